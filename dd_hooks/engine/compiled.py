@@ -1,0 +1,75 @@
+"""The shapes that a memory compiles to.
+
+They are plain data, so that the index can marshal them. The event path imports this module for type
+checking only.
+"""
+
+from typing import Literal, TypedDict
+
+
+class Glob(TypedDict):
+    """One brace alternative of a glob."""
+
+    text: str
+    # literal: no wildcard. name: `folder`, perhaps `**/`, then a file name with at most one `*`.
+    shape: Literal["literal", "name", "general"]
+    folder: str  # the literal folders in front, with their closing slash
+    deep: bool
+    pieces: list[str]  # the literal text between wildcards: of the name, or of all that follows `folder`
+    regex: str  # general globs only
+
+
+Keyword = list[frozenset[str]]  # for each word of the phrase, its singular and plural forms
+
+
+class Phrase(TypedDict):
+    """An entry of `commands`."""
+
+    words: list[str]
+    flags: list[str]
+
+
+class Clause(TypedDict):
+    on: list[str]
+    paths: list[Glob]
+    symbols: list[str]
+    commands: list[Phrase]
+    keywords: list[Keyword]
+    not_keywords: list[Keyword]
+    not_paths: list[Glob]
+
+
+class Pattern(TypedDict):
+    regex: str
+    needles: list[str]  # every match contains one of these; empty when that is not known
+    ignore_case: bool
+
+
+# unwrapped: each command and pipeline, also without its wrappers and quotes. typed: only as it was typed.
+Scope = Literal["unwrapped", "typed", "line"]
+
+
+class Check(TypedDict):
+    on: list[str]
+    paths: list[Glob]
+    at_once: bool  # speaks right after the edit, not at the end of the turn
+    say: str
+    if_content: Pattern | None
+    unless_content: Pattern | None
+    if_command: Pattern | None
+    unless_command: Pattern | None
+    scope: Scope
+
+
+class Rule(TypedDict):
+    """A memory, ready to match and to deliver."""
+
+    id: str
+    kind: str
+    title: str
+    body: str
+    disputed: bool
+    revision: str  # changes with the title and the body
+    evidence: list[tuple[str, str]]  # path and sha256
+    clauses: list[Clause]
+    check: Check | None

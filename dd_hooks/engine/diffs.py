@@ -1,0 +1,44 @@
+"""Rough comparisons of file contents, in linear time."""
+
+from __future__ import annotations
+
+_MOST_COMPARISONS = 10_000
+_SHARE_FOR_RENAME = 0.5  # git's default
+
+
+def changed_lines(before: str | None, after: str | None) -> str:
+    """The lines that one side has more often than the other."""
+    surplus: dict[str, int] = {}
+    for text, weight in ((after, 1), (before, -1)):
+        for line in (text or "").split("\n"):
+            surplus[line] = surplus.get(line, 0) + weight
+    return "\n".join(line for line, count in surplus.items() if count)
+
+
+def renames(removed: dict[str, str], added: dict[str, str]) -> dict[str, str]:
+    """For each added path that is a removed file under a new name, its old path."""
+    by_text: dict[str, list[str]] = {}
+    for path, text in removed.items():
+        by_text.setdefault(text, []).append(path)
+    origins = {path: by_text[text].pop() for path, text in added.items() if by_text.get(text)}
+    old = {path: _lines(text) for text, paths in by_text.items() for path in paths}
+    new = {path: _lines(text) for path, text in added.items() if path not in origins}
+    only_namesakes = len(old) * len(new) > _MOST_COMPARISONS
+    for path, lines in new.items():
+        name = "/" + path.rpartition("/")[2]
+        share, origin = max(
+            (
+                (len(lines & theirs) / max(len(lines), len(theirs), 1), source)
+                for source, theirs in old.items()
+                if not only_namesakes or source.endswith(name)
+            ),
+            default=(0.0, ""),
+        )
+        if share >= _SHARE_FOR_RENAME:
+            origins[path] = origin
+            del old[origin]
+    return origins
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")} - {""}

@@ -1,0 +1,100 @@
+"""How rules are filed, so that an action finds the few that could match it.
+
+Whenever a clause fires on an action, some key of the clause is among the action's keys for the same table.
+"""
+
+from __future__ import annotations
+
+from dd_hooks.engine.globs import EVERY_FILE, comparable
+from dd_hooks.engine.phrases import base_name
+from dd_hooks.engine.symbols import identifiers
+from dd_hooks.engine.words import split_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dd_hooks.engine.actions import Action
+    from dd_hooks.engine.compiled import Check, Clause, Glob, Rule
+
+FIELDS = ("paths", "commands", "symbols", "keywords")
+FILE_CHECKS = "check:paths"
+COMMAND_CHECKS = "check:needles"
+WATCHERS = "watch:paths"
+ALWAYS = ""
+_KINDS_WITH_FOLDERS = ("prompt", "search", "run")
+
+
+def rule_keys(rule: Rule) -> list[tuple[str, str]]:
+    """Every table and key to file a rule under."""
+    keys = {key for clause in rule["clauses"] for key in _clause_keys(clause)}
+    keys.update((WATCHERS, _glob_key(glob)) for glob in watched_globs(rule))
+    return sorted(keys.union(_check_keys(rule["check"]) if rule["check"] else ()))
+
+
+def watched_globs(rule: Rule) -> list[Glob]:
+    """The files whose changes matter to a rule."""
+    lists = [
+        clause["paths"] for clause in rule["clauses"] if "edit" in clause["on"] or "write" in clause["on"]
+    ]
+    if rule["check"] and rule["check"]["if_content"]:
+        lists.append(rule["check"]["paths"])
+    return [glob for globs in lists for glob in globs or [EVERY_FILE]]
+
+
+def action_keys(action: Action, field: str) -> set[str]:
+    keys = {ALWAYS}
+    if field == "paths":
+        keys.update(key for path in action.paths for key in path_keys(path))
+    elif field == "commands":
+        keys.update(base_name(word) for invocation in action.invocations for word in invocation.words)
+    elif field == "symbols":
+        keys.update(identifiers(action.text))
+    else:
+        keys.update(action.words, *map(split_words, action.paths))
+    return keys
+
+
+def path_keys(path: str) -> list[str]:
+    path = comparable(path)
+    name = path.rpartition("/")[2]
+    folders = ["", *(path[: at + 1] for at, char in enumerate(path) if char == "/")]
+    endings = ("", name, "*" + _extension(name)) if name else ("", "/")
+    return [path.removesuffix("/"), *(f"{folder}\0{ending}" for folder in folders for ending in endings)]
+
+
+def _extension(name: str) -> str:
+    return name[name.rfind(".") :] if "." in name else ""
+
+
+def _glob_key(glob: Glob) -> str:
+    if glob["shape"] == "literal":
+        return glob["text"]
+    name = glob["text"].rpartition("/")[2]
+    tail = name.replace("?", "*").rpartition("*")[2]
+    ending = name if tail == name else "*" + _extension(tail) if "." in tail else ""
+    return f"{glob['folder']}\0{ending}"
+
+
+def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
+    """One field is enough, since all must match: take the one that is likely to be rarest."""
+    in_named_folders = bool(clause["paths"]) and all(glob["folder"] for glob in clause["paths"])
+    if clause["commands"]:
+        field, keys = "commands", [base_name("".join(p["words"][:1])) for p in clause["commands"]]
+    elif clause["symbols"] and not in_named_folders:
+        field, keys = "symbols", [max(identifiers(s), key=len, default=ALWAYS) for s in clause["symbols"]]
+    elif clause["paths"]:
+        field, keys = "paths", [_glob_key(glob) for glob in clause["paths"]]
+    else:
+        field, keys = "keywords", [form for keyword in clause["keywords"] if keyword for form in keyword[0]]
+    for kind in clause["on"]:
+        yield from ((f"{kind}:{field}", key) for key in keys)
+        if field == "paths" and kind in _KINDS_WITH_FOLDERS:
+            yield from ((f"{kind}:paths", f"{g['folder']}\0/") for g in clause["paths"] if g["folder"])
+
+
+def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
+    if check["if_content"]:
+        yield from ((FILE_CHECKS, _glob_key(glob)) for glob in check["paths"])
+    if check["if_command"]:
+        yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["if_command"]["needles"] or [ALWAYS])

@@ -1,0 +1,114 @@
+"""Blocks and reports as the agent reads them, and fitting them into one answer."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.text import LABELS, counted, indented, one_line, size
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.engine.compiled import Rule
+
+ADVICE = "This is advice. An explicit request from the user wins; say so when it does."
+_GAP = "\n\n"
+
+
+def heading(rule: Rule, most: int = 1000) -> str:
+    return f"{LABELS[rule['kind']]}{' [DISPUTED]' * rule['disputed']} {one_line(rule['title'], most)}"
+
+
+def memory_block(rule: Rule, changed_evidence: list[str]) -> str:
+    notes = [f"  ({one_line(path)} has changed since this was recorded.)" for path in changed_evidence]
+    return "\n".join([heading(rule), indented(rule["body"]), *notes])
+
+
+def check_line(place: str, say: str) -> str:
+    return f"[CHECK] {one_line(place, 300)}: {one_line(say)}"
+
+
+def file_report(path: str, findings: list[tuple[int, str]], room: int) -> str:
+    """A line for each line number and `say`; where that is too long, a line for each `say`."""
+    findings = sorted(set(findings))
+    if len(findings) < room // 10:
+        full = "\n".join(check_line(f"{path}:{number}", say) for number, say in findings)
+        if size(full) <= room:
+            return full
+    numbers: dict[str, list[str]] = {}
+    for number, say in findings:
+        numbers.setdefault(say, []).append(str(number))
+    lines = []
+    for say, (first, *others) in numbers.items():
+        lines.append(check_line(f"{path}:{first}", say))
+        if others:
+            lines.append(
+                _listing("  Also at lines ", others, ", ", room // len(numbers) - size(lines[-1]) - 2)
+            )
+    return "\n".join(lines)
+
+
+def _listing(opening: str, items: list[str], separator: str, room: int) -> str:
+    """As many items as fit, and a count of the rest."""
+    left = room - size(opening) - len(f" and {len(items):,} more")
+    shown = 0
+    while shown < len(items) and (left := left - size(items[shown]) - len(separator)) >= 0:
+        shown += 1
+    rest = f"{' and ' * bool(shown)}{len(items) - shown:,} more" if shown < len(items) else ""
+    return opening + separator.join(items[:shown]) + rest
+
+
+class Page:
+    """One answer being filled, in order of importance, up to a limit."""
+
+    def __init__(self, limit: int, subject: str, closing: str) -> None:
+        self._limit = limit
+        self._header = f"Project memory for {one_line(subject, 120)}:" if subject else "Project memory:"
+        self._footer = f"{ADVICE}\n{closing}".strip()
+        self._reports: list[str] = []
+        self._blocks: list[str] = []
+        self.room = limit - size(self._footer) - len(_GAP)
+        self._largest_block = limit - size(ADVICE) - size(self._header) - 2 * len(_GAP)
+
+    def add_reports(self, reports: list[str]) -> int:
+        """Take reports while they fit, and say how many. The first always goes, shortened if it must be."""
+        for report in reports:
+            if size(report) >= self.room:
+                if self._reports:
+                    break
+                report = report[: self.room // 2] + "…"
+            self._reports.append(report)
+            self.room -= size(report) + 1
+        return len(self._reports)
+
+    def add_memories(self, rules: list[Rule], blocks: list[str]) -> int:
+        """Take whole blocks while they fit, name the rest by title, and say how many were taken."""
+        self.room -= size(self._header) + len(_GAP) + bool(self._reports)
+        titles = [f'"{one_line(rule["title"])}"' for rule in rules]
+        names_size = sum(size(title) + 2 for title in titles)
+        taken = 0
+        for rule, block, title in zip(rules, blocks, titles, strict=False):
+            if size(block) > self._largest_block:
+                block = _pointer(rule)
+            names_size -= size(title) + 2
+            # The first block goes even if no room is left for names, or it would wait for ever.
+            kept_for_names = min(names_size + 50, self._limit // 3) if taken and names_size else 0
+            if size(block) + kept_for_names > self.room:
+                break
+            self._blocks.append(block)
+            self.room -= size(block) + len(_GAP)
+            taken += 1
+        if waiting := titles[taken:]:
+            names = _listing(
+                f"{counted(len(waiting), 'memory', 'memories')} to follow: ", waiting, "; ", self.room
+            )
+            if size(names) <= self.room:
+                self._blocks.append(names)
+        return taken
+
+    def text(self) -> str:
+        parts = ["\n".join(self._reports)] if self._reports else []
+        if self._blocks:
+            parts += [self._header, *self._blocks]
+        return _GAP.join([*parts, self._footer]) if parts else ""
+
+
+def _pointer(rule: Rule) -> str:
+    return f"{heading(rule, 80)}\n  Too long to send. Read it with: dd-hooks show {rule['id']}"
