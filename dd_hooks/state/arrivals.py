@@ -1,0 +1,71 @@
+"""Tracing what git brought into the working tree during a command, from git's own files."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.state.project import Checkout
+
+_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
+_MOST_SOURCES = 10
+
+
+def _read(folder: str, name: str, offset: int = 0) -> list[str]:
+    try:
+        with open(os.path.join(folder, name), "rb") as file:
+            file.seek(offset)
+            return [line for line in file.read().decode(errors="replace").split("\n") if line]
+    except OSError:
+        return []
+
+
+def reflog_size(checkout: Checkout) -> int:
+    try:
+        return os.path.getsize(os.path.join(checkout.git_dir, "logs", "HEAD"))
+    except OSError:
+        return 0
+
+
+def stashes(checkout: Checkout) -> list[str]:
+    """The commits of the stash, newest first."""
+    return [
+        line.split()[1] for line in reversed(_read(checkout.common_dir, "logs/refs/stash")) if " " in line
+    ][:_MOST_SOURCES]
+
+
+def moves_by_others(checkout: Checkout, offset: int) -> list[tuple[str, str]] | None:
+    """Stretches over which HEAD moved other than by a new commit; None if the reflog does not tell.
+
+    A run of moves is one stretch, so that a rebase brings the upstream's work and not the replayed commits.
+    """
+    entries = [line for line in _read(checkout.git_dir, "logs/HEAD", offset) if line.count(" ") > 1]
+    if not entries:
+        return None
+    moves: list[tuple[str, str]] = []
+    for entry in entries:
+        old, new, _ = entry.split(" ", 2)
+        reason = entry.partition("\t")[2]
+        if not reason.startswith(("commit:", "commit (initial)", "commit (amend)")):
+            moves.append((moves.pop()[0] if moves and moves[-1][1] == old else old, new))
+    return [(old, new) for old, new in moves if old != new]
+
+
+def being_merged(checkout: Checkout) -> list[str]:
+    """The commits of a merge, pick or rebase that has stopped on a conflict."""
+    return [commit for name in _UNFINISHED for commit in _read(checkout.git_dir, name)]
+
+
+def named_sources(brings: list[str] | None) -> list[str]:
+    """The revisions that a command's git calls may take files from."""
+    if brings is None:
+        return []
+    words = [word for word in brings if word and word.isprintable() and " " not in word][:_MOST_SOURCES]
+    return ["HEAD", *words, *(f"{word}^" for word in words if "git revert" in brings)]
+
+
+def stash_sources(checkout: Checkout, earlier: list[str], *, all_of_them: bool) -> list[str]:
+    """Stashes that predate a command and that it may have applied. A third parent holds untracked files."""
+    remaining = [] if all_of_them else stashes(checkout)
+    return [commit + parent for commit in earlier if commit not in remaining for parent in ("", "^3")]

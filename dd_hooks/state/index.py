@@ -1,0 +1,189 @@
+"""The compiled index: one file of sealed records, of which an event reads the few that it needs.
+
+The file starts with the place of its header. The header has the places of the tables, and a table maps keys
+to the places of rules.
+"""
+
+from __future__ import annotations
+
+import io
+import marshal
+import os
+import sys
+
+import dd_hooks
+from dd_hooks.engine import keys
+from dd_hooks.engine.clauses import firing
+from dd_hooks.engine.globs import matches_any
+from dd_hooks.state.files import stamp
+from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal, unseal
+from dd_hooks.state.native import checksum, digest
+from dd_hooks.state.project import CONFIG, MEMORIES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, BinaryIO
+
+    from dd_hooks.engine.actions import Action
+    from dd_hooks.engine.clauses import Match
+    from dd_hooks.engine.compiled import Check, Rule
+    from dd_hooks.state.files import Stamp
+    from dd_hooks.state.project import Project
+    from dd_hooks.state.shapes import Header
+
+# Each install keeps its own index, so an upgrade never reads what older code compiled.
+FILE_NAME = "index-" + digest(dd_hooks.__file__, str(os.stat(dd_hooks.__file__).st_mtime_ns), sys.version)
+IDS, NAMES, WATCHED, CATALOG = "ids", "names", "watched", "catalog"
+_PLACE_SIZE = 8
+_MOST_DECODED = 4096
+_decoded: dict[bytes, Any] = {}  # by seal, for processes that answer many events
+
+
+def memory_files(root: str) -> dict[str, Stamp | None]:
+    """The name and stamp of every memory file. Raises OSError if the folder is there and cannot be listed."""
+    try:
+        with os.scandir(os.path.join(root, MEMORIES)) as entries:
+            return {entry.name: stamp(entry) for entry in entries if _is_memory_file(entry.name)}
+    except FileNotFoundError:
+        return {}
+
+
+def _is_memory_file(name: str) -> bool:
+    return name.lower().endswith(".json") and name != "manifest.json" and not name.startswith(".")
+
+
+def listing_checksum(files: dict[str, Stamp | None]) -> bytes | None:
+    # Format 2 has no back references, so equal values give equal bytes.
+    return None if None in files.values() else checksum(marshal.dumps(sorted(files.items()), 2))
+
+
+class IndexWriter:
+    def __init__(self) -> None:
+        self._content = bytearray(_PLACE_SIZE)
+
+    def add(self, sealed: bytes) -> int:
+        place = len(self._content)
+        self._content += sealed
+        return place
+
+    def finish(self, header: Header) -> bytes:
+        self._content[:_PLACE_SIZE] = self.add(seal(header)).to_bytes(_PLACE_SIZE)
+        return bytes(self._content)
+
+
+class Index:
+    """Any method may raise Damaged."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        try:
+            self.header: Header = self._record(int.from_bytes(file.read(_PLACE_SIZE)))
+        except Damaged:
+            file.close()
+            raise
+
+    @classmethod
+    def stored(cls, project: Project) -> Index | None:
+        try:
+            return cls(open(project.state.file(FILE_NAME), "rb", buffering=0))
+        except (OSError, Damaged):
+            return None
+
+    @classmethod
+    def of(cls, content: bytes) -> Index:
+        return cls(io.BytesIO(content))
+
+    def close(self) -> None:
+        self._file.close()
+
+    def is_fresh(self, root: str, *, thorough: bool) -> bool:
+        """Two stamps show files added, removed or replaced. Only a thorough look shows edits in place."""
+        header = self.header
+        for recorded, path in ((header["folder_stamp"], MEMORIES), (header["config_stamp"], CONFIG)):
+            if recorded is None or recorded != stamp(os.path.join(root, path)):
+                return False
+        if not thorough:
+            return True
+        try:
+            return header["listing"] is not None and header["listing"] == listing_checksum(memory_files(root))
+        except OSError:
+            return False
+
+    def has(self, *tables: str) -> bool:
+        return any(table in self.header["tables"] for table in tables)
+
+    def table(self, name: str) -> dict[str, Any]:
+        place = self.header["tables"].get(name)
+        return {} if place is None else self._record(place, keep=name != CATALOG)
+
+    def rule(self, memory_id: str) -> Rule | None:
+        place = self.table(IDS).get(memory_id)
+        return None if place is None else self._rule(place)
+
+    def matches(self, actions: Iterable[Action]) -> list[Match]:
+        return firing((rule, action) for action in actions for rule in self.candidates(action))
+
+    def candidates(self, action: Action) -> list[Rule]:
+        places: set[int] = set()
+        for field in keys.FIELDS:
+            if table := self.table(f"{action.kind}:{field}"):
+                places.update(*(table[key] for key in keys.action_keys(action, field) if key in table))
+        return [self._rule(place) for place in places]
+
+    def file_checks(self, path: str, kinds: Iterable[str] = ("edit", "write")) -> list[tuple[Rule, Check]]:
+        if not (table := self.table(keys.FILE_CHECKS)):
+            return []
+        from dd_hooks.engine.violations import covers
+
+        checks = self._checks(place for key in keys.path_keys(path) for place in table.get(key, ()))
+        return [(rule, check) for rule, check in checks if covers(check, path, kinds)]
+
+    def watches(self, path: str) -> bool:
+        """Whether a change to this file could matter to some trigger or check."""
+        table = self.table(keys.WATCHERS)
+        places = (place for key in keys.path_keys(path) for place in table.get(key, ()))
+        return any(matches_any(keys.watched_globs(self._record(place)), path) for place in places)
+
+    def command_checks(self, text: str) -> list[tuple[Rule, Check]]:
+        """The checks that could match some part of `text`."""
+        text, table = text.lower(), self.table(keys.COMMAND_CHECKS)
+        return self._checks(place for needle in table if needle in text for place in table[needle])
+
+    def sealed(self, place: int) -> bytes:
+        head = self._head(place)
+        return head + self._file.read(int.from_bytes(head[:4]))
+
+    def _checks(self, places: Iterable[int]) -> list[tuple[Rule, Check]]:
+        return [(rule, rule["check"]) for rule in map(self._rule, sorted(set(places))) if rule["check"]]
+
+    def _rule(self, place: int) -> Rule:
+        rule: Rule = self._record(place)
+        return {**rule, "disputed": True} if rule["id"] in self.header["disputed"] else rule
+
+    def _head(self, place: int) -> bytes:
+        if not 0 < place < self._size:
+            raise Damaged
+        self._file.seek(place)
+        head = self._file.read(SEAL_SIZE)
+        if place + SEAL_SIZE + int.from_bytes(head[:4]) > self._size:
+            raise Damaged
+        return head
+
+    def _record(self, place: int, keep: bool = True) -> Any:
+        head = self._head(place)
+        value = _decoded.get(head)
+        if value is None:
+            value = unseal(head + self._file.read(int.from_bytes(head[:4])))
+            if len(_decoded) >= _MOST_DECODED:
+                _decoded.clear()
+            if keep:
+                _decoded[head] = value
+        return value
+
+
+def forget_decoded() -> None:
+    """Called on a rebuild, so that a long-lived process does not hoard the tables of older indexes."""
+    _decoded.clear()

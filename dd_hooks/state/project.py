@@ -1,0 +1,154 @@
+"""Finding the project, and placing paths in it."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.state.native import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dd_hooks.state.folder import Folder
+
+MEMORIES = ".dd/memories"
+CONFIG = ".dd/config.json"
+_LONGEST_PATH = 4096
+
+
+class Checkout:
+    """A git working tree, found without running git."""
+
+    __slots__ = ("common_dir", "git_dir", "top")
+
+    def __init__(self, top: str) -> None:
+        self.top = top
+        self.git_dir = self.common_dir = os.path.join(top, ".git")
+        if os.path.isfile(self.git_dir):
+            self.git_dir = os.path.realpath(
+                os.path.join(top, _pointer(self.git_dir).removeprefix("gitdir: "))
+            )
+            self.common_dir = os.path.realpath(
+                os.path.join(self.git_dir, _pointer(os.path.join(self.git_dir, "commondir")))
+            )
+
+
+class Project:
+    """A folder with a `.dd/`. `root` is a real path."""
+
+    __slots__ = ("checkout", "home", "root")
+
+    def __init__(self, root: str, checkout: Checkout | None, home: Folder) -> None:
+        self.root, self.checkout, self.home = root, checkout, home
+
+    @property
+    def prefix(self) -> str:
+        """The way from the top of the checkout to the project, with a closing slash unless empty."""
+        inner = relative_to(self.checkout.top, self.root) if self.checkout else ""
+        return inner + "/" if inner else ""
+
+    @property
+    def state(self) -> Folder:
+        """State that belongs to this working tree."""
+        return self.home / "trees" / digest(self.root)
+
+    @property
+    def shared_name(self) -> str:
+        """The same for all the worktrees of one project."""
+        return digest(self.checkout.common_dir, self.prefix) if self.checkout else digest(self.root)
+
+    @property
+    def shared_state(self) -> Folder:
+        return self.home / "projects" / self.shared_name
+
+    def relative(self, path: str, cwd: str) -> str | None:
+        """Where a path really lies in the project: "" for the root, None for outside."""
+        absolute = absolute_path(path, cwd)
+        return relative_to(self.root, os.path.realpath(absolute)) if absolute else None
+
+    def names(self, path: str, cwd: str) -> list[str]:
+        """What triggers may call a path: where it really lies, and the name of the link that led there."""
+        real = self.relative(path, cwd)
+        if not real:
+            return []
+        spelled = relative_to(self.root, os.path.normpath(absolute_path(path, cwd)))
+        return [real, spelled] if spelled and spelled != real else [real]
+
+    def at(self, location: str) -> Project | None:
+        """This project as checked out at `location`, which may lie in another of its worktrees."""
+        if self.checkout is None or not location:
+            return self
+        other = _checkout_around(os.path.realpath(location))
+        if other is None or other.top == self.checkout.top or other.common_dir != self.checkout.common_dir:
+            return self
+        root = os.path.normpath(os.path.join(other.top, self.prefix))
+        return Project(root, other, self.home) if _has_store(root) else None
+
+
+def find_project(start: str, home: Folder) -> Project | None:
+    """The nearest folder with `.dd/`, up to the git root. Outside a repository, only `start` itself."""
+    start = os.path.realpath(start)
+    checkout = _checkout_around(start)
+    for folder in _upwards(start):
+        if _has_store(folder):
+            return Project(folder, checkout, home)
+        if checkout is None or folder == checkout.top:
+            break
+    return None
+
+
+def new_project_root(start: str) -> str:
+    start = os.path.realpath(start)
+    checkout = _checkout_around(start)
+    return checkout.top if checkout else start
+
+
+def absolute_path(path: str, cwd: str) -> str:
+    """A path as a host or a shell spells it, made absolute; "" if it cannot name a file."""
+    if not path or "\0" in path or len(path) > _LONGEST_PATH:
+        return ""
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        return ""
+    if path.startswith("~/"):
+        path = os.path.expanduser(path)
+    if os.path.sep == "\\":
+        if path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("/", ""):  # Git Bash: /c/Users
+            path = f"{path[1]}:/{path[3:]}"
+    elif "\\" in path and not os.path.lexists(os.path.join(cwd, path)):
+        path = path.replace("\\", "/")
+    return os.path.join(cwd, path)
+
+
+def relative_to(root: str, path: str) -> str | None:
+    inside = os.path.join(root, "")
+    if not os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(inside)):
+        return None
+    return path[len(inside) :].replace(os.path.sep, "/")
+
+
+def _has_store(folder: str) -> bool:
+    return os.path.isdir(os.path.join(folder, ".dd"))
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def _checkout_around(start: str) -> Checkout | None:
+    for folder in _upwards(start):
+        if os.path.exists(os.path.join(folder, ".git")):
+            return Checkout(folder)
+    return None
+
+
+def _pointer(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read(_LONGEST_PATH)).strip().replace("\0", "")
+    except OSError:
+        return ""

@@ -1,0 +1,68 @@
+"""One agent's record of what it has been told, read and written under a lock."""
+
+from __future__ import annotations
+
+import marshal
+
+from dd_hooks.state.lock import Lock
+from dd_hooks.state.native import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from dd_hooks.state.folder import Folder
+    from dd_hooks.state.project import Project
+    from dd_hooks.state.shapes import Epoch, Record
+
+SESSIONS = "sessions-1"  # a change to what sessions store takes a new name
+DAYS_KEPT = 30
+OPEN_CALLS, LAST_SWEEP = "open", "last-sweep"  # in an agent's folder
+
+
+def new_epoch() -> Epoch:
+    return {"delivered": {}, "waiting": [], "heard": {}, "paused": set(), "asked_for_lesson": False}
+
+
+def new_record() -> Record:
+    return {"epoch": new_epoch(), "told": {}, "unsent": "", "failures": {}, "lesson": "", "change": ""}
+
+
+def session_folder(project: Project, session: str) -> Folder:
+    return project.home / SESSIONS / digest(project.shared_name, session)
+
+
+class Agent:
+    """An agent's state. Without a usable folder it still has a record, which lasts for this event only."""
+
+    def __init__(self, project: Project, session: str, agent_id: str, seconds: float) -> None:
+        self.name = digest(session, agent_id)
+        self.folder = session_folder(project, session) / self.name
+        self.failure: OSError | None = None
+        self._lock: Lock | None = None
+        try:
+            self._lock = Lock(self.folder, "lock", seconds)
+        except OSError as error:
+            self.failure = error
+        self.record: Record = self.folder.load("record") or new_record()
+        self._saved = _bytes(self.record)
+
+    def save(self) -> bool:
+        """Whether the record as it stands is on disk."""
+        if self.failure is None and (current := _bytes(self.record)) != self._saved:
+            try:
+                self.folder.save("record", self.record)
+                self._saved = current
+            except OSError as error:
+                self.failure = error
+        return self.failure is None
+
+    def release(self) -> None:
+        if self._lock is not None:
+            self._lock.release()
+
+
+def _bytes(record: Any) -> bytes:
+    return marshal.dumps(
+        record, 2
+    )  # format 2 has no back references, so it does not vary with object identity
