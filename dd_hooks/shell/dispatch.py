@@ -1,0 +1,178 @@
+"""Finding the program in a simple command, behind wrappers, shells and interpreters."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.phrases import base_name
+from dd_hooks.shell.grammar import TooComplex
+from dd_hooks.shell.model import UNKNOWN, Stream, Word
+from dd_hooks.shell.options import Options
+from dd_hooks.shell.programs import OTHER, PARENTS, PROGRAMS
+from dd_hooks.shell.roles import ROLES
+from dd_hooks.shell.use import Use, mark_prose, pattern_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dd_hooks.shell.model import Command, Line, Scope
+
+    RunScript = Callable[[str, Scope], Stream | None]
+
+_MOST_WRAPPERS = 32
+_FIND_PATTERNS = ("-name", "-iname", "-path", "-ipath", "-regex", "-iregex", "-wholename")
+_FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
+
+
+class Dispatch:
+    """Roles that run something else are the `_as_` methods; they get the position after the flags."""
+
+    def __init__(self, line: Line, command: Command, run_script: RunScript) -> None:
+        self._line, self._command, self._run_script = line, command, run_script
+
+    def run(self, words: list[Word], at: int, scope: Scope, stdin: Stream | None) -> Stream | None:
+        """Follow the program at position `at`. `words` is the command's own list, or a variant of it."""
+        if at >= len(words):
+            return None
+        if len(self._command.programs) > _MOST_WRAPPERS:
+            raise TooComplex
+        self._command.programs.append(at)
+        name, start, scope = _subcommand(words, at, scope)
+        program = PROGRAMS.get(name, OTHER)
+        handler = getattr(self, "_as_" + program.role, None)
+        stops = handler is not None and program.role not in ("database", "find") and not program.in_place
+        options = Options(program, words[start:], stop_at_operand=stops)
+        scope = _moved(scope, options.values(program.chdir))
+        if program.remote:
+            self._line.sweeping = True  # the project may be mounted there
+            scope = scope.copy()
+            scope.remote = True
+        use = Use(self._line, scope, name, program, words[start:], options)
+        use.stdin = stdin
+        mark_prose(options.values(program.prose))
+        use.change("write", options.values(program.output))
+        output = handler(use, words, start + options.used) if handler else ROLES[program.role](use)
+        return output if isinstance(output, Stream) else None
+
+    def _as_wrap(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        at += use.program.skip
+        while at < len(words) and (words[at].value == "--" or "=" in words[at].value):
+            at += 1
+        return self.run(words, at, use.scope, use.stdin)
+
+    def _as_wrap_after_dashes(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        dashes = [position for position in range(at - 1, len(words)) if words[position].value == "--"]
+        return self._as_wrap(use, words, dashes[0] if dashes else at)
+
+    def _as_look_up_or_wrap(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        if use.options.has("-v", "-V"):
+            mark_prose(words[at:])
+            return None
+        return self._as_wrap(use, words, at)
+
+    def _as_xargs(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        known = use.stdin.text.split() if use.stdin and use.stdin.exact else [UNKNOWN]
+        marks = [word.value for word in use.options.values(use.program.script) if word.value]
+        if marks:
+            filler = known[0] if len(known) == 1 else UNKNOWN
+            words = words[:at] + [
+                Word(word.value.replace(marks[0], filler), word.token) for word in words[at:]
+            ]
+        elif at < len(words):
+            words = words + [Word(value) for value in known]
+        return self.run(words, at, use.scope, None)
+
+    def _as_find(self, use: Use, words: list[Word], _at: int) -> None:
+        arguments = use.arguments
+        values = [word.value for word in arguments]
+        first = sum(value in ("-H", "-L", "-P", "-E") for value in values[:2])
+        tests = next((at for at in range(first, len(values)) if values[at][:1] in "-(!"), len(values))
+        patterns = [arguments[at + 1] for at, value in enumerate(values[:-1]) if value in _FIND_PATTERNS]
+        use.search(arguments[first:tests], pattern_text(patterns))
+        if "-delete" in values:
+            use.change("remove", arguments[first:tests] or [Word(".")])
+        offset = len(words) - len(arguments)
+        for start in (at + 1 for at, value in enumerate(values) if value in _FIND_COMMANDS):
+            end = next((at for at in range(start, len(values)) if values[at] in (";", "+")), len(values))
+            inner = [Word(word.value.replace("{}", UNKNOWN), word.token) for word in words[: offset + end]]
+            self.run(inner, offset + start, use.scope, None)
+
+    def _as_shell(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        if use.options.has("-n"):  # it only checks the syntax
+            return None
+        if use.options.has("-c") and at < len(words):
+            return self._script(mark_prose(words[at : at + 1]), use.scope.copy())
+        if at < len(words) and not use.options.has("-s") and words[at].value not in ("-", "/dev/stdin"):
+            self._command.programs.append(at)
+            return self._unknown_code(use)
+        return self._script_from_input(use)
+
+    def _as_evaluate(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        rest = words[at + use.program.skip :]
+        if not rest:
+            return self._script_from_input(use)
+        mark_prose(rest)
+        return self._script(" ".join(word.value for word in rest), use.scope)
+
+    def _script_from_input(self, use: Use) -> Stream | None:
+        self._line.sweeping |= not (use.stdin and use.stdin.exact)
+        return self._script(use.stdin.text, use.scope.copy()) if use.stdin else None
+
+    def _script(self, text: str, scope: Scope) -> Stream | None:
+        """The text stays prose where it stands: it is followed as commands of its own."""
+        self._line.sweeping |= UNKNOWN in text
+        return self._run_script(text.replace(UNKNOWN, "${_}"), scope)
+
+    def _as_python(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        if use.options.has("-m") and not use.options.has("-c"):
+            return self.run(words, at, use.scope, use.stdin)
+        return self._as_interpret(use, words, at)
+
+    def _as_interpret(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        code = use.options.values(use.program.script)
+        if code and use.options.has(*use.program.in_place):
+            use.change("edit", use.operands, Stream(pattern_text(code)))
+            return None
+        if code and use.program.in_place and use.options.has("-n", "-p"):
+            use.read(use.operands)
+        script_at = len(words) - len(use.operands) if use.operands else at
+        if not code and script_at < len(words) and words[script_at].value != "-":
+            self._command.programs.append(script_at)
+        else:
+            self._command.code += [word.value for word in code] or [use.consume_input()]
+        return self._unknown_code(use)
+
+    def _as_database(self, use: Use, _words: list[Word], _at: int) -> Stream | None:
+        statements = use.options.values(use.program.script) + use.operands
+        self._command.code += [*(word.value for word in statements), use.consume_input()]
+        return self._unknown_code(use)
+
+    def _unknown_code(self, use: Use) -> Stream | None:
+        ROLES["other"](use)
+        return None
+
+
+def _subcommand(words: list[Word], at: int, scope: Scope) -> tuple[str, int, Scope]:
+    """The longest name in the table, where its arguments start, and the folder that its parents chose."""
+    name = base_name(words[at].value).lower()
+    if name.startswith(("python", "pypy", "pip")):
+        name = name.rstrip("0123456789.")
+    best = (name, at + 1, scope)
+    at += 1
+    while name in PARENTS:
+        program = PROGRAMS.get(name, OTHER)
+        options = Options(program, words[at:], stop_at_operand=True)
+        at += options.used
+        if at >= len(words):
+            break
+        scope = _moved(scope, options.values(program.chdir))
+        name, at = f"{name} {words[at].value}", at + 1
+        if name in PROGRAMS:
+            best = (name, at, scope)
+    return best
+
+
+def _moved(scope: Scope, folders: list[Word]) -> Scope:
+    for folder in folders:
+        scope = scope.copy()
+        scope.cwd = scope.path(folder.value)
+    return scope

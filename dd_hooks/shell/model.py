@@ -1,0 +1,126 @@
+"""What is learned about a command line."""
+
+from __future__ import annotations
+
+import os
+
+UNKNOWN = "\0"  # stands for text that only running the line would reveal
+MOST_GLOB_MATCHES = 500
+
+
+class Token:
+    """A stretch of the line as it was typed."""
+
+    __slots__ = ("nested", "prose", "span", "typed")
+
+    def __init__(self, typed: str, span: tuple[int, int] = (0, 0), prose: bool = False) -> None:
+        self.typed, self.span, self.prose = typed, span, prose
+        self.nested: list[
+            tuple[int, int]
+        ] = []  # substitutions within `typed`; they are commands of their own
+
+
+class Word:
+    """An argument as the program receives it."""
+
+    __slots__ = ("pattern", "token", "value")
+
+    def __init__(self, value: str, token: Token | None = None, pattern: str = "") -> None:
+        self.value, self.token = value, token or Token(value)
+        self.pattern = pattern  # set when the shell would expand it as a glob
+
+
+class Stream:
+    """What flows down a pipe, as far as the line itself spells it out."""
+
+    __slots__ = ("exact", "text", "tokens")
+
+    def __init__(self, text: str = "", tokens: list[Token] | None = None, exact: bool = False) -> None:
+        self.text, self.tokens, self.exact = text, tokens or [], exact and UNKNOWN not in text
+
+
+class Scope:
+    """What a subshell has its own copy of. `cwd` is None when it cannot be known."""
+
+    __slots__ = ("cwd", "earlier_folders", "remote", "variables")
+
+    def __init__(self, cwd: str | None, variables: dict[str, str], remote: bool = False) -> None:
+        self.cwd, self.variables = cwd, variables
+        self.remote = remote  # in a container or on another machine, where no path is the project's
+        self.earlier_folders: list[str | None] = []
+
+    def copy(self) -> Scope:
+        return Scope(self.cwd, dict(self.variables), self.remote)
+
+    def path(self, name: str) -> str | None:
+        if self.remote or not name or UNKNOWN in name:
+            return None
+        if os.path.isabs(name) or name.startswith("/"):
+            return name
+        return None if self.cwd is None else os.path.join(self.cwd, name)
+
+    def expand(self, word: Word) -> list[str]:
+        """The names that a glob stands for; the word itself if it is none or matches nothing."""
+        if not word.pattern or self.path(word.value) is None:
+            return [word.value]
+        from glob import iglob
+        from itertools import islice
+
+        try:
+            return sorted(islice(iglob(word.pattern, root_dir=self.cwd), MOST_GLOB_MATCHES)) or [word.value]
+        except (OSError, ValueError, RecursionError):
+            return [word.value]
+
+
+class Effect:
+    """A read, search, edit, write or remove. `path` is absolute; empty for a search of an unknown place."""
+
+    __slots__ = ("content", "kind", "path", "text")
+
+    def __init__(self, kind: str, path: str, text: str = "", content: str | None = None) -> None:
+        self.kind, self.path, self.text = kind, path, text
+        self.content = content  # exactly what a write stores or an edit appends, where that is known
+
+
+class Command:
+    """One simple command."""
+
+    __slots__ = ("code", "fed", "programs", "scope", "tokens", "words")
+
+    def __init__(self, tokens: list[Token], words: list[Word], scope: Scope) -> None:
+        self.tokens, self.words, self.scope = tokens, words, scope
+        self.programs: list[int] = []  # positions in `words`: each wrapper, and what it runs
+        self.fed: list[Token] = []  # the bodies of its heredocs
+        self.code: list[str] = []  # text that it hands to an interpreter
+
+
+class Script:
+    """Shell source: the line itself, a substitution, or text handed to a shell."""
+
+    __slots__ = ("source", "span", "tokens")
+
+    def __init__(self, source: bytes, span: tuple[int, int], tokens: list[Token]) -> None:
+        self.source, self.span, self.tokens = source, span, tokens
+
+
+class Line:
+    def __init__(self, top: str) -> None:
+        self.top = top  # of the git checkout, which is where `REVISION:path` starts
+        self.commands: list[Command] = []
+        self.pipelines: list[list[Command]] = []
+        self.scripts: list[Script] = []
+        self.effects: list[Effect] = []
+        self.sweeping = False  # it may change files that it does not name
+        self.background = False
+        self.commits = False
+        self.brings: list[str] | None = (
+            None  # if git replaces files: the revisions that it may take them from
+        )
+        self.followed = True  # false when only its words could be taken
+
+    def may_write(self) -> bool:
+        """What git alone brings is not the agent's writing."""
+        return self.sweeping or bool(self.changed_paths())
+
+    def changed_paths(self) -> list[str]:
+        return [effect.path for effect in self.effects if effect.kind in ("edit", "write", "remove")]

@@ -1,0 +1,188 @@
+"""What each known program does with its arguments. A program that is not here may change any file."""
+
+from __future__ import annotations
+
+
+class Program:
+    """A role from `roles.py` or `dispatch.py`, and lists of flags.
+
+    `valued` flags take a value of no interest, and `pairs` take two. The value of a `prose` flag never runs.
+    That of a `script` flag is the pattern, script or code, and `script_file` names a file holding it.
+    `in_place` turns reading into editing, `output` names a file written, and `chdir` the folder to work in.
+    `skip` counts the operands before the command that a wrapper runs.
+    """
+
+    __slots__ = (
+        *("role", "valued", "pairs", "prose", "script", "script_file"),
+        *("in_place", "output", "chdir", "skip", "remote"),
+    )
+
+    def __init__(
+        self,
+        role: str,
+        valued: str = "",
+        *,
+        pairs: str = "",
+        prose: str = "",
+        script: str = "",
+        script_file: str = "",
+        in_place: str = "",
+        output: str = "",
+        chdir: str = "",
+        skip: int = 0,
+        remote: bool = False,
+    ) -> None:
+        self.role, self.skip, self.remote = role, skip, remote
+        self.pairs, self.prose, self.script = pairs.split(), prose.split(), script.split()
+        self.script_file, self.in_place = script_file.split(), in_place.split()
+        self.output, self.chdir = output.split(), chdir.split()
+        self.valued = {
+            *valued.split(),
+            *self.prose,
+            *self.script,
+            *self.script_file,
+            *self.output,
+            *self.chdir,
+        }
+
+
+_CONTEXT = "-A -B -C --context --after-context --before-context"
+_GREP = f"{_CONTEXT} -m -d -D --include --exclude --exclude-dir --max-count"
+_RG = f"{_GREP} -g -t -T -j -M -E -r --glob --iglob --type --type-not --type-add --max-depth --sort --color"
+_PATTERN = "-e --regexp"
+_CONTAINER = (
+    "-e -u -w -v -p --env --user --workdir --volume --name --network --entrypoint --env-file --platform"
+)
+_UV = "-p -w --python --with --from --extra --group --package --project --env-file --index"
+_MESSAGE = "-m --message"
+_FORGE_TEXT = (
+    "-t -b -n -c -m -d -f -F -q -S --title --body --notes --comment --message --description --subject"
+)
+_SQL = "-h -p -U -u -d -P --host --port --username --user --dbname"
+
+# Names are separated by commas. A name with a space is a subcommand.
+_TABLE = {
+    # Viewers
+    "cat, type, get-content, gc": Program("cat", "-TotalCount -Tail -Encoding"),
+    "tac, rev, less, more, zcat, wc, cmp, comm, strings, md5sum, sha1sum, sha256sum, cksum": Program("view"),
+    "head, tail": Program("view", "-n -c -s --lines --bytes --pid"),
+    "nl": Program("view", "-b -d -f -h -i -l -n -s -v -w"),
+    "bat, batcat": Program("view", "-l -r -H --language --line-range --style --theme"),
+    "cut": Program("view", "-b -c -d -f --delimiter --fields"),
+    "sort": Program("view", "-k -t -S -T --key", output="-o --output"),
+    "uniq, fold, fmt, expand, paste, join": Program("view", "-f -w -d -t -j -1 -2"),
+    "column": Program("view", "-s -c -o -N"),
+    "od, xxd, hexdump, shasum": Program("view", "-A -t -N -j -l -s -n -g -a"),
+    "base64": Program("view", "-w", output="-o"),
+    "diff": Program("view", "-U -C -x -I -W -L --exclude --label"),
+    "sed, gsed": Program(
+        "script", "-l", script="-e --expression", script_file="-f --file", in_place="-i -I --in-place"
+    ),
+    "awk, gawk, mawk": Program(
+        "script", "-F -v", script="-e --source", script_file="-f --file", in_place="-i"
+    ),
+    "jq": Program(
+        "script", "--indent", pairs="--arg --argjson --slurpfile --rawfile", script_file="-f --from-file"
+    ),
+    "yq, yq e, yq eval": Program("script", "-o -p -I", in_place="-i --inplace"),
+    "git show, git diff, git blame, git cat-file": Program(
+        "git_view", "-L -n", prose="-S -G", output="--output"
+    ),
+    "git log": Program("git_log", "-n -L --since --until --author", prose="-S -G --grep"),
+    # Searchers
+    "grep, egrep, fgrep, zgrep": Program("grep", _GREP, script=_PATTERN, script_file="-f --file"),
+    "rg, ag, ack": Program("ripgrep", _RG, script=_PATTERN, script_file="-f --file"),
+    "git grep": Program("git_grep", f"{_GREP} --max-depth", script=_PATTERN, script_file="-f"),
+    "select-string, sls": Program("grep", "-Context", script="-Pattern"),
+    "fd, fdfind": Program("fd", "-e -t -d -E -S --extension --type --max-depth --exclude"),
+    "find": Program("find"),
+    "ls, dir, eza, exa, git ls-files, get-childitem, gci": Program("list", "-I -w --ignore -Filter"),
+    "tree": Program("list", "-L -I -P --filelimit", output="-o"),
+    # Writers
+    "echo, write-output, write-host": Program("echo"),
+    "printf": Program("printf"),
+    "tee": Program("tee"),
+    "cp, ln, install, rsync, copy-item": Program("copy", "-t -m -o -g -S -e --exclude --target-directory"),
+    "mv, git mv, move-item": Program("move", "-t -S --target-directory"),
+    "rm, unlink, git rm, remove-item": Program("remove"),
+    "touch": Program("touch", "-d -r -t"),
+    "truncate": Program("truncate", "-s -r"),
+    "dd": Program("dd"),
+    "curl": Program(
+        "quiet", "-X -H -d -u -w -m -A -F --data --header --request --max-time", output="-o --output"
+    ),
+    "wget": Program("other", output="-O --output-document"),
+    "git commit": Program("commit", "-F -C -c --author --date", prose=f"{_MESSAGE} --trailer"),
+    # Git commands that replace files with other people's work
+    "git pull, git merge, git rebase, git cherry-pick, git revert": Program("bring", "-X", prose=_MESSAGE),
+    "git checkout, git switch, git reset, git stash, git bisect, gh pr checkout": Program(
+        "bring", prose=_MESSAGE
+    ),
+    "git restore": Program("bring", script="-s --source"),
+    "git submodule, git worktree, git clone, git clean, git am, git sparse-checkout": Program("bring"),
+    # Programs that leave files alone
+    "git status, git add, git branch, git fetch, git push, git remote, git rev-parse": Program("quiet"),
+    "git rev-list, git config, git describe, git ls-tree, git ls-remote, git merge-base": Program("quiet"),
+    "git reflog, git shortlog, git show-ref, git check-ignore, git for-each-ref, git init": Program("quiet"),
+    "git stash list, git stash show, git diff-tree, git symbolic-ref, git range-diff": Program("quiet"),
+    "git tag, git notes": Program("quiet", prose=_MESSAGE),
+    "gh, glab": Program("quiet", "-R --repo", prose=f"{_FORGE_TEXT} --search --jq --field --raw-field"),
+    "hg, svn, jj": Program("commit", prose=_MESSAGE),
+    "true, false, :, test, [, pwd, sleep, date, exit, return, break, continue, set, shift, wait": Program(
+        "quiet"
+    ),
+    "whoami, id, uname, hostname, printenv, nproc, ps, kill, pkill, lsof, free, uptime, seq": Program(
+        "quiet"
+    ),
+    "stat, file, du, df, basename, dirname, realpath, readlink, mkdir, rmdir, chmod, mktemp": Program(
+        "quiet"
+    ),
+    "pbcopy, xclip, wl-copy, trap, shopt, ulimit, umask, clear, export, local, declare": Program("quiet"),
+    "go vet, go list, go env, go version, go doc, npm ls, npm view, pip list, pip show": Program("quiet"),
+    "which, whereis, man, tldr, pgrep, logger": Program("mention"),
+    "tr, envsubst": Program("filter"),
+    "cd, pushd, popd, set-location, chdir": Program("cd"),
+    "read, unset": Program("forget"),
+    # Programs with subcommands
+    "git": Program("other", "-c --git-dir --work-tree", chdir="-C"),
+    "docker, docker compose, docker-compose, podman": Program("other", "-f -p --file --profile --context"),
+    "kubectl": Program("other", "-n --namespace --context"),
+    "uv": Program("other", "--project", chdir="--directory"),
+    "make, go, pnpm": Program("other", "--filter", chdir="-C"),
+    # Wrappers
+    "sudo, doas": Program("wrap", "-u -g -h -p -C -U --user --group", chdir="-D --chdir"),
+    "env": Program("wrap", "-u --unset", chdir="-C --chdir"),
+    "timeout, gtimeout": Program("wrap", "-s -k --signal --kill-after", skip=1),
+    "flock": Program("wrap", "-w -E", skip=1),
+    "time": Program("wrap", "-f --format", output="-o"),
+    "nice, ionice, nohup, setsid, exec, builtin, stdbuf, caffeinate, xvfb-run": Program(
+        "wrap", "-n -c -o -e -a"
+    ),
+    "command": Program("look_up_or_wrap"),
+    "xargs": Program("xargs", "-n -P -L -d -s -a -E --max-args --max-procs", script="-I"),
+    "uv run, uvx, uv tool run": Program("wrap", _UV, chdir="--directory"),
+    "npx, bunx, npm exec, pnpm exec, pnpm dlx, yarn dlx, yarn exec": Program("wrap", "-p --package"),
+    "poetry run, pipenv run, pdm run, hatch run, pipx run, bundle exec, cross-env": Program("wrap", "--spec"),
+    "conda run, micromamba run": Program("wrap", "-n -p --name"),
+    "mise exec, mise x, dotenv, op run": Program("wrap_after_dashes"),
+    "kubectl exec": Program("wrap_after_dashes", remote=True),
+    "docker exec, docker run, podman exec, podman run": Program("wrap", _CONTAINER, skip=1, remote=True),
+    "docker compose exec, docker compose run": Program("wrap", _CONTAINER, skip=1, remote=True),
+    "docker-compose exec, docker-compose run": Program("wrap", _CONTAINER, skip=1, remote=True),
+    # Shells and interpreters
+    "sh, bash, zsh, dash, ksh, source, .": Program("shell", "-o -O --rcfile"),
+    "eval, watch": Program("evaluate", "-n --interval"),
+    "ssh": Program("evaluate", "-i -p -l -o -F -J -L -R", skip=1, remote=True),
+    "python, py, pypy": Program("python", "-W -X", script="-c"),
+    "node, deno, bun, tsx, ts-node": Program(
+        "interpret", "-r --require --import", script="-e -p --eval --print"
+    ),
+    "perl, ruby": Program("interpret", script="-e -E", in_place="-i"),
+    "php, lua, rscript, osascript, pwsh, powershell": Program("interpret", script="-r -e -c -Command"),
+    "psql, mysql, mariadb, mongosh": Program("database", _SQL, script="-c -e --command --execute --eval"),
+    "sqlite3, duckdb, redis-cli": Program("database"),
+}
+
+PROGRAMS = {name: program for names, program in _TABLE.items() for name in names.split(", ")}
+PARENTS = {name[:at] for name in PROGRAMS if " " in name for at, char in enumerate(name) if char == " "}
+OTHER = Program("other")

@@ -1,0 +1,240 @@
+"""What programs of each role do to files. A role gives what the program prints, where the line shows it."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.shell.model import UNKNOWN, Effect, Stream, Word
+from dd_hooks.shell.use import is_file, mark_prose, pattern_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dd_hooks.shell.use import Use
+
+_MOST_PRINTED = 1 << 20
+
+
+def unescape(text: str) -> str:
+    parts = [
+        part.replace("\\n", "\n").replace("\\t", "\t").replace("\\'", "'") for part in text.split("\\\\")
+    ]
+    return "\\".join(parts)
+
+
+def view(use: Use) -> Stream | None:
+    use.read(use.operands)
+    return use.altered_input()
+
+
+def cat(use: Use) -> Stream | None:
+    return view(use) if use.arguments else use.stdin
+
+
+def text_filter(use: Use) -> Stream | None:
+    mark_prose(use.operands)
+    return use.altered_input()
+
+
+def script(use: Use) -> Stream | None:
+    in_place = use.options.has(*use.program.in_place)
+    if (
+        in_place and use.operands and use.operands[0].value in ("", "inplace")
+    ):  # BSD `sed -i ''`, `gawk -i inplace`
+        del use.operands[0]
+    scripts, files = use.script_and_files()
+    text = pattern_text(scripts)
+    if use.name.endswith("awk"):
+        files = [word for word in files if "=" not in word.value]
+        if "system(" in text or '> "' in text or '>"' in text:
+            use.line.sweeping = True
+            for word in scripts:
+                word.token.prose = False
+    if in_place:
+        use.change("edit", files, Stream(text))
+    else:
+        use.read(files)
+    return use.altered_input()
+
+
+def grep(use: Use, searches_here: bool = False) -> Stream | None:
+    patterns, files = use.script_and_files()
+    text = pattern_text(patterns)
+    if files or searches_here or use.options.has("-r", "-R", "--recursive"):
+        use.search(files, text)
+    return use.altered_input()
+
+
+def ripgrep(use: Use) -> Stream | None:
+    if use.options.has("--files"):
+        use.search(use.operands, "")
+        return None
+    return grep(use, searches_here=use.stdin is None)
+
+
+def git_grep(use: Use) -> None:
+    patterns, rest = use.script_and_files()
+    use.search(_git_paths(use, rest), pattern_text(patterns))
+
+
+def fd(use: Use) -> None:
+    use.line.sweeping |= use.options.has("-x", "-X", "--exec", "--exec-batch")
+    use.search(use.operands[1:], pattern_text(use.operands[:1]))
+
+
+def listing(use: Use) -> None:
+    use.search(use.operands, "")
+
+
+def git_view(use: Use) -> None:
+    for word in use.operands:
+        revision, colon, path = word.value.rpartition(":")
+        if colon and path and not use.scope.remote and not revision.endswith("@{"):
+            use.read([Word(path if path.startswith(("./", "../")) else os.path.join(use.line.top, path))])
+    use.read(_git_paths(use, [word for word in use.operands if ":" not in word.value]))
+
+
+def git_log(use: Use) -> None:
+    if use.options.has("-p", "--patch"):
+        git_view(use)
+
+
+def _git_paths(use: Use, words: list[Word]) -> list[Word]:
+    """Without `--`, a path is told from a revision by existing, or by looking like a file."""
+    certain = use.operands[use.options.dashes :] if use.options.dashes is not None else []
+
+    def names_path(word: Word) -> bool:
+        path = use.scope.path(word.value)
+        if path is None or use.options.dashes is not None:
+            return False
+        return os.path.lexists(path) or path.endswith("/") or (is_file(path) and ".." not in word.value)
+
+    return [
+        word for word in words if not word.value.startswith(":") and (word in certain or names_path(word))
+    ]
+
+
+def echo(use: Use) -> Stream:
+    words, flags = use.arguments, ""
+    while words and words[0].value in ("-n", "-e", "-E", "-ne", "-en"):
+        words, flags = words[1:], flags + words[0].value
+    mark_prose(words)
+    text = " ".join(word.value for word in words)
+    text = (unescape(text) if "e" in flags else text) + "\n" * ("n" not in flags)
+    return Stream(text, [word.token for word in words], exact=not any(word.pattern for word in words))
+
+
+def printf(use: Use) -> Stream:
+    words = [word for word in use.arguments if word.value != "--"]
+    mark_prose(words)
+    template, *values = [word.value for word in words] or [""]
+    first, *rest = unescape(template).split("%s")
+    exact = "%" not in first + "".join(rest)
+    if not exact or not rest or len(template) * len(values) > _MOST_PRINTED:
+        text, exact = " ".join([unescape(template), *values]), exact and not values
+    else:  # the template is used again until the values run out
+        rounds = [
+            values[at : at + len(rest)] + [""] * len(rest) for at in range(0, len(values) or 1, len(rest))
+        ]
+        text = "".join(
+            first + "".join(v + piece for v, piece in zip(row, rest, strict=False)) for row in rounds
+        )
+    return Stream(text, [word.token for word in words], exact)
+
+
+def tee(use: Use) -> Stream | None:
+    use.change("edit" if use.options.has("-a", "--append") else "write", use.operands, use.stdin)
+    return use.stdin
+
+
+def copy(use: Use) -> list[Word]:
+    """Note the files written, and give the sources."""
+    folders = use.options.values(["-t", "--target-directory"])
+    sources, targets = (use.operands, folders) if folders else (use.operands[:-1], use.operands[-1:])
+    target = use.scope.path(targets[0].value) if sources and targets else None
+    use.line.sweeping |= target is None or any(UNKNOWN in word.value for word in sources)
+    if target is not None:
+        paths = use.paths(sources)
+        use.line.sweeping |= any(map(os.path.isdir, paths))
+        if folders or len(paths) > 1 or target.endswith("/") or os.path.isdir(target):
+            use.change("write", [Word(os.path.join(target, os.path.basename(p.rstrip("/")))) for p in paths])
+        else:
+            use.change("write", targets)
+    return sources
+
+
+def move(use: Use) -> None:
+    use.change("remove", copy(use))
+
+
+def remove(use: Use) -> None:
+    use.change("remove", use.operands)
+
+
+def touch(use: Use) -> None:
+    use.line.effects += [
+        Effect("write", path) for path in use.paths(use.operands) if not os.path.lexists(path)
+    ]
+
+
+def truncate(use: Use) -> None:
+    use.change("edit", use.operands)
+
+
+def dd(use: Use) -> None:
+    use.change("write", [Word(word.value[3:]) for word in use.operands if word.value.startswith("of=")])
+
+
+def commit(use: Use) -> None:
+    use.line.commits = use.line.sweeping = True  # its hooks may run a formatter
+
+
+def bring(use: Use) -> None:
+    revisions = [word.value for word in use.operands + use.options.values(use.program.script)]
+    use.line.brings = [*(use.line.brings or []), use.name, *revisions]
+
+
+def quiet(use: Use) -> Stream | None:
+    if use.name == "pwd" and use.scope.cwd:
+        return Stream(use.scope.cwd, exact=True)
+    if use.name == "git rev-parse" and use.options.has("--show-toplevel"):
+        return Stream(use.line.top, exact=True)
+    use.line.sweeping |= use.name == "curl" and use.options.has("-O", "--remote-name")
+    return None
+
+
+def mention(use: Use) -> None:
+    mark_prose(use.operands)
+
+
+def forget(use: Use) -> None:
+    for word in use.operands:
+        use.scope.variables.pop(word.value, None)
+
+
+def cd(use: Use) -> None:
+    scope = use.scope
+    target = use.operands[0].value if use.operands else scope.variables.get("HOME", UNKNOWN)
+    if use.name == "popd" or target == "-":
+        folder = scope.earlier_folders.pop() if scope.earlier_folders else None
+    else:
+        folder = scope.path(scope.expand(use.operands[0])[0] if use.operands else target)
+    if use.name != "popd":
+        scope.earlier_folders.append(scope.cwd)
+    scope.cwd = folder and os.path.normpath(folder)
+
+
+def other(use: Use) -> None:
+    use.consume_input()
+    use.line.sweeping = True
+
+
+ROLES: dict[str, Callable[[Use], object]] = {
+    **{role.__name__: role for role in (view, cat, script, git_view, git_log)},
+    **{role.__name__: role for role in (grep, ripgrep, git_grep, fd)},
+    **{role.__name__: role for role in (echo, printf, tee, copy, move, remove, touch, truncate, dd)},
+    **{role.__name__: role for role in (commit, bring, quiet, mention, forget, cd, other)},
+    "list": listing,
+    "filter": text_filter,
+}

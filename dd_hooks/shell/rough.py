@@ -1,0 +1,58 @@
+"""Following a line without the grammar: plain words, PowerShell, and bash that does not parse."""
+
+from __future__ import annotations
+
+from dd_hooks.shell.dispatch import Dispatch
+from dd_hooks.shell.grammar import TooComplex
+from dd_hooks.shell.model import UNKNOWN, Command, Stream, Token, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.shell.dispatch import RunScript
+    from dd_hooks.shell.model import Line, Scope
+
+_TOKENS = r"""#[^\n]*|\|\||[;|&(){}\n]|(?:"[^"]*+"|'[^']*+'|[^\s;|&(){}"']++)++"""
+_QUOTED = r""""([^"]*+)"|'([^']*+)'"""
+_KEYWORDS = ("if", "then", "else", "elif", "do", "while", "until", "!")
+_MOST_COMMANDS = 2000
+
+
+def follow_words(
+    line: Line, words: list[Word], scope: Scope, run_script: RunScript, stdin: Stream | None
+) -> None:
+    command = Command([word.token for word in words], words, scope.copy())
+    line.commands.append(command)
+    Dispatch(line, command, run_script).run(words, 0, scope, stdin)
+
+
+def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[Token]:
+    """Split at separators outside quotes. Redirects and substitutions are not understood."""
+    import re
+
+    def run_script(script: str, inner: Scope) -> None:
+        if depth < 3:
+            follow_roughly(line, script, inner, depth + 1)
+
+    line.sweeping = True
+    tokens: list[Token] = []
+    words: list[Word] = []
+    pipeline: list[Command] = []
+    for match in re.finditer(_TOKENS, text + "\n"):
+        typed = match[0]
+        tokens.append(Token(typed, match.span(), prose=typed.startswith("#")))
+        if typed[0] not in "#;|&(){}\n":
+            if words or typed not in _KEYWORDS:
+                value = re.sub(_QUOTED, r"\1\2", typed) if '"' in typed or "'" in typed else typed
+                words.append(Word(value.replace("$", UNKNOWN), tokens[-1]))
+        elif words and (len(line.commands) < _MOST_COMMANDS or match.end() > len(text)):
+            position = len(line.commands)
+            try:
+                follow_words(line, words, scope, run_script, Stream() if pipeline else None)
+            except TooComplex:
+                line.followed = False
+            pipeline.append(line.commands[position])
+            if typed != "|":
+                line.pipelines += [pipeline] * (len(pipeline) > 1)
+                pipeline = []
+            words = []
+    return tokens

@@ -1,0 +1,112 @@
+"""A followed line as triggers and command checks see it."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.actions import Invocation
+from dd_hooks.engine.command_checks import CommandTexts, Spelling
+from dd_hooks.engine.phrases import base_name, is_flag
+from dd_hooks.shell.model import UNKNOWN
+from dd_hooks.shell.use import is_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from dd_hooks.shell.model import Command, Line, Script, Token
+
+    Piece = tuple[str, list[tuple[int, int]]]  # text, and the prose in it
+
+_CODE_BREAKS = {ord(char): " " for char in "\"'`()[]{},"} | {ord(char): "\n" for char in ";|&"}
+_MOST_PATH_ARGUMENTS = 200
+
+
+def typed_text(command: Command) -> str:
+    return "".join(text for text, _ in _typed(command))
+
+
+def invocations(command: Command) -> list[Invocation]:
+    words = [UNKNOWN if word.token.prose else word.value for word in command.words]
+    assignments = [token.typed for token in command.tokens if token.typed.partition("=")[0].isidentifier()]
+    leading = [typed for typed in assignments if "=" in typed and typed not in words]
+    code = [row.split() for text in command.code for row in text.translate(_CODE_BREAKS).split("\n")]
+    return [Invocation(words, tuple(command.programs)), *(Invocation(row) for row in [leading, *code] if row)]
+
+
+def path_arguments(command: Command) -> list[str]:
+    """The absolute paths that a command's arguments appear to name."""
+    paths = []
+    for at, word in enumerate(command.words[:_MOST_PATH_ARGUMENTS]):
+        if word.token.prose or "://" in word.value or (at == 0 and "/" not in word.value):
+            continue
+        for value in command.scope.expand(word):
+            name = value.partition("=")[2] if is_flag(value) else value
+            name = name.partition("::")[0].removesuffix("...")  # pytest's and Go's ways to name tests
+            path = command.scope.path(name)
+            if path and (os.path.lexists(path) or ("/" in name and " " not in name) or is_file(path)):
+                paths.append(path)
+    return paths
+
+
+def command_texts(line: Line) -> CommandTexts:
+    groups = []
+    for command in line.commands:
+        forms = [_typed(command), *(_plain(command, at) for at in command.programs)]
+        forms += [
+            _typed(command, command.words[at].token) for at in command.programs if at < len(command.words)
+        ]
+        groups.append(list({spelling.text: spelling for spelling in map(_spelling, forms)}.values()))
+    for pipeline in line.pipelines:
+        typed = [_typed(command, with_input=False) for command in pipeline]
+        plain = [_plain(command, (command.programs or [0])[-1]) for command in pipeline]
+        groups.append([_spelling(_separated(stages, " | ")) for stages in (typed, plain)])
+    return CommandTexts(groups, [_spelling(_script_pieces(script)) for script in line.scripts])
+
+
+def _spelling(pieces: Iterable[Piece]) -> Spelling:
+    texts, prose, at = [], [], 0
+    for text, stretches in pieces:
+        texts.append(text)
+        prose += [(at + start, at + end) for start, end in stretches]
+        at += len(text)
+    return Spelling("".join(texts), prose)
+
+
+def _separated(groups: list[list[Piece]], separator: str) -> list[Piece]:
+    return [piece for group in groups for piece in [(separator, []), *group]][1:]
+
+
+def _piece(token: Token) -> Piece:
+    return token.typed, [(0, len(token.typed))] if token.prose else token.nested
+
+
+def _typed(command: Command, first: Token | None = None, with_input: bool = True) -> list[Piece]:
+    tokens = command.tokens[command.tokens.index(first) if first in command.tokens else 0 :]
+    pieces: list[Piece] = []
+    for previous, token in zip([None, *tokens], tokens, strict=False):
+        if previous is not None and (previous.span[1] != token.span[0] or token.span == (0, 0)):
+            pieces.append((" ", []))
+        pieces.append(_piece(token))
+    return _separated([pieces, *([_piece(body)] for body in command.fed if with_input)], "\n")
+
+
+def _plain(command: Command, start: int) -> list[Piece]:
+    """From one program on: without quotes, with variables filled in, and the program by its base name."""
+    groups: list[list[Piece]] = []
+    for word in command.words[start:]:
+        text = word.value.replace(UNKNOWN, "") if groups else base_name(word.value)
+        groups.append([(text, [(0, len(text))] if word.token.prose else [])])
+    return _separated(groups, " ")
+
+
+def _script_pieces(script: Script) -> list[Piece]:
+    pieces: list[Piece] = []
+    at, end = script.span
+    for low, high in [*sorted({token.span for token in script.tokens if token.prose}), (end, end)]:
+        if high > at or low == end:
+            low = max(low, at)
+            prose = script.source[low:high].decode("utf-8", "replace")
+            pieces += [(script.source[at:low].decode("utf-8", "replace"), []), (prose, [(0, len(prose))])]
+            at = high
+    return pieces

@@ -1,0 +1,101 @@
+"""One use of a program, and the vocabulary in which roles say what it does."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.shell.model import MOST_GLOB_MATCHES, UNKNOWN, Effect, Stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from dd_hooks.shell.model import Line, Scope, Word
+    from dd_hooks.shell.options import Options
+    from dd_hooks.shell.programs import Program
+
+
+def is_file(path: str) -> bool:
+    """A path that does not exist, perhaps not yet, is judged by its name."""
+    if os.path.lexists(path):
+        return not os.path.isdir(path)
+    stem, dot, extension = os.path.basename(path).rpartition(".")
+    return bool(dot) and extension[:1].isalpha() and extension.isalnum() and not stem.endswith(".")
+
+
+def mark_prose(words: Iterable[Word]) -> str:
+    """Note that words will not run, and give their text."""
+    values = []
+    for word in words:
+        word.token.prose = True
+        values.append(word.value)
+    return "\n".join(values)
+
+
+def pattern_text(words: Iterable[Word]) -> str:
+    """The text of search patterns or sed scripts, in which `\\bcommit\\(` holds the word `commit`."""
+    first, *escaped = mark_prose(words).split("\\")
+    return first + "".join(" " + piece[1:] if piece[:1].isalpha() else piece for piece in escaped)
+
+
+class Files:
+    """Notes effects on the files that words name."""
+
+    def __init__(self, line: Line, scope: Scope) -> None:
+        self.line, self.scope = line, scope
+
+    def paths(self, words: Iterable[Word]) -> list[str]:
+        paths = (self.scope.path(name) for word in words for name in self.scope.expand(word) if name != "-")
+        return [path for path in paths if path and not path.startswith("/dev/")]
+
+    def read(self, words: Iterable[Word]) -> None:
+        self.line.effects += [Effect("search" if os.path.isdir(p) else "read", p) for p in self.paths(words)]
+
+    def search(self, words: list[Word], text: str) -> None:
+        """Search the named paths, or else the current folder."""
+        if self.scope.remote:
+            return
+        paths = self.paths(words) if words else [self.scope.path(".") or ""]
+        for path in paths or [""]:
+            self.line.effects.append(Effect("search", path, text))
+            if path and is_file(path):
+                self.line.effects.append(Effect("read", path))
+
+    def change(self, kind: str, words: list[Word], source: Stream | None = None) -> None:
+        paths = self.paths(words)
+        hidden = any(self.scope.path(word.value) is None and word.value != "-" for word in words)
+        if hidden or len(paths) >= MOST_GLOB_MATCHES or any(map(os.path.isdir, paths)):
+            self.line.sweeping = True
+        text = source.text.replace(UNKNOWN, " ") if source else ""
+        self.line.effects += [
+            Effect(kind, path, text, text if source and source.exact else None) for path in paths
+        ]
+
+
+class Use(Files):
+    def __init__(
+        self, line: Line, scope: Scope, name: str, program: Program, arguments: list[Word], options: Options
+    ) -> None:
+        super().__init__(line, scope)
+        self.name, self.program, self.arguments, self.options = name, program, arguments, options
+        self.operands = options.operands
+        self.stdin: Stream | None = None  # None when nothing is piped or redirected in
+
+    def altered_input(self) -> Stream | None:
+        """The output of a filter: text typed earlier in the line may still be in it."""
+        return self.stdin and Stream(self.stdin.text, self.stdin.tokens)
+
+    def consume_input(self) -> str:
+        """The program acts on its input, so that is no longer prose."""
+        if self.stdin is None:
+            return ""
+        for token in self.stdin.tokens:
+            token.prose = False
+        return self.stdin.text
+
+    def script_and_files(self) -> tuple[list[Word], list[Word]]:
+        """The pattern or script, which is the first operand unless a flag gave it, and the other operands."""
+        given = self.options.values(self.program.script)
+        if given or self.options.has(*self.program.script_file):
+            return given, self.operands
+        return self.operands[:1], self.operands[1:]
