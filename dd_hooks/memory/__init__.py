@@ -1,0 +1,1 @@
+"""Memories as people keep them: schema, files, compiling and lifecycle."""

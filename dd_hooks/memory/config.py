@@ -1,0 +1,65 @@
+"""`.dd/config.json`. A bad setting falls back to its default alone."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from dd_hooks.memory.errors import Invalid, describe
+from dd_hooks.memory.json_files import parse_object
+from dd_hooks.memory.schema import AnyCase, Model
+from dd_hooks.state.files import MIB, Unreadable, read_inside
+from dd_hooks.state.project import CONFIG
+from dd_hooks.state.shapes import Settings
+
+
+def _switch(value: object) -> object:
+    return value.get("enabled", False) if isinstance(value, dict) else value
+
+
+class Retire(Model):
+    after_sessions: int = Field(default=50, ge=1)
+
+
+class Config(Model):
+    project_id: str = ""
+    delivery_limit: int = Field(default=10_000, ge=400)
+    guard: Annotated[Literal["off", "checks", "traps"], AnyCase] = "off"
+    auto_accept: Annotated[bool, BeforeValidator(_switch)] = False
+    capture: Annotated[bool, BeforeValidator(_switch)] = True
+    share_notes: bool = False
+    retire: Retire = Field(default_factory=Retire)
+
+    def settings(self) -> Settings:
+        return {
+            "delivery_limit": self.delivery_limit,
+            "guard": self.guard,
+            "auto_accept": self.auto_accept,
+            "capture": self.capture,
+        }
+
+
+def read_config(root: str) -> tuple[Config, list[str]]:
+    """The settings in force, and what is wrong with the file."""
+    try:
+        content = read_inside(root, CONFIG, MIB)
+        fields = {} if content is None else parse_object(content)
+    except (Unreadable, Invalid) as error:
+        return Config(), [f"{CONFIG} {error}. The defaults apply."]
+    misspelt = [
+        f"{CONFIG}: {key!r} is ignored; write it as {meant}."
+        for key in fields
+        if key not in Config.model_fields
+        for meant in Config.model_fields
+        if "".join(filter(str.isalpha, key.lower())) == meant.replace("_", "")
+    ]
+    try:
+        return Config.model_validate(fields), misspelt
+    except ValidationError as error:
+        bad = {detail["loc"][0] for detail in error.errors()}
+        config = Config.model_validate({key: value for key, value in fields.items() if key not in bad})
+        return config, [
+            *misspelt,
+            *(f"{CONFIG}: {problem}. The default applies." for problem in describe(error)),
+        ]

@@ -1,0 +1,197 @@
+"""Rebuilding the index. Only the files that changed are compiled again."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import defaultdict
+
+from dd_hooks.engine.compiled import Rule
+from dd_hooks.engine.keys import rule_keys, watched_globs
+from dd_hooks.state import index as layout
+from dd_hooks.state.files import Stamp, stamp
+from dd_hooks.state.folder import Damaged, seal
+from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files
+from dd_hooks.state.project import CONFIG, MEMORIES
+from dd_hooks.state.shapes import Entry, Header, Settings
+
+MOST_MEMORIES = 20_000
+
+
+def build(root: str, previous: Index | None, seconds: float) -> bytes:
+    """The content of a fresh index.
+
+    Past `seconds` the remaining files are left for the next build, so that a huge store cannot hold an event.
+    """
+    deadline = time.monotonic() + seconds
+    folder_stamp, config_stamp = stamp(os.path.join(root, MEMORIES)), stamp(os.path.join(root, CONFIG))
+    files, problems = _list_files(root)
+    known = catalog(previous)
+    entries: dict[str, Entry] = {}
+    complete = True
+    for name in sorted(files):
+        if name in known and known[name].stamp is not None and known[name].stamp == files[name]:
+            entries[name] = known[name]
+        elif time.monotonic() > deadline:
+            complete = False
+        elif entry := _compile(root, name):
+            entries[name] = entry
+    if not complete:
+        problems.append(
+            "The store is large and still being compiled; some memories count from a later event."
+        )
+    settings, config_problems = _settings(root, previous, config_stamp)
+    listing = listing_checksum(
+        {name: entries[name].stamp if name in entries else files[name] for name in files}
+    )
+    header: Header = {
+        "folder_stamp": folder_stamp if complete and listing else None,
+        "config_stamp": config_stamp,
+        "listing": listing,
+        "settings": settings,
+        "tables": {},
+        "disputed": set(),
+        "problems": config_problems + problems,
+        "warnings": [],
+        "candidates": 0,
+    }
+    return assemble(dict(sorted(entries.items())), header)
+
+
+def catalog(index: Index | None) -> dict[str, Entry]:
+    """What an index knows of each file; nothing, if it is damaged."""
+    if index is None:
+        return {}
+    try:
+        stored = index.table(layout.CATALOG)
+        return {
+            name: Entry._make((*fields, index.sealed(place) if place else b""))
+            for name, (*fields, place) in stored.items()
+        }
+    except Damaged:
+        return {}
+
+
+def _list_files(root: str) -> tuple[dict[str, Stamp | None], list[str]]:
+    try:
+        files = memory_files(root)
+    except OSError as error:
+        return {}, [f"{MEMORIES} cannot be listed ({error.strerror}), so no memory is delivered."]
+    if len(files) > MOST_MEMORIES:
+        problem = (
+            f"{MEMORIES} has {len(files):,} files and only the first {MOST_MEMORIES:,} are read. Remove some."
+        )
+        return dict(sorted(files.items())[:MOST_MEMORIES]), [problem]
+    return files, []
+
+
+def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> tuple[Settings, list[str]]:
+    if previous and config_stamp is not None and previous.header["config_stamp"] == config_stamp:
+        return previous.header["settings"], [p for p in previous.header["problems"] if p.startswith(CONFIG)]
+    from dd_hooks.memory.config import read_config
+
+    config, problems = read_config(root)
+    return config.settings(), problems
+
+
+def _compile(root: str, name: str) -> Entry | None:
+    # pydantic takes longer to import than everything else here, and a removed file does not need it.
+    from dd_hooks.memory.errors import Invalid
+    from dd_hooks.memory.loading import load_file
+
+    path = f"{MEMORIES}/{name}"
+    file_stamp = stamp(os.path.join(root, path))
+    try:
+        loaded = load_file(root, name)
+    except Invalid as error:
+        return Entry(
+            file_stamp,
+            "",
+            "",
+            "",
+            "",
+            None,
+            [f"{path} is left out: {'; '.join(error.problems)}."],
+            [],
+            [],
+            [],
+            b"",
+        )
+    if loaded is None:
+        return None
+    memory = loaded.memory
+    entry = Entry(
+        file_stamp, memory.id, memory.topic, memory.title, memory.status, memory.replaces, [], [], [], [], b""
+    )
+    if not memory.live:
+        return entry
+    problems = [f"{path}: its check is left out: {'; '.join(loaded.check_problems)}."] * bool(
+        loaded.check_problems
+    )
+    return with_rule(entry, loaded.rule)._replace(
+        problems=problems, warnings=[f"{path}: {w}." for w in loaded.warnings]
+    )
+
+
+def with_rule(entry: Entry, rule: Rule) -> Entry:
+    places = {glob["text" if glob["shape"] == "literal" else "folder"] for glob in watched_globs(rule)}
+    inside = sorted(place for place in places if ".." not in place.split("/") and "\0" not in place)
+    return entry._replace(keys=rule_keys(rule), watched=inside, rule=seal(rule))
+
+
+def assemble(entries: dict[str, Entry], header: Header) -> bytes:
+    writer = IndexWriter()
+    places = {name: writer.add(entry.rule) for name, entry in entries.items() if entry.rule}
+    unique = _one_file_per_id(entries, header)
+    live = {name: entry for name, entry in unique.items() if entry.rule}
+    topics = defaultdict(list)
+    for entry in live.values():
+        topics[entry.topic].append(entry)
+    delivered = {entry.id for rivals in topics.values() for entry in _standing(rivals, header)}
+    tables: dict[str, dict[str, object]] = defaultdict(dict)
+    postings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for name, entry in live.items():
+        if entry.id in delivered:
+            tables[layout.IDS][entry.id] = places[name]
+            for table, key in entry.keys:
+                postings[table][key].append(places[name])
+            for place in entry.watched:
+                tables[layout.WATCHED][place] = True
+    tables.update({name: dict(table) for name, table in postings.items()})
+    tables[layout.NAMES] = {
+        name: (entry.id, entry.topic, entry.title, entry.status) for name, entry in unique.items()
+    }
+    tables[layout.CATALOG] = {name: (*entry[:-1], places.get(name, 0)) for name, entry in entries.items()}
+    header["tables"] = {name: writer.add(seal(table)) for name, table in tables.items()}
+    header["problems"] = _first(
+        header["problems"] + [p for entry in entries.values() for p in entry.problems]
+    )
+    header["warnings"] = _first([warning for entry in entries.values() for warning in entry.warnings])
+    header["candidates"] = sum(entry.status == "candidate" for entry in unique.values())
+    layout.forget_decoded()
+    return writer.finish(header)
+
+
+def _one_file_per_id(entries: dict[str, Entry], header: Header) -> dict[str, Entry]:
+    owners: dict[str, str] = {}
+    for name in sorted(entries, key=lambda name: name != f"{entries[name].id}.json"):
+        if entries[name].id and (owner := owners.setdefault(entries[name].id, name)) != name:
+            header["problems"].append(
+                f"{MEMORIES}/{name} is left out: id: {owner} has the same one; change it."
+            )
+    return {name: entries[name] for name in sorted(owners.values())}
+
+
+def _standing(rivals: list[Entry], header: Header) -> list[Entry]:
+    """The live memories of one topic that no other replaces. If that leaves several, they are disputed."""
+    replaced = {entry.replaces for entry in rivals if entry.replaces != entry.id}
+    standing = [entry for entry in rivals if entry.id not in replaced] or rivals
+    if len(standing) > 1:
+        header["disputed"].update(entry.id for entry in standing)
+    return standing
+
+
+def _first(messages: list[str], most: int = 20) -> list[str]:
+    """Every event reads the header, so it must stay small."""
+    rest = [f"And {len(messages) - most:,} more: run `dd-hooks health`."] if len(messages) > most else []
+    return [message[:600] for message in messages[:most]] + rest

@@ -1,0 +1,66 @@
+"""Reading one memory file into a model and a rule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from dd_hooks.engine.compiled import Rule
+from dd_hooks.memory.compiler import compile_check, compile_rule
+from dd_hooks.memory.errors import Invalid
+from dd_hooks.memory.json_files import parse_object
+from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys, validate
+from dd_hooks.state.files import MIB, Unreadable, read_inside
+from dd_hooks.state.project import MEMORIES
+
+
+@dataclass
+class Loaded:
+    """A usable memory. `fields` is what the file holds, unknown keys and a faulty check included."""
+
+    name: str
+    fields: dict[str, Any]
+    memory: Memory
+    rule: Rule
+    check_problems: list[str]
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return f"{MEMORIES}/{self.name}"
+
+
+def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:
+    """Raises Invalid, unless only the check is at fault: that is left out by itself."""
+    check_problems = []
+    try:
+        memory = validate(fields)
+    except Invalid as error:
+        memory = validate({**fields, "check": None})
+        check_problems = error.problems
+    rule = compile_rule(memory)
+    if memory.check:
+        try:
+            rule["check"] = compile_check(memory.check)
+        except Invalid as error:
+            check_problems = error.problems
+    warnings = unknown_keys(memory) + over_limits(memory)
+    return Loaded(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings)
+
+
+def load_file(root: str, name: str) -> Loaded | None:
+    """None for a file that has just gone."""
+    try:
+        content = read_inside(root, f"{MEMORIES}/{name}", MIB)
+    except Unreadable as error:
+        raise Invalid(f"{error}; replace it with a memory file or delete it") from None
+    if content is None:
+        return None
+    loaded = load_fields(parse_object(content), name)
+    if name != f"{loaded.memory.id}.json":
+        loaded.warnings.append(
+            f"id: does not match the file's name; rename the file to {loaded.memory.id}.json"
+        )
+    if len(content.decode(errors="replace")) > LONGEST_FILE and not loaded.memory.review.migrated:
+        loaded.warnings.append(f"the file has more than {LONGEST_FILE:,} characters; shorten it")
+    return loaded
