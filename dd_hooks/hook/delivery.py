@@ -1,0 +1,103 @@
+"""Sending reports and memories, each once, and recording that they went."""
+
+from __future__ import annotations
+
+from dd_hooks.hook.event import Answer
+from dd_hooks.state.files import evidence_changed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.engine.clauses import Match
+    from dd_hooks.engine.compiled import Rule
+    from dd_hooks.hook.reports import Report
+    from dd_hooks.hook.visit import Visit
+
+HOST_LIMIT = 10_000  # UTF-16 units; Claude Code passes on only a preview of more
+_PAUSE = "This call has not run. If it is still right, repeat it unchanged and it will go through."
+_FINAL_ANSWER = (
+    "Deal with this, then give your whole final answer again: only your last message is passed on."
+)
+
+
+def limit(visit: Visit) -> int:
+    return min(visit.settings["delivery_limit"], HOST_LIMIT)
+
+
+def is_new(visit: Visit, rule: Rule) -> bool:
+    return visit.record["epoch"]["delivered"].get(rule["id"]) != rule["revision"]
+
+
+def inform(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
+    return Answer(_send(visit, reports, matches, "", "reported"))
+
+
+def pause(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
+    """Deny the call, but only if that is on record: otherwise its retry would be denied too."""
+    text = _send(visit, reports, matches, _PAUSE, "paused")
+    visit.record["epoch"]["paused"].add(visit.event.call.identity)
+    if visit.agent.save():
+        return Answer(decision="deny", reason=text)
+    return Answer(text.removesuffix(_PAUSE).rstrip())
+
+
+def continue_turn(visit: Visit, reports: list[Report]) -> Answer:
+    """Keep the turn from ending, but only if that is on record: otherwise it might never end."""
+    text = _send(visit, reports, [], _FINAL_ANSWER, "reported")
+    if visit.agent.save():
+        return Answer(text, "continue")
+    visit.notices.say(text.partition("\n\n")[0])
+    return Answer()
+
+
+def _send(visit: Visit, reports: list[Report], matches: list[Match], closing: str, outcome: str) -> str:
+    epoch = visit.record["epoch"]
+    matches = [match for match in matches if is_new(visit, match.rule)]
+    if not (reports or matches or epoch["waiting"]):
+        return ""
+    from dd_hooks.engine.render import Page
+    from dd_hooks.engine.text import size
+
+    subjects = {match.path for match in matches}
+    page = Page(limit(visit), subjects.pop() if len(subjects) == 1 and not epoch["waiting"] else "", closing)
+    sent_reports = reports[: page.add_reports([report.text for report in reports])]
+    for report in sent_reports:
+        report.mark_sent(visit, outcome)
+    fresh, waiting = (
+        [match.rule for match in matches],
+        list(filter(None, map(visit.index.rule, epoch["waiting"]))),
+    )
+    ordered = [rule for report in sent_reports for rule in report.rules] + _by_kind(fresh + waiting)
+    rules = list({rule["id"]: rule for rule in ordered if is_new(visit, rule)}.values())
+    blocks = _blocks(visit, rules)
+    taken = page.add_memories(rules, blocks) if rules else 0
+    for rule, block in zip(rules[:taken], blocks, strict=False):
+        epoch["delivered"][rule["id"]] = rule["revision"]
+        visit.log("delivered", memory=rule["id"], characters=size(block))
+        if outcome == "paused" and not reports and rule["kind"] == "trap":
+            visit.log("paused", memory=rule["id"])
+    epoch["waiting"] = [rule["id"] for rule in rules[taken:]]
+    return page.text()
+
+
+def _by_kind(rules: list[Rule]) -> list[Rule]:
+    from dd_hooks.engine.clauses import KIND_ORDER
+
+    return sorted(rules, key=lambda rule: KIND_ORDER.index(rule["kind"]))
+
+
+def _blocks(visit: Visit, rules: list[Rule]) -> list[str]:
+    """Blocks for as many of the rules as could fit."""
+    from dd_hooks.engine.render import memory_block
+
+    blocks: list[str] = []
+    room = limit(visit)
+    for rule in rules:
+        changed = [
+            path for path, sha256 in rule["evidence"] if evidence_changed(visit.project.root, path, sha256)
+        ]
+        blocks.append(memory_block(rule, changed))
+        # An oversized block is replaced by a short pointer.
+        room -= len(blocks[-1]) if len(blocks[-1]) < limit(visit) // 2 else 50
+        if room < 0:
+            break
+    return blocks

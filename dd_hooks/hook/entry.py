@@ -1,0 +1,125 @@
+"""The one way into the hook, and its one error boundary."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+import time
+
+from dd_hooks.hook.event import Answer, BadPayload
+from dd_hooks.hook.hosts import HOSTS
+from dd_hooks.hook.notices import Notices
+from dd_hooks.hook.visit import DEADLINE_SECONDS, handle_event
+from dd_hooks.state import log
+from dd_hooks.state.files import MIB
+from dd_hooks.state.folder import state_folder
+from dd_hooks.state.native import dumps, loads
+from dd_hooks.state.project import find_project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import NoReturn
+
+    from dd_hooks.hook.event import Event
+
+LARGEST_PAYLOAD = 32 * MIB
+
+
+def run(arguments: list[str]) -> NoReturn:
+    """Answer the event on stdin, and exit 0 whatever happens."""
+    leaving = _thread.allocate_lock()
+
+    def leave(output: dict[str, object]) -> NoReturn:
+        leaving.acquire()
+        try:
+            if output:
+                with open(1, "wb", closefd=False) as stdout:
+                    stdout.write(dumps(output).encode() + b"\n")
+        finally:
+            os._exit(0)  # everything is written, and a normal exit would only take the interpreter apart
+
+    def watchdog() -> None:
+        time.sleep(DEADLINE_SECONDS)
+        leave({"systemMessage": f"dd-hooks: gave up on an event after {DEADLINE_SECONDS} s."})
+
+    output: dict[str, object] = {}
+    try:
+        _thread.start_new_thread(watchdog, ())
+        host = "".join(arguments[1:2]) if arguments[:1] == ["--host"] else "claude"
+        output = answer(_read_stdin(), host, os.environ)
+    finally:
+        leave(output)
+
+
+def _read_stdin() -> bytes:
+    try:
+        with open(0, "rb", closefd=False) as stdin:
+            chunks = [stdin.read(1 << 16)]
+            while chunk := stdin.read(MIB):  # to the end, or the host would be writing to a closed pipe
+                if len(chunks) * MIB <= LARGEST_PAYLOAD + MIB:
+                    chunks.append(chunk)
+    except OSError:
+        return b""
+    return b"".join(chunks)
+
+
+def answer(payload: object, host: str, env: Mapping[str, str]) -> dict[str, object]:
+    if host not in HOSTS:
+        return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
+    __import__(module := f"dd_hooks.hook.hosts.{host}")
+    adapter = sys.modules[module]
+    event = None
+    try:
+        event = adapter.read_event(_decode(payload), env)
+        result = handle_event(event, env) if event else Answer()
+    except Exception as error:
+        result = Answer()
+        result.message = _report_failure(error, event, env)
+    output: dict[str, object] = adapter.write_answer(event.name if event else "", result)
+    return output
+
+
+def _decode(payload: object) -> Mapping[str, object]:
+    if isinstance(payload, bytes | str):
+        if len(payload) > LARGEST_PAYLOAD:
+            raise BadPayload(f"is larger than {LARGEST_PAYLOAD // MIB} MiB")
+        try:
+            text = payload if isinstance(payload, str) else payload.decode(errors="replace")
+            payload = loads(text.removeprefix("\ufeff"))
+        except ValueError:
+            raise BadPayload("is not JSON") from None
+    if not isinstance(payload, dict):
+        raise BadPayload("is not a JSON object")
+    return payload
+
+
+def _report_failure(error: Exception, event: Event | None, env: Mapping[str, str]) -> str:
+    if isinstance(error, BadPayload):
+        message = f"skipped an event that {error}."
+    else:
+        message = f"failed with {_locate(error)}, and skipped the event. Run `dd-hooks doctor`."
+    try:
+        start = event.started_in if event else env.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+        project = find_project(start, state_folder(env))
+    except (OSError, ValueError):
+        return f"dd-hooks: {message}"
+    if project is None:
+        return ""
+    log.append(project.shared_state, [{"what": "error", "detail": message}])
+    # An unreadable event has no session, so the day stands in for one.
+    notices = Notices(project, event.session if event else str(time.time() // 86_400))
+    notices.once(message)
+    return notices.message()
+
+
+def _locate(error: Exception) -> str:
+    """The kind of error and where it arose. Its own text could quote a prompt or a file."""
+    trace, place = error.__traceback__, ""
+    while trace:
+        if "dd_hooks" in (file := trace.tb_frame.f_code.co_filename):
+            place = f"{file.rpartition('dd_hooks')[2][1:]}:{trace.tb_lineno}"
+        trace = trace.tb_next
+    detail = error.strerror if isinstance(error, OSError) else str(error) * isinstance(error, ImportError)
+    return f"{type(error).__name__}{f' ({detail})' if detail else ''} at {place}"

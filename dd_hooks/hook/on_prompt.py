@@ -1,0 +1,22 @@
+"""The person has sent a prompt."""
+
+from __future__ import annotations
+
+from dd_hooks.hook.actions import prompt_actions
+from dd_hooks.hook.delivery import inform
+from dd_hooks.state.calls import Calls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.event import Answer
+    from dd_hooks.hook.visit import Visit
+
+
+def handle(visit: Visit) -> Answer:
+    event = visit.event
+    calls = Calls(visit.project, visit.agent.name)
+    if event.is_notice:
+        calls.end_own(event.prompt)
+        return inform(visit, [], [])
+    calls.end_own()
+    return inform(visit, [], visit.index.matches(prompt_actions(visit.project, event.prompt, event.cwd)))

@@ -1,0 +1,38 @@
+"""A session starts, or its context has been emptied."""
+
+from __future__ import annotations
+
+import time
+
+from dd_hooks.hook.event import Answer
+from dd_hooks.state.history import Histories
+from dd_hooks.state.record import DAYS_KEPT, SESSIONS, new_epoch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.visit import Visit
+    from dd_hooks.state.project import Project
+
+
+def handle(visit: Visit) -> Answer:
+    source = visit.event.source
+    if source in ("compact", "clear"):
+        visit.record["epoch"] = new_epoch()
+    if source == "clear":
+        visit.record["told"].clear()
+        Histories(visit.agent.folder).clear(set())
+    if source in ("startup", "clear"):
+        visit.log("session")
+        _prune(visit.project)
+    return Answer()
+
+
+def _prune(project: Project) -> None:
+    """Once a day."""
+    try:
+        if (project.home / "pruned").claim(str(int(time.time() // 86_400))):
+            for name in (SESSIONS, "trees", "pruned"):
+                (project.home / name).prune(DAYS_KEPT)
+            project.state.prune(DAYS_KEPT, "index-")
+    except OSError:  # the record's own failure is what the person hears of
+        pass

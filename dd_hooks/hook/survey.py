@@ -1,0 +1,89 @@
+"""Listing the watched files that a command could have touched, with git or without."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.globs import IGNORE_CASE, comparable
+from dd_hooks.state.index import WATCHED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dd_hooks.hook.visit import Visit
+    from dd_hooks.state.git import Git
+
+MOST_FILES = 5000
+_MOST_ENTRIES = 100_000
+_MOST_PATHSPECS = 32  # git tries each on every file
+_SECONDS_FOR_GIT = 3
+# Without git's ignore rules, these are entered only when a glob names them.
+_GENERATED = (".git", ".hg", "node_modules", ".venv", "venv", "__pycache__", ".tox", ".mypy_cache")
+
+
+class TooMany(Exception):
+    pass
+
+
+def git_of(visit: Visit) -> Git:
+    from dd_hooks.state.git import Git
+
+    return Git(visit.project, visit.env, _SECONDS_FOR_GIT)
+
+
+def survey(visit: Visit, *, with_git: bool) -> tuple[str | None, list[str]]:
+    """A commit, and the watched files that may differ from it. Without git, that is all of them."""
+    root, places = visit.project.root, list(visit.index.table(WATCHED))
+    head, found = None, []
+    if with_git:
+        head, listed = git_of(visit).status(_pathspecs(places))
+        found = [path for path in listed if not path.endswith("/")]
+        ignored = tuple(comparable(path) for path in listed if path.endswith("/"))
+        places = [place for place in places if place.startswith(ignored)]
+    found += (path for place in places for path in _files_at(root, place, set(places)))
+    watched = []
+    for path in dict.fromkeys(found):
+        if visit.index.watches(path):
+            watched.append(path)
+            if len(watched) > MOST_FILES:
+                raise TooMany
+    return head, watched
+
+
+def _pathspecs(places: list[str]) -> list[str]:
+    """A few folders that hold all the places."""
+    if IGNORE_CASE or "" in places:
+        return ["."]
+    for depth in (4, 3, 2, 1):
+        folders = {"/".join(place.rstrip("/").split("/")[:depth]) for place in places}
+        if len(folders) <= _MOST_PATHSPECS:
+            return sorted(folders) or ["."]
+    return ["."]
+
+
+def _files_at(root: str, place: str, places: set[str]) -> Iterator[str]:
+    """The files at a place, less those under other places, which get a walk of their own."""
+    if place and not place.endswith("/"):
+        yield from [place] * os.path.isfile(os.path.join(root, place))
+        return
+    pending, seen = [place], 0
+    while pending:
+        folder = pending.pop()
+        try:
+            with os.scandir(os.path.join(root, folder)) as listing:
+                entries = list(listing)
+        except OSError:
+            continue
+        if (seen := seen + len(entries)) > _MOST_ENTRIES:
+            raise TooMany
+        for entry in entries:
+            path = folder + entry.name
+            if entry.is_file(follow_symlinks=False):
+                yield path
+            elif (
+                entry.is_dir(follow_symlinks=False)
+                and entry.name not in _GENERATED
+                and path + "/" not in places
+            ):
+                pending.append(path + "/")

@@ -1,0 +1,112 @@
+"""One event's visit to a project: open its state, run the handler, and put everything away."""
+
+from __future__ import annotations
+
+import sys
+import time
+
+from dd_hooks.hook.event import Answer
+from dd_hooks.hook.fresh_index import fresh_index
+from dd_hooks.hook.notices import Notices
+from dd_hooks.state import log
+from dd_hooks.state.folder import Damaged, state_folder
+from dd_hooks.state.index import FILE_NAME
+from dd_hooks.state.project import absolute_path, find_project
+from dd_hooks.state.record import Agent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.hook.event import Event
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
+
+DEADLINE_SECONDS = 9
+_SECONDS_TO_WORK = 7  # then checks stop, in time to say so
+
+
+class Visit:
+    def __init__(
+        self, event: Event, env: Mapping[str, str], project: Project, index: Index, agent: Agent
+    ) -> None:
+        self.event, self.env, self.project, self.index, self.agent = event, env, project, index, agent
+        self.settings = index.header["settings"]
+        self.record = agent.record
+        self.notices = Notices(project, event.session)
+        self.entries: list[dict[str, object]] = []
+        self.deadline = time.monotonic() + _SECONDS_TO_WORK
+        self.timeouts: dict[str, int] = {}
+
+    def log(self, what: str, **details: object) -> None:
+        event = self.event
+        who = {"session": event.session[:64], **({"agent": event.agent[:64]} if event.agent else {})}
+        self.entries.append({"what": what, "event": event.name, **who, **details})
+
+    def fault(self, message: str) -> None:
+        self.log("error", detail=message)
+        self.notices.once(message)
+
+    def run(self) -> Answer:
+        """Each moment has its own module, so that an event imports only what it needs."""
+        __import__(module := f"dd_hooks.hook.on_{self.event.moment}")
+        result: Answer = sys.modules[module].handle(self)
+        return result
+
+
+def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
+    project = project_of(event, env)
+    if project is None:
+        return Answer()
+    deadline = time.monotonic() + _SECONDS_TO_WORK
+    try:
+        return _visit(event, env, project, deadline)
+    except Damaged:
+        project.state.remove(FILE_NAME)
+        return _visit(event, env, project, deadline)
+
+
+def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
+    """The project, in the worktree that holds the file in hand, or else the one that the agent is in."""
+    home = find_project(event.started_in, state_folder(env))
+    if home is None:
+        return None
+    call = event.call
+    for path in [*call.reads, *(edit.path for edit in call.edits)][:1]:
+        around = home.at(absolute_path(path, event.cwd))
+        if around is None or around.relative(path, event.cwd) is not None:
+            return around
+    return home if event.cwd == event.started_in else home.at(event.cwd) or (home if not call.tool else None)
+
+
+def _visit(event: Event, env: Mapping[str, str], project: Project, deadline: float) -> Answer:
+    index = fresh_index(project, thorough=event.moment in ("start", "prompt"))
+    agent = Agent(project, event.session, event.agent, max(0.5, deadline - time.monotonic() - 1))
+    try:
+        visit = Visit(event, env, project, index, agent)
+        visit.deadline = deadline
+        result = visit.run()
+        agent.save()
+    finally:
+        agent.release()
+        index.close()
+    if visit.entries:
+        log.append(project.shared_state, visit.entries)
+    result.message = _message(visit, result)
+    return result
+
+
+def _message(visit: Visit, result: Answer) -> str:
+    notices, failure = visit.notices, visit.agent.failure
+    if failure is not None:
+        # With nowhere to note what was said, say it only when there is an answer anyway.
+        if not (notices or result.context or visit.event.moment in ("start", "prompt")):
+            return ""
+        notices.once(
+            f"cannot write to its state folder, {visit.project.home.path} ({failure.strerror or failure}). "
+            "Memories may repeat, and nothing is paused or reported at the end of a turn. "
+            "Mend the folder, or set DD_HOOKS_HOME to another."
+        )
+    notices.each_once(visit.index.header["problems"])
+    notices.each_once(visit.index.header["warnings"], ever=True)
+    return notices.message()
