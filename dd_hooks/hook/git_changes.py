@@ -55,12 +55,16 @@ def note_arrivals(visit: Visit, snapshot: Snapshot, head: str | None, changes: d
     named = arrivals.named_sources(brings)
     if snapshot["commits"]:  # a branch's name may by now hold the agent's own work
         named = [snapshot["head"]] if named and snapshot["head"] else []
-    sources = [
-        *named,
-        *arrivals.stash_sources(checkout, snapshot["stashes"], all_of_them="git stash" in (brings or ())),
-        *arrivals.being_merged(checkout),
-    ]
-    revisions = {*sources, *(commit for move in moves for commit in move)}
+    stashes = arrivals.stashes(checkout)
+    applied = [s for s in snapshot["stashes"] if s not in stashes or "git stash" in (brings or ())]
+    sources = [*named, *arrivals.stash_sources(applied), *arrivals.being_merged(checkout)]
+    put_aside = arrivals.stash_sources([s for s in stashes if s not in snapshot["stashes"]])
+    revisions = {
+        *sources,
+        *put_aside,
+        *([head] if head and put_aside else []),
+        *(commit for move in moves for commit in move),
+    }
     try:
         contents = git_of(visit).contents([(revision, path) for revision in revisions for path in changes])
     except GitError as error:
@@ -72,5 +76,8 @@ def note_arrivals(visit: Visit, snapshot: Snapshot, head: str | None, changes: d
         pairs = [(text[old], text[new]) for old, new in moves]
         pairs += [(change.before, text[source]) for source in sources if text[source] is not None]
         change.arrivals = [(old, new) for old, new in dict.fromkeys(pairs) if old != new]
-        if any(pair == (change.before, change.after) for pair in change.arrivals):
+        was_stashed = any(text[s] == change.before for s in put_aside) and change.after == text.get(
+            head or ""
+        )
+        if was_stashed or (change.before, change.after) in change.arrivals:
             del changes[path]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
@@ -14,6 +15,9 @@ from dd_hooks.state.folder import Damaged, seal
 from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files
 from dd_hooks.state.project import CONFIG, MEMORIES
 from dd_hooks.state.shapes import Entry, Header, Settings
+
+if TYPE_CHECKING:
+    from dd_hooks.memory.loading import Loaded
 
 MOST_MEMORIES = 20_000
 
@@ -44,18 +48,32 @@ def build(root: str, previous: Index | None, seconds: float) -> bytes:
     listing = listing_checksum(
         {name: entries[name].stamp if name in entries else files[name] for name in files}
     )
-    header: Header = {
-        "folder_stamp": folder_stamp if complete and listing else None,
-        "config_stamp": config_stamp,
-        "listing": listing,
+    header = _header(settings, config_problems + problems)
+    header["folder_stamp"] = folder_stamp if complete and listing else None
+    header["config_stamp"], header["listing"] = config_stamp, listing
+    return assemble(entries, header)
+
+
+def index_of(memories: list[Loaded], settings: Settings | None = None) -> Index:
+    """An index, held in memory, of just these memories as if they were all live."""
+    from dd_hooks.memory.config import Config
+
+    entries = {each.name: _with_rule(_entry(each, None), each.rule) for each in memories}
+    return Index.of(assemble(entries, _header(settings or Config().settings(), [])))
+
+
+def _header(settings: Settings, problems: list[str]) -> Header:
+    return {
+        "folder_stamp": None,
+        "config_stamp": None,
+        "listing": None,
         "settings": settings,
         "tables": {},
         "disputed": set(),
-        "problems": config_problems + problems,
+        "problems": problems,
         "warnings": [],
         "candidates": 0,
     }
-    return assemble(dict(sorted(entries.items())), header)
 
 
 def catalog(index: Index | None) -> dict[str, Entry]:
@@ -104,36 +122,25 @@ def _compile(root: str, name: str) -> Entry | None:
     try:
         loaded = load_file(root, name)
     except Invalid as error:
-        return Entry(
-            file_stamp,
-            "",
-            "",
-            "",
-            "",
-            None,
-            [f"{path} is left out: {'; '.join(error.problems)}."],
-            [],
-            [],
-            [],
-            b"",
-        )
+        return Entry(file_stamp, problems=[f"{path} is left out: {'; '.join(error.problems)}."])
     if loaded is None:
         return None
-    memory = loaded.memory
-    entry = Entry(
-        file_stamp, memory.id, memory.topic, memory.title, memory.status, memory.replaces, [], [], [], [], b""
-    )
-    if not memory.live:
+    entry = _entry(loaded, file_stamp)
+    if not loaded.memory.live:
         return entry
-    problems = [f"{path}: its check is left out: {'; '.join(loaded.check_problems)}."] * bool(
-        loaded.check_problems
-    )
-    return with_rule(entry, loaded.rule)._replace(
-        problems=problems, warnings=[f"{path}: {w}." for w in loaded.warnings]
+    problems = [f"{path}: its check is left out: {'; '.join(loaded.check_problems)}."]
+    return _with_rule(entry, loaded.rule)._replace(
+        problems=problems if loaded.check_problems else [],
+        warnings=[f"{path}: {warning}." for warning in loaded.warnings],
     )
 
 
-def with_rule(entry: Entry, rule: Rule) -> Entry:
+def _entry(loaded: Loaded, file_stamp: Stamp | None) -> Entry:
+    memory = loaded.memory
+    return Entry(file_stamp, memory.id, memory.topic, memory.title, memory.status, memory.replaces)
+
+
+def _with_rule(entry: Entry, rule: Rule) -> Entry:
     places = {glob["text" if glob["shape"] == "literal" else "folder"] for glob in watched_globs(rule)}
     inside = sorted(place for place in places if ".." not in place.split("/") and "\0" not in place)
     return entry._replace(keys=rule_keys(rule), watched=inside, rule=seal(rule))

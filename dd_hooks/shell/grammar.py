@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CHUNK = 4096
-# The scanner keeps open heredocs in a fixed buffer, and overruns it when there are too many at once.
-_MOST_HEREDOCS_ON_A_LINE = 16
+_MOST_NODES = 50_000
 
 
 class TooComplex(Exception):
@@ -40,8 +39,6 @@ def _binding(package: str) -> ModuleType:
 
 
 def parse(source: bytes, deadline: float) -> Node:
-    if any(line.count(b"<<") > _MOST_HEREDOCS_ON_A_LINE for line in source.split(b"\n")):
-        raise TooComplex
     core = _binding("tree_sitter")
     parser = core.Parser(core.Language(_binding("tree_sitter_bash").language()))
 
@@ -49,7 +46,7 @@ def parse(source: bytes, deadline: float) -> Node:
         return source[offset : offset + _CHUNK] if time.monotonic() < deadline else b""
 
     tree = parser.parse(source if len(source) <= _CHUNK else read)
-    if time.monotonic() > deadline:
-        raise TooComplex
     root: Node = tree.root_node
+    if time.monotonic() > deadline or root.descendant_count > _MOST_NODES:
+        raise TooComplex
     return root

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dd_hooks.shell.model import Stream
 
 LONGEST_COMMAND = 1024 * 1024
-_SECONDS = 1.5
+_SECONDS = 1.0
 _SYNTAX = frozenset("\n\r\"'`\\$&|;<>(){}[]*?~#!")
 _RESERVED = ("if", "for", "while", "until", "case", "select", "function", "export", "declare", "local")
 
@@ -58,7 +58,8 @@ def _is_plain(text: str) -> bool:
     """Whether splitting at blanks is all that bash would do, so that the grammar need not be loaded."""
     first = "".join(text.split(None, 1)[:1])
     return (
-        text.isascii()
+        len(text) < 10_000
+        and text.isascii()
         and text.isprintable()
         and _SYNTAX.isdisjoint(text)
         and "=" not in first

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _TOKENS = r"""#[^\n]*|\|\||[;|&(){}\n]|(?:"[^"]*+"|'[^']*+'|[^\s;|&(){}"']++)++"""
 _QUOTED = r""""([^"]*+)"|'([^']*+)'"""
 _KEYWORDS = ("if", "then", "else", "elif", "do", "while", "until", "!")
-_MOST_COMMANDS = 2000
+_TOKENS_AT_EACH_END = 3000  # the middle of a longer line is passed over
 
 
 def follow_words(
@@ -28,6 +28,8 @@ def follow_words(
 def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[Token]:
     """Split at separators outside quotes. Redirects and substitutions are not understood."""
     import re
+    from collections import deque
+    from itertools import islice
 
     def run_script(script: str, inner: Scope) -> None:
         if depth < 3:
@@ -37,14 +39,15 @@ def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[
     tokens: list[Token] = []
     words: list[Word] = []
     pipeline: list[Command] = []
-    for match in re.finditer(_TOKENS, text + "\n"):
+    matches = re.finditer(_TOKENS, text + "\n")
+    for match in [*islice(matches, _TOKENS_AT_EACH_END), *deque(matches, _TOKENS_AT_EACH_END)]:
         typed = match[0]
         tokens.append(Token(typed, match.span(), prose=typed.startswith("#")))
         if typed[0] not in "#;|&(){}\n":
             if words or typed not in _KEYWORDS:
                 value = re.sub(_QUOTED, r"\1\2", typed) if '"' in typed or "'" in typed else typed
                 words.append(Word(value.replace("$", UNKNOWN), tokens[-1]))
-        elif words and (len(line.commands) < _MOST_COMMANDS or match.end() > len(text)):
+        elif words:
             position = len(line.commands)
             try:
                 follow_words(line, words, scope, run_script, Stream() if pipeline else None)

@@ -47,7 +47,9 @@ def moves_by_others(checkout: Checkout, offset: int) -> list[tuple[str, str]] | 
     for entry in entries:
         old, new, _ = entry.split(" ", 2)
         reason = entry.partition("\t")[2]
-        if not reason.startswith(("commit:", "commit (initial)", "commit (amend)")):
+        if reason.startswith("commit (merge)"):  # the resolution is the committer's, the other side is not
+            moves.append((old, f"{new}^2"))
+        elif not reason.startswith(("commit:", "commit (initial)", "commit (amend)")):
             moves.append((moves.pop()[0] if moves and moves[-1][1] == old else old, new))
     return [(old, new) for old, new in moves if old != new]
 
@@ -65,7 +67,6 @@ def named_sources(brings: list[str] | None) -> list[str]:
     return ["HEAD", *words, *(f"{word}^" for word in words if "git revert" in brings)]
 
 
-def stash_sources(checkout: Checkout, earlier: list[str], *, all_of_them: bool) -> list[str]:
-    """Stashes that predate a command and that it may have applied. A third parent holds untracked files."""
-    remaining = [] if all_of_them else stashes(checkout)
-    return [commit + parent for commit in earlier if commit not in remaining for parent in ("", "^3")]
+def stash_sources(commits: list[str]) -> list[str]:
+    """A stash's third parent holds its untracked files."""
+    return [commit + parent for commit in commits for parent in ("", "^3")]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from dd_hooks.state.native import digest
 
 TYPE_CHECKING = False
@@ -26,9 +24,9 @@ class Histories:
         """Store a version of a file, and give its name."""
         if text is None:
             return None
-        name = digest(text)
-        if not os.path.isfile(self._versions.file(name)):
-            self._versions.write(name, text.encode("utf-8", "surrogatepass"))
+        name, content = digest(text), text.encode("utf-8", "surrogatepass")
+        if self._versions.read(name) != content:
+            self._versions.write(name, content)
         return name
 
     def stored(self) -> set[str | None]:

@@ -1,5 +1,6 @@
 """The shapes of stored state. The event path imports this module for type checking only."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from dd_hooks.state.files import Stamp
@@ -30,16 +31,16 @@ class Entry(NamedTuple):
     """What is known of one memory file; stored as a plain tuple."""
 
     stamp: Stamp | None
-    id: str  # empty for a file that was left out
-    topic: str
-    title: str
-    status: str
-    replaces: str | None
-    problems: list[str]
-    warnings: list[str]
-    keys: list[tuple[str, str]]
-    watched: list[str]  # folders and files whose changes matter; "" is the whole project
-    rule: bytes  # sealed; empty unless live
+    id: str = ""  # empty for a file that was left out
+    topic: str = ""
+    title: str = ""
+    status: str = ""
+    replaces: str | None = None
+    problems: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    keys: Sequence[tuple[str, str]] = ()
+    watched: Sequence[str] = ()  # folders and files whose changes matter; "" is the whole project
+    rule: bytes = b""  # sealed; empty unless live
 
 
 class Epoch(TypedDict):

@@ -1,0 +1,1 @@
+"""The command line: a thin front, one file per command or group of commands."""

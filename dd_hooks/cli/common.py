@@ -1,0 +1,37 @@
+"""What every command shares: the project, exit codes and output."""
+
+import json
+import os
+from enum import IntEnum
+
+import click
+
+from dd_hooks.engine.text import printable
+from dd_hooks.memory.errors import Invalid
+from dd_hooks.state.folder import state_folder
+from dd_hooks.state.project import Project, find_project
+
+LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class Exit(IntEnum):
+    OK = 0
+    FOUND_PROBLEMS = 1
+    COULD_NOT = 2
+
+
+def current_project() -> Project:
+    project = find_project(os.getcwd(), state_folder(os.environ))
+    if project is None:
+        raise Invalid("there is no .dd/ here or above. Run `dd-hooks init` in your project.")
+    return project
+
+
+def echo(text: str = "", *, err: bool = False, colour: str | None = None, bold: bool = False) -> None:
+    """Print text that may come from a file, so that it cannot drive the terminal."""
+    click.secho(printable(text), err=err, fg=colour, bold=bold or None)
+
+
+def echo_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))

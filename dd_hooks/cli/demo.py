@@ -1,0 +1,77 @@
+"""`demo`."""
+
+import os
+import shutil
+import tempfile
+import textwrap
+from pathlib import Path
+
+import click
+
+from dd_hooks.cli.common import echo
+from dd_hooks.install.bundled import bundled
+from dd_hooks.install.command import hook_command
+from dd_hooks.install.rehearsal import Heard, HookFailed, Rehearsal
+from dd_hooks.memory.errors import Invalid
+
+_TEST = """import test from "node:test";
+import { openStore } from "../src/db/store.js";
+
+test("a charge is retried", async (t) => {
+  const store = openStore();
+});
+"""
+
+
+@click.command()
+def demo() -> None:
+    """Play a short agent turn on a sample project, and show what the model is told."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(shutil.copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
+        env = {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))}
+        try:
+            _play(Rehearsal(hook_command("claude"), root, env), root)
+        except HookFailed as error:
+            raise Invalid(f"the hook {error}. Reinstall dd-hooks.") from None
+    echo("That was the real hook, on a scratch copy. To use it in your project, run `dd-hooks init` there.")
+
+
+def _play(host: Rehearsal, root: Path) -> None:
+    def shell(command: str) -> None:
+        _show(
+            f"The agent runs: {command}",
+            host.send("PreToolUse", tool_name="Bash", tool_input={"command": command}),
+        )
+
+    def write(path: str, content: str, caption: str) -> None:
+        call = {"tool_name": "Write", "tool_input": {"file_path": str(root / path), "content": content}}
+        before = host.send("PreToolUse", **call)
+        (root / path).write_text(content)
+        host.send("PostToolUse", **call)
+        _show(caption, before)
+
+    prompt = "Retry failed charges, and add a test."
+    host.send("SessionStart", source="startup")
+    _show(f"You ask: {prompt}", host.send("UserPromptSubmit", prompt=prompt))
+    shell("cd src && sed -n 1,40p payments/charge.js")
+    shell("cat src/payments/gateway.js")
+    write("tests/charge.test.js", _TEST, "The agent writes tests/charge.test.js, and leaves a store open")
+    shell('git commit -am "Retry charges; no need to git push --force"')
+    shell("git push --force")
+    _show("The agent tries to end its turn", host.send("Stop"))
+    mended = _TEST.replace("openStore();\n", "openStore();\n  t.after(() => store.close());\n")
+    write("tests/charge.test.js", mended, "The agent closes the store")
+    _show("The turn ends", host.send("Stop", stop_hook_active=True))
+
+
+def _show(caption: str, heard: Heard) -> None:
+    echo(f"> {caption}", bold=True)
+    if heard.paused:
+        echo("    (paused)", colour="yellow")
+    for line in (heard.by_model or "(nothing is said)").splitlines():
+        margin = "    " + "  " * line.startswith(" ")
+        wrapped = textwrap.fill(line.strip(), 100, initial_indent=margin, subsequent_indent=margin)
+        echo(wrapped, colour="cyan" if line.startswith("[") else None)
+    if heard.by_person:
+        echo(f"    You see: {heard.by_person}", colour="yellow")
+    echo()

@@ -1,0 +1,65 @@
+"""The command group, and the boundary between a user's mistake and a bug."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+import dd_hooks
+from dd_hooks.cli.common import Exit, echo
+from dd_hooks.memory.errors import Invalid
+from dd_hooks.state.git import GitError
+
+# A command's module is imported only when that command runs.
+SECTIONS = {
+    "Set up": {"init": "setup", "uninstall": "setup", "doctor": "doctor", "demo": "demo"},
+    "For hosts": {"hook": "serve"},
+}
+_MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(importlib.import_module(f"dd_hooks.cli.{_MODULES[cmd_name]}")).values()
+        return next(
+            member for member in members if isinstance(member, click.Command) and member.name == cmd_name
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{command.name:9}", command.get_short_help_str(70)) for command in commands]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except Invalid as error:
+            problems = error.problems
+        except GitError as error:
+            problems = [str(error)]
+        except OSError as error:
+            problems = [f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error)]
+        for problem in problems:
+            echo(f"error: {problem}", err=True)
+        sys.exit(Exit.COULD_NOT)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(dd_hooks.__version__, message="dd-hooks %(version)s")
+def cli() -> None:
+    """Tell a coding agent what your team knows, at the moment it matters."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,15 @@
+"""The commands that a host runs."""
+
+import click
+
+from dd_hooks.hook.entry import run
+from dd_hooks.hook.hosts import HOSTS
+
+
+@click.command()
+@click.option(
+    "--host", type=click.Choice(HOSTS), default="claude", show_default=True, help="Whose event it is."
+)
+def hook(host: str) -> None:
+    """Answer one hook event from standard input. Always exits 0."""
+    run(["--host", host])

@@ -1,0 +1,1 @@
+"""Registering dd-hooks with a host, and checking that it works."""
