@@ -1,0 +1,20 @@
+"""python -m tests.benchmarks [NAME ...]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import events
+
+BENCHMARKS = {each.__name__: each for each in (events.events, events.rebuilds, events.repositories)}
+
+parser = argparse.ArgumentParser()
+parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; all by default")
+parser.add_argument("--rounds", type=int, default=100)
+parser.add_argument(
+    "--commands", type=argparse.FileType(), help='JSON lines with a "command"; parsed, never run'
+)
+options = parser.parse_args()
+for name in options.names or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as scratch:
+        BENCHMARKS[name](Path(scratch), options)

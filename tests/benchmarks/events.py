@@ -1,0 +1,128 @@
+"""What one event costs."""
+
+import itertools
+import json
+import shutil
+import time
+
+from tests.benchmarks.measuring import baselines, interleaved, peak_megabytes, process, table, timed
+from tests.benchmarks.stores import project
+from tests.support.sandbox import cached_hook_command, on
+
+COMMANDS = [
+    "sed -n '1,80p' src/area0/module1.py",
+    "grep -rn 'open' src | head -20",
+    "make test 2>&1 | tail -5",
+]
+_sessions = itertools.count()
+
+
+def call(box, tool, event="PreToolUse", session=None, **arguments):
+    return box.agent(session or f"s{next(_sessions)}").payload(event, tool_name=tool, tool_input=arguments)
+
+
+def through_stdin(box):
+    return lambda payload: json.loads(
+        process(cached_hook_command("claude"), box, json.dumps(payload).encode()) or "{}"
+    )
+
+
+def cost(send, payload, expected=None):
+    """Milliseconds for an event, whose answer is checked so that a broken hook cannot look fast."""
+    answers = []
+    milliseconds = timed(lambda: answers.append(send(payload)))
+    said = json.dumps(answers[0])
+    assert "systemMessage" not in said, said
+    assert expected is None or (expected in said if expected else said == "{}"), said
+    return milliseconds
+
+
+def edit_with_check(box, send, _number):
+    """The dearer of the call's two events."""
+    path, session = "src/area0/module0.py", f"s{next(_sessions)}"
+    original = box.read(path)
+    arguments = {"file_path": path, "old_string": "return", "new_string": "pprint(1); return"}
+    send(call(box, "Read", session=session, file_path=path))
+    before = cost(send, call(box, "Edit", session=session, **arguments), "")
+    box.write(path, original.replace("return", "pprint(1); return", 1))
+    after = cost(send, call(box, "Edit", "PostToolUse", session, **arguments), "")
+    box.write(path, original)
+    return max(before, after)
+
+
+def event_cases(box, send, commands, entry):
+    def delivering_read(_):
+        session = f"s{next(_sessions)}"
+        send(call(box, "Read", session=session, file_path="README.md"))
+        return cost(send, call(box, "Read", session=session, file_path="src/area1/module0.py"), "Body<m1>")
+
+    return {
+        f"{entry}: nothing matches": lambda _: cost(
+            send, call(box, "Read", session="a", file_path="README.md"), ""
+        ),
+        f"{entry}: a Read that delivers": delivering_read,
+        f"{entry}: a shell command": lambda n: cost(
+            send, call(box, "Bash", session="b", command=commands[n % len(commands)])
+        ),
+        f"{entry}: an edit with a check": lambda n: edit_with_check(box, send, n),
+    }
+
+
+def warm(box):
+    time.sleep(0.1)
+    while "still being compiled" in box.agent(f"s{next(_sessions)}").prompt().person:
+        pass
+
+
+def events(folder, options):
+    commands = [json.loads(line)["command"] for line in options.commands] if options.commands else COMMANDS
+    for count in (1000, 10_000):
+        box = project(folder / str(count), count)
+        warm(box)
+        cases = baselines(box) | event_cases(box, through_stdin(box), commands, "stdin")
+        table(f"{count:,} memories", interleaved(cases, options.rounds))
+        payload = json.dumps(call(box, "Read", file_path="src/area1/module0.py")).encode()
+        print(f"peak of a Read: {peak_megabytes(cached_hook_command('claude'), box, payload):.0f} MB")
+
+
+def rebuilds(folder, _options):
+    for count in (1000, 2000):
+        box = project(folder / str(count), count)
+
+        def read(expected, box=box):
+            return cost(through_stdin(box), call(box, "Read", file_path="new.txt"), expected)
+
+        def cold(_, box=box):
+            shutil.rmtree(box.state, ignore_errors=True)
+            return read(None)
+
+        def one_changed(number, box=box):
+            box.remember("new", on("read", "new.txt"), title=f"Version {number}").rename(box.root / "moving")
+            (box.root / "moving").rename(box.root / ".dd/memories/new.json")
+            return read(f"Version {number}")
+
+        cases = baselines(box) | {"a cold build": cold, "the event after one memory changes": one_changed}
+        table(f"Rebuilding, {count:,} memories", interleaved(cases, 9))
+
+
+def repositories(folder, options):
+    cases = {}
+    for files in (100, 50_000):
+        box = project(folder / str(files), 1000, files)
+        warm(box)
+
+        def both_events(command, box=box):
+            send = through_stdin(box)
+            return sum(
+                cost(send, call(box, "Bash", event, "a", command=command))
+                for event in ("PreToolUse", "PostToolUse")
+            )
+
+        cases |= {
+            f"{files:,} files: git status": lambda _, box=box: timed(lambda: process(["git", "status"], box)),
+            f"{files:,} files: a read-only command, Pre and Post": lambda _, run=both_events: run(
+                "ls docs | head"
+            ),
+            f"{files:,} files: a command that may write": lambda _, run=both_events: run("make docs | head"),
+        }
+    table("Shell commands and the size of the repository", interleaved(cases, options.rounds // 4))

@@ -1,0 +1,54 @@
+"""Timing things side by side."""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+
+BARE = [sys.executable, "-I", "-S", "-c", "pass"]
+BASELINES = {
+    "python -I -S -c pass": BARE,
+    **({"node -e 0": ["node", "-e", "0"]} if shutil.which("node") else {}),
+}
+# A child's peak starts from its parent's size, so a bare interpreter is the parent.
+_PEAK = (
+    "import os, sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+)
+
+
+def timed(action):
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def process(argv, box, stdin=b""):
+    return subprocess.run(
+        argv, input=stdin, cwd=box.root, env=box.env, stdout=subprocess.PIPE, check=True
+    ).stdout
+
+
+def peak_megabytes(argv, box, stdin=b""):
+    return int(process([*BARE[:-1], _PEAK, *argv], box, stdin).split()[-1]) / 1024
+
+
+def interleaved(cases, rounds):
+    """Each case takes the round's number and gives milliseconds. Every round runs every case."""
+    times = {name: [] for name in cases}
+    for number in range(-2, rounds):
+        for name, case in cases.items():
+            times[name] += [case(number)] * (number >= 0)
+    return times
+
+
+def baselines(box):
+    return {name: lambda _, argv=argv: timed(lambda: process(argv, box)) for name, argv in BASELINES.items()}
+
+
+def table(title, times):
+    unit = statistics.median(times.get("python -I -S -c pass", [0]))
+    print(f"\n{title}\n{'':52}{'median':>10}{'p95':>10}" + f"{'multiple':>10}" * bool(unit))
+    for name, values in times.items():
+        median, p95 = statistics.median(values), sorted(values)[int(len(values) * 0.95)]
+        print(f"{name:52}{median:7.1f} ms{p95:7.1f} ms" + (f"{median / unit:10.2f}" if unit else ""))

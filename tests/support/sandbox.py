@@ -1,0 +1,253 @@
+"""A scratch project, home and environment, and a stand-in for Claude Code that calls the real entry point."""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import uuid
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dd_hooks.install.command import hook_command
+
+DD_HOOKS = str(Path(sys.executable).with_name("dd-hooks"))
+REPOSITORY = Path(__file__).parents[2]
+cached_hook_command = functools.cache(hook_command)
+
+
+def memory(name, trigger=None, **fields):
+    return {
+        "schema_version": 8,
+        "id": name,
+        "project_id": "sample",
+        "topic": f"sample/{name}",
+        "kind": "trap",
+        "status": "active",
+        "title": f"About {name}",
+        "body": f"Body<{name}>",
+        "not_derivable": "Only production showed it.",
+        "triggers": [trigger or {"on": ["prompt"], "keywords": [f"never {name}"]}],
+        "evidence": [{"type": "note", "summary": "An incident"}],
+        "origin": "user_explicit",
+        "replaces": None,
+        "revisit_when": [],
+        "review": {"migrated": False, "issues": []},
+        "created": "2026-01-05T09:00:00.000Z",
+        "updated": "2026-01-05T09:00:00.000Z",
+        **fields,
+    }
+
+
+def on(events, *paths, **fields):
+    return {"on": events.split(), **({"paths": list(paths)} if paths else {}), **fields}
+
+
+def no_print(**fields):
+    return {
+        "on": ["edit", "write"],
+        "paths": ["src/**"],
+        "if_content": r"\bprint\(",
+        "say": "Use the logger.",
+        "examples": {"violates": "print(1)", "passes": "log(1)"},
+        **fields,
+    }
+
+
+def no_force(**fields):
+    return {
+        "on": ["run"],
+        "if_command": "git push.*--force",
+        "unless_command": "--force-with-lease",
+        "say": "Use a lease.",
+        "examples": {"violates": "git push --force", "passes": "git push --force-with-lease"},
+        **fields,
+    }
+
+
+def between(text, opening, closing):
+    return [piece.partition(closing)[0] for piece in text.split(opening)[1:]]
+
+
+@dataclass
+class Heard:
+    """What came of one or more events."""
+
+    answers: list = field(default_factory=list)
+
+    def __add__(self, other):
+        return Heard(self.answers + other.answers)
+
+    def _specific(self, *keys):
+        outputs = [answer.get("hookSpecificOutput", {}) for answer in self.answers]
+        return [output[key] for output in outputs for key in keys if key in output]
+
+    @property
+    def text(self):
+        return "\n".join(self._specific("additionalContext", "permissionDecisionReason"))
+
+    @property
+    def memories(self):
+        return between(self.text, "Body<", ">")
+
+    @property
+    def places(self):
+        return between(self.text, "[CHECK] ", ": ")
+
+    @property
+    def decision(self):
+        return "".join(self._specific("permissionDecision"))
+
+    @property
+    def person(self):
+        return "\n".join(answer["systemMessage"] for answer in self.answers if "systemMessage" in answer)
+
+    @property
+    def silent(self):
+        return not any(self.answers)
+
+
+class Sandbox:
+    def __init__(self, folder, git=True):
+        self.home, self.root, self.state = folder / "home", folder / "my project", folder / "state"
+        self.home.mkdir(parents=True)
+        (self.root / ".dd/memories").mkdir(parents=True)
+        tools = [str(Path(path).parent) for name in ("git", "node") if (path := shutil.which(name))]
+        self.env = {
+            "PATH": os.pathsep.join(dict.fromkeys(["/usr/bin", "/bin", *tools])),
+            "HOME": str(self.home),
+            "DD_HOOKS_HOME": str(self.state),
+            "LANG": "C.UTF-8",
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
+        if git:
+            self.sh("git init -qb main")
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def remember(self, name, trigger=None, **fields):
+        return self.write(
+            f".dd/memories/{name}.json", json.dumps(memory(name, trigger, **fields), indent=2) + "\n"
+        )
+
+    def stored(self):
+        memories = [json.loads(path.read_bytes()) for path in (self.root / ".dd/memories").glob("*.json")]
+        return {each["id"]: each for each in memories}
+
+    def configure(self, **settings):
+        self.write(".dd/config.json", json.dumps(settings))
+
+    def commit(self, files=None):
+        for path, content in (files or {}).items():
+            self.write(path, content)
+        self.sh("git add -A && git commit -q --allow-empty -m Work")
+
+    def run(self, argv, cwd=".", stdin="", **env):
+        return subprocess.run(
+            argv,
+            cwd=self.root / cwd,
+            env=self.env | env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+
+    def sh(self, script, cwd="."):
+        done = self.run(["bash", "-c", script], cwd)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def cli(self, *arguments, code=0, cwd=".", stdin="", **env):
+        done = self.run([DD_HOOKS, *map(str, arguments)], cwd, stdin, **env)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def json(self, *arguments, code=0, stdin=""):
+        done = self.run([DD_HOOKS, *map(str, arguments), "--json"], stdin=stdin)
+        assert done.returncode == code, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def hook(self, stdin, argv=None, **env):
+        """The raw entry point, held to its promises."""
+        done = subprocess.run(
+            argv or cached_hook_command("claude"),
+            input=stdin,
+            cwd=self.root,
+            env=self.env | {"CLAUDE_PROJECT_DIR": str(self.root)} | env,
+            capture_output=True,
+            timeout=60,
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        return Heard([json.loads(done.stdout or "{}")])
+
+    def agent(self, session="one", subagent=None, cwd=".", **env):
+        return Agent(self, session, subagent, self.root / cwd, env)
+
+
+class Agent:
+    def __init__(self, sandbox, session, subagent, cwd, env):
+        self.sandbox, self.session, self.subagent, self.cwd, self.env = sandbox, session, subagent, cwd, env
+
+    def payload(self, event, **fields):
+        who = {"agent_id": self.subagent, "agent_type": "general-purpose"} if self.subagent else {}
+        return {"session_id": self.session, "cwd": str(self.cwd), "hook_event_name": event, **who, **fields}
+
+    def send(self, event, **fields):
+        heard = self.sandbox.hook(json.dumps(self.payload(event, **fields)).encode(), **self.env)
+        assert "failed with" not in heard.person, heard.person
+        return heard
+
+    def start(self, source="startup"):
+        return self.send("SessionStart", source=source)
+
+    def prompt(self, text="Go on."):
+        return self.send("UserPromptSubmit", prompt=text)
+
+    def stop(self):
+        return self.send("SubagentStop" if self.subagent else "Stop")
+
+    def begin(self, tool, **arguments):
+        """PreToolUse, and the fields that the call's PostToolUse must carry."""
+        call = {"tool_name": tool, "tool_input": arguments, "tool_use_id": uuid.uuid4().hex}
+        return self.send("PreToolUse", **call), call
+
+    def read(self, path):
+        return self.begin("Read", file_path=str(self.cwd / path))[0]
+
+    def intend(self, command):
+        return self.begin("Bash", command=command)[0]
+
+    def bash(self, command, **arguments):
+        heard, call = self.begin("Bash", command=command, **arguments)
+        if heard.decision:
+            return heard
+        failed = self.sandbox.run(["bash", "-c", command], self.cwd).returncode
+        return heard + self.send("PostToolUseFailure" if failed else "PostToolUse", **call)
+
+    def edit(self, path, old, new):
+        return self._change(
+            "Edit", path, lambda text: text.replace(old, new, 1), old_string=old, new_string=new
+        )
+
+    def write(self, path, content):
+        return self._change("Write", path, lambda _: content, content=content)
+
+    def _change(self, tool, path, rewrite, **arguments):
+        file = self.cwd / path
+        heard, call = self.begin(tool, file_path=str(file), **arguments)
+        if heard.decision:
+            return heard
+        original = file.read_bytes().decode() if file.exists() else None
+        self.sandbox.write(file, rewrite(original))
+        return heard + self.send("PostToolUse", **call, tool_response={"originalFile": original})

@@ -1,0 +1,216 @@
+"""The parts of the matcher, each against a table or a plainer twin."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from wcmatch import glob as wcglob
+
+from dd_hooks.engine import globs
+from dd_hooks.engine.actions import KINDS, Action, Invocation
+from dd_hooks.engine.clauses import firing
+from dd_hooks.engine.patterns import spans
+from dd_hooks.engine.symbols import has_symbol
+from dd_hooks.engine.words import has_keyword, split_words
+from dd_hooks.memory.compiler import compile_keywords
+from dd_hooks.memory.errors import Invalid
+from dd_hooks.memory.glob_compiler import compile_globs
+from dd_hooks.memory.indexing import index_of
+from dd_hooks.memory.js_patterns import translate
+from dd_hooks.memory.loading import load_fields
+from dd_hooks.state import native
+from tests.support.sandbox import memory
+
+
+@pytest.mark.parametrize(
+    ("glob", "matching", "others"),
+    [
+        ("src/*.py", ["src/a.py", "src/.a.py", "src/", "src/db/"], ["src/db/a.py", "a.py", "src/A.PY"]),
+        ("**/test_*.py", ["test_a.py", "a/b/test_.py"], ["a/test_b/c.py", "a/"]),
+        ("./docs/", ["docs/a", "docs/a/b"], ["docs", "a/docs/b"]),
+        ("app/[id]/*/(x)+!.ts", ["app/[id]/a/(x)+!.ts"], ["app/i/a/(x)+!.ts"]),
+        ("{a,b/{c,d}}.v{1..2}", ["a.v{1..2}", "b/d.v{1..2}"], ["a.v1"]),
+        ("routes/${a,b}.tsx", ["routes/$a.tsx"], ["routes/a.tsx"]),
+        ("src\\db\\*.py", ["src/db/a.py"], ["src/a.py"]),
+        ("caf\u00e9/*", ["cafe\u0301/a"], ["cafe/a"]),
+        ("*a*a*a*a*a*a*a*a*b?", ["aaaaaaaabc"], ["b" + "a" * 200]),
+    ],
+)
+def test_globs(glob, matching, others):
+    compiled = compile_globs([glob])
+    assert [path for path in matching + others if globs.matches_any(compiled, path)] == matching
+
+
+def test_case_is_ignored_where_the_file_system_ignores_it(monkeypatch):
+    monkeypatch.setattr(globs, "IGNORE_CASE", True)
+    assert globs.matches_any(compile_globs(["Src/**/?.PY"]), "SRC/db/A.py")
+
+
+SEGMENTS = st.sampled_from(["a", "b", "a.py", ".b", "*", "**", "*.py", "a*", "?", "*a*", "{a,b}", "a*.py"])
+GLOBS = st.lists(SEGMENTS, min_size=1, max_size=4).map("/".join)
+PATHS = st.lists(st.sampled_from(["a", "b", "a.py", ".b", "ab.py", "b.a"]), min_size=1, max_size=4).map(
+    "/".join
+)
+
+
+@settings(max_examples=600)
+@given(GLOBS, PATHS)
+def test_classified_globs_agree_with_wcmatch(glob, path):
+    flags = wcglob.GLOBSTAR | wcglob.BRACE | wcglob.DOTGLOB
+    assert globs.matches_any(compile_globs([glob]), path) == wcglob.globmatch(path, glob, flags=flags)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "matching", "others"),
+    [
+        ("rate limit", ["RATE_LIMITS", "rate/limit"], ["limit rate", "pirate limit"]),
+        ("caches", ["a cache"], ["cached"]),
+        ("policy", ["two policies"], ["police"]),
+        ("plan", ["plans"], ["plane", "planes"]),
+        ("http", ["HTTP/2"], ["https"]),
+        ("index", ["indices", "indexes"], ["indexed"]),
+        ("Größe", ["GROSSE", "gro\u0308ße"], ["groß"]),
+        ("c", ["plan c", "a+c"], ["C++", "C#"]),
+        ("C++", ["c++17", "in C++."], ["c", "c#"]),
+        ("データベース", ["このデータベースは", "ﾃﾞｰﾀﾍﾞｰｽ"], ["テータヘース"]),
+        ("redis", ["用Redis缓存"], ["predis"]),
+    ],
+)
+def test_keywords(keyword, matching, others):
+    (compiled,) = compile_keywords([keyword])
+    assert [text for text in matching + others if has_keyword(split_words(text), compiled)] == matching
+
+
+@pytest.mark.parametrize(
+    ("symbol", "text", "expected"),
+    [
+        ("a.b", "x.a.b()", True),
+        ("a.b", "a.bc", False),
+        ("el", "$el", False),
+        ("@Get", "x@Get(", True),
+        ("é", "éé", False),
+    ],
+)
+def test_symbols(symbol, text, expected):
+    assert has_symbol(text, symbol) == expected
+
+
+WORDS = st.sampled_from(["a", "b", "box", "boxes", "a.b", "-f", "x/a", "@", "库"])
+PHRASES = st.lists(st.lists(WORDS, min_size=1, max_size=2).map(" ".join), min_size=1, max_size=2)
+CLAUSES = st.fixed_dictionaries(
+    {"on": st.lists(st.sampled_from(KINDS), min_size=3)},
+    optional={
+        "paths": st.lists(GLOBS, min_size=1, max_size=2),
+        "symbols": PHRASES,
+        "commands": PHRASES,
+        "keywords": PHRASES,
+    },
+).filter(lambda clause: len(clause) > 1)
+
+
+@st.composite
+def actions(draw):
+    kind, words = draw(st.sampled_from(KINDS)), draw(st.lists(WORDS, max_size=6))
+    ending = draw(st.sampled_from(["", "/"])) if kind in ("prompt", "search", "run") else ""
+    return Action(
+        kind,
+        [path + ending for path in draw(st.lists(PATHS, max_size=2))],
+        " ".join(words),
+        [Invocation(words)],
+    )
+
+
+@settings(max_examples=200)
+@given(st.lists(CLAUSES, min_size=4, max_size=8), st.lists(actions(), min_size=4, max_size=8))
+def test_the_index_finds_what_trying_every_rule_finds(clauses, some_actions):
+    memories = [load_fields(memory(f"m{number}", clause)) for number, clause in enumerate(clauses)]
+    index = index_of(memories)
+    for action in some_actions:
+        plain = firing((each.rule, action) for each in memories)
+        assert [match.rule["id"] for match in index.matches([action])] == [
+            match.rule["id"] for match in plain
+        ]
+
+
+PATTERNS = r"""^a a$ \w+ \W \d \bé é\b \s+ [^\S\n] [\W\d] [^] [] a.b (?<n>a)\k<n> (a)?\1b \Aa a\Z \p{L} a{,2}
+a{e<1} x{2}y? [[:alpha:]]
+[a-\d] \cJ \x61\u0062 \141 (?<=a)b (?<!a|bb)b (?:ab|c)+ a|b| [\b] \/ a]} \8
+(?=ab)a \ud83e\udde8 a++ (?P<n>a) (?>a) [b-a] ( a) \
+a{2,1} * a(?i)b""".split()
+SAMPLES = [
+    "a\n",
+    "b\na",
+    "aab ab",
+    "é éa ٣ 3",
+    "a\rb a\u2028b a-b",
+    "\xa0\x1c\x85\ufeff",
+    "Aa aZ p{L} a{,2} a{e<1}",
+    "xxy :] a]} / 8\b",
+]
+ORACLE = """
+const [patterns, samples] = JSON.parse(require("fs").readFileSync(0));
+console.log(JSON.stringify(patterns.map(source => {
+  try { return samples.map(text => (text.match(new RegExp(source, "g")) || []).filter(Boolean)); }
+  catch { return null; }
+})));
+"""
+
+
+def ours(source):
+    try:
+        pattern = translate(source)
+    except Invalid:
+        return None
+    return [[text[start:end] for start, end in spans(pattern, text) if end > start] for text in SAMPLES]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="node is the oracle")
+def test_patterns_mean_what_they_do_in_javascript():
+    done = subprocess.run(
+        ["node", "-e", ORACLE], input=json.dumps([PATTERNS, SAMPLES]).encode(), capture_output=True
+    )
+    assert {source: ours(source) for source in PATTERNS} == dict(
+        zip(PATTERNS, json.loads(done.stdout), strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [("(?i)éA", "Éa"), ("(?m)^b$", "a\nb\nc"), ("(?s)a.b", "a\nb"), (r"\ud83e\udde8", "🧨")],
+)
+def test_leading_flags_and_surrogate_pairs(source, text):
+    assert list(spans(translate(source), text))
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from([*"abB|?*+.", "(a|b)", "(?!a)", "(ab)?", "{0}", "{2}"]), max_size=7),
+    st.text("abAB", max_size=8),
+    st.booleans(),
+)
+def test_needles_never_hide_a_match(pieces, text, ignore_case):
+    try:
+        pattern = translate("(?i)" * ignore_case + "".join(pieces))
+    except Invalid:
+        return
+    assert list(spans(pattern, text)) == [match.span() for match in regex.finditer(pattern["regex"], text)]
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=8,
+)
+
+
+@given(JSON, st.binary())
+def test_the_private_c_modules_agree_with_the_public_ones(value, data):
+    assert native.dumps(value) == json.dumps(value)
+    assert native.loads(json.dumps(value, ensure_ascii=False, indent=1)) == value
+    assert native.sha256(data) == hashlib.sha256(data).hexdigest()
+    assert native.checksum(data) == hashlib.blake2b(data, digest_size=12).digest()
