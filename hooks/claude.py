@@ -6,6 +6,6 @@ import sys
 gc.disable()  # the process is gone in a moment
 sys.path += sys.argv[1:]
 
-from dd_hooks.hook.entry import run
+from dd_hooks.hook.entry import run  # noqa: E402
 
 run(["--host", "claude"])

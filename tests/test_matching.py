@@ -14,11 +14,11 @@ from wcmatch import glob as wcglob
 from dd_hooks.engine import globs
 from dd_hooks.engine.actions import KINDS, Action, Invocation
 from dd_hooks.engine.clauses import firing
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.patterns import spans
 from dd_hooks.engine.symbols import has_symbol
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.memory.compiler import compile_keywords
-from dd_hooks.memory.errors import Invalid
 from dd_hooks.memory.glob_compiler import compile_globs
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.js_patterns import translate

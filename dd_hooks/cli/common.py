@@ -6,8 +6,9 @@ from enum import IntEnum
 
 import click
 
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
-from dd_hooks.memory.errors import Invalid
+from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import Project, find_project
 
@@ -26,6 +27,10 @@ def current_project() -> Project:
     if project is None:
         raise Invalid("there is no .dd/ here or above. Run `dd-hooks init` in your project.")
     return project
+
+
+def current_store(*, keep_index: bool = True) -> Store:
+    return Store(current_project(), keep_index=keep_index)
 
 
 def echo(text: str = "", *, err: bool = False, colour: str | None = None, bold: bool = False) -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 
 from dd_hooks.cli.common import echo
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.install.bundled import bundled
 from dd_hooks.install.command import hook_command
 from dd_hooks.install.rehearsal import Heard, HookFailed, Rehearsal
-from dd_hooks.memory.errors import Invalid
 
 _TEST = """import test from "node:test";
 import { openStore } from "../src/db/store.js";

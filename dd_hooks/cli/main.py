@@ -9,13 +9,16 @@ import click
 
 import dd_hooks
 from dd_hooks.cli.common import Exit, echo
-from dd_hooks.memory.errors import Invalid
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.state.git import GitError
 
 # A command's module is imported only when that command runs.
 SECTIONS = {
     "Set up": {"init": "setup", "uninstall": "setup", "doctor": "doctor", "demo": "demo"},
-    "For hosts": {"hook": "serve"},
+    "Write": {"add": "write", "edit": "write", "schema": "browse"},
+    "Review": dict.fromkeys(("list", "show", "recall"), "browse")
+    | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),
+    "For hosts": {"hook": "serve", "mcp": "serve"},
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
 

@@ -13,3 +13,11 @@ from dd_hooks.hook.hosts import HOSTS
 def hook(host: str) -> None:
     """Answer one hook event from standard input. Always exits 0."""
     run(["--host", host])
+
+
+@click.command()
+def mcp() -> None:
+    """Serve the MCP tools on standard input and output."""
+    from dd_hooks.mcp.server import serve
+
+    serve()

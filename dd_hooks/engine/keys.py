@@ -28,7 +28,7 @@ _KINDS_WITH_FOLDERS = ("prompt", "search", "run")
 def rule_keys(rule: Rule) -> list[tuple[str, str]]:
     """Every table and key to file a rule under."""
     keys = {key for clause in rule["clauses"] for key in _clause_keys(clause)}
-    keys.update((WATCHERS, _glob_key(glob)) for glob in watched_globs(rule))
+    keys.update((WATCHERS, glob_key(glob)) for glob in watched_globs(rule))
     return sorted(keys.union(_check_keys(rule["check"]) if rule["check"] else ()))
 
 
@@ -67,7 +67,7 @@ def _extension(name: str) -> str:
     return name[name.rfind(".") :] if "." in name else ""
 
 
-def _glob_key(glob: Glob) -> str:
+def glob_key(glob: Glob) -> str:
     if glob["shape"] == "literal":
         return glob["text"]
     name = glob["text"].rpartition("/")[2]
@@ -84,7 +84,7 @@ def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
     elif clause["symbols"] and not in_named_folders:
         field, keys = "symbols", [max(identifiers(s), key=len, default=ALWAYS) for s in clause["symbols"]]
     elif clause["paths"]:
-        field, keys = "paths", [_glob_key(glob) for glob in clause["paths"]]
+        field, keys = "paths", [glob_key(glob) for glob in clause["paths"]]
     else:
         field, keys = "keywords", [form for keyword in clause["keywords"] if keyword for form in keyword[0]]
     for kind in clause["on"]:
@@ -95,6 +95,6 @@ def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
 
 def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     if check["if_content"]:
-        yield from ((FILE_CHECKS, _glob_key(glob)) for glob in check["paths"])
+        yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["paths"])
     if check["if_command"]:
         yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["if_command"]["needles"] or [ALWAYS])

@@ -53,3 +53,7 @@ def size(text: str) -> int:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def has_conflict_markers(text: str) -> bool:
+    return text.startswith("<<<<<<< ") or "\n<<<<<<< " in text

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 def handle(visit: Visit) -> Answer:
     call, open_calls = visit.event.call, visit.agent.folder / OPEN_CALLS
+    if visit.wants_lessons():
+        from dd_hooks.hook.lessons import note_call
+
+        note_call(visit)
     snapshot: Snapshot | None = open_calls.load(digest(call.id))
     if snapshot is None:
         return inform(visit, [], [])

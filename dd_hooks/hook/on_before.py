@@ -5,11 +5,11 @@ from __future__ import annotations
 from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, WATCHERS
 from dd_hooks.hook.actions import tool_actions
 from dd_hooks.hook.delivery import inform, is_new, pause
+from dd_hooks.hook.event import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.engine.actions import Action
-    from dd_hooks.hook.event import Answer
     from dd_hooks.hook.reports import Report
     from dd_hooks.hook.visit import Visit
     from dd_hooks.shell.model import Line
@@ -24,6 +24,7 @@ def handle(visit: Visit) -> Answer:
     matches = index.matches(actions)
     if not (line or call.edits):
         return inform(visit, [], matches)
+    question = _question(visit, line)
     is_retry = bool(epoch["paused"]) and call.identity in epoch["paused"]
     guard = "off" if is_retry or visit.agent.failure else visit.settings["guard"]
     reports = [] if is_retry else _reports(visit, line, foresee=guard != "off")
@@ -33,7 +34,16 @@ def handle(visit: Visit) -> Answer:
         from dd_hooks.hook.snapshots import begin_watch
 
         begin_watch(visit, line, silent=is_retry)
-    return inform(visit, reports, matches)
+    answer = inform(visit, reports, matches)
+    return Answer(answer.context, "ask", question) if question else answer
+
+
+def _question(visit: Visit, line: Line | None) -> str:
+    if visit.settings["auto_accept"] or (line and not line.may_write()):
+        return ""
+    from dd_hooks.hook.consent import question
+
+    return question(visit, line)
 
 
 def _follow(visit: Visit) -> Line | None:
@@ -44,7 +54,9 @@ def _follow(visit: Visit) -> Line | None:
     if len(call.command) > LONGEST_COMMAND:
         visit.fault("a command longer than 1 MiB was not matched or checked.")
         return None
-    if not could_matter(visit.index, call.command):
+    if not could_matter(
+        visit.index, call.command, guards_store=not visit.settings["auto_accept"], cwd=visit.event.cwd
+    ):
         return None
     line = follow(visit.project, call, visit.event.cwd, visit.env)
     if not line.followed:

@@ -19,4 +19,8 @@ def handle(visit: Visit) -> Answer:
         calls.end_own(event.prompt)
         return inform(visit, [], [])
     calls.end_own()
+    if visit.wants_lessons():
+        from dd_hooks.hook.lessons import note_prompt
+
+        note_prompt(visit)
     return inform(visit, [], visit.index.matches(prompt_actions(visit.project, event.prompt, event.cwd)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from dd_hooks.engine.text import counted
 from dd_hooks.hook.event import Answer
 from dd_hooks.state.history import Histories
 from dd_hooks.state.record import DAYS_KEPT, SESSIONS, new_epoch
@@ -24,6 +25,9 @@ def handle(visit: Visit) -> Answer:
     if source in ("startup", "clear"):
         visit.log("session")
         _prune(visit.project)
+    if source == "startup" and (waiting := visit.index.header["candidates"]):
+        count = counted(waiting, "candidate memory waits", "candidate memories wait")
+        visit.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
     return Answer()
 
 

@@ -35,6 +35,12 @@ def handle(visit: Visit) -> Answer:
     visit.record["told"].clear()
     visit.agent.folder.remove(OPEN_CALLS)
     histories.clear({version for _, version in (visit.agent.folder.load(LAST_SWEEP) or {}).values()})
+    visit.record["failures"].clear()
+    sign, visit.record["lesson"] = visit.record["lesson"], ""
+    if sign and visit.wants_lessons():
+        from dd_hooks.hook.lessons import ask_for_lesson
+
+        return ask_for_lesson(visit, sign)
     return Answer()
 
 

@@ -21,12 +21,14 @@ _EXPANDING = frozenset("$`{\\%~")
 _QUOTING = dict.fromkeys(map(ord, "\"'"))
 
 
-def could_matter(index: Index, command: str) -> bool:
+def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) -> bool:
     """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
     tables = {name for name in index.header["tables"] if ":" in name and not name.startswith("prompt:")}
-    if not tables <= {"run:commands", COMMAND_CHECKS} or (tables and not _EXPANDING.isdisjoint(command)):
-        return True
     plain = " ".join(command.translate(_QUOTING).lower().split())
+    if not tables <= {"run:commands", COMMAND_CHECKS} or not _EXPANDING.isdisjoint(command):
+        return True
+    if guards_store and any(mark in cwd + plain for mark in (".dd", "dd-hooks", "dd_hooks")):
+        return True
     needles = (needle.translate(_QUOTING).lower().split() for name in tables for needle in index.table(name))
     return any(all(piece in plain for piece in pieces) for pieces in needles)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.globs import IGNORE_CASE, comparable
+from dd_hooks.state.files import GENERATED_FOLDERS
 from dd_hooks.state.index import WATCHED
 
 TYPE_CHECKING = False
@@ -18,8 +19,6 @@ MOST_FILES = 5000
 _MOST_ENTRIES = 100_000
 _MOST_PATHSPECS = 32  # git tries each on every file
 _SECONDS_FOR_GIT = 3
-# Without git's ignore rules, these are entered only when a glob names them.
-_GENERATED = (".git", ".hg", "node_modules", ".venv", "venv", "__pycache__", ".tox", ".mypy_cache")
 
 
 class TooMany(Exception):
@@ -83,7 +82,7 @@ def _files_at(root: str, place: str, places: set[str]) -> Iterator[str]:
                 yield path
             elif (
                 entry.is_dir(follow_symlinks=False)
-                and entry.name not in _GENERATED
+                and entry.name not in GENERATED_FOLDERS
                 and path + "/" not in places
             ):
                 pending.append(path + "/")

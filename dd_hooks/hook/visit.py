@@ -47,6 +47,16 @@ class Visit:
         self.log("error", detail=message)
         self.notices.once(message)
 
+    def wants_lessons(self) -> bool:
+        event = self.event
+        switched_on = self.settings["capture"] and self.env.get("DD_HOOKS_CAPTURE") != "0"
+        return (
+            switched_on
+            and event.attended
+            and not event.agent
+            and not self.record["epoch"]["asked_for_lesson"]
+        )
+
     def run(self) -> Answer:
         """Each moment has its own module, so that an event imports only what it needs."""
         __import__(module := f"dd_hooks.hook.on_{self.event.moment}")

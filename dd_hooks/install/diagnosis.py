@@ -10,13 +10,13 @@ from pathlib import Path
 from shutil import copytree
 from typing import Literal
 
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
-from dd_hooks.hook.fresh_index import fresh_index
 from dd_hooks.install import claude
 from dd_hooks.install.bundled import bundled
 from dd_hooks.install.rehearsal import HookFailed, Rehearsal
 from dd_hooks.install.settings_file import SettingsFile
-from dd_hooks.memory.errors import Invalid
+from dd_hooks.memory.store import Store
 from dd_hooks.state.index import IDS
 from dd_hooks.state.process import find_program
 from dd_hooks.state.project import Project
@@ -92,10 +92,7 @@ def _state(project: Project) -> Iterator[Verdict]:
 
 
 def _store(project: Project) -> Iterator[Verdict]:
-    index = fresh_index(project, thorough=True, seconds=600)
-    try:
+    with Store(project).index() as index:
         yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
         yield from (Verdict("error", problem) for problem in index.header["problems"])
         yield from (Verdict("warning", warning) for warning in index.header["warnings"])
-    finally:
-        index.close()

@@ -6,8 +6,8 @@ import copy
 from pathlib import Path
 from typing import Any
 
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.install.command import MARK
-from dd_hooks.memory.errors import Invalid
 from dd_hooks.memory.json_files import parse_object, serialise
 from dd_hooks.state.files import write_atomically
 
@@ -26,7 +26,9 @@ class SettingsFile:
         except FileNotFoundError:
             self._content = None
         try:
-            self.fields = parse_object(self._content) if self._content and self._content.strip() else {}
+            self.fields = (
+                parse_object(self._content, ours=False) if self._content and self._content.strip() else {}
+            )
         except Invalid as error:
             raise Invalid(f"{path} {error}. It was left as it is.") from None
         self._original = copy.deepcopy(self.fields)

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from dd_hooks.engine import compiled, violations
 from dd_hooks.engine.command_checks import offending_commands
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.patterns import Undecided
 from dd_hooks.engine.phrases import is_flag
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory import schema
-from dd_hooks.memory.errors import Invalid
 from dd_hooks.memory.glob_compiler import compile_globs
 from dd_hooks.memory.js_patterns import translate
 from dd_hooks.memory.plurals import word_forms

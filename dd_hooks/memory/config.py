@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from dd_hooks.memory.errors import Invalid, describe
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.json_files import parse_object
+from dd_hooks.memory.messages import describe
 from dd_hooks.memory.schema import AnyCase, Model
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.project import CONFIG

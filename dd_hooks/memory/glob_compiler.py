@@ -5,8 +5,8 @@ import re
 import bracex
 
 from dd_hooks.engine.compiled import Glob
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.globs import comparable
-from dd_hooks.memory.errors import Invalid
 
 MOST_EXPANSIONS = 1000
 _LONGEST = 1000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
@@ -14,7 +14,7 @@ from dd_hooks.state.files import Stamp, stamp
 from dd_hooks.state.folder import Damaged, seal
 from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files
 from dd_hooks.state.project import CONFIG, MEMORIES
-from dd_hooks.state.shapes import Entry, Header, Settings
+from dd_hooks.state.shapes import Entry, Header, Settings, Summary
 
 if TYPE_CHECKING:
     from dd_hooks.memory.loading import Loaded
@@ -58,7 +58,7 @@ def index_of(memories: list[Loaded], settings: Settings | None = None) -> Index:
     """An index, held in memory, of just these memories as if they were all live."""
     from dd_hooks.memory.config import Config
 
-    entries = {each.name: _with_rule(_entry(each, None), each.rule) for each in memories}
+    entries = {each.name: _with_rule(Entry(None, each.summary()), each.rule) for each in memories}
     return Index.of(assemble(entries, _header(settings or Config().settings(), [])))
 
 
@@ -70,6 +70,7 @@ def _header(settings: Settings, problems: list[str]) -> Header:
         "settings": settings,
         "tables": {},
         "disputed": set(),
+        "copies": set(),
         "problems": problems,
         "warnings": [],
         "candidates": 0,
@@ -114,7 +115,7 @@ def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> 
 
 def _compile(root: str, name: str) -> Entry | None:
     # pydantic takes longer to import than everything else here, and a removed file does not need it.
-    from dd_hooks.memory.errors import Invalid
+    from dd_hooks.engine.errors import Invalid
     from dd_hooks.memory.loading import load_file
 
     path = f"{MEMORIES}/{name}"
@@ -125,7 +126,7 @@ def _compile(root: str, name: str) -> Entry | None:
         return Entry(file_stamp, problems=[f"{path} is left out: {'; '.join(error.problems)}."])
     if loaded is None:
         return None
-    entry = _entry(loaded, file_stamp)
+    entry = Entry(file_stamp, loaded.summary())
     if not loaded.memory.live:
         return entry
     problems = [f"{path}: its check is left out: {'; '.join(loaded.check_problems)}."]
@@ -133,11 +134,6 @@ def _compile(root: str, name: str) -> Entry | None:
         problems=problems if loaded.check_problems else [],
         warnings=[f"{path}: {warning}." for warning in loaded.warnings],
     )
-
-
-def _entry(loaded: Loaded, file_stamp: Stamp | None) -> Entry:
-    memory = loaded.memory
-    return Entry(file_stamp, memory.id, memory.topic, memory.title, memory.status, memory.replaces)
 
 
 def _with_rule(entry: Entry, rule: Rule) -> Entry:
@@ -149,53 +145,46 @@ def _with_rule(entry: Entry, rule: Rule) -> Entry:
 def assemble(entries: dict[str, Entry], header: Header) -> bytes:
     writer = IndexWriter()
     places = {name: writer.add(entry.rule) for name, entry in entries.items() if entry.rule}
-    unique = _one_file_per_id(entries, header)
-    live = {name: entry for name, entry in unique.items() if entry.rule}
+    unique = _one_file_per_id([entry.summary for entry in entries.values() if entry.summary], header)
     topics = defaultdict(list)
-    for entry in live.values():
-        topics[entry.topic].append(entry)
-    delivered = {entry.id for rivals in topics.values() for entry in _standing(rivals, header)}
-    tables: dict[str, dict[str, object]] = defaultdict(dict)
-    postings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for name, entry in live.items():
-        if entry.id in delivered:
-            tables[layout.IDS][entry.id] = places[name]
+    for summary in unique:
+        if summary["file"] in places:
+            topics[summary["topic"]].append(summary)
+    tables: dict[str, dict[str, Any]] = defaultdict(dict)
+    for rivals in map(standing, topics.values()):
+        header["disputed"].update(summary["id"] for summary in rivals if len(rivals) > 1)
+        for summary in rivals:
+            entry, place = entries[summary["file"]], places[summary["file"]]
+            tables[layout.IDS][summary["id"]] = place
             for table, key in entry.keys:
-                postings[table][key].append(places[name])
-            for place in entry.watched:
-                tables[layout.WATCHED][place] = True
-    tables.update({name: dict(table) for name, table in postings.items()})
-    tables[layout.NAMES] = {
-        name: (entry.id, entry.topic, entry.title, entry.status) for name, entry in unique.items()
-    }
+                tables[table].setdefault(key, []).append(place)
+            for watched in entry.watched:
+                tables[layout.WATCHED][watched] = True
     tables[layout.CATALOG] = {name: (*entry[:-1], places.get(name, 0)) for name, entry in entries.items()}
     header["tables"] = {name: writer.add(seal(table)) for name, table in tables.items()}
     header["problems"] = _first(
         header["problems"] + [p for entry in entries.values() for p in entry.problems]
     )
     header["warnings"] = _first([warning for entry in entries.values() for warning in entry.warnings])
-    header["candidates"] = sum(entry.status == "candidate" for entry in unique.values())
+    header["candidates"] = sum(summary["status"] == "candidate" for summary in unique)
     layout.forget_decoded()
     return writer.finish(header)
 
 
-def _one_file_per_id(entries: dict[str, Entry], header: Header) -> dict[str, Entry]:
-    owners: dict[str, str] = {}
-    for name in sorted(entries, key=lambda name: name != f"{entries[name].id}.json"):
-        if entries[name].id and (owner := owners.setdefault(entries[name].id, name)) != name:
-            header["problems"].append(
-                f"{MEMORIES}/{name} is left out: id: {owner} has the same one; change it."
-            )
-    return {name: entries[name] for name in sorted(owners.values())}
+def _one_file_per_id(summaries: list[Summary], header: Header) -> list[Summary]:
+    owners: dict[str, Summary] = {}
+    for summary in sorted(summaries, key=lambda summary: summary["file"] != f"{summary['id']}.json"):
+        if (owner := owners.setdefault(summary["id"], summary)) is not summary:
+            header["copies"].add(summary["file"])
+            problem = f"id: {owner['file']} has the same one; change it"
+            header["problems"].append(f"{MEMORIES}/{summary['file']} is left out: {problem}.")
+    return list(owners.values())
 
 
-def _standing(rivals: list[Entry], header: Header) -> list[Entry]:
+def standing(rivals: list[Summary]) -> list[Summary]:
     """The live memories of one topic that no other replaces. If that leaves several, they are disputed."""
-    replaced = {entry.replaces for entry in rivals if entry.replaces != entry.id}
-    standing = [entry for entry in rivals if entry.id not in replaced] or rivals
-    if len(standing) > 1:
-        header["disputed"].update(entry.id for entry in standing)
-    return standing
+    replaced = {summary["replaces"] for summary in rivals if summary["replaces"] != summary["id"]}
+    return [summary for summary in rivals if summary["id"] not in replaced] or rivals
 
 
 def _first(messages: list[str], most: int = 20) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from dd_hooks.engine.compiled import Pattern
-from dd_hooks.memory.errors import Invalid
+from dd_hooks.engine.errors import Invalid
 
 _CLASSES = {
     "d": "0-9",

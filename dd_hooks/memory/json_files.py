@@ -3,12 +3,14 @@
 import json
 from typing import Any
 
-from dd_hooks.memory.errors import Invalid
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import has_conflict_markers
 
 _DEEPEST = 50
 
 
-def parse_object(content: bytes | str) -> dict[str, Any]:
+def parse_object(content: bytes | str, *, ours: bool = True) -> dict[str, Any]:
+    """Another program's file may hold whatever JSON allows."""
     try:
         value = json.loads(content, object_pairs_hook=_without_repeats)
     except UnicodeError:
@@ -19,7 +21,8 @@ def parse_object(content: bytes | str) -> dict[str, Any]:
         raise Invalid("is nested too deeply or holds a number too long to read; simplify it") from None
     if not isinstance(value, dict):
         raise Invalid("should hold one JSON object, in braces")
-    _check_values(value, 0)
+    if ours:
+        check_values(value)
     return value
 
 
@@ -28,7 +31,9 @@ def serialise(value: object, like: bytes | None = None) -> bytes:
     second_line = "".join((like or b"").decode("utf-8", "replace").splitlines()[1:2])
     indent = second_line[: len(second_line) - len(second_line.lstrip(" \t"))] or "  "
     text = json.dumps(value, ensure_ascii=False, indent=indent) + "\n"
-    return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode()
+    return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode(
+        errors="backslashreplace"
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -39,7 +44,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _check_values(value: object, depth: int) -> None:
+def check_values(value: object, depth: int = 0) -> None:
     if depth > _DEEPEST:
         raise Invalid(f"is nested more than {_DEEPEST} deep; simplify it")
     if isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
@@ -47,7 +52,7 @@ def _check_values(value: object, depth: int) -> None:
     for item in (
         (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ()
     ):
-        _check_values(item, depth + 1)
+        check_values(item, depth + 1)
 
 
 def _explain(error: json.JSONDecodeError) -> str:
@@ -59,6 +64,8 @@ def _explain(error: json.JSONDecodeError) -> str:
     hint = error.msg
     if after[:1] in ("'", "“", "”", "‘"):
         hint = 'JSON needs straight double quotes (")'
+    elif after == "``":
+        hint = "remove the Markdown fence around it"
     elif after.startswith(("//", "/*", "#")):
         hint = "JSON has no comments"
     elif before == "," and after[:1] in ("}", "]"):
@@ -66,7 +73,3 @@ def _explain(error: json.JSONDecodeError) -> str:
     elif "escape" in error.msg:
         hint = "write a backslash as \\\\"
     return f"is not valid JSON at line {error.lineno}, column {error.colno}: {hint}"
-
-
-def has_conflict_markers(text: str) -> bool:
-    return any(line.startswith("<<<<<<<") for line in text.splitlines())

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
 from dd_hooks.engine.compiled import Rule
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.compiler import compile_check, compile_rule
-from dd_hooks.memory.errors import Invalid
 from dd_hooks.memory.json_files import parse_object
 from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
+from dd_hooks.state.native import digest
 from dd_hooks.state.project import MEMORIES
+from dd_hooks.state.shapes import Summary
 
 
 @dataclass
@@ -28,6 +31,34 @@ class Loaded:
     @property
     def path(self) -> str:
         return f"{MEMORIES}/{self.name}"
+
+    @property
+    def version(self) -> str:
+        """Changes with any field, so that a writer can tell that it was shown the latest."""
+        return digest(json.dumps(self.fields))
+
+    def evidence_without_hashes(self) -> list[dict[str, Any]]:
+        """Saving this makes the files be hashed again."""
+        return [each.model_dump(exclude_unset=True, exclude={"sha256"}) for each in self.memory.evidence]
+
+    def summary(self) -> Summary:
+        memory = self.memory
+        entries = [e for c in memory.triggers for e in (*c.paths, *c.symbols, *c.commands, *c.keywords)]
+        return {
+            "file": self.name,
+            "id": memory.id,
+            "topic": memory.topic,
+            "title": memory.title,
+            "body": memory.body,
+            "kind": memory.kind,
+            "status": memory.status,
+            "origin": memory.origin,
+            "replaces": memory.replaces,
+            "updated": memory.updated,
+            "triggers": ", ".join(dict.fromkeys(entries)),
+            "has_check": bool(self.fields.get("check")),
+            "justified": bool(memory.not_derivable.strip()),
+        }
 
 
 def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:

@@ -16,9 +16,11 @@ from pydantic import (
     model_validator,
 )
 
-from dd_hooks.memory.errors import Invalid, describe, field_name
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.messages import describe, field_name
 
 LIVE = ("active", "contested")
+STATUSES = ("candidate", *LIVE, "superseded", "archived")
 LONGEST_TITLE, LONGEST_BODY, LONGEST_FILE = 200, 1500, 16_000
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 TOPIC_PATTERN = r"[a-z0-9_-]+(/[a-z0-9_-]+){1,3}"

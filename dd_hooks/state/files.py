@@ -11,6 +11,8 @@ from dd_hooks.state.native import sha256
 MIB = 1024 * 1024
 LARGEST_CHECKED_FILE = 5 * MIB
 BINARY = getattr(os, "O_BINARY", 0)
+# What a walk passes over where there are no ignore rules from git.
+GENERATED_FOLDERS = (".git", ".hg", "node_modules", ".venv", "venv", "__pycache__", ".tox", ".mypy_cache")
 
 Stamp = tuple[int, ...]
 
@@ -114,3 +116,14 @@ def names_in(folder: str) -> list[str]:
         return sorted(name for name in os.listdir(folder) if not name.startswith("."))
     except OSError:
         return []
+
+
+def writable_path(root: str, path: str) -> str:
+    """Where to write a project's file, with its folder made. A link never leads the write outside."""
+    real = os.path.realpath(os.path.join(root, path))
+    if not real.startswith(os.path.join(root, "")):
+        from dd_hooks.engine.errors import Invalid
+
+        raise Invalid(f"{path} leads outside the project; replace the link with a real file or folder")
+    os.makedirs(os.path.dirname(real), exist_ok=True)
+    return real

@@ -36,6 +36,12 @@ def state_folder(env: Mapping[str, str]) -> Folder:
     return Folder(os.path.abspath(os.path.expanduser(chosen)))
 
 
+def data_folder(env: Mapping[str, str]) -> Folder:
+    """What the user would miss: private notes, earlier versions of artifacts, and drafts."""
+    chosen = env.get("DD_HOOKS_DATA") or user_folder(env, "XDG_DATA_HOME", ".local/share", "data")
+    return Folder(os.path.abspath(os.path.expanduser(chosen)))
+
+
 def seal(value: Any) -> bytes:
     """Length, checksum and value: marshal must never be given bytes that it did not write."""
     data = marshal.dumps(value)

@@ -30,11 +30,11 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Check, Rule
     from dd_hooks.state.files import Stamp
     from dd_hooks.state.project import Project
-    from dd_hooks.state.shapes import Header
+    from dd_hooks.state.shapes import Header, Summary
 
 # Each install keeps its own index, so an upgrade never reads what older code compiled.
 FILE_NAME = "index-" + digest(dd_hooks.__file__, str(os.stat(dd_hooks.__file__).st_mtime_ns), sys.version)
-IDS, NAMES, WATCHED, CATALOG = "ids", "names", "watched", "catalog"
+IDS, WATCHED, CATALOG = "ids", "watched", "catalog"
 _PLACE_SIZE = 8
 _MOST_DECODED = 4096
 _decoded: dict[bytes, Any] = {}  # by seal, for processes that answer many events
@@ -99,6 +99,24 @@ class Index:
     def close(self) -> None:
         self._file.close()
 
+    def __enter__(self) -> Index:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def verified_copy(self) -> Index:
+        """For readers that cannot start again on damage: the whole file, in memory, every seal checked."""
+        self._file.seek(0)
+        content = self._file.read()
+        place = _PLACE_SIZE
+        while place < len(content):
+            end = place + SEAL_SIZE + int.from_bytes(content[place : place + 4])
+            if checksum(content[place + SEAL_SIZE : end]) != content[place + 4 : place + SEAL_SIZE]:
+                raise Damaged
+            place = end
+        return Index.of(content)
+
     def is_fresh(self, root: str, *, thorough: bool) -> bool:
         """Two stamps show files added, removed or replaced. Only a thorough look shows edits in place."""
         header = self.header
@@ -122,6 +140,15 @@ class Index:
     def rule(self, memory_id: str) -> Rule | None:
         place = self.table(IDS).get(memory_id)
         return None if place is None else self._rule(place)
+
+    def summaries(self) -> list[Summary]:
+        """Of every valid memory, whatever its status."""
+        return [
+            entry[1] for entry in self.table(CATALOG).values() if entry[1] and not self._is_copy(entry[1])
+        ]
+
+    def _is_copy(self, summary: Summary) -> bool:
+        return summary["file"] in self.header["copies"]
 
     def matches(self, actions: Iterable[Action]) -> list[Match]:
         return firing((rule, action) for action in actions for rule in self.candidates(action))

@@ -9,6 +9,9 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.state.folder import Folder
+    from dd_hooks.state.project import Project
+
+_SECONDS_FOR_WRITERS = 60
 
 if sys.platform == "win32":
     import msvcrt
@@ -23,9 +26,9 @@ else:
 
 
 class Lock:
-    def __init__(self, folder: Folder, name: str, seconds: float) -> None:
+    def __init__(self, descriptor: int, seconds: float) -> None:
         """Take the lock, or raise OSError (TimeoutError when it stayed busy)."""
-        self._descriptor = folder.open(name, os.O_RDWR)
+        self._descriptor = descriptor
         deadline = time.monotonic() + seconds
         pause = 0.001
         while True:
@@ -36,9 +39,22 @@ class Lock:
                 busy = isinstance(error, BlockingIOError | PermissionError)
                 if not busy or time.monotonic() > deadline:
                     self.release()
-                    raise (TimeoutError(f"{folder.file(name)} stayed locked") if busy else error) from None
+                    raise (
+                        TimeoutError("another dd-hooks process kept its lock") if busy else error
+                    ) from None
             time.sleep(pause)
             pause = min(pause * 2, 0.02)
+
+    @classmethod
+    def named(cls, folder: Folder, name: str, seconds: float) -> Lock:
+        return cls(folder.open(name, os.O_RDWR), seconds)
+
+    @classmethod
+    def on_store(cls, project: Project) -> Lock:
+        """For writers. Where it can, it locks `.dd/` itself, which outlives any state folder."""
+        if sys.platform == "win32":
+            return cls.named(project.state, "store.lock", _SECONDS_FOR_WRITERS)
+        return cls(os.open(os.path.join(project.root, ".dd"), os.O_RDONLY), _SECONDS_FOR_WRITERS)
 
     def release(self) -> None:
         os.close(self._descriptor)

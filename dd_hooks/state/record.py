@@ -41,7 +41,7 @@ class Agent:
         self.failure: OSError | None = None
         self._lock: Lock | None = None
         try:
-            self._lock = Lock(self.folder, "lock", seconds)
+            self._lock = Lock.named(self.folder, "lock", seconds)
         except OSError as error:
             self.failure = error
         self.record: Record = self.folder.load("record") or new_record()

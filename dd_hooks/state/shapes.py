@@ -22,20 +22,35 @@ class Header(TypedDict):
     settings: Settings
     tables: dict[str, int]  # a table's place in the file
     disputed: set[str]  # ids of live memories that share a topic
+    copies: set[str]  # files whose id another file has
     problems: list[str]
     warnings: list[str]
     candidates: int
+
+
+class Summary(TypedDict):
+    """Enough of a memory to list it and to search for it."""
+
+    file: str
+    id: str
+    topic: str
+    title: str
+    body: str
+    kind: str
+    status: str
+    origin: str
+    replaces: str | None
+    updated: str
+    triggers: str  # every entry of every clause
+    has_check: bool
+    justified: bool  # it has a not_derivable
 
 
 class Entry(NamedTuple):
     """What is known of one memory file; stored as a plain tuple."""
 
     stamp: Stamp | None
-    id: str = ""  # empty for a file that was left out
-    topic: str = ""
-    title: str = ""
-    status: str = ""
-    replaces: str | None = None
+    summary: Summary | None = None  # None for a file that was left out
     problems: Sequence[str] = ()
     warnings: Sequence[str] = ()
     keys: Sequence[tuple[str, str]] = ()

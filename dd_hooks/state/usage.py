@@ -60,7 +60,7 @@ def usage(folder: Folder) -> Usage:
 
 
 def rotate(folder: Folder) -> None:
-    with Lock(folder, "log.lock", 0):
+    with Lock.named(folder, "log.lock", 0):
         if os.path.getsize(folder.file(log.CURRENT)) > log.ROTATE_AT:
             folder.save(_TOTALS, usage(folder))
             os.replace(folder.file(log.CURRENT), folder.file(log.PREVIOUS))

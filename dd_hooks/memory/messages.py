@@ -1,4 +1,4 @@
-"""Mistakes that a person or an agent can mend, as opposed to bugs."""
+"""Wording pydantic's errors as a field and a remedy."""
 
 from __future__ import annotations
 
@@ -7,17 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import ValidationError
-
-
-class Invalid(Exception):
-    """Each problem is one line that names the field and the remedy."""
-
-    def __init__(self, *problems: str) -> None:
-        super().__init__("\n".join(problems))
-        self.problems = list(problems)
-
-    def within(self, place: str) -> Invalid:
-        return Invalid(*(f"{place}: {problem}" for problem in self.problems))
 
 
 def field_name(location: tuple[int | str, ...]) -> str:

@@ -1,0 +1,90 @@
+"""The commands that change a memory's status."""
+
+from collections.abc import Callable
+
+import click
+
+from dd_hooks.cli.common import current_store, json_option
+from dd_hooks.cli.outcomes import echo_outcome
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.schema import LIVE
+
+memory_argument = click.argument("memory")
+reason_option = click.option("--reason", default="", help="Kept in the file.")
+
+
+def _decide(
+    verb: str,
+    reference: str,
+    prefer: tuple[str, ...],
+    as_json: bool,
+    act: Callable[[Lifecycle, Loaded], Outcome],
+) -> None:
+    with changing(current_store()) as lifecycle:
+        loaded = lifecycle.get(reference, prefer)
+        try:
+            outcome = act(lifecycle, loaded)
+        except Invalid as error:
+            raise error.within(loaded.path) from None
+    echo_outcome(verb, outcome, as_json)
+
+
+@click.command()
+@memory_argument
+@json_option
+def accept(memory: str, as_json: bool) -> None:
+    """Make a candidate live, or settle a dispute in the memory's favour."""
+    _decide("Accepted", memory, ("candidate", "contested"), as_json, Lifecycle.accept)
+
+
+@click.command()
+@memory_argument
+@reason_option
+@json_option
+def reject(memory: str, reason: str, as_json: bool) -> None:
+    """Turn a candidate down. Its file stays, archived."""
+    _decide("Rejected", memory, ("candidate",), as_json, lambda lifecycle, it: lifecycle.reject(it, reason))
+
+
+@click.command()
+@memory_argument
+@click.option("--reason", required=True, help="What is wrong with it.")
+@json_option
+def dispute(memory: str, reason: str, as_json: bool) -> None:
+    """Mark a live memory [DISPUTED] until someone accepts, revises or archives it."""
+    _decide("Disputed", memory, LIVE, as_json, lambda lifecycle, it: lifecycle.dispute(it, reason, "person"))
+
+
+@click.command()
+@memory_argument
+@reason_option
+@json_option
+def archive(memory: str, reason: str, as_json: bool) -> None:
+    """Stop delivering a memory. Its file stays."""
+    _decide("Archived", memory, LIVE, as_json, lambda lifecycle, it: lifecycle.archive(it, reason))
+
+
+@click.command()
+@memory_argument
+@json_option
+def restore(memory: str, as_json: bool) -> None:
+    """Return an archived or superseded memory to the status that it had."""
+    _decide("Restored", memory, ("archived",), as_json, Lifecycle.restore)
+
+
+@click.command()
+@memory_argument
+@click.argument("others", nargs=-1, required=True)
+@click.option("--body", help="A new body for MEMORY. Otherwise it keeps its own.")
+@json_option
+def merge(memory: str, others: tuple[str, ...], body: str | None, as_json: bool) -> None:
+    """Give MEMORY the triggers, evidence and check of OTHERS, and archive them."""
+
+    def act(lifecycle: Lifecycle, kept: Loaded) -> Outcome:
+        return lifecycle.merge(
+            kept, list({o.memory.id: o for o in map(lifecycle.get, others)}.values()), body
+        )
+
+    _decide("Merged into", memory, LIVE, as_json, act)

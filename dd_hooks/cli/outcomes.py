@@ -1,0 +1,47 @@
+"""Printing memories, and what happened to them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from dd_hooks.cli.common import echo, echo_json
+from dd_hooks.engine.text import one_line
+from dd_hooks.memory.findings import Finding
+from dd_hooks.memory.lifecycle import Outcome
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.store import short_id
+from dd_hooks.memory.toml_form import difference
+from dd_hooks.state.shapes import Summary
+
+
+def named(loaded: Loaded) -> str:
+    return f'{short_id(loaded.memory.id)} "{one_line(loaded.memory.title)}"'
+
+
+def echo_difference(lines: list[str]) -> None:
+    for line in lines:
+        echo(line, colour={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
+
+
+def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[Finding] = ()) -> None:
+    if as_json:
+        others = [other.fields for other in outcome.others]
+        echo_json(
+            {"memory": outcome.memory.fields, "others": others, "warnings": list(map(asdict, warnings))}
+        )
+        return
+    echo(
+        f"{verb if outcome.writes else 'Left unchanged'} {named(outcome.memory)}: {outcome.memory.memory.status}."
+    )
+    for other in outcome.others:
+        echo(f"{named(other)} is now {other.memory.status}.")
+        if other.memory.status == "superseded":
+            echo_difference(difference(other.fields, outcome.memory.fields))
+    for warning in warnings:
+        echo(f"warning: {warning}", err=True, colour="yellow")
+
+
+def echo_summaries(summaries: list[Summary]) -> None:
+    rows = [(short_id(s["id"]), s["status"], s["kind"], s["topic"], one_line(s["title"])) for s in summaries]
+    widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

@@ -1,0 +1,129 @@
+"""`add` and `edit`."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from dd_hooks.cli.common import current_store, json_option
+from dd_hooks.cli.editor import has_editor, in_editor, read_fields
+from dd_hooks.cli.outcomes import echo_outcome
+from dd_hooks.engine.actions import KINDS
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import LABELS
+from dd_hooks.memory import capture
+from dd_hooks.memory.drafting import CONTENT, Fields
+from dd_hooks.memory.lifecycle import Outcome, changing
+from dd_hooks.memory.store import short_id
+from dd_hooks.memory.toml_form import changes_in, to_toml
+
+_TEMPLATE = """\
+topic = ""  # area/subject
+kind = "trap"  # trap, decision, failed_approach, procedure or fact
+title = ""
+body = \"\"\"
+\"\"\"
+not_derivable = ""  # why the code, tests and docs do not show it
+
+[[triggers]]
+on = ["read", "edit"]  # prompt, read, edit, write, search or run
+paths = []  # and any of symbols, commands, keywords, not, not_paths
+"""
+# The events that each field implies when `--on` is not given; the first field present decides.
+_USUAL_EVENTS = {"commands": "run", "symbols": "edit write", "paths": "read edit write", "keywords": "prompt"}
+_OPTIONS = [
+    click.argument(
+        "source", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, allow_dash=True)
+    ),
+    click.option("--topic", help="area/subject. One memory is live on a topic."),
+    click.option("--kind", type=click.Choice(list(LABELS), case_sensitive=False)),
+    click.option("--title", help="What the agent reads first."),
+    click.option("--body", help="What to do, and why."),
+    click.option("--not-derivable", help="Why the code, tests and docs do not show it."),
+    click.option("--on", multiple=True, help=f"Events: {', '.join(KINDS)}. Inferred if left out."),
+    click.option("--path", "paths", multiple=True, metavar="GLOB", help="Fire on these files."),
+    click.option("--symbol", "symbols", multiple=True, metavar="NAME", help="Fire on this identifier."),
+    click.option("--command", "commands", multiple=True, metavar="WORDS", help="Fire on this command."),
+    click.option("--keyword", "keywords", multiple=True, metavar="PHRASE", help="Fire on this phrase."),
+    click.option("--not", "not_", multiple=True, metavar="PHRASE", help="Except with this phrase."),
+    click.option("--not-path", "not_paths", multiple=True, metavar="GLOB", help="Except on these files."),
+    click.option("--evidence", multiple=True, metavar="FILE", help="A file that bears it out."),
+    json_option,
+]
+
+
+def _memory_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _given(source: str | None, flags: dict[str, Any]) -> Fields:
+    """Flags win over the file. The trigger flags make one clause together."""
+    fields = read_fields(source) if source else {}
+    evidence = [
+        {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
+    ]
+    clause = {
+        key.rstrip("_"): list(value) for key, value in flags.items() if isinstance(value, tuple) and value
+    }
+    if clause:
+        usual = next((events for field, events in _USUAL_EVENTS.items() if field in clause), "read")
+        fields["triggers"] = [{"on": " ".join(clause.pop("on", [usual])).replace(",", " ").split(), **clause}]
+    fields |= {"evidence": evidence} if evidence else {}
+    return fields | {key: value for key, value in flags.items() if isinstance(value, str)}
+
+
+@click.command()
+@_memory_options
+@click.option("--candidate", is_flag=True, help="Leave it for review instead of making it live.")
+def add(source: str | None, candidate: bool, as_json: bool, **flags: Any) -> None:
+    """Write a memory, from flags, a JSON or TOML FILE (- for stdin), or your editor.
+
+    On a topic that has a live memory, the new one supersedes it.
+    """
+    store = current_store()
+
+    def save(fields: Fields) -> capture.Captured:
+        return capture.add(store, {"kind": "fact", **fields}, os.environ, as_candidate=candidate)
+
+    fields = _given(source, flags)
+    if not fields and not source and not sys.stdin.isatty():
+        fields = read_fields("-")
+    if not fields and (source or not has_editor()):
+        raise Invalid("give the memory in flags, in a file, or on standard input. See `dd-hooks add --help`.")
+    captured = save(fields) if fields else in_editor(_TEMPLATE, save, "dd-hooks add")
+    echo_outcome("Added", captured.outcome, as_json, captured.warnings)
+
+
+@click.command()
+@click.argument("memory")
+@_memory_options
+@click.option(
+    "--rehash", is_flag=True, help="Record that the memory still holds for its evidence as it is now."
+)
+def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: Any) -> None:
+    """Change a memory in your editor, or replace the fields that flags or a FILE give."""
+    store = current_store()
+    loaded = store.get(memory)
+
+    def save(changes: Fields) -> Outcome:
+        with changing(store) as lifecycle:
+            return lifecycle.edit(lifecycle.get(loaded.memory.id, version=loaded.version), changes)
+
+    given = _given(source, flags)
+    changes = {
+        key: value for key, value in given.items() if key in CONTENT or loaded.fields.get(key) != value
+    }
+    if rehash:
+        changes.setdefault("evidence", loaded.evidence_without_hashes())
+    if changes or source:
+        outcome = save(changes)
+    elif has_editor():
+        retry = f"dd-hooks edit {short_id(loaded.memory.id)}"
+        outcome = in_editor(to_toml(loaded.fields), lambda new: save(changes_in(new, loaded.fields)), retry)
+    else:
+        raise Invalid("there is no terminal for an editor; give the changes in flags or a file.")
+    echo_outcome("Edited", outcome, as_json, capture.warnings_about(store, outcome.memory, os.environ))

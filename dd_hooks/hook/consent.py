@@ -1,0 +1,68 @@
+"""An agent proposes and a person decides: spotting the calls that would change what is live."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.globs import comparable
+from dd_hooks.engine.phrases import base_name, is_flag
+from dd_hooks.engine.text import one_line
+from dd_hooks.state.project import CONFIG, MEMORIES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.visit import Visit
+    from dd_hooks.shell.model import Command, Line
+
+# `ui` prints the key to pages that can do all of these.
+_DECIDING = ("accept", "reject", "add", "edit", "archive", "restore", "merge", "migrate", "uninstall", "ui")
+_HARMLESS_FLAGS = ("--help", "-h", "--dry-run", "--candidate")
+_WRITING_CODE = ("write", "dump(", "unlink", "remove", "rename", "replace(", "rmtree", "rmSync")
+_MOST_NAMED = 5
+
+
+def question(visit: Visit, line: Line | None) -> str:
+    """What to ask the person; empty if the call leaves the store alone."""
+    call, project = visit.event.call, visit.project
+    spelled = line.changed_paths() if line else [path for e in call.edits for path in (e.path, e.moved_from)]
+    paths = [name for path in spelled for name in project.names(path, visit.event.cwd) if _is_guarded(name)]
+    deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
+    deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command)]
+    if not deeds:
+        return ""
+    what = ", and ".join(one_line(deed, 150) for deed, _ in deeds[:_MOST_NAMED])
+    titles = _titles(visit, [reference for _, references in deeds for reference in references])
+    return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
+
+
+def _is_guarded(path: str) -> bool:
+    path = comparable(path)
+    return path in (".dd", CONFIG, MEMORIES) or path.startswith(MEMORIES + "/")
+
+
+def _deeds(command: Command) -> list[tuple[str, list[str]]]:
+    """What a command would do to the store, with the words that may name memories."""
+    words = [word.value for word in command.words]
+    deeds = []
+    for at in command.programs:
+        if at < len(words) and base_name(words[at]).partition("@")[0] in ("dd-hooks", "dd_hooks"):
+            arguments = words[at + 1 :]
+            verb, *references = [word for word in arguments if not is_flag(word)] or [""]
+            decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in arguments)
+            if decides and not any(flag in arguments for flag in _HARMLESS_FLAGS):
+                deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
+    for code in command.code:
+        if (MEMORIES in code or CONFIG in code) and any(sign in code for sign in _WRITING_CODE):
+            files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
+            deeds.append(("run code that may write to .dd/", files))
+    return deeds
+
+
+def _titles(visit: Visit, references: list[str]) -> str:
+    titles = [
+        f'"{one_line(summary["title"])}"'
+        for summary in visit.index.summaries()
+        if any(
+            name in (summary["file"], summary["topic"]) or summary["id"].startswith(name)
+            for name in filter(None, references)
+        )
+    ]
+    return f" ({', '.join(titles[:_MOST_NAMED])}{', …' * (len(titles) > _MOST_NAMED)})" if titles else ""

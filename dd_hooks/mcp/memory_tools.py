@@ -1,0 +1,97 @@
+"""Tools for proposing, finding and disputing memories. None of them accepts one."""
+
+import os
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from dd_hooks.mcp.tool import current_store, tool
+from dd_hooks.memory import schema
+from dd_hooks.memory.capture import propose
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.recall import recall
+from dd_hooks.memory.showing import block, details
+
+
+class Proposal(BaseModel):
+    model_config = ConfigDict(extra="ignore")
+
+    topic: schema.Topic = Field(description="area/subject. Reuse a live memory's topic to revise it")
+    kind: schema.Kind
+    title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
+    body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
+    not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
+    triggers: Annotated[list[schema.Clause], schema.Listed]
+    check: schema.Check | None = None
+    evidence: Annotated[list[schema.Evidence], schema.Listed] = Field([], description="Leave sha256 out")
+    revisit_when: Annotated[list[schema.Condition], schema.Listed] = []
+    replaces: str = Field("", description="Only to move a live memory to a new topic")
+
+
+class Query(BaseModel):
+    query: str
+    limit: int = Field(5, ge=1, le=20)
+
+
+class Reference(BaseModel):
+    id: str = Field(description="An id, the start of one, or a topic")
+
+
+class Dispute(Reference):
+    reason: str = Field(description="What you saw that contradicts it")
+
+
+@tool(Proposal)
+def memory_propose(proposal: Proposal) -> str:
+    """Propose a lasting lesson for a person to review: a trap, a decision and its reason, a failed approach, a
+    procedure or a fact. Only what the code, tests and docs do not show; never task progress or a secret. Make the
+    trigger narrow, naming the moment just before the mistake: a few paths plus a symbol, or a command.
+    """
+    captured = propose(current_store(), proposal.model_dump(by_alias=True, exclude_unset=True), os.environ)
+    memory = captured.outcome.memory.memory
+    state = (
+        "It is live (auto_accept is on)."
+        if memory.live
+        else "It waits for a person, and is not delivered yet."
+    )
+    lines = [
+        f"Proposed {memory.id}"
+        + f" as a revision of {memory.replaces}" * bool(memory.replaces)
+        + f". {state}"
+    ]
+    lines += [f"Warning: {warning}" for warning in captured.warnings]
+    if captured.warnings:
+        lines.append("To mend it, propose again on the same topic.")
+    return "\n".join(lines)
+
+
+@tool(Query, read_only=True)
+def memory_recall(query: Query) -> str:
+    """Search the team's live memories by words. Use it before proposing one, or to ask why something is so."""
+    store = current_store()
+    live = [summary for summary in store.summaries() if summary["status"] in schema.LIVE]
+    found = recall(live, query.query)[: query.limit]
+    blocks = [
+        f"{block(store, store.load(each))}\n  (id {each['id']}, topic {each['topic']})" for each in found
+    ]
+    return "\n\n".join(blocks) or "No live memory has those words."
+
+
+@tool(Reference, read_only=True)
+def memory_get(reference: Reference) -> str:
+    """One memory in full, with its status, triggers, check and evidence."""
+    store = current_store()
+    return details(store, store.get(reference.id))
+
+
+@tool(Dispute)
+def memory_dispute(dispute: Dispute) -> str:
+    """Flag a live memory that you found to be wrong or out of date. It is marked [DISPUTED] until a person
+    settles it. Find its id with memory_recall. If you know the right text, propose a revision too.
+    """
+    with changing(current_store()) as lifecycle:
+        outcome = lifecycle.dispute(lifecycle.get(dispute.id), dispute.reason, "agent")
+    return f"Disputed {outcome.memory.memory.id}. A person will settle it."
+
+
+TOOLS = [memory_propose, memory_recall, memory_get, memory_dispute]

@@ -1,0 +1,51 @@
+"""Serving the tools over stdio."""
+
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+import dd_hooks
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.mcp import memory_tools
+from dd_hooks.mcp.tool import Tool
+
+
+def serve() -> None:
+    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS})
+
+
+async def _serve(tools: dict[str, Tool]) -> None:
+    async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(_described, tools.values())))
+
+    async def call_tool(
+        _context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            if params.name not in tools:
+                raise Invalid(f"there is no tool {params.name!r}")
+            # In a thread, so that a slow call holds up no other.
+            return _result(await anyio.to_thread.run_sync(tools[params.name].run, params.arguments or {}))
+        except (Invalid, OSError) as error:
+            return _result(str(error), failed=True)
+
+    server = Server(
+        "dd-hooks", version=dd_hooks.__version__, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
+
+
+def _described(tool: Tool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False)
+    return types.Tool(
+        name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
+    )
+
+
+def _result(text: str, *, failed: bool = False) -> types.CallToolResult:
+    content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
+    return types.CallToolResult(content=[content], is_error=failed)

@@ -1,0 +1,83 @@
+"""New memories, from an agent or a person, with the feedback that each should get."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.drafting import CONTENT, Fields, new_fields, prepare
+from dd_hooks.memory.findings import Finding
+from dd_hooks.memory.lifecycle import Outcome, changing
+from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.recall import near_duplicates_of
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.schema import LIVE
+from dd_hooks.memory.store import Store, short_id, slug
+from dd_hooks.memory.trigger_health import trigger_findings
+from dd_hooks.state.shapes import Summary
+
+
+@dataclass
+class Captured:
+    outcome: Outcome
+    warnings: list[Finding]
+
+
+def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
+    """An agent's proposal: a candidate, unless `auto_accept` is on and nothing is amiss."""
+    content = {key: value for key, value in given.items() if key in CONTENT}
+    replaces = store.get(str(given["replaces"])).memory.id if given.get("replaces") else None
+    fields = new_fields(content, store.project_id, origin="model_initiated", replaces=replaces)
+    draft = prepare(store.project, fields)
+    load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
+    warnings = warnings_about(store, draft, env)
+    with changing(store) as lifecycle:
+        for twin in store.summaries():
+            if twin["status"] in (*LIVE, "candidate") and _says_the_same(store, twin, draft):
+                raise Invalid(f"this is already recorded, as {short_id(twin['id'])} ({twin['status']}).")
+        accepted = store.config.auto_accept and not warnings
+        return Captured(lifecycle.create(draft, accepted_by="dd" * accepted), warnings)
+
+
+def add(store: Store, given: Fields, env: Mapping[str, str], *, as_candidate: bool) -> Captured:
+    """A person's memory: live at once, unless they want it reviewed."""
+    topic = f"{given.get('kind', 'fact')}/{slug(str(given.get('title', ''))) or 'untitled'}".lower()
+    as_candidate = as_candidate or given.get("status") == "candidate"
+    fields = new_fields(
+        {"topic": topic, **given}, store.project_id, status="candidate", origin="user_explicit"
+    )
+    draft = prepare(store.project, fields)
+    warnings = warnings_about(store, draft, env)
+    with changing(store) as lifecycle:
+        return Captured(lifecycle.create(draft, accepted_by="" if as_candidate else "person"), warnings)
+
+
+def warnings_about(store: Store, draft: Loaded, env: Mapping[str, str]) -> list[Finding]:
+    findings = trigger_findings([draft], Repository(store.project, env))
+    return findings + duplicate_findings(draft, store.summaries())
+
+
+def duplicate_findings(draft: Loaded, summaries: list[Summary]) -> list[Finding]:
+    return [
+        Finding.about(
+            draft,
+            "near_duplicate",
+            "body",
+            twin["id"],
+            f'says much the same as "{twin["title"]}" ({short_id(twin["id"])})',
+            f"to revise that one, use its topic, {twin['topic']}; or merge the two",
+        )
+        for twin in near_duplicates_of(draft.summary(), summaries)
+    ]
+
+
+def _says_the_same(store: Store, other: Summary, draft: Loaded) -> bool:
+    if (other["topic"], other["title"], other["body"]) != (
+        draft.memory.topic,
+        draft.memory.title,
+        draft.memory.body,
+    ):
+        return False
+    fields = store.load(other).fields
+    return all(fields.get(key) == draft.fields.get(key) for key in CONTENT)

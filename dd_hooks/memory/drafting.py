@@ -1,0 +1,117 @@
+"""Making fields fit to be written: complete, within every limit, with true hashes and no credential."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from dd_hooks.engine.credentials import refuse_credentials
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.json_files import check_values, serialise
+from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.messages import field_name
+from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys
+from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
+from dd_hooks.state.project import Project
+
+Fields = dict[str, Any]
+# What an author supplies. The rest is the lifecycle's.
+CONTENT = ("topic", "kind", "title", "body", "not_derivable", "triggers", "check", "evidence", "revisit_when")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
+    """A whole memory, with its keys in the usual order."""
+    moment = now()
+    defaults: Fields = {
+        "schema_version": 8,
+        "id": str(uuid.uuid4()),
+        "project_id": project_id,
+        "status": "candidate",
+        "not_derivable": "",
+        "triggers": [],
+        "evidence": [],
+        "origin": "user_explicit",
+        "revisit_when": [],
+        "review": {"migrated": False, "issues": []},
+        "created": moment,
+        "updated": moment,
+    }
+    fields = (
+        {"replaces": None}
+        | defaults
+        | {key: value for key, value in given.items() if value is not None}
+        | own
+    )
+    return {key: fields[key] for key in [*Memory.model_fields, *fields] if key in fields}
+
+
+def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> Loaded:
+    """Raises Invalid for any fault, except one that `before` already had."""
+    check_values(fields)
+    loaded = load_fields(fields, before.name if before else "")
+    problems = [*loaded.check_problems, *over_limits(loaded.memory), *unknown_keys(loaded.memory)]
+    inherited = [*before.check_problems, *before.warnings] if before else []
+    if problems := [
+        problem.replace(" and is ignored", "") for problem in problems if problem not in inherited
+    ]:
+        raise Invalid(*problems)
+    known = {text for _, text in _texts(before.fields)} if before else set()
+    for field, text in _texts(fields):
+        if text not in known:
+            refuse_credentials(field, text)
+    fields = canonical(fields, loaded.memory)
+    for number, evidence in enumerate(fields.get("evidence") or []):
+        if evidence["type"] == "file" and not (evidence.get("sha256") and evidence["path"] in known):
+            evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
+    if len(serialise(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
+        raise Invalid(f"the memory would have more than {LONGEST_FILE:,} characters; shorten it")
+    return load_fields(fields, loaded.name)
+
+
+def canonical(fields: Fields, memory: Memory) -> Fields:
+    """Forgiven spellings put right, so that the file is valid for strict readers. Keys keep their order."""
+    strict = memory.model_dump(by_alias=True, exclude_unset=True)
+    respelled: Fields = _respelled(fields, strict)
+    return {
+        key: value
+        for key, value in respelled.items()
+        if value is not None or key not in Memory.model_fields or key == "replaces"
+    }
+
+
+def _respelled(given: Any, strict: Any) -> Any:
+    if isinstance(strict, list):
+        items = given if isinstance(given, list) else [given]
+        return [_respelled(item, twin) for item, twin in zip(items, strict, strict=True)]
+    if isinstance(strict, dict) and isinstance(given, dict):
+        return {
+            key: _respelled(value, strict[key]) if key in strict else value for key, value in given.items()
+        }
+    return strict
+
+
+def _hashed(project: Project, path: str, field: str) -> dict[str, str]:
+    relative = project.relative(path, project.root)
+    try:
+        if not relative:
+            raise Unreadable("is outside the project")
+        content = read_inside(project.root, relative)
+        if content is None:
+            raise Unreadable("does not exist")
+    except Unreadable as error:
+        raise Invalid(f"{field}: {path} {error}; name a file of the project, or use a note") from None
+    return {"path": relative, "sha256": evidence_hash(content)}
+
+
+def _texts(value: object, location: tuple[int | str, ...] = ()) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield field_name(location), value
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, (*location, key))

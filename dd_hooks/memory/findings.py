@@ -1,0 +1,41 @@
+"""Something that is wrong with a memory, and how to mend it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dd_hooks.memory.loading import Loaded
+
+Level = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    level: Level
+    file: str
+    memory: str  # its id; empty when the file is not a valid memory
+    title: str
+    field: str
+    value: str
+    problem: str
+    remedy: str
+
+    @classmethod
+    def about(
+        cls,
+        loaded: Loaded,
+        code: str,
+        field: str,
+        value: str,
+        problem: str,
+        remedy: str,
+        level: Level = "warning",
+    ) -> Finding:
+        return cls(
+            code, level, loaded.path, loaded.memory.id, loaded.memory.title, field, value, problem, remedy
+        )
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}; {self.remedy}".removeprefix(": ").removesuffix("; ")

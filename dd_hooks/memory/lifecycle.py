@@ -1,0 +1,251 @@
+"""Every change of a memory's status or text.
+
+Each runs under one lock on the store. Files are written in an order that is safe to interrupt: a memory that
+`replaces` another hides it from the hook at once, and the next writer finishes what a crash left undone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dd_hooks.engine.credentials import refuse_credentials
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.drafting import CONTENT, Fields, canonical, new_fields, now, prepare
+from dd_hooks.memory.indexing import standing
+from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.schema import LIVE, Memory
+from dd_hooks.memory.store import Store, short_id
+from dd_hooks.state.lock import Lock
+from dd_hooks.state.shapes import Summary
+
+_LONGEST_REASON, _MOST_DISPUTES = 500, 12
+
+
+class Conflict(Invalid):
+    """The file changed after it was shown."""
+
+
+@dataclass
+class Outcome:
+    """The memory that was asked about, and every write: the file before, if any, and after."""
+
+    memory: Loaded
+    writes: list[tuple[Loaded | None, Loaded]] = field(default_factory=list)
+
+    @property
+    def others(self) -> list[Loaded]:
+        return [after for _, after in self.writes if after.memory.id != self.memory.memory.id]
+
+
+class Lifecycle:
+    """Get one from `changing`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._project_id = store, store.project_id
+        self._summaries = {summary["id"]: summary for summary in store.summaries()}
+        self._writes: list[tuple[Loaded | None, Loaded]] = []
+
+    def get(self, reference: str, prefer: tuple[str, ...] = LIVE, version: str = "") -> Loaded:
+        loaded = self._store.get(reference, prefer, list(self._summaries.values()))
+        if version and version != loaded.version:
+            raise Conflict(
+                f'"{loaded.memory.title}" has changed on disk since it was shown. Look at it again.'
+            )
+        return loaded
+
+    def create(self, draft: Loaded, *, accepted_by: str = "") -> Outcome:
+        """Store a draft: as it is, or live if someone accepts it. A candidate on a live topic is a revision."""
+        memory = draft.memory
+        if memory.id in self._summaries or Path(self._store.root, draft.path).exists():
+            raise Invalid(f"id: {memory.id} is taken; leave the id out, or edit that memory")
+        if accepted_by:
+            return self._make_live(None, draft, accepted={"by": accepted_by, "at": now()})
+        if memory.live and self._rivals(draft):
+            raise Invalid(f"topic: {memory.topic} already has a live memory")
+        if memory.status == "candidate" and (rivals := self._rivals(draft)):
+            draft = load_fields({**draft.fields, "replaces": rivals[0]["id"]})
+        return self._done(self._write(None, draft))
+
+    def accept(self, loaded: Loaded) -> Outcome:
+        """Make a candidate live, settle a dispute, or choose between two live memories on one topic."""
+        if loaded.memory.status == "active" and not self._rivals(loaded):
+            return self._done(loaded)
+        _expect(loaded, ("candidate", *LIVE), "restore it first")
+        if loaded.check_problems and not loaded.memory.live:
+            raise Invalid(*loaded.check_problems)
+        return self._make_live(loaded, loaded, accepted={"by": "person", "at": now()}, disputes=None)
+
+    def reject(self, loaded: Loaded, reason: str = "") -> Outcome:
+        _expect(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")
+        return self.archive(loaded, reason or "rejected")
+
+    def archive(self, loaded: Loaded, reason: str = "") -> Outcome:
+        _expect(loaded, ("candidate", "superseded", *LIVE), "nothing to do")
+        note = {"from": loaded.memory.status, "at": now(), **({"reason": _reason(reason)} if reason else {})}
+        return self._done(self._write(loaded, self._with_status(loaded, "archived", archived=note)))
+
+    def restore(self, loaded: Loaded) -> Outcome:
+        """Back to the status that it had. Where that is not on record, a person must accept it again."""
+        _expect(loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored")
+        note = (loaded.memory.review.model_extra or {}).get("archived")
+        status = (
+            "active"
+            if loaded.memory.status == "superseded"
+            else note.get("from")
+            if isinstance(note, dict)
+            else None
+        )
+        status = status if status in (*LIVE, "superseded") else "candidate"
+        if status in LIVE:
+            self._need_free_topic(loaded)
+        return self._done(self._write(loaded, self._with_status(loaded, status, archived=None)))
+
+    def dispute(self, loaded: Loaded, reason: str, by: str) -> Outcome:
+        _expect(loaded, LIVE, "only a live memory can be disputed")
+        disputes = [*disputes_of(loaded.memory), {"reason": _reason(reason), "by": by, "at": now()}]
+        contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
+        return self._done(self._write(loaded, contested))
+
+    def edit(self, loaded: Loaded, changes: Fields) -> Outcome:
+        """A person's changes to the content. None removes a field."""
+        if fixed := [key for key in changes if key in Memory.model_fields and key not in CONTENT]:
+            raise Invalid(*(f"{key}: cannot be edited; leave it out" for key in fixed))
+        if all(loaded.fields.get(key) == value for key, value in changes.items()):
+            return self._done(loaded)
+        fields = self._completed({**loaded.fields, **changes, "origin": "user_explicit", "updated": now()})
+        if str(fields["not_derivable"]).strip() and loaded.memory.review.issues:
+            issues = [issue for issue in loaded.memory.review.issues if issue != "not_derivable_missing"]
+            fields["review"] = {**fields["review"], "issues": issues}
+        edited = prepare(self._store.project, fields, loaded)
+        if edited.memory.topic != loaded.memory.topic and edited.memory.live:
+            self._need_free_topic(edited)
+        return self._done(self._write(loaded, edited))
+
+    def merge(self, kept: Loaded, others: list[Loaded], body: str | None = None) -> Outcome:
+        """Give `kept` the others' triggers, evidence and check, and archive them."""
+        changes = canonical(kept.fields, kept.memory)
+        for other in others:
+            if other.memory.id == kept.memory.id:
+                raise Invalid("a memory cannot be merged into itself")
+            _expect(other, ("candidate", *LIVE), "restore it first")
+            _expect(
+                kept,
+                LIVE if other.memory.live else ("candidate", *LIVE),
+                "merge it into the live one instead",
+            )
+            theirs = canonical(other.fields, other.memory)
+            for key in ("triggers", "evidence", "revisit_when"):
+                ours = changes.get(key, [])
+                changes[key] = ours + [item for item in theirs.get(key, []) if item not in ours]
+            if "check" in theirs and changes.setdefault("check", theirs["check"]) != theirs["check"]:
+                raise Invalid(
+                    "check: a memory holds one, and these differ; remove one first, or keep both memories"
+                )
+        changes["body"] = body or changes["body"]
+        outcome = self.edit(kept, {key: value for key, value in changes.items() if key in CONTENT})
+        for other in others:
+            outcome.writes += self.archive(other, f"merged into {kept.memory.id}").writes
+        return outcome
+
+    def undo(self, outcome: Outcome) -> None:
+        """Put back the files as they were, provided that nothing has touched them since."""
+        for memory_id, after in {after.memory.id: after for _, after in outcome.writes}.items():
+            self.get(memory_id, version=after.version)
+        touched = {after.memory.id for _, after in outcome.writes}
+        for before, _ in outcome.writes:
+            if before and before.memory.live and {r["id"] for r in self._rivals(before)} - touched:
+                self._need_free_topic(before)
+        for before, after in reversed(outcome.writes):
+            self._write(after, before or self._with_status(after, "archived"))
+
+    def finish_interrupted(self) -> None:
+        topics: dict[str, list[Summary]] = {}
+        for summary in self._summaries.values():
+            if summary["status"] in LIVE:
+                topics.setdefault(summary["topic"], []).append(summary)
+        for rivals in topics.values():
+            self._supersede(
+                [summary for summary in rivals if len(rivals) > 1 and summary not in standing(rivals)]
+            )
+        self._writes = []
+
+    def _make_live(self, before: Loaded | None, loaded: Loaded, **review: object) -> Outcome:
+        rivals = self._rivals(loaded)
+        replaced = self._summaries.get(loaded.memory.replaces or "")
+        if not loaded.memory.live and replaced and replaced["status"] in LIVE and replaced not in rivals:
+            rivals.append(replaced)  # a revision that moves its memory to another topic
+        live = self._with_status(loaded, "active", **review)
+        if rivals:
+            live = load_fields({**live.fields, "replaces": rivals[0]["id"]}, live.name)
+        self._supersede(rivals[1:])
+        self._write(before, live)
+        self._supersede(rivals[:1])
+        return self._done(live)
+
+    def _supersede(self, summaries: list[Summary]) -> None:
+        for old in map(self._store.load, summaries):
+            self._write(old, self._with_status(old, "superseded"))
+
+    def _rivals(self, loaded: Loaded) -> list[Summary]:
+        memory = loaded.memory
+        return [
+            s
+            for s in self._summaries.values()
+            if s["topic"] == memory.topic and s["status"] in LIVE and s["id"] != memory.id
+        ]
+
+    def _need_free_topic(self, loaded: Loaded) -> None:
+        for rival in self._rivals(loaded):
+            raise Invalid(f'topic: "{rival["title"]}" is live on it; archive {short_id(rival["id"])} first')
+
+    def _completed(self, fields: Fields) -> Fields:
+        """With what a hand-written file left out, and the keys that it has where they were."""
+        whole = new_fields(fields, self._project_id)
+        return {key: whole.get(key) for key in (*fields, *whole)}
+
+    def _with_status(self, loaded: Loaded, status: str, **review: object) -> Loaded:
+        fields = self._completed(canonical(loaded.fields, loaded.memory))
+        notes = {
+            key: value
+            for key, value in {**fields["review"], **review}.items()
+            if value is not None or key not in review
+        }
+        return load_fields({**fields, "status": status, "review": notes, "updated": now()}, loaded.name)
+
+    def _write(self, before: Loaded | None, after: Loaded) -> Loaded:
+        self._store.write(after)
+        self._summaries[after.memory.id] = after.summary()
+        self._writes.append((before, after))
+        return after
+
+    def _done(self, loaded: Loaded) -> Outcome:
+        writes, self._writes = self._writes, []
+        return Outcome(loaded, writes)
+
+
+@contextmanager
+def changing(store: Store) -> Iterator[Lifecycle]:
+    with Lock.on_store(store.project):
+        lifecycle = Lifecycle(store)
+        lifecycle.finish_interrupted()
+        yield lifecycle
+
+
+def disputes_of(memory: Memory) -> list[Fields]:
+    disputes = (memory.review.model_extra or {}).get("disputes")
+    return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []
+
+
+def _expect(loaded: Loaded, statuses: tuple[str, ...], remedy: str) -> None:
+    if loaded.memory.status not in statuses:
+        raise Invalid(f'status: "{loaded.memory.title}" is {loaded.memory.status}; {remedy}')
+
+
+def _reason(reason: str) -> str:
+    if not 0 < len(reason.strip()) <= _LONGEST_REASON:
+        raise Invalid(f"reason: say why, in 1 to {_LONGEST_REASON} characters")
+    refuse_credentials("reason", reason)
+    return reason.strip()

@@ -1,0 +1,71 @@
+"""Finding memories by their words."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+
+from dd_hooks.engine.words import split_words
+from dd_hooks.memory.plurals import word_forms
+from dd_hooks.memory.schema import LIVE
+from dd_hooks.state.shapes import Summary
+
+_ALIKE = 0.6  # of the words in either memory, the share that is in both
+_MOST_QUERY_WORDS = 50
+
+
+def recall(summaries: list[Summary], query: str) -> list[Summary]:
+    """Best first: a rare word counts for more than a common one, and the title for more than the body."""
+    wanted = [word_forms(word) for word in list(dict.fromkeys(split_words(query)))[:_MOST_QUERY_WORDS]]
+    weights: list[dict[int, int]] = [{} for _ in wanted]
+    for number, summary in enumerate(summaries):
+        heading = split_words(f"{summary['title']} {summary['topic']}")
+        rest = split_words(f"{summary['body']} {summary['triggers']} {summary['id']}")
+        for forms, found in zip(wanted, weights, strict=True):
+            if weight := 3 * (not forms.isdisjoint(heading)) or int(not forms.isdisjoint(rest)):
+                found[number] = weight
+    scores: dict[int, float] = defaultdict(float)
+    for found in weights:
+        for number, weight in found.items():
+            scores[number] += (2 + weight) * math.log(1 + len(summaries) / len(found))
+    return [summaries[number] for number in sorted(scores, key=lambda number: -scores[number])]
+
+
+def _words(summary: Summary) -> frozenset[str]:
+    return frozenset(split_words(f"{summary['title']} {summary['body']}"))
+
+
+def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    shared = len(one & other)
+    return shared >= _ALIKE * (len(one) + len(other) - shared) > 0
+
+
+def near_duplicates_of(summary: Summary, summaries: list[Summary]) -> list[Summary]:
+    """Among the live and waiting memories of other topics. On its own topic it is a revision."""
+    words = _words(summary)
+    return [
+        other
+        for other in summaries
+        if other["status"] in (*LIVE, "candidate") and other["topic"] != summary["topic"]
+        if other["id"] != summary["replaces"] and _are_alike(words, _words(other))
+    ][:3]
+
+
+def near_duplicates(summaries: list[Summary]) -> list[tuple[Summary, Summary]]:
+    """Each memory with the first earlier one that is like it.
+
+    Two alike sets must share one of their rarest words, so only those pairs are compared.
+    """
+    sets = [_words(summary) for summary in summaries]
+    frequency = Counter(word for words in sets for word in words)
+    holders: dict[str, list[int]] = defaultdict(list)
+    pairs = []
+    for number, words in enumerate(sets):
+        rarest = sorted(words, key=lambda word: (frequency[word], word))[: int(len(words) * (1 - _ALIKE)) + 1]
+        earlier = sorted({other for word in rarest for other in holders[word]})
+        twin = next((other for other in earlier if _are_alike(words, sets[other])), None)
+        if twin is not None:
+            pairs.append((summaries[twin], summaries[number]))
+        for word in rarest:
+            holders[word].append(number)
+    return pairs

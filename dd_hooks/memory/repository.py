@@ -1,0 +1,97 @@
+"""The project's files, as triggers would meet them."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from dd_hooks.engine.compiled import Glob
+from dd_hooks.engine.globs import matches
+from dd_hooks.engine.keys import glob_key, path_keys
+from dd_hooks.engine.symbols import has_symbol, identifiers
+from dd_hooks.engine.violations import decode
+from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, read_inside
+from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.project import Project
+
+Progress = Callable[[list[str]], Iterable[str]]
+_COMMITS_SEARCHED_FOR_RENAMES = 500
+
+
+class Repository:
+    def __init__(self, project: Project, env: Mapping[str, str], progress: Progress = iter) -> None:
+        self.root, self._progress = project.root, progress
+        self._git = Git(project, env, 60) if project.checkout else None
+
+    def ask_git(self, *arguments: str) -> list[str] | None:
+        """None where there is no repository, no git or no commit to ask about."""
+        try:
+            return self._git.fields(*arguments) if self._git else None
+        except GitError:
+            return None
+
+    @cached_property
+    def files(self) -> list[str]:
+        """All but `.dd/` and what git ignores."""
+        listed = self.ask_git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        if listed is None:
+            listed = self._walk()
+        present = set(listed).difference(self.ask_git("ls-files", "-z", "--deleted") or ())
+        return sorted(path for path in present if not path.startswith(".dd/") and not path.endswith("/"))
+
+    def _walk(self) -> list[str]:
+        paths = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if name not in GENERATED_FOLDERS]
+            prefix = os.path.join(folder, "")[len(self.root) + 1 :].replace(os.sep, "/")
+            paths += [prefix + name for name in names]
+        return paths
+
+    def text(self, path: str) -> str | None:
+        try:
+            return decode(read_inside(self.root, path))
+        except Unreadable:
+            return None
+
+    def reach(self, globs: Iterable[Glob]) -> dict[str, list[str]]:
+        """The files that each glob matches, by the glob's text."""
+        filed: dict[str, dict[str, Glob]] = defaultdict(dict)
+        for glob in globs:
+            filed[glob_key(glob)][glob["text"]] = glob
+        reached: dict[str, list[str]] = defaultdict(list)
+        for path in self.files if filed else ():
+            for key in filed.keys() & path_keys(path):
+                for text, glob in filed[key].items():
+                    if matches(glob, path):
+                        reached[text].append(path)
+        return reached
+
+    def absent(self, symbols: Iterable[str]) -> set[str]:
+        """The symbols that no file has. Each file is read once at most."""
+        missing: dict[str, set[str]] = defaultdict(set)
+        for symbol in symbols:
+            missing[max(identifiers(symbol), key=len, default="")].add(symbol)
+        for path in self._progress(self.files) if missing else ():
+            if text := self.text(path):
+                for name in missing.keys() & ["", *identifiers(text)]:
+                    missing[name] = {symbol for symbol in missing[name] if not has_symbol(text, symbol)}
+                    if not missing[name]:
+                        del missing[name]
+                if not missing:
+                    break
+        return set().union(*missing.values())
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Where files that recent commits or the staging area renamed are now."""
+        options = ("-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative")
+        staged = self.ask_git("diff-index", "--cached", *options, "HEAD") or []
+        committed = self.ask_git("log", f"-{_COMMITS_SEARCHED_FOR_RENAMES}", "--format=", *options) or []
+        fields = staged + committed
+        latest: dict[str, str] = {}
+        for old, new in zip(fields[1::3], fields[2::3], strict=False):  # newest first
+            latest.setdefault(old, latest.get(new, new))
+        present = set(self.files)
+        return {old: new for old, new in latest.items() if new in present and old not in present}

@@ -1,0 +1,51 @@
+"""A memory in full, for a person or an agent who asked for it."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.render import memory_block
+from dd_hooks.engine.text import indented, one_line
+from dd_hooks.memory.lifecycle import disputes_of
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.schema import LIVE, Clause
+from dd_hooks.memory.store import Store
+from dd_hooks.memory.toml_form import to_toml
+from dd_hooks.state.files import evidence_changed
+from dd_hooks.state.shapes import Summary
+
+
+def block(store: Store, loaded: Loaded) -> str:
+    """As the agent gets it."""
+    changed = [path for path, sha256 in loaded.rule["evidence"] if evidence_changed(store.root, path, sha256)]
+    return memory_block(loaded.rule, changed)
+
+
+def clause_text(clause: Clause) -> str:
+    fields = clause.model_dump(by_alias=True, exclude={"on", *(clause.model_extra or ())})
+    parts = [f"{name}: {', '.join(entries)}" for name, entries in fields.items() if entries]
+    return f"on {', '.join(clause.on)}; {'; '.join(parts)}"
+
+
+def details(store: Store, loaded: Loaded) -> str:
+    memory = loaded.memory
+    rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
+    rows += [("replaces", memory.replaces or ""), ("not derivable", memory.not_derivable or "(not given)")]
+    rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in disputes_of(memory)]
+    rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
+    rows += [("evidence", f"{each.path or each.type}: {each.summary}") for each in memory.evidence]
+    rows += [
+        ("revisit", f"{each.kind} {each.date or each.path}: {each.description}")
+        for each in memory.revisit_when
+    ]
+    rows += [("check left out", problem) for problem in loaded.check_problems]
+    lines = [f"{name:15}{one_line(value)}" for name, value in rows if value]
+    check = [indented(to_toml(loaded.fields, ("check",)))] if loaded.fields.get("check") else []
+    return "\n".join([block(store, loaded), "", *lines, *check])
+
+
+def revised_by(store: Store, loaded: Loaded, summaries: list[Summary]) -> Loaded | None:
+    """What accepting a candidate would supersede, or what a decided memory did."""
+    memory = loaded.memory
+    found = [s for s in summaries if s["id"] == memory.replaces]
+    if memory.status == "candidate":
+        found = [s for s in summaries if s["topic"] == memory.topic and s["status"] in LIVE] or found
+    return store.load(found[0]) if found else None

@@ -1,0 +1,98 @@
+"""A project's memories: finding them through the index, and writing their files."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from pathlib import Path
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.words import split_words
+from dd_hooks.memory.config import Config, read_config
+from dd_hooks.memory.indexing import build
+from dd_hooks.memory.json_files import serialise
+from dd_hooks.memory.loading import Loaded, load_file
+from dd_hooks.memory.schema import LIVE
+from dd_hooks.state.files import writable_path, write_atomically
+from dd_hooks.state.folder import Damaged
+from dd_hooks.state.index import FILE_NAME, Index
+from dd_hooks.state.project import MEMORIES, Project
+from dd_hooks.state.refresh import refreshed
+from dd_hooks.state.shapes import Summary
+
+_NO_HURRY = 3600
+
+
+def slug(text: str, most: int = 60) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", " ".join(split_words(text)))[:most].strip("-")
+
+
+def short_id(memory_id: str) -> str:
+    return memory_id[:8] if re.fullmatch(r"[0-9a-f-]{36}", memory_id) else memory_id
+
+
+class Store:
+    def __init__(self, project: Project, *, keep_index: bool = True) -> None:
+        self.project, self.root, self._keep_index = project, project.root, keep_index
+
+    @property
+    def config(self) -> Config:
+        return read_config(self.root)[0]
+
+    @property
+    def project_id(self) -> str:
+        return self.config.project_id or Path(self.root).name
+
+    def index(self) -> Index:
+        open_index = partial(
+            refreshed, self.project, partial(build, self.root, seconds=_NO_HURRY), thorough=True
+        )
+        with open_index(keep=self._keep_index) as index:
+            try:
+                return index.verified_copy()
+            except Damaged:
+                pass
+        self.project.state.remove(FILE_NAME)
+        return open_index(keep=self._keep_index)
+
+    def summaries(self) -> list[Summary]:
+        with self.index() as index:
+            return index.summaries()
+
+    def load(self, summary: Summary) -> Loaded:
+        return self._load(summary["file"])
+
+    def _load(self, name: str) -> Loaded:
+        try:
+            loaded = load_file(self.root, name)
+        except Invalid as error:
+            raise error.within(f"{MEMORIES}/{name}") from None
+        if loaded is None:
+            raise Invalid(f"{MEMORIES}/{name} has just been removed")
+        return loaded
+
+    def get(
+        self, reference: str, prefer: tuple[str, ...] = LIVE, among: list[Summary] | None = None
+    ) -> Loaded:
+        """The memory with this id, topic or start of an id. `prefer` picks among those of a topic."""
+        summaries = self.summaries() if among is None else among
+        found = [summary for summary in summaries if summary["id"] == reference]
+        if not found:
+            on_topic = [summary for summary in summaries if summary["topic"] == reference]
+            found = [summary for summary in on_topic if summary["status"] in prefer] or on_topic
+        if not found and re.fullmatch(r"[\w-]+", reference):
+            if Path(self.root, MEMORIES, f"{reference}.json").exists():
+                self._load(f"{reference}.json")  # if the file is invalid, this says why
+            found = [summary for summary in summaries if summary["id"].startswith(reference)]
+        if not found:
+            raise Invalid(f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them.")
+        if len(found) > 1:
+            choices = (f"  {short_id(each['id'])}  {each['status']}  {each['title']}" for each in found[:10])
+            raise Invalid(
+                "\n".join([f"{reference!r} could mean {len(found)} memories; give one id:", *choices])
+            )
+        return self.load(found[0])
+
+    def write(self, loaded: Loaded) -> None:
+        path = Path(writable_path(self.root, loaded.path))
+        write_atomically(str(path), serialise(loaded.fields, path.read_bytes() if path.exists() else None))

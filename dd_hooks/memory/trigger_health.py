@@ -1,0 +1,132 @@
+"""Triggers that can never fire, and triggers that fire on nearly everything."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+from dd_hooks.engine.compiled import Clause, Glob
+from dd_hooks.engine.globs import EVERY_FILE, excludes, matches_any
+from dd_hooks.engine.words import has_keyword, split_words
+from dd_hooks.memory import schema
+from dd_hooks.memory.findings import Finding
+from dd_hooks.memory.glob_compiler import compile_globs
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.repository import Repository
+
+_BROAD_SHARE = 0.5
+_FEWEST_FILES_TO_JUDGE = 20  # in a smaller project, any folder is much of it
+_EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file change update use make".split())
+
+
+def all_globs(loaded: Loaded) -> list[Glob]:
+    check = loaded.rule["check"]
+    return [glob for clause in loaded.rule["clauses"] for glob in clause["paths"]] + (
+        check["paths"] if check else []
+    )
+
+
+def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob] | None = None) -> list[str]:
+    paths = {path for glob in globs or clause["paths"] for path in reach.get(glob["text"], ())}
+    return sorted(path for path in paths if not excludes(clause["not_paths"], path))
+
+
+def trigger_findings(memories: list[Loaded], repository: Repository) -> list[Finding]:
+    review = _Review(memories, repository)
+    return [finding for loaded in memories for finding in review.findings(loaded)]
+
+
+class _Review:
+    def __init__(self, memories: list[Loaded], repository: Repository) -> None:
+        self._repository = repository
+        self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
+        self._absent = repository.absent(s for m in memories for c in m.rule["clauses"] for s in c["symbols"])
+
+    def findings(self, loaded: Loaded) -> Iterator[Finding]:
+        for number, (source, clause) in enumerate(
+            zip(loaded.memory.triggers, loaded.rule["clauses"], strict=True)
+        ):
+            field = f"triggers[{number}]"
+            for name, value, problem, remedy in _contradictions(source, clause):
+                yield Finding.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
+            for glob in source.paths:
+                yield from self._dead_glob(loaded, f"{field}.paths", glob, may_be_new="write" in source.on)
+                yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
+            for symbol in self._absent.intersection(clause["symbols"]):
+                remedy = "use the name that the code has now, or remove it"
+                yield Finding.about(
+                    loaded, "absent_symbol", f"{field}.symbols", symbol, f"{symbol} is in no file", remedy
+                )
+            if not (source.paths or source.symbols or source.commands):
+                for word in _EVERYDAY_WORDS.intersection(map(str.lower, source.keywords)):
+                    problem, remedy = (
+                        f"{word!r} is in most prompts",
+                        "use a phrase that is particular to this",
+                    )
+                    yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
+        if loaded.rule["check"] and (check := loaded.memory.check):
+            for glob in check.paths:
+                yield from self._dead_glob(loaded, "check.paths", glob, may_be_new="write" in check.on)
+
+    def _dead_glob(self, loaded: Loaded, field: str, source: str, *, may_be_new: bool) -> Iterator[Finding]:
+        globs, root = compile_globs([source]), self._repository.root
+        if any(self._reach.get(g["text"]) or os.path.isfile(os.path.join(root, g["text"])) for g in globs):
+            return
+        if source.removeprefix("./").startswith(".dd/"):
+            return
+        if moved := self._moved(source, globs):
+            remedy = f"git shows a rename: use {moved}"
+        elif any(os.path.isdir(os.path.join(root, glob["text"])) for glob in globs):
+            remedy = f"for the files in that folder, write {source}/**"
+        elif may_be_new:
+            return
+        elif "/" not in source and self._repository.reach(compile_globs([f"**/{source}"])):
+            remedy = f"to match at any depth, write **/{source}"
+        else:
+            remedy = (
+                "correct it or remove it; globs start at the project's root, and ignored files do not count"
+            )
+        yield Finding.about(loaded, "dead_glob", field, source, f"{source} matches no file", remedy)
+
+    def _moved(self, source: str, globs: list[Glob]) -> str:
+        """The glob that the files it once matched would match now."""
+        guesses: Counter[str] = Counter()
+        for old, new in self._repository.renames.items():
+            if matches_any(globs, old):
+                folder = os.path.commonprefix([glob["folder"] for glob in globs]).rpartition("/")[0] + "/"
+                below = old[len(folder) :]
+                same_below = folder in source and globs[0]["shape"] != "literal" and new.endswith("/" + below)
+                guesses[source.replace(folder, new.removesuffix(below), 1) if same_below else new] += 1
+        return guesses.most_common(1)[0][0] if guesses else ""
+
+    def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
+        if clause["symbols"] or clause["keywords"] or clause["commands"]:
+            return
+        globs, total = compile_globs([source]), len(self._repository.files)
+        if sum(len(self._reach.get(glob["text"], ())) for glob in globs) < total * _BROAD_SHARE:
+            return
+        count = len(files_reached(clause, self._reach, globs))
+        if count > total * _BROAD_SHARE and (total >= _FEWEST_FILES_TO_JUDGE or EVERY_FILE in globs):
+            problem = f"{source} matches {count:,} of {total:,} files"
+            yield Finding.about(
+                loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
+            )
+
+
+def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
+    """Field, value, problem and remedy, where no repository could make the clause fire."""
+    if source.commands and "run" not in source.on:
+        yield "commands", source.commands[0], "only a run has commands", "add run to `on`"
+    if source.symbols and set(source.on) == {"read"}:
+        yield (
+            "symbols",
+            source.symbols[0],
+            "a read has no text to find symbols in",
+            "use edit or write in `on`",
+        )
+    for keyword in source.keywords:
+        if not (words := split_words(keyword)):
+            yield "keywords", keyword, f"{keyword!r} has no word in it", "use symbols for punctuation"
+        elif any(has_keyword(words, cancelling) for cancelling in clause["not_keywords"]):
+            yield "keywords", keyword, f"`not` always cancels {keyword!r}", "make the `not` phrase longer"
