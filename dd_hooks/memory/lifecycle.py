@@ -43,8 +43,8 @@ class Outcome:
 class Lifecycle:
     """Get one from `changing`."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._project_id = store, store.project_id
+    def __init__(self, store: Store, dry_run: bool) -> None:
+        self._store, self._project_id, self._dry_run = store, store.project_id, dry_run
         self._summaries = {summary["id"]: summary for summary in store.summaries()}
         self._writes: list[tuple[Loaded | None, Loaded]] = []
 
@@ -56,15 +56,22 @@ class Lifecycle:
             )
         return loaded
 
+    def has(self, draft: Loaded) -> bool:
+        return draft.memory.id in self._summaries or Path(self._store.root, draft.path).exists()
+
+    def adopt(self, draft: Loaded) -> str:
+        """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
+        is_taken = draft.memory.live and bool(self._rivals(draft))
+        self.create(load_fields({**draft.fields, "status": "candidate"}) if is_taken else draft)
+        return "a candidate, since its topic has a live memory" * is_taken
+
     def create(self, draft: Loaded, *, accepted_by: str = "") -> Outcome:
-        """Store a draft: as it is, or live if someone accepts it. A candidate on a live topic is a revision."""
+        """Store a draft as it is, or live if someone accepts it. On a live topic it is a revision."""
         memory = draft.memory
-        if memory.id in self._summaries or Path(self._store.root, draft.path).exists():
+        if self.has(draft):
             raise Invalid(f"id: {memory.id} is taken; leave the id out, or edit that memory")
         if accepted_by:
             return self._make_live(None, draft, accepted={"by": accepted_by, "at": now()})
-        if memory.live and self._rivals(draft):
-            raise Invalid(f"topic: {memory.topic} already has a live memory")
         if memory.status == "candidate" and (rivals := self._rivals(draft)):
             draft = load_fields({**draft.fields, "replaces": rivals[0]["id"]})
         return self._done(self._write(None, draft))
@@ -216,7 +223,8 @@ class Lifecycle:
         return load_fields({**fields, "status": status, "review": notes, "updated": now()}, loaded.name)
 
     def _write(self, before: Loaded | None, after: Loaded) -> Loaded:
-        self._store.write(after)
+        if not self._dry_run:
+            self._store.write(after)
         self._summaries[after.memory.id] = after.summary()
         self._writes.append((before, after))
         return after
@@ -227,9 +235,9 @@ class Lifecycle:
 
 
 @contextmanager
-def changing(store: Store) -> Iterator[Lifecycle]:
+def changing(store: Store, *, dry_run: bool = False) -> Iterator[Lifecycle]:
     with Lock.on_store(store.project):
-        lifecycle = Lifecycle(store)
+        lifecycle = Lifecycle(store, dry_run)
         lifecycle.finish_interrupted()
         yield lifecycle
 

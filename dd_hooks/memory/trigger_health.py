@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections import Counter
 from collections.abc import Iterator
 
@@ -94,7 +95,7 @@ class _Review:
         guesses: Counter[str] = Counter()
         for old, new in self._repository.renames.items():
             if matches_any(globs, old):
-                folder = os.path.commonprefix([glob["folder"] for glob in globs]).rpartition("/")[0] + "/"
+                folder = posixpath.commonpath([glob["folder"] for glob in globs]) + "/"
                 below = old[len(folder) :]
                 same_below = folder in source and globs[0]["shape"] != "literal" and new.endswith("/" + below)
                 guesses[source.replace(folder, new.removesuffix(below), 1) if same_below else new] += 1

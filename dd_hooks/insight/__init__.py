@@ -1,0 +1,1 @@
+"""Answers for people, from the hook's own matcher and check engine."""

@@ -1,0 +1,157 @@
+"""What would fire on a prompt, a path, an edit or a command, and what keeps a memory silent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from dd_hooks.engine.actions import Action
+from dd_hooks.engine.clauses import failing_field
+from dd_hooks.engine.command_checks import offending_commands
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.patterns import Undecided
+from dd_hooks.engine.render import check_line
+from dd_hooks.engine.violations import decode, introduced
+from dd_hooks.hook.actions import prompt_actions, tool_actions
+from dd_hooks.hook.event import Call, FileEdit
+from dd_hooks.hook.shell_actions import file_actions, follow, run_actions
+from dd_hooks.memory.indexing import index_of
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.showing import block, clause_text
+from dd_hooks.memory.store import Store
+from dd_hooks.shell.texts import command_texts
+from dd_hooks.state.files import Unreadable, read_inside
+from dd_hooks.state.index import IDS, Index
+
+# In the order in which the matcher tries them.
+_FIELDS = {
+    "on": "it is for other events",
+    "not_paths": "the path is excluded",
+    "paths": "no path matches",
+    "symbols": "the text has none of the symbols",
+    "commands": "no command matches",
+    "keywords": "none of the keywords is there",
+    "not": "a cancelling phrase is there",
+}
+
+
+@dataclass
+class Situation:
+    """`subject` is the prompt, the path, the search pattern or the command."""
+
+    kind: str
+    subject: str
+    text: str = ""  # what an edit or a write puts in; where a search looks
+    replaced: str = ""
+
+
+@dataclass
+class Verdict:
+    memory: str
+    title: str
+    clause: int
+    clause_text: str
+    field: str | None  # the one that kept it silent; None if it fires
+    reason: str
+    block: str = ""
+
+
+@dataclass
+class Explanation:
+    actions: list[dict[str, Any]]
+    fires: list[Verdict] = field(default_factory=list)
+    silent: list[Verdict] = field(default_factory=list)
+    reports: list[str] = field(default_factory=list)
+    note: str = ""
+
+
+def explain(
+    store: Store, situation: Situation, cwd: str, env: Mapping[str, str], only: Loaded | None = None
+) -> Explanation:
+    """With `only`, that memory alone is tried, whatever its status."""
+    call = _call(situation)
+    line = follow(store.project, call, cwd, env) if call.command else None
+    if situation.kind == "prompt":
+        actions = prompt_actions(store.project, situation.subject, cwd)
+    elif line:
+        actions = file_actions(store.project, line) + run_actions(store.project, line)
+    else:
+        actions = tool_actions(store.project, call, cwd)
+    result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
+    live = store.index()
+    index, summaries = index_of([only]) if only else live, live.summaries()
+    for match in index.matches(actions):
+        loaded = only or store.get(match.rule["id"], among=summaries)
+        result.fires.append(
+            _verdict(loaded, match.clause_number, None, f"{match.action.kind} {match.path}".strip())
+        )
+        result.fires[-1].block = block(store, loaded)
+    if only and not result.fires:
+        result.silent = list(_silences(only, actions))
+    if only and only.memory.id not in live.table(IDS):
+        result.note = (
+            f"status: it is {only.memory.status}{' but replaced' * only.memory.live}, so it is not delivered."
+        )
+    elif not actions:
+        result.note = "That is outside the project, so nothing can match."
+    try:
+        if line:
+            texts = command_texts(line)
+            for _, check in index.command_checks(texts.all_text()):
+                result.reports += [
+                    check_line(each, check["say"]) for each in offending_commands(check, texts)
+                ]
+        result.reports += [
+            report for edit in call.edits for report in _file_reports(store, index, edit, actions)
+        ]
+    except (Undecided, Unreadable) as error:
+        result.note = f"A check could not be applied: {error}."
+    return result
+
+
+def _call(situation: Situation) -> Call:
+    call, subject = Call(situation.kind, ""), situation.subject
+    match situation.kind:
+        case "read":
+            call.reads = [subject]
+        case "search":
+            call.search = (subject, situation.text)
+        case "edit":
+            call.edits = [FileEdit(subject, replacements=[(situation.replaced, situation.text, False)])]
+        case "write":
+            call.edits = [FileEdit(subject, content=situation.text)]
+        case "run":
+            call.command = subject
+        case other if other != "prompt":
+            raise Invalid(f"{other!r} is not a kind of event")
+    return call
+
+
+def _verdict(loaded: Loaded, number: int, failing: str | None, reason: str) -> Verdict:
+    memory = loaded.memory
+    return Verdict(memory.id, memory.title, number, clause_text(memory.triggers[number]), failing, reason)
+
+
+def _silences(loaded: Loaded, actions: list[Action]) -> Iterator[Verdict]:
+    """For each clause, the field at which the action that got furthest was stopped."""
+    for number, clause in enumerate(loaded.rule["clauses"]):
+        failing = max(
+            (failing_field(clause, action) or "on" for action in actions),
+            key=list(_FIELDS).index,
+            default="paths",
+        )
+        yield _verdict(loaded, number, failing, _FIELDS[failing])
+
+
+def _file_reports(store: Store, index: Index, edit: FileEdit, actions: list[Action]) -> Iterator[str]:
+    """An edit that replaces nothing is taken to add its text at the end."""
+    for path in actions[0].paths[:1] if actions else ():
+        before = decode(read_inside(store.root, path))
+        after = edit.applied_to(before)
+        if after is None:
+            after = "\n".join([*(before or "").splitlines(), edit.replacements[0][1]])
+        for _, check in index.file_checks(path, [action.kind for action in actions]):
+            yield from (
+                check_line(f"{path}:{each.number}", check["say"]) for each in introduced(check, before, after)
+            )

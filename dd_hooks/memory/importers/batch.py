@@ -1,0 +1,38 @@
+"""Storing what an importer made, so that running it again adds nothing."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.store import Store
+
+
+@dataclass
+class Converted:
+    source: str
+    result: str = "skipped"  # added, present, skipped, or left (where it is, on purpose)
+    detail: str = ""
+    drafts: list[Loaded] = field(default_factory=list)
+
+
+def store_all(
+    store: Store, sources: Iterable[str], convert: Callable[[str], Converted], *, dry_run: bool
+) -> list[Converted]:
+    """One source that fails is one result, and the rest go on."""
+    results = []
+    with changing(store, dry_run=dry_run) as lifecycle:
+        for source in sources:
+            try:
+                converted = convert(source)
+                new = [draft for draft in converted.drafts if not lifecycle.has(draft)]
+                notes = [lifecycle.adopt(draft) for draft in new]
+            except Invalid as error:
+                converted = Converted(source, "skipped", "; ".join(error.problems))
+            else:
+                if converted.drafts:
+                    converted.result = "added" if new else "present"
+                    converted.detail = "; ".join(filter(None, [converted.detail, *notes])) if new else ""
+            results.append(converted)
+    return results
