@@ -1,0 +1,1 @@
+"""Engram-style documents: SDD artifacts that travel with the branch, and private notes."""

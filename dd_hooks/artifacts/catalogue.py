@@ -1,0 +1,157 @@
+"""A disposable SQLite catalogue of the documents, for ids, listings and full-text search."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from dataclasses import dataclass
+
+from dd_hooks.artifacts.document import Document
+from dd_hooks.artifacts.shelves import Shelf
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.words import split_words
+from dd_hooks.state.files import Stamp
+
+PREVIEW_LENGTH = 300
+# Text is split by the engine's own rules, so the tokenizer has only to keep words whole.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS files (
+    number INTEGER PRIMARY KEY, shelf, file, stamp, problem, id, key, type, project, scope, updated,
+    UNIQUE (shelf, file));
+CREATE INDEX IF NOT EXISTS by_id ON files (id);
+CREATE INDEX IF NOT EXISTS by_key ON files (key);
+CREATE INDEX IF NOT EXISTS broken ON files (problem) WHERE problem IS NOT NULL;
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+    heading, content, tokenize = "porter ascii tokenchars '+#'");
+CREATE TABLE IF NOT EXISTS scans (one INTEGER PRIMARY KEY, at, count, mark);
+"""
+_MOST_TERMS = 40
+
+
+@dataclass(frozen=True)
+class Filter:
+    project: str = ""
+    type: str = ""
+    scope: str = ""
+
+    def admits(self, document: Document) -> bool:
+        pairs = (
+            (self.project, document.project or self.project),
+            (self.type, document.type),
+            (self.scope, document.scope),
+        )
+        return all(wanted.lower() in ("", actual.lower()) for wanted, actual in pairs)
+
+
+_ADMITTED = """problem IS NULL AND (:project = '' OR project IN ('', :project))
+    AND :type IN ('', type) AND :scope IN ('', scope)"""
+
+
+class Catalogue:
+    """Methods raise sqlite3.Error when the database is damaged or cannot be written."""
+
+    def __init__(self, path: str) -> None:
+        self._database = sqlite3.connect(path, timeout=30)
+        try:
+            self._database.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
+        except sqlite3.Error:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._database.close()
+
+    def last_scan(self) -> tuple[float, int, str] | None:
+        """When, how many files, and the mark given to `scan`."""
+        row: tuple[float, int, str] | None = self._database.execute(
+            "SELECT at, count, mark FROM scans"
+        ).fetchone()
+        return row
+
+    def scan(self, shelves: list[Shelf], mark: str) -> None:
+        started = time.time()
+        count = sum(self.scan_folder(shelf, "") for shelf in shelves)
+        with self._database:
+            self._database.execute("REPLACE INTO scans VALUES (1, ?, ?, ?)", (started, count, mark))
+
+    def scan_folder(self, shelf: Shelf, below: str) -> int:
+        query = "SELECT file, stamp FROM files WHERE shelf = ? AND file BETWEEN ? AND ?"
+        known = dict(self._database.execute(query, (shelf.name, below, below + "\U0010ffff")))
+        present = {file: stamp for file, stamp in shelf.files(below) if file.isprintable()}
+        with self._database:
+            for file in known.keys() - present.keys():
+                self._forget(shelf, file)
+            for file, stamp in present.items():
+                if stamp is None or known.get(file) != str(stamp):
+                    self._note(shelf, file, stamp)
+        return len(present)
+
+    def note(self, shelf: Shelf, file: str) -> None:
+        with self._database:
+            self._note(shelf, file, None)
+
+    def _note(self, shelf: Shelf, file: str, stamp: Stamp | None) -> None:
+        self._forget(shelf, file)
+        insert = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        try:
+            document = shelf.read(file)
+        except Invalid as error:
+            self._database.execute(insert, (shelf.name, file, str(stamp), str(error), *[None] * 6))
+            return
+        if document:
+            details = (
+                document.id,
+                document.key,
+                document.type.lower(),
+                document.project.lower(),
+                document.scope,
+            )
+            row = self._database.execute(
+                insert, (shelf.name, file, str(stamp), None, *details, document.updated)
+            )
+            texts = (
+                " ".join(split_words(text)) for text in (f"{document.title} {document.key}", document.content)
+            )
+            self._database.execute(
+                "INSERT INTO words (rowid, heading, content) VALUES (?, ?, ?)", (row.lastrowid, *texts)
+            )
+
+    def _forget(self, shelf: Shelf, file: str) -> None:
+        found = self._database.execute(
+            "SELECT number FROM files WHERE shelf = ? AND file = ?", (shelf.name, file)
+        )
+        for row in found.fetchall():
+            self._database.execute("DELETE FROM words WHERE rowid = ?", row)
+            self._database.execute("DELETE FROM files WHERE number = ?", row)
+
+    def problems(self) -> list[str]:
+        return [
+            row[0]
+            for row in self._database.execute("SELECT problem FROM files WHERE problem IS NOT NULL LIMIT 5")
+        ]
+
+    # Each of these gives (shelf name, file).
+
+    def with_id(self, document_id: int) -> list[tuple[str, str]]:
+        return self._database.execute("SELECT shelf, file FROM files WHERE id = ?", (document_id,)).fetchall()
+
+    def with_key(self, glob: str, only: Filter, limit: int) -> list[tuple[str, str]]:
+        """Newest first. In the glob, `*` also crosses slashes."""
+        query = f"SELECT shelf, file FROM files WHERE key GLOB :glob AND {_ADMITTED}"
+        query += " ORDER BY updated DESC LIMIT :limit"
+        return self._select(query, only, glob=glob.replace("[", "[[]"), limit=limit)
+
+    def with_words(self, text: str, only: Filter, limit: int) -> list[tuple[str, str]]:
+        """Best first. Only words reach the query, so punctuation is never syntax."""
+        phrases = [" ".join(words) for term in text.split()[:_MOST_TERMS] if (words := split_words(term))]
+        query = f"""SELECT shelf, file FROM words JOIN files ON number = words.rowid
+            WHERE words MATCH :words AND {_ADMITTED} ORDER BY bm25(words, 5, 1) LIMIT :limit"""
+        return (
+            self._select(query, only, words=" ".join(f'"{p}"' for p in phrases), limit=limit)
+            if phrases
+            else []
+        )
+
+    def _select(self, query: str, only: Filter, **values: object) -> list[tuple[str, str]]:
+        lowered = {name: value.lower() for name, value in vars(only).items()}
+        return self._database.execute(query, lowered | values).fetchall()

@@ -1,0 +1,58 @@
+"""Topic keys, and the file that each one names."""
+
+import posixpath
+from urllib.parse import quote, unquote
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.state.native import digest
+
+_LONGEST_KEY, _LONGEST_NAME = 200, 200
+_RESERVED_ON_WINDOWS = {
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
+}
+_KEYLESS = "@"  # a folder that no key can name, since `quote` escapes it
+_FIRST_ID = 10**11
+
+
+def normalise(key: str) -> str:
+    key = "-".join(key.lower().split())
+    if len(key) > _LONGEST_KEY or not key.isprintable():
+        raise Invalid(f"topic_key: should be at most {_LONGEST_KEY} printable characters")
+    if key and {"", ".", ".."} & set(key.split("/")):
+        raise Invalid(
+            f"topic_key: {key!r} has an empty, `.` or `..` part; use a key such as sdd/my-change/spec"
+        )
+    return key
+
+
+def is_sdd(key: str) -> bool:
+    return key.startswith(("sdd/", "sdd-init/"))
+
+
+def id_for(*parts: str) -> int:
+    """Twelve digits from a hash: every clone agrees, and no counter can hand one out on two branches."""
+    return _FIRST_ID + int(digest(*parts), 16) % (9 * _FIRST_ID)
+
+
+def file_of(key: str, document_id: int = 0) -> str:
+    return f"{'/'.join(map(_file_name, key.split('/')))}.md" if key else f"{_KEYLESS}/{document_id}.md"
+
+
+def key_of(file: str) -> str:
+    return "" if posixpath.dirname(file) == _KEYLESS else unquote(file.removesuffix(".md")).lower()
+
+
+def _file_name(part: str) -> str:
+    name = quote(part, safe="")
+    # Hidden files are skipped, Windows drops a last dot, and a folder `a.md` would be in the way of key `a`.
+    if name.startswith(".") or name.endswith((".", ".md")):
+        name = name.replace(".", "%2E")
+    if name.partition(".")[0] in _RESERVED_ON_WINDOWS:
+        name = f"%{ord(name[0]):02X}{name[1:]}"
+    if len(name) > _LONGEST_NAME:
+        raise Invalid("topic_key: has a part too long for a file name; shorten it")
+    return name

@@ -1,0 +1,79 @@
+"""The folders in which documents are kept, and which one a document belongs in."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dd_hooks.artifacts.changes import ARTIFACTS
+from dd_hooks.artifacts.document import Document, read
+from dd_hooks.artifacts.keys import file_of, is_sdd
+from dd_hooks.state.files import Stamp, stamp, writable_path, write_atomically
+from dd_hooks.state.folder import Folder
+
+# Without it, git may turn the line ends of an artifact on checkout.
+_ATTRIBUTES = b"* -text\n"
+
+
+@dataclass(frozen=True)
+class Shelf:
+    name: str
+    root: str  # nothing outside it is read or written
+    folder: str
+    scope: str = "project"
+    private: Folder | None = None  # the same as `root`, when that is the user's and not the repository
+
+    def path(self, file: str) -> str:
+        return os.path.join(self.root, self.folder, file)
+
+    def read(self, file: str) -> Document | None:
+        return read(self.root, self.folder, file, self.scope)
+
+    def write(self, document: Document) -> str:
+        if self.private:
+            self.private.make()
+        elif not os.path.exists(self.path(".gitattributes")):
+            write_atomically(writable_path(self.root, f"{self.folder}/.gitattributes"), _ATTRIBUTES)
+        file = file_of(document.key, document.id)
+        path = writable_path(self.root, f"{self.folder}/{file}")
+        write_atomically(path, document.serialise(), mode=0o600 if self.private else 0o666)
+        if document.updated:
+            os.utime(path, (document.updated, document.updated))
+        return file
+
+    def remove(self, file: str) -> None:
+        path = writable_path(self.root, f"{self.folder}/{file}")
+        os.unlink(path)
+        if not os.listdir(os.path.dirname(path)):
+            os.rmdir(os.path.dirname(path))
+
+    def files(self, below: str = "") -> Iterator[tuple[str, Stamp | None]]:
+        try:
+            with os.scandir(self.path(below)) as listing:
+                entries = [entry for entry in listing if not entry.name.startswith(".")]
+        except OSError:
+            return
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from self.files(f"{below}{entry.name}/")
+            elif entry.name.endswith(".md"):
+                yield below + entry.name, stamp(entry)
+
+
+class Shelves:
+    def __init__(self, root: str, own: Folder, *, share_notes: bool) -> None:
+        real = os.path.realpath(own.path)
+        self._shared = Shelf("repository", root, ARTIFACTS)
+        self._notes = Shelf("notes", real, "notes", private=own)
+        self._personal = Shelf("personal", real, "personal", "personal", own)
+        self._share_notes = share_notes
+        self.by_name = {shelf.name: shelf for shelf in (self._shared, self._notes, self._personal)}
+
+    def home_of(self, scope: str, key: str) -> Shelf:
+        if scope == "personal":
+            return self._personal
+        return self._shared if is_sdd(key) or self._share_notes else self._notes
+
+    def of_scope(self, scope: str) -> list[Shelf]:
+        return [shelf for shelf in self.by_name.values() if scope in ("", shelf.scope)]

@@ -1,0 +1,131 @@
+"""Saving, updating and deleting documents, without losing an earlier text."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from dd_hooks.artifacts.catalogue import Catalogue
+from dd_hooks.artifacts.document import LARGEST_CONTENT, Document, redact
+from dd_hooks.artifacts.keys import id_for, is_sdd, normalise
+from dd_hooks.artifacts.library import Library, Shelved
+from dd_hooks.engine.credentials import refuse_credentials
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.state.files import write_atomically
+from dd_hooks.state.lock import Lock
+
+_LONGEST_LABEL = 500
+
+
+class Writer:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def save(self, given: Document) -> Shelved:
+        """On a known scope and key, the id stays and so do fields left empty. A given id is kept if free."""
+        key = normalise(given.key)
+        with Lock.on_store(self._library.project):
+            for existing in self._library.with_key(key, given.scope) if key else ():
+                changes = {
+                    name: getattr(given, name)
+                    for name in ("title", "type", "project")
+                    if getattr(given, name)
+                }
+                return self._put(
+                    replace(existing.document, content=given.content, updated=given.updated, **changes),
+                    existing,
+                )
+            document = replace(
+                given,
+                id=self._free_id(given.id, given.scope, key or os.urandom(16).hex()),
+                key=key,
+                title=given.title
+                or key
+                or redact("content", given.content).strip("# \n").partition("\n")[0][:80],
+                type=given.type or ("architecture" if is_sdd(key) else "manual"),
+                created=given.created or datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S"),
+            )
+            return self._put(document, None)
+
+    def update(self, document_id: int, changes: dict[str, str]) -> Shelved:
+        with Lock.on_store(self._library.project):
+            existing = self._library.get(document_id)
+            document = replace(existing.document, updated=0)
+            for name, value in changes.items():
+                setattr(document, name, normalise(value) if name == "key" else value)
+            for other in self._library.with_key(document.key, document.scope) if document.key else ():
+                if other.document.id != document_id:
+                    raise Invalid(
+                        f"topic_key: {document.key} belongs to #{other.document.id}; update that one."
+                    )
+            return self._put(document, existing)
+
+    def delete(self, document_id: int, *, for_good: bool) -> Shelved:
+        with Lock.on_store(self._library.project):
+            existing = self._library.get(document_id)
+            if for_good:
+                self._library.history.remove(str(document_id))
+            else:
+                self._keep_version(existing.document)
+            self._remove(existing)
+        return existing
+
+    def _put(self, document: Document, existing: Shelved | None) -> Shelved:
+        shelf = self._library.shelves.home_of(document.scope, document.key)
+        if (
+            existing
+            and existing.shelf.name == "repository"
+            and document.key == existing.document.key
+            and document.scope == "project"
+        ):
+            shelf = existing.shelf  # a note that the team shared stays shared
+        for name in ("title", "type", "project", "key", "content"):
+            setattr(
+                document, name, _fit_to_store(name, getattr(document, name), for_git=shelf.private is None)
+            )
+        if existing and existing.document.content != document.content:
+            self._keep_version(existing.document)
+        saved = Shelved(document, shelf, shelf.write(document))
+        self._library.using(lambda catalogue: catalogue.note(shelf, saved.file))
+        if existing and (existing.shelf, existing.file) != (shelf, saved.file):
+            self._remove(existing)
+        return saved
+
+    def _remove(self, shelved: Shelved) -> None:
+        shelved.shelf.remove(shelved.file)
+        self._library.using(lambda catalogue: catalogue.note(shelved.shelf, shelved.file))
+
+    def _keep_version(self, document: Document) -> None:
+        folder = self._library.history / str(document.id)
+        folder.make()
+        write_atomically(folder.file(f"{time.time_ns()}.md"), document.serialise(), mode=0o600)
+
+    def _free_id(self, wanted: int, scope: str, key: str) -> int:
+        def first_free(catalogue: Catalogue) -> int:
+            if catalogue.last_scan() is None:
+                self._library.scan(catalogue)
+            candidate, salt = wanted or id_for(scope, key), ""
+            while catalogue.with_id(candidate) and self._library.read(
+                catalogue.with_id(candidate), lambda _: True
+            ):
+                candidate = id_for(scope, key + (salt := salt + "+"))
+            return candidate
+
+        return self._library.using(first_free)
+
+
+def _fit_to_store(name: str, text: str, *, for_git: bool) -> str:
+    try:
+        size = len(text.encode())
+    except UnicodeError:
+        raise Invalid(f"{name}: holds half of a Unicode character; send it again whole.") from None
+    if name == "content" and size > LARGEST_CONTENT:
+        raise Invalid("content: is larger than 5 MiB, and is never cut; split it. Nothing was saved.")
+    if name != "content" and len(text) > _LONGEST_LABEL:
+        raise Invalid(f"{name}: has {len(text):,} characters; shorten it to {_LONGEST_LABEL}.")
+    text = redact(name, text)
+    if for_git:
+        refuse_credentials(name, text)
+    return text
