@@ -1,11 +1,11 @@
-"""Claude Code's entry point. It is run isolated, and its arguments are the folders to import from."""
+"""The entry point for Claude Code. Arguments: the registration's scope, then folders to import from."""
 
 import gc
 import sys
 
 gc.disable()  # the process is gone in a moment
-sys.path += sys.argv[1:]
+sys.path += sys.argv[2:]
 
 from dd_hooks.hook.entry import run  # noqa: E402
 
-run(["--host", "claude"])
+run(["--host", "claude", "--scope", "".join(sys.argv[1:2]) or "local"])

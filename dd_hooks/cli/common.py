@@ -6,11 +6,12 @@ from enum import IntEnum
 
 import click
 
+from dd_hooks.artifacts.library import Library
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
-from dd_hooks.state.project import Project, find_project
+from dd_hooks.state.project import Project, find_project, new_project
 
 LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -29,8 +30,19 @@ def current_project() -> Project:
     return project
 
 
+def project_here() -> Project:
+    """The current project, or the one that `init` would create."""
+    home = state_folder(os.environ)
+    return find_project(os.getcwd(), home) or new_project(os.getcwd(), home)
+
+
 def current_store(*, keep_index: bool = True) -> Store:
     return Store(current_project(), keep_index=keep_index)
+
+
+def current_library() -> Library:
+    store = current_store()
+    return Library(store.project, store.project_id, os.environ, share_notes=store.config.share_notes)
 
 
 def echo(text: str = "", *, err: bool = False, colour: str | None = None, bold: bool = False) -> None:

@@ -18,6 +18,9 @@ SECTIONS = {
     "Write": {"add": "write", "edit": "write", "schema": "browse"},
     "Review": dict.fromkeys(("list", "show", "recall"), "browse")
     | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),
+    "Understand": {"explain": "explain", "log": "activity", "replay": "activity", "sdd": "sdd"},
+    "Keep true": {"check": "check", "health": "upkeep", "maintain": "upkeep"},
+    "Bring in": {"import": "importing", "migrate": "importing"},
     "For hosts": {"hook": "serve", "mcp": "serve"},
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}

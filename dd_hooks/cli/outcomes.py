@@ -29,9 +29,8 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
             {"memory": outcome.memory.fields, "others": others, "warnings": list(map(asdict, warnings))}
         )
         return
-    echo(
-        f"{verb if outcome.writes else 'Left unchanged'} {named(outcome.memory)}: {outcome.memory.memory.status}."
-    )
+    verb = verb if outcome.writes else "Left unchanged"
+    echo(f"{verb} {named(outcome.memory)}: {outcome.memory.memory.status}.")
     for other in outcome.others:
         echo(f"{named(other)} is now {other.memory.status}.")
         if other.memory.status == "superseded":

@@ -10,9 +10,12 @@ from dd_hooks.hook.hosts import HOSTS
 @click.option(
     "--host", type=click.Choice(HOSTS), default="claude", show_default=True, help="Whose event it is."
 )
-def hook(host: str) -> None:
+@click.option(
+    "--scope", default="local", help="Which registration this is, so that two answer an event once."
+)
+def hook(host: str, scope: str) -> None:
     """Answer one hook event from standard input. Always exits 0."""
-    run(["--host", host])
+    run(["--host", host, "--scope", scope])
 
 
 @click.command()

@@ -1,44 +1,71 @@
 """`init` and `uninstall`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from dd_hooks.cli.common import current_project, echo
-from dd_hooks.install import claude
-from dd_hooks.install.settings_file import SettingsFile
+from dd_hooks.cli.common import echo, project_here
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.install.registration import HOSTS, Registration, registrations
 from dd_hooks.install.store_setup import create_store, keep_out_of_git
-from dd_hooks.state.folder import state_folder
-from dd_hooks.state.project import find_project, new_project_root
 
 
-def _root() -> Path:
-    project = find_project(os.getcwd(), state_folder(os.environ))
-    return Path(project.root if project else new_project_root(os.getcwd()))
+def _scope_options(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option(
+        "--user", is_flag=True, help="In your own settings, for every project with a .dd/."
+    )(command)
+    return click.option("--shared", is_flag=True, help="In settings that the team commits.")(command)
 
 
-@click.command()
-def init() -> None:
-    """Create .dd/ and register the hooks. Safe to repeat."""
-    root = _root()
-    settings = SettingsFile(root / claude.LOCAL_SETTINGS)
-    settings.set_hooks(claude.hook_groups())
-    if create_store(root):
-        echo(f"Created {root / '.dd'}. Commit it.")
-    warning = keep_out_of_git(current_project(), settings.path)
-    echo(
-        f"Registered the hooks in {settings.path}."
-        if settings.save()
-        else "The hooks are already registered."
-    )
-    if warning:
-        echo(f"warning: {warning}", err=True)
+def _scope(shared: bool, user: bool) -> str:
+    if shared and user:
+        raise Invalid("choose --shared or --user, not both.")
+    return "shared" if shared else "user" if user else "local"
 
 
 @click.command()
-def uninstall() -> None:
-    """Remove our hooks, and nothing else. Memories stay."""
-    settings = SettingsFile(_root() / claude.LOCAL_SETTINGS)
-    settings.set_hooks({})
-    echo(f"Removed the hooks from {settings.path}." if settings.save() else "No hooks were registered.")
+@click.option(
+    "--host", type=click.Choice(list(HOSTS)), default="claude", show_default=True, help="The agent."
+)
+@_scope_options
+@click.option(
+    "--resident", is_flag=True, help="Send events to the running MCP server: faster, Claude Code only."
+)
+@click.option(
+    "--engram", is_flag=True, help="Register the MCP server as `engram` too, for skills written for it."
+)
+def init(host: str, shared: bool, user: bool, resident: bool, engram: bool) -> None:
+    """Create .dd/, and register the hooks and the MCP server. Safe to repeat."""
+    project, scope = project_here(), _scope(shared, user)
+    registration = Registration(HOSTS[host], project, scope)
+    registration.add(resident=resident, engram=engram)
+    if scope != "user" and create_store(Path(project.root)):
+        echo(f"Created {os.path.join(project.root, '.dd')}. Commit it.")
+    changed = registration.save()
+    for path in changed:
+        echo(f"Registered dd-hooks in {path}." + " Commit it." * shared)
+    echo(registration.host.next_step if changed else "Already registered.")
+    for file in registration.files if scope == "local" else ():
+        if warning := keep_out_of_git(project, file.path):
+            echo(f"warning: {warning}", err=True, colour="yellow")
+
+
+@click.command()
+@click.option("--host", type=click.Choice(list(HOSTS)), help="Only this agent.")
+@_scope_options
+def uninstall(host: str | None, shared: bool, user: bool) -> None:
+    """Remove our hooks and MCP server, and nothing else. Memories stay."""
+    project, scope = project_here(), _scope(shared, user)
+    chosen = [Registration(HOSTS[name], project, scope) for name in ([host] if host else HOSTS)]
+    for registration in chosen:
+        # Where two scopes share a file, the other's hooks are not this command's to remove.
+        if registration.scope_in_file() in (None, scope):
+            registration.remove()
+    changed = [path for registration in chosen for path in registration.save()]
+    echo("\n".join(f"Removed dd-hooks from {path}." for path in changed) or "Nothing was registered here.")
+    for left in registrations(project):
+        if isinstance(left, Registration):
+            flags = f"--host {left.host.name}" + f" --{left.scope}" * (left.scope != "local")
+            echo(f"Still registered in {left.places.hooks}: `dd-hooks uninstall {flags}` removes that.")

@@ -33,12 +33,14 @@ def search_action(project: Project, pattern: str, where: str, cwd: str) -> Actio
     return Action("search", paths, pattern)
 
 
-def change_kinds(project: Project, path: str, *, whole: bool) -> tuple[str, ...]:
-    """Replacing a file is a write, and an edit too if it exists."""
-    return kinds_of_change(whole=whole, existed=os.path.lexists(os.path.join(project.root, path)))
+def change_kinds(project: Project, path: str, *, whole: bool, existed: bool | None = None) -> tuple[str, ...]:
+    if existed is None:
+        existed = os.path.lexists(os.path.join(project.root, path))
+    return kinds_of_change(whole=whole, existed=existed)
 
 
 def kinds_of_change(*, whole: bool, existed: bool) -> tuple[str, ...]:
+    """Replacing a file is a write, and an edit too if it exists."""
     if whole:
         return ("write", "edit") if existed else ("write",)
     return ("edit",) if existed else ("edit", "write")
@@ -50,8 +52,11 @@ def tool_actions(project: Project, call: Call, cwd: str) -> list[Action]:
         actions.append(search_action(project, call.search[0], call.search[1] or ".", cwd))
     for edit in call.edits:
         if names := project.names(edit.path, cwd):
-            whole = edit.content is not None
-            kinds = change_kinds(project, names[0], whole=True) if whole else ("edit",)
+            kinds = (
+                ("edit",)
+                if edit.content is None
+                else change_kinds(project, names[0], whole=True, existed=edit.existed)
+            )
             actions += [Action(kind, names, edit.text) for kind in kinds]
     return actions
 

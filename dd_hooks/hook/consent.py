@@ -43,8 +43,10 @@ def _deeds(command: Command) -> list[tuple[str, list[str]]]:
     words = [word.value for word in command.words]
     deeds = []
     for at in command.programs:
-        if at < len(words) and base_name(words[at]).partition("@")[0] in ("dd-hooks", "dd_hooks"):
-            arguments = words[at + 1 :]
+        program = words[at] if at < len(words) else ""
+        is_plugin = program.endswith("hooks/plugin.py")  # its first argument is the plugin's data folder
+        if is_plugin or base_name(program).partition("@")[0] in ("dd-hooks", "dd_hooks"):
+            arguments = words[at + 1 + is_plugin :]
             verb, *references = [word for word in arguments if not is_flag(word)] or [""]
             decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in arguments)
             if decides and not any(flag in arguments for flag in _HARMLESS_FLAGS):

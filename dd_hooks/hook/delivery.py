@@ -28,7 +28,9 @@ def is_new(visit: Visit, rule: Rule) -> bool:
 
 
 def inform(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
-    return Answer(_send(visit, reports, matches, "", "reported"))
+    """Context that an earlier event could not carry goes first."""
+    unsent, visit.record["unsent"] = visit.record["unsent"], ""
+    return Answer("\n\n".join(filter(None, (unsent, _send(visit, reports, matches, "", "reported")))))
 
 
 def pause(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:

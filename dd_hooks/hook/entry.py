@@ -47,8 +47,10 @@ def run(arguments: list[str]) -> NoReturn:
     output: dict[str, object] = {}
     try:
         _thread.start_new_thread(watchdog, ())
-        host = "".join(arguments[1:2]) if arguments[:1] == ["--host"] else "claude"
-        output = answer(_read_stdin(), host, os.environ)
+        options = dict(zip(arguments[::2], arguments[1::2], strict=False))
+        output = answer(
+            _read_stdin(), options.get("--host", "claude"), os.environ, options.get("--scope", "local")
+        )
     finally:
         leave(output)
 
@@ -65,7 +67,7 @@ def _read_stdin() -> bytes:
     return b"".join(chunks)
 
 
-def answer(payload: object, host: str, env: Mapping[str, str]) -> dict[str, object]:
+def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "local") -> dict[str, object]:
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
     __import__(module := f"dd_hooks.hook.hosts.{host}")
@@ -73,7 +75,10 @@ def answer(payload: object, host: str, env: Mapping[str, str]) -> dict[str, obje
     event = None
     try:
         event = adapter.read_event(_decode(payload), env)
-        result = handle_event(event, env) if event else Answer()
+        result = Answer()
+        if event:
+            event.scope = scope if scope.isalpha() else "local"
+            result = handle_event(event, env)
     except Exception as error:
         result = Answer()
         result.message = _report_failure(error, event, env)

@@ -12,7 +12,7 @@ class BadPayload(Exception):
 class FileEdit:
     """A change to one file: its whole new `content`, or `replacements` of (old, new, everywhere)."""
 
-    __slots__ = ("content", "moved_from", "path", "replacements", "text")
+    __slots__ = ("content", "existed", "moved_from", "path", "replacements", "text")
 
     def __init__(
         self,
@@ -25,6 +25,7 @@ class FileEdit:
     ) -> None:
         self.path, self.content, self.replacements = path, content, replacements or []
         self.moved_from = moved_from
+        self.existed: bool | None = None  # set when it is known better than by looking now
         pieces = [piece for old, new, _ in self.replacements for piece in (new, old)]
         self.text = text or content or "\n".join(pieces)
 
@@ -58,7 +59,7 @@ class Call:
         self.original: str | None = None  # the edited file as the tool found it
         self.task = ""  # the id under which the command goes on in the background
         self.milliseconds = 0  # how long it ran, without the wait for permission
-        self.result = ""  # what one of our own tools answered
+        self.result: object = None  # what one of our own tools answered
 
     @property
     def identity(self) -> str:
@@ -82,6 +83,7 @@ class Event:
         self.source = ""  # why a session started or ended
         self.prompt = ""
         self.is_notice = False  # the prompt is the host's news of a background task
+        self.scope = "local"  # which registration sent it
         self.attended = False
         self.carries_context = True
         self.call = Call("", "")

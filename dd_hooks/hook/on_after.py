@@ -22,6 +22,10 @@ def handle(visit: Visit) -> Answer:
         from dd_hooks.hook.lessons import note_call
 
         note_call(visit)
+    if "_mem_" in call.tool:
+        from dd_hooks.hook.recovery import note_change
+
+        note_change(visit)
     snapshot: Snapshot | None = open_calls.load(digest(call.id))
     if snapshot is None:
         return inform(visit, [], [])

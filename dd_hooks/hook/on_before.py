@@ -24,22 +24,23 @@ def handle(visit: Visit) -> Answer:
     matches = index.matches(actions)
     if not (line or call.edits):
         return inform(visit, [], matches)
-    question = _question(visit, line)
+    may_write = line.may_write() if line else True
     is_retry = bool(epoch["paused"]) and call.identity in epoch["paused"]
     guard = "off" if is_retry or visit.agent.failure else visit.settings["guard"]
     reports = [] if is_retry else _reports(visit, line, foresee=guard != "off")
     if (reports and guard != "off") or (guard == "traps" and _fires_new_trap(visit, actions)):
         return pause(visit, reports, matches)
-    if index.has(WATCHERS) and not visit.agent.failure and (call.edits or (line and line.may_write())):
+    if may_write and index.has(WATCHERS) and visit.watches_files and not visit.agent.failure:
         from dd_hooks.hook.snapshots import begin_watch
 
         begin_watch(visit, line, silent=is_retry)
     answer = inform(visit, reports, matches)
+    question = _question(visit, line) if may_write else ""
     return Answer(answer.context, "ask", question) if question else answer
 
 
 def _question(visit: Visit, line: Line | None) -> str:
-    if visit.settings["auto_accept"] or (line and not line.may_write()):
+    if visit.settings["auto_accept"]:
         return ""
     from dd_hooks.hook.consent import question
 

@@ -6,6 +6,7 @@ import time
 
 from dd_hooks.engine.text import counted
 from dd_hooks.hook.event import Answer
+from dd_hooks.hook.recovery import reminder
 from dd_hooks.state.history import Histories
 from dd_hooks.state.record import DAYS_KEPT, SESSIONS, new_epoch
 
@@ -28,7 +29,7 @@ def handle(visit: Visit) -> Answer:
     if source == "startup" and (waiting := visit.index.header["candidates"]):
         count = counted(waiting, "candidate memory waits", "candidate memories wait")
         visit.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
-    return Answer()
+    return Answer(reminder(visit) if source in ("compact", "clear") else "")
 
 
 def _prune(project: Project) -> None:

@@ -8,6 +8,7 @@ import time
 from dd_hooks.hook.event import Answer
 from dd_hooks.hook.fresh_index import fresh_index
 from dd_hooks.hook.notices import Notices
+from dd_hooks.hook.twins import already_answered
 from dd_hooks.state import log
 from dd_hooks.state.folder import Damaged, state_folder
 from dd_hooks.state.index import FILE_NAME
@@ -36,6 +37,7 @@ class Visit:
         self.notices = Notices(project, event.session)
         self.entries: list[dict[str, object]] = []
         self.deadline = time.monotonic() + _SECONDS_TO_WORK
+        self.watches_files = True
         self.timeouts: dict[str, int] = {}
 
     def log(self, what: str, **details: object) -> None:
@@ -61,6 +63,8 @@ class Visit:
         """Each moment has its own module, so that an event imports only what it needs."""
         __import__(module := f"dd_hooks.hook.on_{self.event.moment}")
         result: Answer = sys.modules[module].handle(self)
+        if not self.event.carries_context and result.context:
+            self.record["unsent"], result.context = result.context, ""
         return result
 
 
@@ -95,7 +99,7 @@ def _visit(event: Event, env: Mapping[str, str], project: Project, deadline: flo
     try:
         visit = Visit(event, env, project, index, agent)
         visit.deadline = deadline
-        result = visit.run()
+        result = Answer() if already_answered(visit) else visit.run()
         agent.save()
     finally:
         agent.release()

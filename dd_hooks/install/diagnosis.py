@@ -2,18 +2,22 @@
 
 import json
 import os
+import shlex
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import copytree
-from typing import Literal
+from typing import Any, Literal
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
-from dd_hooks.install import claude
 from dd_hooks.install.bundled import bundled
+from dd_hooks.install.command import is_our_server
+from dd_hooks.install.hosts.layout import SCOPES
+from dd_hooks.install.registration import HOSTS, SERVER, Registration, registrations
 from dd_hooks.install.rehearsal import HookFailed, Rehearsal
 from dd_hooks.install.settings_file import SettingsFile
 from dd_hooks.memory.store import Store
@@ -21,8 +25,6 @@ from dd_hooks.state.index import IDS
 from dd_hooks.state.process import find_program
 from dd_hooks.state.project import Project
 from dd_hooks.state.usage import entries
-
-INIT_AGAIN = "Run `dd-hooks init`."
 
 
 @dataclass
@@ -32,10 +34,15 @@ class Verdict:
 
 
 def diagnose(project: Project) -> Iterator[Verdict]:
-    try:
-        yield from _registration(project)
-    except Invalid as error:
-        yield Verdict("error", str(error))
+    found = list(registrations(project))
+    yield from (
+        Verdict("error", message)
+        for message in dict.fromkeys(str(e) for e in found if isinstance(e, Invalid))
+    )
+    working = [registration for registration in found if isinstance(registration, Registration)]
+    for registration in working:
+        yield from _registration(registration, project)
+    yield from _claude_switches(project, has_hooks=bool(working))
     yield from _state(project)
     yield from _store(project)
     if project.checkout and not find_program("git", dict(os.environ)):
@@ -44,33 +51,84 @@ def diagnose(project: Project) -> Iterator[Verdict]:
         )
 
 
-def _registration(project: Project) -> Iterator[Verdict]:
-    settings = SettingsFile(Path(project.root, claude.LOCAL_SETTINGS))
-    hooks = settings.our_hooks()
-    if missing := [event for event in claude.MATCHERS if event not in hooks]:
-        yield Verdict("error", f"{settings.path} has no hook of ours for {', '.join(missing)}. {INIT_AGAIN}")
+def _registration(registration: Registration, project: Project) -> Iterator[Verdict]:
+    host, places, hooks = registration.host, registration.places, registration.hooks_file.our_hooks()
+    flags = f" --host {host.name}" * (host.name != "claude") + f" --{registration.scope}" * (
+        registration.scope != "local"
+    )
+    remedy = f"Run `dd-hooks init{flags}`."
+    if missing := [event for event in host.matchers if event not in hooks]:
+        yield Verdict("error", f"{places.hooks} has no hook of ours for {', '.join(missing)}. {remedy}")
         return
-    yield Verdict("ok", f"The hooks are registered in {settings.path}.")
-    hook = hooks["SessionStart"][0]
-    yield rehearse([hook["command"], *hook.get("args", [])])
+    yield Verdict("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
+    hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
+    shell = ["powershell", "-Command"] if hook["command"].startswith("& ") else ["sh", "-c"]
+    fault = _hook_fault(
+        [hook["command"], *hook["args"]] if "args" in hook else [*shell, hook["command"]], host.name
+    )
+    yield _verdict(f"{host.title}: the registered command", fault, "answers a test event", remedy)
+    if server and is_our_server(server):
+        fault = _server_fault([server["command"], *server["args"]], project.root)
+    else:
+        fault = f"is not registered in {places.servers}"
+    yield _verdict(f"{host.title}: the MCP server", fault, "starts and lists its tools", remedy)
 
 
-def rehearse(argv: list[str]) -> Verdict:
+def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Verdict:
+    return (
+        Verdict("error", f"{subject} {fault}. {remedy}")
+        if fault
+        else Verdict("ok", f"{subject} {otherwise}.")
+    )
+
+
+def _hook_fault(argv: list[str], host: str) -> str:
     """Play a command that needs the index, the shell grammar and a check, on a copy of the sample project."""
+    event, tool = ("BeforeTool", "run_shell_command") if host == "gemini" else ("PreToolUse", "Bash")
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
-        host = Rehearsal(argv, root, {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))})
+        rehearsal = Rehearsal(argv, root, {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))})
         try:
-            start = host.send("SessionStart", source="startup")
-            heard = host.send(
-                "PreToolUse", tool_name="Bash", tool_input={"command": "cd . && git push --force"}
-            )
+            start = rehearsal.send("SessionStart", source="startup")
+            heard = rehearsal.send(event, tool_name=tool, tool_input={"command": "cd . && git push --force"})
         except HookFailed as error:
-            return Verdict("error", f"The registered command {error}. {INIT_AGAIN}")
-    if "[CHECK]" not in heard.by_model:
-        said = json.dumps(start.by_person or heard.by_person or "nothing")
-        return Verdict("error", f"The registered command missed a test event, and said {said}. {INIT_AGAIN}")
-    return Verdict("ok", "The registered command answers a test event.")
+            return str(error)
+    said = json.dumps(start.by_person or heard.by_person or "nothing")
+    return "" if "[CHECK]" in heard.by_model else f"missed a test event, and said {said}"
+
+
+def _server_fault(argv: list[str], root: str) -> str:
+    import anyio
+    from mcp import Client, StdioServerParameters
+
+    async def tool_names() -> list[str]:
+        with anyio.fail_after(30):
+            async with Client(StdioServerParameters(command=argv[0], args=argv[1:], cwd=root)) as client:
+                return [tool.name for tool in (await client.list_tools()).tools]
+
+    try:
+        return "" if "memory_propose" in anyio.run(tool_names) else "does not list our tools"
+    except Exception as error:  # the SDK wraps whatever went wrong in exception groups
+        return f"does not start ({error if isinstance(error, OSError) else 'try: ' + shlex.join(argv)})"
+
+
+def _claude_switches(project: Project, *, has_hooks: bool) -> Iterator[Verdict]:
+    """What else in Claude Code's settings decides whether hooks run. The narrowest scope wins."""
+    settings: dict[str, Any] = {}
+    for scope in reversed(SCOPES):
+        with suppress(Invalid):  # reported above
+            fields = SettingsFile(HOSTS["claude"].places(project, scope).hooks).fields
+            settings |= fields | (
+                plugins if isinstance(plugins := fields.get("enabledPlugins"), dict) else {}
+            )
+    if settings.get("disableAllHooks"):
+        yield Verdict("error", "Claude Code's settings have disableAllHooks on, so no hook runs. Remove it.")
+    if any(name.startswith("dd-hooks@") and enabled for name, enabled in settings.items()):
+        yield Verdict(
+            "ok", "Claude Code: the plugin is enabled. It reports its own faults when a session starts."
+        )
+    elif not has_hooks:
+        yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
 
 
 def _state(project: Project) -> Iterator[Verdict]:

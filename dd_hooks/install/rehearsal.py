@@ -1,4 +1,4 @@
-"""Playing Claude Code's part: sending events to a hook command, as `demo` and `doctor` do."""
+"""Playing a host's part: sending events to a hook command, as `demo` and `doctor` do."""
 
 import json
 import subprocess
@@ -24,7 +24,12 @@ class Heard:
 class Rehearsal:
     def __init__(self, argv: list[str], root: Path, env: Mapping[str, str]) -> None:
         self._argv, self._root = argv, root
-        self._env = {**env, "CLAUDE_PROJECT_DIR": str(root), "CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
+        self._env = {
+            **env,
+            "CLAUDE_PROJECT_DIR": str(root),
+            "GEMINI_PROJECT_DIR": str(root),
+            "CLAUDE_CODE_ENTRYPOINT": "sdk-cli",
+        }
         self._session = f"rehearsal-{uuid.uuid4()}"
 
     def send(self, event: str, **fields: object) -> Heard:
@@ -49,5 +54,9 @@ class Rehearsal:
         except ValueError:
             raise HookFailed("printed something that is not JSON") from None
         output = answer.get("hookSpecificOutput", {})
-        said = output.get("permissionDecisionReason") or output.get("additionalContext", "")
+        said = (
+            output.get("permissionDecisionReason")
+            or output.get("additionalContext")
+            or answer.get("reason", "")
+        )
         return Heard(said, answer.get("systemMessage", ""), output.get("permissionDecision") == "deny")

@@ -1,21 +1,19 @@
-"""A host's JSON settings, changed without disturbing what the person put there."""
+"""A host's settings, changed without disturbing what the person put there."""
 
 from __future__ import annotations
 
 import copy
+import tomllib
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.install.command import MARK
+from dd_hooks.install.command import is_our_hook
 from dd_hooks.memory.json_files import parse_object, serialise
 from dd_hooks.state.files import write_atomically
 
 Group = dict[str, Any]
-
-
-def is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and MARK in str([hook.get("command"), hook.get("args")])
 
 
 class SettingsFile:
@@ -26,12 +24,16 @@ class SettingsFile:
         except FileNotFoundError:
             self._content = None
         try:
-            self.fields = (
-                parse_object(self._content, ours=False) if self._content and self._content.strip() else {}
-            )
+            self.fields = self._parse(self._content) if self._content and self._content.strip() else {}
         except Invalid as error:
             raise Invalid(f"{path} {error}. It was left as it is.") from None
         self._original = copy.deepcopy(self.fields)
+
+    def _parse(self, content: bytes) -> dict[str, Any]:
+        return parse_object(content, ours=False)
+
+    def _serialise(self) -> bytes:
+        return serialise(self.fields, self._content)
 
     def section(self, *keys: str) -> dict[str, Any]:
         """A nested object, made if need be. `save` drops it again if it was made and stays empty."""
@@ -44,7 +46,7 @@ class SettingsFile:
 
     def our_hooks(self) -> dict[str, list[dict[str, Any]]]:
         found = {
-            event: [h for group in groups for h in group["hooks"] if is_ours(h)]
+            event: [h for group in groups for h in group["hooks"] if is_our_hook(h)]
             for event, groups in self._events().items()
         }
         return {event: hooks for event, hooks in found.items() if hooks}
@@ -54,9 +56,9 @@ class SettingsFile:
         events = self._events()
         for event in dict.fromkeys([*events, *ours]):
             groups = events.get(event, [])
-            places = [at for at, group in enumerate(groups) if any(map(is_ours, group["hooks"]))]
+            places = [at for at, group in enumerate(groups) if any(map(is_our_hook, group["hooks"]))]
             for at in reversed(places):
-                groups[at]["hooks"] = [hook for hook in groups[at]["hooks"] if not is_ours(hook)]
+                groups[at]["hooks"] = [hook for hook in groups[at]["hooks"] if not is_our_hook(hook)]
                 if not groups[at]["hooks"]:
                     del groups[at]
             at = min([*places, len(groups)])
@@ -76,17 +78,52 @@ class SettingsFile:
                 raise Invalid(f"{self.path}: hooks.{event} {remedy}; the file was left as it is.")
         return events
 
-    def save(self, *, mode: int = 0o666) -> bool:
-        """Whether anything changed. A file with nothing left in it is removed."""
+    def save(self, *, private: bool = False) -> bool:
+        """Whether anything changed. A file with nothing left in it is removed, and so is its empty folder."""
         _drop_emptied(self.fields, self._original)
         if self.fields == self._original:
             return False
         if self.fields or self.path.is_symlink():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(str(self.path.resolve()), serialise(self.fields, self._content), mode=mode)
+            write_atomically(str(self.path.resolve()), self._serialise(), mode=0o600 if private else 0o666)
         else:
             self.path.unlink()
+            if self.path.parent.name.startswith(".") and not any(self.path.parent.iterdir()):
+                self.path.parent.rmdir()
         return True
+
+
+class _TomlFile(SettingsFile):
+    """Changes are copied into the original document, which keeps its comments and layout."""
+
+    def _parse(self, content: bytes) -> dict[str, Any]:
+        try:
+            return tomllib.loads(content.decode("utf-8-sig"))
+        except ValueError as error:
+            raise Invalid(f"is not valid TOML: {error}") from None
+
+    def _serialise(self) -> bytes:
+        import tomlkit
+
+        document = tomlkit.parse((self._content or b"").decode("utf-8-sig"))
+        _copy_changes(self.fields, self._original, document)
+        return (
+            tomlkit.dumps(document).rstrip() + ("\r\n" if b"\r\n" in (self._content or b"") else "\n")
+        ).encode()
+
+
+def open_settings(path: Path) -> SettingsFile:
+    return _TomlFile(path) if path.suffix == ".toml" else SettingsFile(path)
+
+
+def _copy_changes(new: dict[str, Any], old: dict[str, Any], document: MutableMapping[str, Any]) -> None:
+    for key in old.keys() - new.keys():
+        del document[key]
+    for key, value in new.items():
+        if isinstance(value, dict) and isinstance(old.get(key), dict):
+            _copy_changes(value, old[key], document[key])
+        elif value != old.get(key):
+            document[key] = value
 
 
 def _drop_emptied(fields: dict[str, Any], original: dict[str, Any]) -> None:

@@ -22,7 +22,11 @@ def create_store(root: Path) -> bool:
 
 def keep_out_of_git(project: Project, path: Path) -> str | None:
     """Ignore a file in this clone only. Gives a warning if git already tracks it."""
-    if project.checkout is None or not path.is_relative_to(project.checkout.top):
+    if (
+        project.checkout is None
+        or not path.parent.is_relative_to(project.root)
+        or path.name == ".claude.json"
+    ):
         return None
     name = path.relative_to(project.checkout.top).as_posix()
     exclude = Path(project.checkout.common_dir, "info", "exclude")
@@ -36,7 +40,7 @@ def keep_out_of_git(project: Project, path: Path) -> str | None:
     except GitError:
         return None
     return (
-        f"git tracks {name}, which now holds this machine's paths. Run: git rm --cached {name}"
+        f"git tracks {name}, which now holds this machine's paths. Untrack it, or use `init --shared`."
         if tracked
         else None
     )

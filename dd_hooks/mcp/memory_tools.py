@@ -43,9 +43,9 @@ class Dispute(Reference):
 
 @tool(Proposal)
 def memory_propose(proposal: Proposal) -> str:
-    """Propose a lasting lesson for a person to review: a trap, a decision and its reason, a failed approach, a
-    procedure or a fact. Only what the code, tests and docs do not show; never task progress or a secret. Make the
-    trigger narrow, naming the moment just before the mistake: a few paths plus a symbol, or a command.
+    """Propose a lasting lesson for a person to review: a trap, a decision and its reason, a failed approach,
+    a procedure or a fact. Only what the code, tests and docs do not show; never task progress or a secret.
+    Make the trigger narrow, naming the moment just before the mistake: paths plus a symbol, or a command.
     """
     captured = propose(current_store(), proposal.model_dump(by_alias=True, exclude_unset=True), os.environ)
     memory = captured.outcome.memory.memory
@@ -67,7 +67,7 @@ def memory_propose(proposal: Proposal) -> str:
 
 @tool(Query, read_only=True)
 def memory_recall(query: Query) -> str:
-    """Search the team's live memories by words. Use it before proposing one, or to ask why something is so."""
+    """Search the team's live memories by words. Use it before proposing one, or to learn why."""
     store = current_store()
     live = [summary for summary in store.summaries() if summary["status"] in schema.LIVE]
     found = recall(live, query.query)[: query.limit]

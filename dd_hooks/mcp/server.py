@@ -1,5 +1,6 @@
 """Serving the tools over stdio."""
 
+from functools import partial
 from typing import Any
 
 import anyio
@@ -9,15 +10,20 @@ from mcp.server.stdio import stdio_server
 
 import dd_hooks
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.mcp import memory_tools
+from dd_hooks.install.command import EVENT_TOOL
+from dd_hooks.mcp import artifact_tools, memory_tools
+from dd_hooks.mcp.resident import answer_event
 from dd_hooks.mcp.tool import Tool
 
 
 def serve() -> None:
-    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS})
+    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS + artifact_tools.TOOLS})
 
 
 async def _serve(tools: dict[str, Tool]) -> None:
+    # Calls run in threads, and events in threads of their own, so that no slow call holds up an event.
+    event_threads = anyio.CapacityLimiter(16)
+
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(_described, tools.values())))
 
@@ -25,10 +31,13 @@ async def _serve(tools: dict[str, Tool]) -> None:
         _context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
+            arguments = params.arguments or {}
+            if params.name == EVENT_TOOL:
+                run = partial(answer_event, arguments, params.meta)
+                return _result(await anyio.to_thread.run_sync(run, limiter=event_threads))
             if params.name not in tools:
                 raise Invalid(f"there is no tool {params.name!r}")
-            # In a thread, so that a slow call holds up no other.
-            return _result(await anyio.to_thread.run_sync(tools[params.name].run, params.arguments or {}))
+            return _result(await anyio.to_thread.run_sync(tools[params.name].run, arguments))
         except (Invalid, OSError) as error:
             return _result(str(error), failed=True)
 

@@ -98,10 +98,10 @@ def find_project(start: str, home: Folder) -> Project | None:
     return None
 
 
-def new_project_root(start: str) -> str:
+def new_project(start: str, home: Folder) -> Project:
     start = os.path.realpath(start)
     checkout = _checkout_around(start)
-    return checkout.top if checkout else start
+    return Project(checkout.top if checkout else start, checkout, home)
 
 
 def absolute_path(path: str, cwd: str) -> str:

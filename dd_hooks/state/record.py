@@ -25,7 +25,15 @@ def new_epoch() -> Epoch:
 
 
 def new_record() -> Record:
-    return {"epoch": new_epoch(), "told": {}, "unsent": "", "failures": {}, "lesson": "", "change": ""}
+    return {
+        "epoch": new_epoch(),
+        "told": {},
+        "seen": {},
+        "unsent": "",
+        "failures": {},
+        "lesson": "",
+        "change": "",
+    }
 
 
 def session_folder(project: Project, session: str) -> Folder:

@@ -1,3 +1,3 @@
 """One adapter for each host, with `read_event(payload, env)` and `write_answer(name, answer)`."""
 
-HOSTS = ("claude",)
+HOSTS = ("claude", "codex", "gemini")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.hook.event import Call, FileEdit
-from dd_hooks.hook.hosts.fields import common_event, part, parts, text
+from dd_hooks.hook.hosts.fields import common_event, glob_search, part, parts, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,13 @@ _MOMENTS = {
     "PostToolUseFailure": "after",
     "Stop": "stop",
     "SubagentStop": "stop",
+    "SessionEnd": "end",
 }
+# All that is read of an event that can be sent to the MCP server.
+PAYLOAD_FIELDS = (
+    *("hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "prompt"),
+    *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms"),
+)
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -56,16 +62,11 @@ def read_call(payload: Fields) -> Call:
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
+    else:
+        call.result = payload.get("tool_response")
     if isinstance(duration := payload.get("duration_ms"), int):
         call.milliseconds = duration
     return call
-
-
-def glob_search(pattern: str, where: str) -> tuple[str, str]:
-    """A pattern such as `src/db/**/*.py` names the folder that is searched."""
-    literal = pattern.translate({ord(char): "*" for char in "?[{"}).partition("*")[0]
-    folder = literal[: literal.rfind("/") + 1]
-    return pattern, f"{where}/{folder}" if where and not folder.startswith("/") else folder
 
 
 def _file_edit(tool: str, arguments: Fields) -> FileEdit:

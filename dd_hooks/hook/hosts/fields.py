@@ -48,3 +48,10 @@ def common_event(payload: Fields, moments: Mapping[str, str]) -> Event | None:
     elif event.moment == "prompt":
         event.prompt = text(payload, "prompt")
     return event
+
+
+def glob_search(pattern: str, where: str) -> tuple[str, str]:
+    """A pattern such as `src/db/**/*.py` names the folder that is searched."""
+    literal = pattern.translate({ord(char): "*" for char in "?[{"}).partition("*")[0]
+    folder = literal[: literal.rfind("/") + 1]
+    return pattern, f"{where}/{folder}" if where and not folder.startswith("/") else folder

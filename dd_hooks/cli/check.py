@@ -1,0 +1,81 @@
+"""`check`, and its output formats."""
+
+import os
+import sys
+from dataclasses import asdict
+from urllib.parse import quote
+
+import click
+
+import dd_hooks
+from dd_hooks.cli.common import Exit, current_store, echo, echo_json
+from dd_hooks.engine.text import one_line
+from dd_hooks.insight.gate import Judgement, judge_change
+
+
+@click.command()
+@click.option(
+    "--base", metavar="REF", help="Check all that has changed since the branch left REF. Default: HEAD."
+)
+@click.option("--staged", is_flag=True, help="Check the staging area instead of the working tree.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github", "sarif"]),
+    default="text",
+    help="Default: text.",
+)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
+    """Report the violations that a git change introduces. Exits 1 if any, 2 if it could not check."""
+    store = current_store()
+    judgement = judge_change(store, os.environ, base, staged=staged)
+    # Annotations are placed from the top of the repository.
+    prefix = store.project.prefix
+    if style == "json" or as_json:
+        echo_json(asdict(judgement))
+    elif style == "sarif":
+        echo_json(_sarif(judgement, prefix))
+    for each in judgement.violations if not as_json else ():
+        if style == "github":
+            file, title = _escaped(prefix + each.path, ":,"), _escaped(each.title, ":,")
+            place = f"file={file},line={each.line},title={title}"
+            echo(f"::error {place}::{_escaped(each.say)}")
+        elif style == "text":
+            echo(f"{one_line(each.path)}:{each.line}: {one_line(each.say)}")
+    for problem in judgement.problems:
+        echo(f"could not check: {one_line(problem)}", err=True)
+    sys.exit(
+        Exit.COULD_NOT if judgement.problems else Exit.FOUND_PROBLEMS if judgement.violations else Exit.OK
+    )
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return text.translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{also}"})
+
+
+def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:
+    titles = {each.memory: each.title for each in judgement.violations}
+    rules = [{"id": memory, "shortDescription": {"text": title}} for memory, title in titles.items()]
+    results = [
+        {
+            "ruleId": each.memory,
+            "level": "error",
+            "message": {"text": each.say},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": quote(os.fsencode(prefix + each.path))},
+                        "region": {"startLine": each.line},
+                    }
+                }
+            ],
+        }
+        for each in judgement.violations
+    ]
+    run = {
+        "tool": {"driver": {"name": "dd-hooks", "version": dd_hooks.__version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": not judgement.problems}],
+        "results": results,
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

@@ -1,0 +1,57 @@
+"""`explain`."""
+
+import os
+from dataclasses import asdict
+
+import click
+
+from dd_hooks.cli.common import current_store, echo, echo_json, json_option
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import one_line
+from dd_hooks.insight import explain as explaining
+from dd_hooks.memory.store import short_id
+
+
+@click.command()
+@click.argument("memory", required=False)
+@click.option("--prompt", metavar="TEXT", help="The person says this.")
+@click.option("--read", "--path", metavar="PATH", help="The agent reads this file.")
+@click.option("--edit", metavar="PATH", help="The agent edits this file.")
+@click.option("--write", metavar="PATH", help="The agent writes this file.")
+@click.option("--search", metavar="PATTERN", help="The agent searches for this.")
+@click.option("--run", "--command", metavar="COMMAND", help="The agent runs this. It is only parsed.")
+@click.option(
+    "--text", "--in", default="", help="What the edit or write puts in, or the folder to search in."
+)
+@click.option("--old", default="", help="The text that the edit replaces.")
+@json_option
+def explain(memory: str | None, text: str, old: str, as_json: bool, **events: str | None) -> None:
+    """Show what an event would fire. Given a MEMORY too, show what keeps it silent."""
+    given = [(kind, subject) for kind, subject in events.items() if subject is not None]
+    if len(given) != 1:
+        raise Invalid("give one of --prompt, --read, --edit, --write, --search or --run.")
+    store = current_store(keep_index=False)
+    situation = explaining.Situation(*given[0], text, old)
+    result = explaining.explain(
+        store, situation, os.getcwd(), os.environ, store.get(memory) if memory else None
+    )
+    if as_json:
+        echo_json(asdict(result))
+        return
+    for action in result.actions:
+        echo(
+            f"{action['kind']:8}" + "  ".join(filter(None, [*action["paths"], one_line(action["text"], 80)]))
+        )
+    for verdict in result.fires:
+        echo(f"\n{verdict.block}")
+        echo(
+            f"  -> {short_id(verdict.memory)} fires by triggers[{verdict.clause}] ({verdict.clause_text})",
+            colour="green",
+        )
+    for verdict in result.silent:
+        echo(f"\ntriggers[{verdict.clause}] ({verdict.clause_text})")
+        echo(f"  -> silent because of `{verdict.field}`: {verdict.reason}", colour="yellow")
+    for line in filter(None, [*result.reports, result.note]):
+        echo(f"\n{line}")
+    if not (result.fires or result.silent or result.reports):
+        echo("\nNothing fires." + " Name a memory to see why it does not." * (not memory))

@@ -1,0 +1,92 @@
+"""`health` and `maintain`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import groupby
+
+import click
+
+from dd_hooks.cli.common import LEVEL_COLOURS, Exit, current_store, echo, echo_json, json_option
+from dd_hooks.engine.text import counted, one_line
+from dd_hooks.memory.health import examine
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.store import short_id
+from dd_hooks.memory.upkeep import duplicate_pairs, idle_memories
+
+
+def _with_progress(files: list[str]) -> Iterator[str]:
+    bar = click.progressbar(
+        files, label="Reading files", file=sys.stderr, update_min_steps=200, hidden=not sys.stderr.isatty()
+    )
+    with bar:
+        yield from bar
+
+
+@click.command()
+@click.option("--strict", is_flag=True, help="Exit 1 on any finding, for CI.")
+@json_option
+def health(strict: bool, as_json: bool) -> None:
+    """Find memories that are broken, out of date, or can never fire."""
+    findings = examine(current_store(), os.environ, _with_progress)
+    if as_json:
+        echo_json({"findings": [asdict(finding) for finding in findings]})
+    else:
+        for (file, title), group in groupby(
+            sorted(findings, key=lambda f: f.file), lambda f: (f.file, f.title)
+        ):
+            echo(f"{file}  {one_line(title)}".strip(), bold=True)
+            for finding in group:
+                echo(f"  {finding.level}: {one_line(str(finding))}", colour=LEVEL_COLOURS[finding.level])
+        echo(f"{counted(len(findings), 'finding')}." if findings else "The store is healthy.")
+    sys.exit(Exit.FOUND_PROBLEMS if strict and findings else Exit.OK)
+
+
+@click.command()
+@click.option(
+    "--archive", is_flag=True, help="Archive the idle ones, except traps, checks and what a person wrote."
+)
+@json_option
+def maintain(archive: bool, as_json: bool) -> None:
+    """List the memories that are never delivered, and near duplicates."""
+    store = current_store()
+    idle, pairs = idle_memories(store), duplicate_pairs(store)
+    retiring = [each.summary["id"] for each in idle if not each.kept_because]
+    if archive:
+        with changing(store) as lifecycle:
+            for memory_id in retiring:
+                lifecycle.archive(lifecycle.get(memory_id), "it was never delivered")
+    if as_json:
+        rows = [
+            {
+                "id": e.summary["id"],
+                "title": e.summary["title"],
+                "sessions": e.sessions,
+                "kept_because": e.kept_because,
+            }
+            for e in idle
+        ]
+        echo_json(
+            {
+                "idle": rows,
+                "duplicates": [[a["id"], b["id"]] for a, b in pairs],
+                "archived": retiring * archive,
+            }
+        )
+        return
+    for each in idle:
+        fate = (
+            f"only a suggestion, since {each.kept_because}"
+            if each.kept_because
+            else "archived"
+            if archive
+            else "--archive retires it"
+        )
+        name = f'{short_id(each.summary["id"])} "{one_line(each.summary["title"])}"'
+        echo(f"{name}: idle for {each.sessions} sessions; {fate}.")
+    for first, second in pairs:
+        command = f"dd-hooks merge {short_id(first['id'])} {short_id(second['id'])}"
+        echo(f'"{one_line(first["title"])}" and "{one_line(second["title"])}" are much alike: {command}')
+    if not (idle or pairs):
+        echo(f"None has been idle for {store.config.retire.after_sessions} sessions, or is a near duplicate.")

@@ -1,0 +1,1 @@
+"""Where each host keeps its settings, and what dd-hooks puts there."""

@@ -1,0 +1,71 @@
+"""Claude Code."""
+
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.hook.hosts.claude import PAYLOAD_FIELDS
+from dd_hooks.install.command import EVENT_TOOL, hook_command, shell_command
+from dd_hooks.install.hosts.layout import OUR_TOOLS, TIMEOUT_SECONDS, Host, Places, user_folder
+from dd_hooks.state.project import Project
+
+_CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"
+
+
+def _places(project: Project, scope: str) -> Places:
+    root, own_state = Path(project.root), user_folder("CLAUDE_CONFIG_DIR") / ".claude.json"
+    if scope == "user":
+        return Places(
+            user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json", own_state, ("mcpServers",)
+        )
+    if scope == "shared":
+        return Places(root / ".claude/settings.json", root / ".mcp.json", ("mcpServers",))
+    # Local servers are filed under the main checkout, whichever worktree or subfolder they were added from.
+    key = root
+    if checkout := project.checkout:
+        common = Path(checkout.common_dir)
+        key = common.parent if common.name == ".git" else Path(checkout.top)
+    return Places(root / ".claude/settings.local.json", own_state, ("projects", key.as_posix(), "mcpServers"))
+
+
+def _hook(scope: str, event: str) -> dict[str, Any]:
+    if scope == "shared":
+        return {
+            "type": "command",
+            "command": shell_command("claude", scope, event),
+            "timeout": TIMEOUT_SECONDS,
+        }
+    program, *arguments = hook_command("claude", scope)
+    return {"type": "command", "command": program, "args": arguments, "timeout": TIMEOUT_SECONDS}
+
+
+def resident_hook(scope: str, event: str) -> dict[str, Any]:
+    if event in ("SessionStart", "SessionEnd"):  # the client calls no server then
+        return _hook(scope, event)
+    fields = {"scope": scope, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
+    return {
+        "type": "mcp_tool",
+        "server": "dd-hooks",
+        "tool": EVENT_TOOL,
+        "input": fields,
+        "timeout": TIMEOUT_SECONDS,
+    }
+
+
+HOST = Host(
+    name="claude",
+    title="Claude Code",
+    # Nothing is learned after a read or a search, so those calls pay for one hook and not two.
+    matchers={
+        "SessionStart": [""],
+        "UserPromptSubmit": [""],
+        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}"],
+        "PostToolUse": [_CHANGING_TOOLS, f"mcp__.*__{OUR_TOOLS}"],
+        "PostToolUseFailure": [_CHANGING_TOOLS],
+        "Stop": [""],
+        "SubagentStop": [""],
+        "SessionEnd": ["clear"],
+    },
+    places=_places,
+    hook=_hook,
+    next_step="Start a new Claude Code session to use them.",
+)

@@ -1,0 +1,39 @@
+"""Codex CLI."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.install.command import hook_command, shell_command
+from dd_hooks.install.hosts.layout import OUR_TOOLS, TIMEOUT_SECONDS, Host, Places, user_folder
+from dd_hooks.state.project import Project
+
+
+def _places(project: Project, scope: str) -> Places:
+    folder = user_folder("CODEX_HOME", ".codex") if scope == "user" else Path(project.root, ".codex")
+    return Places(folder / "hooks.json", folder / "config.toml", ("mcp_servers",))
+
+
+def _hook(scope: str, event: str) -> dict[str, Any]:
+    hook = {"type": "command", "command": shell_command("codex", scope, event, powershell=False)}
+    if sys.platform == "win32" and scope != "shared":
+        hook["commandWindows"] = subprocess.list2cmdline(hook_command("codex", scope))
+    return {**hook, "timeout": TIMEOUT_SECONDS}
+
+
+HOST = Host(
+    name="codex",
+    title="Codex",
+    matchers={
+        "SessionStart": [""],
+        "UserPromptSubmit": [""],
+        "PreToolUse": ["Bash|apply_patch"],
+        "PostToolUse": ["Bash|apply_patch", f"mcp__.*{OUR_TOOLS}"],
+        "Stop": [""],
+        "SubagentStop": [""],
+    },
+    places=_places,
+    hook=_hook,
+    next_step="Codex runs new hooks only once you trust them: start it here, and review them in /hooks.",
+)
