@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.mcp_client import connected
 from tests.support.sandbox import Sandbox
 
 settings.register_profile(
@@ -16,6 +17,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     for name in (
         "DD_HOOKS_HOME",
+        "DD_HOOKS_DATA",
         "XDG_STATE_HOME",
         "XDG_DATA_HOME",
         "CLAUDE_PROJECT_DIR",
@@ -32,3 +34,9 @@ def box(tmp_path):
 @pytest.fixture
 def agent(box):
     return box.agent()
+
+
+@pytest.fixture
+def tools(box):
+    with connected(box) as client:
+        yield client

@@ -5,10 +5,13 @@ import shutil
 import sys
 import sysconfig
 import venv
+from pathlib import Path
 
 import pytest
 
-from tests.support.sandbox import REPOSITORY, on
+import dd_hooks
+from tests.generate import GENERATED
+from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
 SETTINGS = ".claude/settings.local.json"
 THEIRS = {
@@ -94,3 +97,57 @@ def test_an_install_outside_the_checkout(box, tmp_path, source):
     assert str(REPOSITORY / "hooks") not in str(hook)
     payload = json.dumps(box.agent().payload("UserPromptSubmit", prompt="hello")).encode()
     assert box.hook(payload, [hook["command"], *hook["args"]]).memories == ["m"]
+
+
+def files_of(box):
+    paths = [path for folder in (box.root, box.home) for path in folder.rglob("*") if path.is_file()]
+    return {path: path.read_bytes() for path in paths if not {".git", ".dd"} & set(path.parts)}
+
+
+@pytest.mark.parametrize("scope", [[], ["--shared"], ["--user"]], ids=str)
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+def test_each_host_and_scope_works_and_uninstalls_without_a_trace(box, host, scope):
+    theirs = json.dumps(THEIRS | {"mcpServers": {"mine": {"command": "mine"}}}, indent=2) + "\n"
+    for folder in (box.root, box.home):
+        for name in (".claude/settings.json", ".claude.json", ".codex/hooks.json", ".gemini/settings.json"):
+            box.write(folder / name, theirs)
+        box.write(
+            folder / ".codex/config.toml", '# Mine\nmodel = "x"\n\n[mcp_servers.mine]\ncommand = "mine"\n'
+        )
+    box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
+    before = files_of(box)
+    box.cli("init", "--host", host, "--engram", *scope)
+    assert [verdict["level"] for verdict in box.json("doctor")] == ["ok"] * 5
+    box.cli("uninstall", *scope)
+    assert files_of(box) == before
+
+
+def test_shared_settings_name_no_path_and_a_teammate_without_the_tool_gets_one_hint(box):
+    box.cli("init", "--shared")
+    assert "/" not in (box.read(".claude/settings.json") + box.read(".mcp.json")).replace(
+        "2>/dev/null", ""
+    ).replace(".dd/", "")
+    heard = Heard()
+    for event, groups in json.loads(box.read(".claude/settings.json"))["hooks"].items():
+        for source in ("startup", "compact"):
+            payload = json.dumps(box.agent().payload(event, source=source)).encode()
+            heard += box.hook(payload, ["sh", "-c", groups[0]["hooks"][0]["command"]])
+    assert heard.person.count("Install dd-hooks") == 1
+
+
+def test_a_real_engram_is_never_replaced(box):
+    box.write(box.home / ".claude.json", '{"mcpServers": {"engram": {"command": "engram", "args": ["mcp"]}}}')
+    before = files_of(box)
+    assert "already has an MCP server named engram" in box.cli("init", "--engram", code=2)
+    assert files_of(box) == before
+
+
+@pytest.mark.parametrize("path", GENERATED)
+def test_generated_files_are_current(path):
+    assert (REPOSITORY / path).read_text() == GENERATED[path](), "run: python -m tests.generate"
+
+
+def test_the_plugin_has_the_packages_version():
+    assert (
+        json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"] == dd_hooks.__version__
+    )

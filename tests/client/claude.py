@@ -90,7 +90,7 @@ def client_environment(box):
 
 
 class Claude:
-    def __init__(self, box, *options, tools="", mode="default", cwd="."):
+    def __init__(self, box, *options, tools="", mode="default", cwd=".", env=None):
         self.api = MessagesApi()
         self.events = []
         streaming = (
@@ -100,7 +100,7 @@ class Claude:
         self._process = subprocess.Popen(
             [claude_program(), *streaming.split(), *allowed, *options],
             cwd=box.root / cwd,
-            env=client_environment(box) | {"ANTHROPIC_BASE_URL": self.api.url},
+            env=client_environment(box) | {"ANTHROPIC_BASE_URL": self.api.url} | (env or {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -10,7 +10,11 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dd_hooks.hook.hosts.claude import PAYLOAD_FIELDS
 from dd_hooks.install.command import hook_command
+from dd_hooks.memory.store import Store
+from dd_hooks.state.folder import state_folder
+from dd_hooks.state.project import find_project
 
 DD_HOOKS = str(Path(sys.executable).with_name("dd-hooks"))
 REPOSITORY = Path(__file__).parents[2]
@@ -191,6 +195,9 @@ class Sandbox:
         assert (done.returncode, done.stderr) == (0, b"")
         return Heard([json.loads(done.stdout or "{}")])
 
+    def store(self):
+        return Store(find_project(str(self.root), state_folder(self.env)))
+
     def agent(self, session="one", subagent=None, cwd=".", **env):
         return Agent(self, session, subagent, self.root / cwd, env)
 
@@ -251,3 +258,16 @@ class Agent:
         original = file.read_bytes().decode() if file.exists() else None
         self.sandbox.write(file, rewrite(original))
         return heard + self.send("PostToolUse", **call, tool_response={"originalFile": original})
+
+
+def proposal(name, trigger=None, **fields):
+    whole = memory(name, trigger or on("write", "src/**"), **fields)
+    return {
+        key: whole[key] for key in ("topic", "kind", "title", "body", "not_derivable", "triggers", *fields)
+    }
+
+
+def as_resident_call(payload):
+    """What Claude Code makes of a payload for an `mcp_tool` hook."""
+    values = {name: payload.get(name, "") for name in PAYLOAD_FIELDS}
+    return {name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()}

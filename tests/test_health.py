@@ -1,0 +1,101 @@
+"""`health` and `maintain`."""
+
+import os
+import shutil
+
+from tests.support.sandbox import REPOSITORY, no_print, on
+
+
+def file_evidence(path, sha256="0" * 64):
+    return [{"type": "file", "path": path, "sha256": sha256, "summary": "Here"}]
+
+
+def test_the_sample_project_is_healthy(box):
+    shutil.copytree(REPOSITORY / "fixtures/shop", box.root, dirs_exist_ok=True)
+    box.remember("future", on("write", "not/yet/**"), revisit_when=[{"kind": "date", "date": "2999-01-01"}])
+    box.remember("retired", on("read", "gone/**"), status="archived")
+    box.commit()
+    assert box.cli("health", "--strict") == "The store is healthy.\n"
+
+
+def test_each_kind_of_rot_is_found_and_nothing_else(box, agent):
+    box.remember("file-due", revisit_when=[{"kind": "file_changed", "path": "src/0.py", "description": "d"}])
+    box.remember("file-same", revisit_when=[{"kind": "file_changed", "path": "src/1.py", "description": "d"}])
+    box.commit(
+        {f"src/{number}.py": f"x = {number}\n" for number in range(30)} | {"old/db/pool.py": "pool()\n" * 9}
+    )
+    box.sh("mkdir lib; git mv old/db lib/db")
+    box.commit({".gitignore": "build/\n", "build/out.js": "onlyBuilt()", "src/0.py": "changed"})
+    box.remember("dead", on("read", "src/1.py", "build/**"))
+    box.remember("moved", on("edit write", "old/db/**/*.py"))
+    box.remember("symbol", on("edit", symbols=["pool", "onlyBuilt"]))
+    box.remember("broad", on("read", "**/*.py"))
+    box.remember("narrowed", on("edit", "**/*.py", symbols=["pool"]))
+    box.remember("check", check=no_print(if_content="other"))
+    box.remember("slow", check=no_print(if_content="^(a|aa)+$", examples={"violates": "a", "passes": "b"}))
+    box.remember("twin1", topic="a/b")
+    box.remember("twin2", topic="a/b")
+    box.remember("changed", evidence=file_evidence("src/1.py"))
+    box.remember("missing", evidence=file_evidence("old/db/pool.py"))
+    box.remember("date-due", revisit_when=[{"kind": "date", "date": "2020-01-01", "description": "Licence"}])
+    box.remember("migrated", not_derivable="", review={"migrated": True})
+    box.write(".dd/memories/broken.json", "{")
+    agent.write("src/slow.txt", "a" * 90 + "!") + agent.stop()
+    findings = box.json("health", "--strict", code=1)["findings"]
+    assert sorted((each["memory"], each["code"], each["value"]) for each in findings) == [
+        ("", "invalid_file", ""),
+        ("broad", "broad_glob", "**/*.py"),
+        ("changed", "evidence_changed", "src/1.py"),
+        ("check", "check_left_out", ""),
+        ("date-due", "revisit_due", "2020-01-01"),
+        ("dead", "dead_glob", "build/**"),
+        ("file-due", "revisit_due", "src/0.py"),
+        ("migrated", "not_derivable_missing", ""),
+        ("missing", "evidence_missing", "old/db/pool.py"),
+        ("moved", "dead_glob", "old/db/**/*.py"),
+        ("slow", "check_timeout", "src/slow.txt"),
+        ("symbol", "absent_symbol", "onlyBuilt"),
+        ("twin2", "topic_conflict", "a/b"),
+    ]
+    remedies = {each["memory"]: each["remedy"] for each in findings}
+    assert all(remedies.values())
+    assert remedies["moved"].endswith("use lib/db/**/*.py")
+    assert remedies["missing"].endswith("use lib/db/pool.py")
+    box.cli("edit", "changed", "--rehash")
+    assert "About changed" not in box.cli("health")
+
+
+def test_maintain_archives_only_when_told_and_spares_what_is_rare(box):
+    box.configure(retire={"after_sessions": 2})
+    made = {"kind": "fact", "origin": "model_initiated"}
+    box.remember("used", on("read", "a"), **made)
+    box.remember("idle", **made)
+    box.remember("trap", origin="model_initiated", title="Same words here", body="Exactly the same.")
+    box.remember("check", check=no_print(), **made)
+    box.remember("person", kind="fact", title="Same words here", body="Exactly the same!")
+    for session in "12":
+        box.agent(session).start() + box.agent(session).read("a")
+    box.remember("new", **made)
+    report = box.json("maintain")
+    assert sorted(each["id"] for each in report["idle"]) == ["check", "idle", "person", "trap"]
+    assert (list(map(sorted, report["duplicates"])), report["archived"]) == ([["person", "trap"]], [])
+    box.cli("maintain", "--archive")
+    assert [name for name, fields in box.stored().items() if fields["status"] == "archived"] == ["idle"]
+
+
+def test_the_log_is_bounded_keeps_its_counts_and_holds_no_text(box):
+    box.remember("m", on("prompt", keywords=["deploy"]))
+    for session in "123":
+        box.agent(session, SECRET="hunter2").prompt("deploy the aardvark")
+        for path in box.state.rglob("log.jsonl"):
+            os.truncate(path, 3 << 20)
+            with path.open("a") as log:
+                log.write("\n")
+    assert box.json("log")["memories"]["m"] == {
+        "delivered": 3,
+        "characters": 3 * len("[TRAP] About m\n  Body<m>"),
+    }
+    assert len(list(box.state.rglob("log*.jsonl"))) <= 2
+    stored = b"".join(path.read_bytes() for path in box.state.rglob("*") if path.is_file())
+    assert b"aardvark" not in stored
+    assert b"hunter2" not in stored

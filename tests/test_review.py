@@ -1,0 +1,130 @@
+"""The life of a memory, by command line."""
+
+import hashlib
+import json
+
+import jsonschema
+import pytest
+
+from tests.support.sandbox import memory, no_print, on, proposal
+
+
+def statuses(box):
+    return {name: fields["status"] for name, fields in box.stored().items()}
+
+
+def editor(box, *scripts):
+    """An editor that runs the next sed script each time that it is opened, and keeps what it was shown."""
+    program = box.home / "editor"
+    cases = "".join(f"{number}) sed -i '{script}' \"$1\";;\n" for number, script in enumerate(scripts))
+    program.write_text(f'#!/bin/sh\nn=$(ls ~ | grep -c shown)\ncp "$1" ~/shown$n\ncase $n in\n{cases}esac\n')
+    program.chmod(0o755)
+    return str(program)
+
+
+def test_add_from_flags_is_live_and_valid(box, agent):
+    box.write("src/a.py", "one\r\n")
+    flags = ["--title", "Größe", "--body", "Body<m>", "--not-derivable", "Why", "--path", "src/**"]
+    added = box.json("add", *flags, "--evidence", "src/a.py")["memory"]
+    jsonschema.validate(added, box.json("schema"))
+    assert (added["topic"], added["review"]["accepted"]["by"]) == ("fact/grosse", "person")
+    assert added["evidence"][0]["sha256"] == hashlib.sha256(b"one\n").hexdigest()
+    assert "check" not in added
+    assert agent.read("src/a.py").memories == ["m"]
+
+
+def test_add_from_stdin_puts_spelling_right_and_supersedes_the_topic(box):
+    box.remember("old", topic="sample/m")
+    given = proposal("m", {"on": "Write", "paths": "src/**"}, kind="Trap")
+    added = box.json("add", stdin=json.dumps(given))["memory"]
+    assert (added["kind"], added["triggers"], added["replaces"]) == ("trap", [on("write", "src/**")], "old")
+    assert statuses(box) == {"old": "superseded", added["id"]: "active"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"not_derivable": ""}, "not_derivable: a live memory must"),
+        ({"triggers": [on("read", *"abcdefghijklm")]}, "triggers[0].paths: has 13 entries"),
+        ({"triggers": [on("read", "a", not_path=["b"])]}, "triggers[0].not_path: is not a field"),
+        ({"id": "../escape"}, "id: '../escape' should be"),
+        ({"body": "token ghp_" + "a1" * 18}, "body: line 1 looks like a credential"),
+        (
+            {"evidence": [{"type": "file", "path": "../home/.gitconfig", "summary": "s"}]},
+            "outside the project",
+        ),
+    ],
+)
+def test_what_cannot_be_written_is_refused_by_field(box, fault, message):
+    assert message in box.cli("add", "-", stdin=json.dumps(proposal("m") | fault), code=2)
+    assert box.stored() == {}
+
+
+def test_a_revision_shows_as_a_diff_and_accepting_it_supersedes(box):
+    box.remember("old", topic="db/pool")
+    box.remember("new", topic="db/pool", status="candidate", replaces="old")
+    assert '-body = "Body<old>"\n+title = "About new"\n+body = "Body<new>"' in box.cli("show", "ne")
+    box.cli("accept", "db/pool")
+    assert statuses(box) == {"old": "superseded", "new": "active"}
+    assert "archive new first" in box.cli("restore", "old", code=2)
+
+
+def test_restore_returns_to_the_earlier_status(box):
+    for status in ("candidate", "active", "contested"):
+        box.remember(status, status=status)
+        box.cli("reject" if status == "candidate" else "archive", status)
+    assert set(statuses(box).values()) == {"archived"}
+    assert box.json("list") == []
+    for name in statuses(box):
+        assert box.json("restore", name)["memory"]["status"] == name
+
+
+def test_a_dispute_is_delivered_as_such_until_it_is_settled(box):
+    box.remember("m", on("read", "a"))
+    box.cli("dispute", "m", "--reason", "Not since the upgrade")
+    assert "Not since the upgrade" in box.cli("show", "m")
+    assert "[DISPUTED]" in box.agent("one").read("a").text
+    box.cli("accept", "m")
+    assert "[DISPUTED]" not in box.agent("two").read("a").text
+
+
+def test_a_rewrite_keeps_unknown_keys_and_layout(box):
+    fields = memory("m", on("read", "a", mine=1), owner={"team": None}, origin="model_initiated")
+    box.commit({".dd/memories/m.json": json.dumps(fields, indent=4).replace("\n", "\r\n") + "\r\n"})
+    box.cli("edit", "m", "--title", "New")
+    changed = [line.split('"')[1] for line in box.sh("git diff -U0").splitlines() if line.startswith("+ ")]
+    assert changed == ["title", "origin", "updated"]
+
+
+def test_the_editor_reopens_with_the_error(box):
+    box.remember("m", check=no_print())
+    box.cli("edit", "m", EDITOR=editor(box, 's/"trap"/"tip"/; s/About m/Typed/', 's/"tip"/"fact"/'))
+    assert (box.home / "shown1").read_text().startswith("# ERROR: kind: should be")
+    assert box.stored()["m"] | {"updated": ""} == memory(
+        "m", check=no_print(), kind="fact", title="Typed", updated=""
+    )
+
+
+def test_giving_up_in_the_editor_keeps_the_text(box):
+    box.remember("m")
+    draft = box.cli("edit", "m", code=2, EDITOR=editor(box, 's/"About m"/"Typed/')).split()[-1]
+    box.sh(f'sed -i \'s/"Typed/"Typed"/\' {draft}')
+    assert box.json("edit", "m", draft)["memory"]["title"] == "Typed"
+
+
+def test_merge(box):
+    box.remember("a", on("read", "a"))
+    box.remember("b", on("read", "b"), check=no_print())
+    merged = box.json("merge", "a", "b")["memory"]
+    assert (merged["triggers"], merged["check"]) == ([on("read", "a"), on("read", "b")], no_print())
+    assert statuses(box) == {"a": "active", "b": "archived"}
+
+
+def test_finding_memories(box):
+    box.remember("ab1", title="Pool size", body="Retries wait.")
+    box.remember("ab2", title="Retry policy")
+    box.write(".dd/memories/bad.json", "{")
+    assert [found["id"] for found in box.json("recall", "retry")] == ["ab2", "ab1"]
+    assert "could mean 2 memories" in box.cli("show", "ab", code=2)
+    assert "bad.json: is not valid JSON" in box.cli("show", "bad", code=2)
+    assert "bad.json is left out" in box.cli("list")
