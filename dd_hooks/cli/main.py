@@ -16,7 +16,8 @@ from dd_hooks.state.git import GitError
 SECTIONS = {
     "Set up": {"init": "setup", "uninstall": "setup", "doctor": "doctor", "demo": "demo"},
     "Write": {"add": "write", "edit": "write", "schema": "browse"},
-    "Review": dict.fromkeys(("list", "show", "recall"), "browse")
+    "Review": {"ui": "ui"}
+    | dict.fromkeys(("list", "show", "recall"), "browse")
     | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),
     "Understand": {"explain": "explain", "log": "activity", "replay": "activity", "sdd": "sdd"},
     "Keep true": {"check": "check", "health": "upkeep", "maintain": "upkeep"},

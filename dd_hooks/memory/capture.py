@@ -55,10 +55,11 @@ def add(store: Store, given: Fields, env: Mapping[str, str], *, as_candidate: bo
 
 def warnings_about(store: Store, draft: Loaded, env: Mapping[str, str]) -> list[Finding]:
     findings = trigger_findings([draft], Repository(store.project, env))
-    return findings + duplicate_findings(draft, store.summaries())
+    return findings + duplicate_findings([draft], store.summaries())
 
 
-def duplicate_findings(draft: Loaded, summaries: list[Summary]) -> list[Finding]:
+def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[Finding]:
+    alike = near_duplicates_of([draft.summary() for draft in drafts], summaries)
     return [
         Finding.about(
             draft,
@@ -68,7 +69,8 @@ def duplicate_findings(draft: Loaded, summaries: list[Summary]) -> list[Finding]
             f'says much the same as "{twin["title"]}" ({short_id(twin["id"])})',
             f"to revise that one, use its topic, {twin['topic']}; or merge the two",
         )
-        for twin in near_duplicates_of(draft.summary(), summaries)
+        for draft, twins in zip(drafts, alike, strict=True)
+        for twin in twins
     ]
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections import Counter, defaultdict
+from functools import lru_cache
+from itertools import islice
 
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory.plurals import word_forms
@@ -32,7 +35,17 @@ def recall(summaries: list[Summary], query: str) -> list[Summary]:
 
 
 def _words(summary: Summary) -> frozenset[str]:
-    return frozenset(split_words(f"{summary['title']} {summary['body']}"))
+    return _word_set(f"{summary['title']} {summary['body']}")
+
+
+@lru_cache(maxsize=8192)
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(map(sys.intern, split_words(text)))
+
+
+def _telling(words: list[str]) -> list[str]:
+    """So many of the first words that any alike set must have one of them."""
+    return words[: int(len(words) * (1 - _ALIKE)) + 1]
 
 
 def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
@@ -40,15 +53,22 @@ def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
     return shared >= _ALIKE * (len(one) + len(other) - shared) > 0
 
 
-def near_duplicates_of(summary: Summary, summaries: list[Summary]) -> list[Summary]:
-    """Among the live and waiting memories of other topics. On its own topic it is a revision."""
-    words = _words(summary)
-    return [
-        other
-        for other in summaries
-        if other["status"] in (*LIVE, "candidate") and other["topic"] != summary["topic"]
-        if other["id"] != summary["replaces"] and _are_alike(words, _words(other))
-    ][:3]
+def near_duplicates_of(drafts: list[Summary], summaries: list[Summary]) -> list[list[Summary]]:
+    """For each draft, a few live or waiting memories of other topics: on its own, it is a revision."""
+    others = [(other, _words(other)) for other in summaries if other["status"] in (*LIVE, "candidate")]
+    found = []
+    for draft in drafts:
+        words = _words(draft)
+        telling = frozenset(_telling(sorted(words, key=len, reverse=True)))
+        alike = (
+            other for other, theirs in others if not telling.isdisjoint(theirs) and _are_alike(words, theirs)
+        )
+        found.append(
+            list(
+                islice((o for o in alike if o["topic"] != draft["topic"] and o["id"] != draft["replaces"]), 3)
+            )
+        )
+    return found
 
 
 def near_duplicates(summaries: list[Summary]) -> list[tuple[Summary, Summary]]:
@@ -61,7 +81,7 @@ def near_duplicates(summaries: list[Summary]) -> list[tuple[Summary, Summary]]:
     holders: dict[str, list[int]] = defaultdict(list)
     pairs = []
     for number, words in enumerate(sets):
-        rarest = sorted(words, key=lambda word: (frequency[word], word))[: int(len(words) * (1 - _ALIKE)) + 1]
+        rarest = _telling(sorted(words, key=lambda word: (frequency[word], word)))
         earlier = sorted({other for word in rarest for other in holders[word]})
         twin = next((other for other in earlier if _are_alike(words, sets[other])), None)
         if twin is not None:

@@ -163,7 +163,7 @@ class Sandbox:
             input=stdin,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=120,
         )
 
     def sh(self, script, cwd="."):

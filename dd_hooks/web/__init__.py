@@ -1,0 +1,1 @@
+"""The review UI: a thin front, one file per group of pages."""

@@ -1,0 +1,65 @@
+"""The queue, the list, one memory, and the pass over those that lack a reason."""
+
+from starlette.responses import Response
+
+from dd_hooks.memory.recall import recall
+from dd_hooks.memory.schema import LIVE, STATUSES
+from dd_hooks.state.shapes import Summary
+from dd_hooks.web.cards import cards
+from dd_hooks.web.page import WAITING, Page, route
+
+_IN_PLAY = ("candidate", *LIVE)
+
+
+def _unjustified(page: Page) -> list[Summary]:
+    found = [
+        summary for summary in page.summaries if summary["status"] in _IN_PLAY and not summary["justified"]
+    ]
+    return sorted(found, key=lambda summary: summary["topic"])
+
+
+@route("/")
+def queue(page: Page) -> Response:
+    """Disputes first, since agents are being told those; then the oldest."""
+    waiting = [summary for summary in page.summaries if summary["status"] in WAITING]
+    waiting.sort(key=lambda summary: (summary["status"] != "contested", summary["updated"], summary["topic"]))
+    shown, pager = page.paged(waiting, 20)
+    found = cards(page, list(map(page.store.load, shown)))
+    return page.render("queue.html", cards=found, pager=pager, unjustified=len(_unjustified(page)))
+
+
+@route("/memories")
+def memories(page: Page) -> Response:
+    query, status, kind = page.text("q"), page.text("status"), page.text("kind")
+    statuses = STATUSES if status == "all" else (status,) if status else _IN_PLAY
+    found = [s for s in page.summaries if s["status"] in statuses and kind in ("", s["kind"])]
+    found = recall(found, query) if query.strip() else sorted(found, key=lambda summary: summary["topic"])
+    shown, pager = page.paged(found, 50)
+    filters = {"query": query, "status": status, "kind": kind, "statuses": STATUSES}
+    counts = {"found": len(found), "total": len(page.summaries), "unjustified": len(_unjustified(page))}
+    return page.render("memories.html", rows=shown, pager=pager, **filters, **counts)
+
+
+@route("/memories/{id}")
+def memory(page: Page) -> Response:
+    loaded = page.memory()
+    by_id = {summary["id"]: summary for summary in page.summaries}
+    chain = {s["id"]: s for s in page.summaries if s["topic"] == loaded.memory.topic}
+    link = loaded.memory.replaces
+    while link in by_id and link not in chain:  # a revision may have moved it from another topic
+        chain[link], link = by_id[link], by_id[link]["replaces"]
+    revisions = sorted(chain.values(), key=lambda s: (s["status"] in _IN_PLAY, s["updated"]), reverse=True)
+    others = [s for s in page.summaries if s["status"] in _IN_PLAY and s["id"] != loaded.memory.id]
+    return page.render("memory.html", card=cards(page, [loaded])[0], revisions=revisions, others=others[:500])
+
+
+@route("/reasons")
+def reasons(page: Page) -> Response:
+    left = _unjustified(page)
+    shown, pager = page.paged(left, 1)
+    return page.render(
+        "reasons.html", cards=cards(page, list(map(page.store.load, shown))), pager=pager, left=len(left)
+    )
+
+
+ROUTES = [queue, memories, memory, reasons]

@@ -1,0 +1,99 @@
+"""Trying an event on the store, and a check on a sample and on the repository."""
+
+import os
+import time
+
+from pydantic import ValidationError
+from starlette.responses import Response
+
+from dd_hooks.engine import violations
+from dd_hooks.engine.actions import KINDS
+from dd_hooks.engine.compiled import Check
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.patterns import Undecided
+from dd_hooks.insight.explain import Situation, explain
+from dd_hooks.memory import schema
+from dd_hooks.memory.compiler import compile_check, violates
+from dd_hooks.memory.messages import describe
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.toml_form import from_toml, to_toml
+from dd_hooks.web.page import Page, route
+
+_MOST_HITS, _MOST_SECONDS = 200, 10
+_STARTER = """[check]
+on = ["edit", "write"]
+paths = ["src/**"]
+if_content = '\\bconsole\\.log\\('
+say = "Use the logger."
+examples = { violates = "console.log(x)", passes = "log.info(x)" }
+"""
+
+
+def _render(page: Page, **results: object) -> Response:
+    form = {name: page.text(name) for name in ("kind", "subject", "text", "memory", "check", "sample")}
+    empty: dict[str, object] = {"explanation": None, "problems": [], "check_problems": [], "trial": None}
+    return page.render(
+        "playground.html",
+        **{"form": form | {"check": form["check"] or _STARTER}, "kinds": KINDS} | empty | results,
+    )
+
+
+@route("/playground")
+def try_event(page: Page) -> Response:
+    try:
+        only = (
+            page.store.get(page.text("memory").strip(), among=page.summaries)
+            if page.text("memory").strip()
+            else None
+        )
+        results: dict[str, object] = {"own_check": to_toml(only.fields, ("check",)) if only else ""}
+        if page.text("subject"):
+            situation = Situation(page.text("kind"), page.text("subject"), page.text("text"))
+            results["explanation"] = explain(page.store, situation, page.store.root, os.environ, only)
+    except Invalid as error:
+        return _render(page, problems=error.problems)
+    return _render(page, **results)
+
+
+@route("/playground", "POST")
+def try_check(page: Page) -> Response:
+    sample = page.text("sample")
+    try:
+        fields = from_toml(page.text("check"))
+        check = compile_check(schema.Check.model_validate(fields.get("check", fields)))
+        trial = {
+            "violates": violates(check, sample),
+            "lines": [v.number for v in violations.find(check, sample)],
+        }
+    except ValidationError as error:
+        return _render(page, check_problems=describe(error))
+    except (Invalid, Undecided) as error:
+        return _render(page, check_problems=str(error).splitlines())
+    return _render(page, trial=trial | _on_repository(check, page.site.repository()))
+
+
+def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
+    covered = [path for path in repository.files if violations.covers(check, path)]
+    hits: list[tuple[str, str]] = []
+    deadline, looked_at = time.monotonic() + _MOST_SECONDS, 0
+    for path in covered:
+        if len(hits) >= _MOST_HITS or time.monotonic() > deadline:
+            break
+        looked_at += 1
+        text = repository.text(path) or ""
+        try:
+            numbers = sorted({violation.number for violation in violations.find(check, text)})
+        except Undecided as error:
+            hits.append((path, f"no answer: {error}"))
+            continue
+        lines = text.split("\n")
+        hits += [(f"{path}:{number}", lines[number - 1].strip()[:160]) for number in numbers[:_MOST_HITS]]
+    return {
+        "covered": len(covered),
+        "looked_at": looked_at,
+        "hits": hits,
+        "on_files": bool(check["if_content"]),
+    }
+
+
+ROUTES = [try_event, try_check]
