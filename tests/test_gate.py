@@ -1,7 +1,6 @@
 """`check`, for people and CI."""
 
 import json
-import sys
 from pathlib import Path
 
 import jsonschema
@@ -70,9 +69,7 @@ def test_the_real_pre_commit_blocks_an_added_violation_and_passes_a_moved_one(bo
         }
     )
     box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
-    box.sh(
-f"pre-commit validate-manifest {REPOSITORY}/.pre-commit-hooks.yaml && pre-commit install"
-    )
+    box.sh(f"pre-commit validate-manifest {REPOSITORY}/.pre-commit-hooks.yaml && pre-commit install")
     box.write("src/a.py", "  print('old')\nimport os\nimport sys\n")
     box.sh("git commit -qam Move")
     box.write("src/a.py", OLD + "print(2)\n")

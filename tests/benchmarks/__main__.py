@@ -4,9 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import events
+from tests.benchmarks.commands import artifacts, health, ui
+from tests.benchmarks.events import client, endurance, events, rebuilds, repositories
 
-BENCHMARKS = {each.__name__: each for each in (events.events, events.rebuilds, events.repositories)}
+BENCHMARKS = {
+    each.__name__: each for each in (events, client, rebuilds, repositories, endurance, health, artifacts, ui)
+}
 
 parser = argparse.ArgumentParser()
 parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; all by default")

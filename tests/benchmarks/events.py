@@ -4,9 +4,13 @@ import itertools
 import json
 import shutil
 import time
+from contextlib import ExitStack
+from functools import partial
 
 from tests.benchmarks.measuring import baselines, interleaved, peak_megabytes, process, table, timed
+from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project
+from tests.client.claude import Claude, tool
 from tests.support.sandbox import cached_hook_command, on
 
 COMMANDS = [
@@ -62,7 +66,7 @@ def event_cases(box, send, commands, entry):
         ),
         f"{entry}: a Read that delivers": delivering_read,
         f"{entry}: a shell command": lambda n: cost(
-            send, call(box, "Bash", session="b", command=commands[n % len(commands)])
+            send, call(box, "Bash", session=entry, command=commands[n % len(commands)])
         ),
         f"{entry}: an edit with a check": lambda n: edit_with_check(box, send, n),
     }
@@ -80,9 +84,62 @@ def events(folder, options):
         box = project(folder / str(count), count)
         warm(box)
         cases = baselines(box) | event_cases(box, through_stdin(box), commands, "stdin")
-        table(f"{count:,} memories", interleaved(cases, options.rounds))
+        with Resident(box) as server:
+            cases |= event_cases(box, server.send, commands, "resident")
+            cases["resident: a call that does nothing"] = lambda _, server=server: timed(
+                lambda: server.call("none", {})
+            )
+            table(f"{count:,} memories", interleaved(cases, options.rounds))
         payload = json.dumps(call(box, "Read", file_path="src/area1/module0.py")).encode()
         print(f"peak of a Read: {peak_megabytes(cached_hook_command('claude'), box, payload):.0f} MB")
+
+
+def endurance(folder, _options):
+    """One agent, a new file on every event, and now and then a memory."""
+    box = project(folder, 1000)
+    warm(box)
+    with Resident(box) as server:
+        times = []
+        for number in range(100_000):
+            times.append(
+                cost(
+                    server.send,
+                    call(box, "Read", session="a", file_path=f"src/area{number // 7}/{number}.py"),
+                )
+            )
+            if number + 1 in (1000, 10_000, 100_000):
+                print(f"the server after {number + 1:,} events: {server.megabytes():.0f} MB")
+    table(
+        "One agent's events",
+        {f"events {at:,} to {at + 200:,}": times[at : at + 200] for at in (10, 5000, 99_000)},
+    )
+
+
+def client(folder, _options):
+    """The time between two requests to the model, in the real Claude Code."""
+    boxes = {"no hook": None, "command hooks": [], "resident hooks": ["--resident"]}
+    with ExitStack() as stack:
+        cases = {}
+        for name, flags in boxes.items():
+            box = project(folder / name, 1000)
+            if flags is not None:
+                box.cli("init", *flags)
+            warm(box)
+            claude = stack.enter_context(Claude(box))
+            cases[f"{name}: Read"] = partial(
+                _per_call, claude, tool("Read", file_path=str(box.root / "src/area1/module1.py"))
+            )
+            cases[f"{name}: Bash, Pre and Post"] = partial(
+                _per_call, claude, tool("Bash", command="ls src | head -1")
+            )
+        table("A tool call as the client sees it", interleaved(cases, 12))
+
+
+def _per_call(claude, step, _number):
+    moments = []
+    claude.turn("/clear")
+    claude.turn("Go.", *[lambda _: moments.append(time.perf_counter()) or step] * 6)
+    return (moments[-1] - moments[1]) * 1000 / 4
 
 
 def rebuilds(folder, _options):

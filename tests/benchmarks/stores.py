@@ -1,12 +1,22 @@
 """Large, varied stores and repositories."""
 
+import itertools
+import random
+
 from tests.support.sandbox import Sandbox, no_force, no_print, on
 
-BODY = "The pool is shared with the billing job, so a long transaction here stalls the invoices. " * 4
+_WORDS = [f"word{rank}" for rank in range(1, 5001)]
+_ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, 5001)))
+
+
+def prose(chance, length):
+    """Words as unevenly common as a language's."""
+    return " ".join(chance.choices(_WORDS, cum_weights=_ZIPF, k=length))
 
 
 def fill_store(box, count):
     """Six in ten fire on paths, the others on symbols, commands or words; one in twenty has a check."""
+    chance = random.Random(0)
     for n in range(count):
         trigger = [
             on("read edit", f"src/area{n}/**"),
@@ -25,7 +35,7 @@ def fill_store(box, count):
             examples = {"violates": f"tool{n} wipe", "passes": "ls"}
             check = no_force(if_command=f"tool{n} .*wipe", examples=examples) if n > 7 else no_force()
         fields = {"check": check} if check else {}
-        box.remember(f"m{n}", trigger, body=f"Body<m{n}> {BODY}", **fields)
+        box.remember(f"m{n}", trigger, body=f"Body<m{n}> {prose(chance, 60)}", **fields)
 
 
 def project(folder, memories, files=100):

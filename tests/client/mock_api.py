@@ -35,7 +35,7 @@ class MockApi:
 
 
 def event_stream(events):
-    lines = [f"event: {e['type']}\n" * ("type" in e) + f"data: {json.dumps(e)}\n\n" for e in events]
+    lines = [(f"event: {e['type']}\n" if "type" in e else "") + f"data: {json.dumps(e)}\n\n" for e in events]
     return "text/event-stream", "".join(lines).encode()
 
 
