@@ -204,7 +204,7 @@ def imported(box, agent, tool, **arguments):
     [
         ("Read", {"file_path": "a"}, "dd_hooks.engine.render"),
         ("Write", {"file_path": "src/a.py", "content": "print(1)"}, "dd_hooks.state.history"),
-        ("Bash", {"command": "cd . && cat a | head; make"}, "dd_hooks.shell.walker"),
+        ("Bash", {"command": "cd . && cat $PWD/a | head; make"}, "dd_hooks.shell.walker"),
     ],
 )
 def test_events_import_nothing_heavy(box, agent, tool, arguments, needed):
@@ -218,5 +218,5 @@ def test_events_import_nothing_heavy(box, agent, tool, arguments, needed):
 
 def test_the_grammar_is_loaded_only_when_a_command_could_match(box, agent):
     box.remember("m", on("run", commands=["npm test"]), check=no_force())
-    assert "dd_hooks.shell.walker" not in imported(box, agent, "Bash", command="cd a && ls | head")
-    assert "dd_hooks.shell.walker" in imported(box, agent, "Bash", command="cd a && 'npm' ci")
+    assert "dd_hooks.shell.walker" not in imported(box, agent, "Bash", command="(cd a && ls) | head")
+    assert "dd_hooks.shell.walker" in imported(box, agent, "Bash", command="(cd a && 'npm' ci)")

@@ -144,8 +144,8 @@ class Catalogue:
     def with_words(self, text: str, only: Filter, limit: int) -> list[tuple[str, str]]:
         """Best first. Only words reach the query, so punctuation is never syntax."""
         phrases = [" ".join(words) for term in text.split()[:_MOST_TERMS] if (words := split_words(term))]
-        query = f"""SELECT shelf, file FROM words JOIN files ON number = words.rowid
-            WHERE words MATCH :words AND {_ADMITTED} ORDER BY bm25(words, 5, 1) LIMIT :limit"""
+        query = f"""SELECT shelf, file FROM words CROSS JOIN files ON number = words.rowid
+            WHERE words MATCH :words AND rank MATCH 'bm25(5, 1)' AND {_ADMITTED} ORDER BY rank LIMIT :limit"""
         return (
             self._select(query, only, words=" ".join(f'"{p}"' for p in phrases), limit=limit)
             if phrases

@@ -22,9 +22,8 @@ def _echo_found(store: Store, found: list[Summary], as_json: bool, if_none: str)
         echo_summaries(found)
     else:
         echo(if_none)
-    with store.index() as index:
-        for problem in index.header["problems"]:
-            echo(f"warning: {problem}", err=True, colour="yellow")
+    for problem in store.overview()[1]:
+        echo(f"warning: {problem}", err=True, colour="yellow")
 
 
 @click.command("list")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 
@@ -83,8 +84,8 @@ def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
 def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
     """The project, in the worktree that holds the file in hand, or else the one that the agent is in."""
     home = find_project(event.started_in, state_folder(env))
-    if home is None:
-        return None
+    if home is None or not (home.checkout and os.path.exists(f"{home.checkout.common_dir}/worktrees")):
+        return home
     call = event.call
     for path in [*call.reads, *(edit.path for edit in call.edits)][:1]:
         around = home.at(absolute_path(path, event.cwd))

@@ -70,7 +70,7 @@ def compile_check(source: schema.Check) -> compiled.Check:
 
     def pattern(name: str, applies: bool) -> compiled.Pattern | None:
         return (
-            _at(f"check.{name}", _pattern, getattr(source, name))
+            _at(f"check.{name}", compile_pattern, getattr(source, name))
             if applies and getattr(source, name)
             else None
         )
@@ -95,7 +95,7 @@ def compile_check(source: schema.Check) -> compiled.Check:
     raise Invalid(*min(failures, key=len))
 
 
-def _pattern(source: str) -> compiled.Pattern:
+def compile_pattern(source: str) -> compiled.Pattern:
     import regex
 
     pattern = translate(source)

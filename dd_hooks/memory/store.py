@@ -34,6 +34,7 @@ def short_id(memory_id: str) -> str:
 class Store:
     def __init__(self, project: Project, *, keep_index: bool = True) -> None:
         self.project, self.root, self._keep_index = project, project.root, keep_index
+        self._seen: tuple[Index, list[Summary]] | None = None
 
     @property
     def config(self) -> Config:
@@ -56,8 +57,15 @@ class Store:
         return open_index(keep=self._keep_index)
 
     def summaries(self) -> list[Summary]:
-        with self.index() as index:
-            return index.summaries()
+        return self.overview()[0]
+
+    def overview(self) -> tuple[list[Summary], list[str]]:
+        """Every valid memory, and what is wrong with the other files. Kept for as long as no file changes."""
+        seen = self._seen
+        if seen is None or not seen[0].is_fresh(self.root, thorough=True):
+            with self.index() as index:
+                seen = self._seen = (index, index.summaries())
+        return list(seen[1]), seen[0].header["problems"]
 
     def load(self, summary: Summary) -> Loaded:
         return self._load(summary["file"])

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import time
 
+from dd_hooks.shell.dispatch import Dispatch
 from dd_hooks.shell.grammar import TooComplex
-from dd_hooks.shell.model import Line, Scope, Script, Token, Word
+from dd_hooks.shell.model import Command, Line, Scope, Script, Stream
+from dd_hooks.shell.plain import Stage, plain_pipelines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.shell.dispatch import RunScript
-    from dd_hooks.shell.model import Stream
 
 LONGEST_COMMAND = 1024 * 1024
 _SECONDS = 1.0
-_SYNTAX = frozenset("\n\r\"'`\\$&|;<>(){}[]*?~#!")
-_RESERVED = ("if", "for", "while", "until", "case", "select", "function", "export", "declare", "local")
 
 
 def understand(
@@ -34,8 +33,8 @@ def understand(
     try:
         if not powershell:
             scope = Scope(cwd, dict(variables or {}))
-            if _is_plain(text):
-                _follow_plain(line, text, scope, walk)
+            if pipelines := plain_pipelines(text):
+                _follow_plain(line, text, pipelines, scope, walk)
             else:
                 walk(text, scope)
             # A line that waits for its jobs, or ends them, leaves none behind.
@@ -54,26 +53,13 @@ def understand(
     return line
 
 
-def _is_plain(text: str) -> bool:
-    """Whether splitting at blanks is all that bash would do, so that the grammar need not be loaded."""
-    first = "".join(text.split(None, 1)[:1])
-    return (
-        len(text) < 10_000
-        and text.isascii()
-        and text.isprintable()
-        and _SYNTAX.isdisjoint(text)
-        and "=" not in first
-        and first not in _RESERVED
-    )
-
-
-def _follow_plain(line: Line, text: str, scope: Scope, walk: RunScript) -> None:
-    from dd_hooks.shell.rough import follow_words
-
-    words, at = [], 0
-    for value in text.split():
-        at = text.index(value, at) + len(value)
-        words.append(Word(value, Token(value, (at - len(value), at))))
-    line.scripts.append(Script(text.encode(), (0, len(text)), [word.token for word in words]))
-    if words:
-        follow_words(line, words, scope, walk, None)
+def _follow_plain(line: Line, text: str, pipelines: list[list[Stage]], scope: Scope, walk: RunScript) -> None:
+    typed = [token for stages in pipelines for tokens, _ in stages for token in tokens]
+    line.scripts.append(Script(text.encode(), (0, len(text)), typed))
+    for stages in pipelines:
+        commands, stdin = [Command(tokens, words, scope.copy()) for tokens, words in stages], None
+        for command in commands:
+            own = scope.copy() if len(commands) > 1 else scope
+            stdin = Dispatch(line, command, walk).run(command.words, 0, own, stdin) or Stream()
+            line.commands.append(command)
+        line.pipelines += [commands] * (len(commands) > 1)

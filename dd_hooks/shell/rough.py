@@ -1,4 +1,4 @@
-"""Following a line without the grammar: plain words, PowerShell, and bash that does not parse."""
+"""Following a line without the grammar: PowerShell, and bash that does not parse."""
 
 from __future__ import annotations
 
@@ -8,21 +8,12 @@ from dd_hooks.shell.model import UNKNOWN, Command, Stream, Token, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.shell.dispatch import RunScript
     from dd_hooks.shell.model import Line, Scope
 
 _TOKENS = r"""#[^\n]*|\|\||[;|&(){}\n]|(?:"[^"]*+"|'[^']*+'|[^\s;|&(){}"']++)++"""
 _QUOTED = r""""([^"]*+)"|'([^']*+)'"""
 _KEYWORDS = ("if", "then", "else", "elif", "do", "while", "until", "!")
 _TOKENS_AT_EACH_END = 3000  # the middle of a longer line is passed over
-
-
-def follow_words(
-    line: Line, words: list[Word], scope: Scope, run_script: RunScript, stdin: Stream | None
-) -> None:
-    command = Command([word.token for word in words], words, scope.copy())
-    line.commands.append(command)
-    Dispatch(line, command, run_script).run(words, 0, scope, stdin)
 
 
 def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[Token]:
@@ -48,12 +39,13 @@ def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[
                 value = re.sub(_QUOTED, r"\1\2", typed) if '"' in typed or "'" in typed else typed
                 words.append(Word(value.replace("$", UNKNOWN), tokens[-1]))
         elif words:
-            position = len(line.commands)
+            command = Command([word.token for word in words], words, scope.copy())
+            line.commands.append(command)
             try:
-                follow_words(line, words, scope, run_script, Stream() if pipeline else None)
+                Dispatch(line, command, run_script).run(words, 0, scope, Stream() if pipeline else None)
             except TooComplex:
                 line.followed = False
-            pipeline.append(line.commands[position])
+            pipeline.append(command)
             if typed != "|":
                 line.pipelines += [pipeline] * (len(pipeline) > 1)
                 pipeline = []

@@ -67,8 +67,7 @@ class Page:
         self.request, self.values = request, values
         self.site: Site = request.app.state.site
         self.store: Store = self.site.store
-        with self.store.index() as index:
-            self.summaries, self._problems = index.summaries(), index.header["problems"]
+        self.summaries, self._problems = self.store.overview()
 
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n")
