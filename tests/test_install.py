@@ -151,3 +151,11 @@ def test_the_plugin_has_the_packages_version():
     assert (
         json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"] == dd_hooks.__version__
     )
+
+
+def test_going_from_local_to_shared_lets_git_see_the_settings(box):
+    box.cli("init", "--host", "gemini")
+    assert box.sh("git status --porcelain") == ""
+    box.cli("init", "--host", "gemini", "--shared")
+    assert box.sh("git status --porcelain") == "?? .gemini/\n"
+    assert sys.executable not in box.read(".gemini/settings.json")

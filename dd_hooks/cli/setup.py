@@ -9,7 +9,7 @@ import click
 from dd_hooks.cli.common import echo, project_here
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.install.registration import HOSTS, Registration, registrations
-from dd_hooks.install.store_setup import create_store, keep_out_of_git
+from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
 
 
 def _scope_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -47,8 +47,10 @@ def init(host: str, shared: bool, user: bool, resident: bool, engram: bool) -> N
     for path in changed:
         echo(f"Registered dd-hooks in {path}." + " Commit it." * shared)
     echo(registration.host.next_step if changed else "Already registered.")
-    for file in registration.files if scope == "local" else ():
-        if warning := keep_out_of_git(project, file.path):
+    for file in registration.files:
+        if scope == "shared":
+            let_git_see(project, file.path)
+        elif scope == "local" and (warning := keep_out_of_git(project, file.path)):
             echo(f"warning: {warning}", err=True, colour="yellow")
 
 
@@ -64,6 +66,8 @@ def uninstall(host: str | None, shared: bool, user: bool) -> None:
         if registration.scope_in_file() in (None, scope):
             registration.remove()
     changed = [path for registration in chosen for path in registration.save()]
+    for path in changed:
+        let_git_see(project, path)
     echo("\n".join(f"Removed dd-hooks from {path}." for path in changed) or "Nothing was registered here.")
     for left in registrations(project):
         if isinstance(left, Registration):

@@ -20,21 +20,32 @@ def create_store(root: Path) -> bool:
     return is_new
 
 
-def keep_out_of_git(project: Project, path: Path) -> str | None:
-    """Ignore a file in this clone only. Gives a warning if git already tracks it."""
+def _set_excluded(project: Project, path: Path, excluded: bool) -> str:
+    """Add or remove our entry in this clone's own ignore file. Gives its path, if it is in the clone."""
     if (
         project.checkout is None
         or not path.parent.is_relative_to(project.root)
         or path.name == ".claude.json"
     ):
-        return None
+        return ""
     name = path.relative_to(project.checkout.top).as_posix()
     exclude = Path(project.checkout.common_dir, "info", "exclude")
-    pattern = os.fsencode("/" + re.sub(r"[\\*?\[]", r"\\\g<0>", name))
+    entry = b"\n# dd-hooks\n/" + os.fsencode(re.sub(r"[\\*?\[]", r"\\\g<0>", name)) + b"\n"
     content = exclude.read_bytes() if exclude.exists() else b""
-    if pattern not in content.splitlines():
+    if (entry in content) != excluded:
         exclude.parent.mkdir(exist_ok=True)
-        write_atomically(str(exclude), content + b"\n" * (content[-1:] not in (b"", b"\n")) + pattern + b"\n")
+        write_atomically(str(exclude), content + entry if excluded else content.replace(entry, b""))
+    return name
+
+
+def let_git_see(project: Project, path: Path) -> None:
+    _set_excluded(project, path, False)
+
+
+def keep_out_of_git(project: Project, path: Path) -> str | None:
+    """Gives a warning if git already tracks the file."""
+    if not (name := _set_excluded(project, path, True)):
+        return None
     try:
         tracked = Git(project, os.environ, 10).fields("ls-files", "-z", "--", str(path))
     except GitError:
