@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from dd_hooks.state.native import digest
 from dd_hooks.state.record import session_folder
 
@@ -10,6 +12,7 @@ if TYPE_CHECKING:
     from dd_hooks.hook.visit import Visit
 
 _MOST_REMEMBERED = 64
+_SECONDS_APART = 20  # a host runs the hooks of one event together
 
 
 def already_answered(visit: Visit) -> bool:
@@ -25,7 +28,9 @@ def already_answered(visit: Visit) -> bool:
         return False
     seen = visit.record["seen"]
     key = digest(event.name, event.source, event.prompt, event.call.id)
-    seen[key] = counts = seen.pop(key, {})
+    last_seen, counts = seen.pop(key, (0.0, {}))
+    counts = counts if time.time() - last_seen < _SECONDS_APART else {}
+    seen[key] = (time.time(), counts)
     if len(seen) > _MOST_REMEMBERED:
         del seen[next(iter(seen))]
     lead = max(counts.values(), default=0)

@@ -71,7 +71,7 @@ class Epoch(TypedDict):
 class Record(TypedDict):
     epoch: Epoch
     told: dict[str, list[str]]  # per file and check: digests of the lines reported in this turn
-    seen: dict[str, dict[str, int]]  # per recent event, how often each registration has sent it
+    seen: dict[str, tuple[float, dict[str, int]]]  # per recent event: when, and how often per registration
     unsent: str  # context that waits for an event on which the host can carry it
     failures: dict[str, int]  # per command, in this turn
     lesson: str  # the sign of a lesson seen in this turn
