@@ -56,6 +56,39 @@ def test_files_taken_from_another_commit(agent, command):
     assert agent.stop().places == ["src/a.py:1"]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git merge --squash team",
+        "git checkout team -- src",
+        "git cherry-pick -n team",
+        "git show team:src/a.py > src/a.py",
+        "git checkout -qb feature && git checkout team -- src",
+    ],
+)
+def test_files_taken_from_another_commit_and_committed_at_once(agent, command):
+    agent.bash(f"{command} && sed -i 's/one/print(1)/' src/a.py && git commit -qam x")
+    assert agent.stop().places == ["src/a.py:1"]
+
+
+def test_head_means_where_the_command_started(box, agent):
+    box.commit({"src/old.py": "mended\n"})
+    agent.bash("git checkout HEAD~1 -- src/old.py && git commit -qm Back")
+    assert (box.read("src/old.py"), agent.stop().silent) == (OLD, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "places"),
+    [
+        ("make serve & echo 'print(1)' >> src/a.py; sleep 0.2", ["src/a.py:3"]),
+        ("echo 'print(1)' >> src/a.py && true & echo 'print(1)' > src/b.py; sleep 0.2", ["src/b.py:1"]),
+        ("echo 'print(1)' >> src/a.py & wait", ["src/a.py:3"]),
+    ],
+)
+def test_a_job_on_the_line_does_not_hide_what_the_rest_of_it_does(agent, command, places):
+    assert (agent.bash(command) + agent.stop()).places == places
+
+
 def test_a_merge_in_conflict(box, agent):
     box.commit({"src/a.py": "one\ntwo\nmine\n"})
     agent.bash(hidden("git merge team"))

@@ -133,3 +133,17 @@ def test_guard_traps_pauses_a_deed_but_not_a_look(box, agent):
     box.remember("deed", on("run", commands=["make"]))
     box.remember("fact", on("run", commands=["cargo"]), kind="fact")
     assert [agent.intend(c).decision for c in ("cat a.py", "cargo b", "make", "make")] == ["", "", "deny", ""]
+
+
+def test_a_pause_lets_its_retry_through_in_any_turn_but_not_the_same_call_in_a_later_one(box, agent):
+    box.configure(guard="checks")
+    box.remember("lease", check=no_force())
+    decisions = [(agent.prompt() + agent.intend("git push --force")).decision for _ in range(6)]
+    assert decisions == ["deny", "", "deny", "", "", ""]
+
+
+def test_a_pause_says_where_to_read_a_trap_that_does_not_fit_beside_it(box, agent):
+    box.configure(guard="traps", delivery_limit=1000)
+    box.remember("m", on("run", commands=["make"]), body="Body<m>" + "x" * 830)
+    assert "dd-hooks show m" in agent.intend("make").text
+    assert agent.intend("make").memories == ["m"]

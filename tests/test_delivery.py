@@ -60,6 +60,19 @@ def test_what_does_not_fit_is_named_and_follows_but_never_holds_a_turn(box, agen
     assert [agent.read("other").memories for _ in range(3)] == [["b"], ["c"], []]
 
 
+def test_context_that_gemini_cannot_take_before_a_tool_counts_against_the_limit_after_it(box, agent):
+    box.configure(delivery_limit=1000)
+    for name in "ab":
+        box.remember(name, on("read", "x"), body=f"Body<{name}>" + " word" * 120)
+    call = {"tool_name": "read_file", "tool_input": {"file_path": "x"}}
+    heard = [
+        box.hook(json.dumps(agent.payload(event, **call)).encode(), [DD_HOOKS, "hook", "--host", "gemini"])
+        for event in ("BeforeTool", "AfterTool", "BeforeAgent")
+    ]
+    assert [each.memories for each in heard] == [[], ["a"], ["b"]]
+    assert len(heard[1].text) <= 1000
+
+
 def test_a_memory_that_can_never_fit_is_named_once_with_its_command(box, agent):
     box.remember("long", on("read", "x"), body="word " * 3000, review={"migrated": True})
     assert "[TRAP] About long\n  Too long to send. Read it with: dd-hooks show long" in agent.read("x").text

@@ -52,6 +52,10 @@ def fires(phrase, command):
         ('cat "$(git rev-parse --show-toplevel)/a.py"', "read:a.py"),
         ("diff <(sort a.txt) b.txt", "read:a.txt read:b.txt"),
         ("echo a.py | xargs cat", "read:a.py"),
+        ("printf '%s\\n' a b | xargs -I{} cat {}.py", "read:a.py read:b.py"),
+        ("git log -L1,5:a.py", "read:a.py"),
+        ("cd nowhere || cd src; cat a.py", "read:src/a.py"),
+        ("mkdir new && cd new || exit 1; cat a.py", "read:new/a.py"),
         ("jq -r --arg k v .name package.json", "read:package.json"),
         ("awk -F, -v n=1 '{print}' x=1 data.csv", "read:data.csv"),
         ("git -C api diff main..next -- a.py", "read:api/a.py"),
@@ -75,6 +79,11 @@ def fires(phrase, command):
 )
 def test_effects(command, expected):
     assert effects(command) == expected
+
+
+def test_a_cd_that_can_succeed_has_no_use_for_its_fallback(tmp_path):
+    (tmp_path / "src").mkdir()
+    assert effects("cd src || cd lib; cat a.py", str(tmp_path)) == "read:src/a.py"
 
 
 def test_globs_expand_unless_quoted(tmp_path):

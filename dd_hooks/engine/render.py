@@ -59,7 +59,7 @@ class Page:
     """One answer being filled, in order of importance, up to a limit."""
 
     def __init__(self, limit: int, subject: str, closing: str) -> None:
-        self._limit = limit
+        self._limit, self._closing = limit, closing
         self._header = f"Project memory for {one_line(subject, 120)}:" if subject else "Project memory:"
         self._footer = f"{ADVICE}\n{closing}".strip()
         self._reports: list[str] = []
@@ -95,7 +95,9 @@ class Page:
             self._blocks.append(block)
             self.room -= size(block) + len(_GAP)
             taken += 1
-        if waiting := titles[taken:]:
+        if not (taken or self._reports) and size(_pointer(rules[0])) <= self.room and self._closing:
+            self._blocks.append(_pointer(rules[0]))  # a pause has to give its reason
+        elif waiting := titles[taken:]:
             names = _listing(
                 f"{counted(len(waiting), 'memory', 'memories')} to follow: ", waiting, "; ", self.room
             )

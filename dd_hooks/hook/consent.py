@@ -22,7 +22,9 @@ _MOST_NAMED = 5
 def question(visit: Visit, line: Line | None) -> str:
     """What to ask the person; empty if the call leaves the store alone."""
     call, project = visit.event.call, visit.project
-    spelled = line.changed_paths() if line else [path for e in call.edits for path in (e.path, e.moved_from)]
+    spelled = [path for edit in call.edits for path in (edit.path, edit.moved_from)]
+    if line:
+        spelled += [effect.path for effect in line.changes()] + sorted(filter(None, line.at_risk))
     paths = [name for path in spelled for name in project.names(path, visit.event.cwd) if _is_guarded(name)]
     deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
     deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command)]
@@ -52,7 +54,8 @@ def _deeds(command: Command) -> list[tuple[str, list[str]]]:
             if decides and not any(flag in arguments for flag in _HARMLESS_FLAGS):
                 deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
     for code in command.code:
-        if (MEMORIES in code or CONFIG in code) and any(sign in code for sign in _WRITING_CODE):
+        unprinted = code.replace("stdout.write", "").replace("stderr.write", "")
+        if (MEMORIES in code or CONFIG in code) and any(sign in unprinted for sign in _WRITING_CODE):
             files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
             deeds.append(("run code that may write to .dd/", files))
     return deeds

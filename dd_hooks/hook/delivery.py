@@ -30,13 +30,14 @@ def is_new(visit: Visit, rule: Rule) -> bool:
 def inform(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
     """Context that an earlier event could not carry goes first."""
     unsent, visit.record["unsent"] = visit.record["unsent"], ""
-    return Answer("\n\n".join(filter(None, (unsent, _send(visit, reports, matches, "", "reported")))))
+    text = _send(visit, reports, matches, "", "reported", unsent)
+    return Answer("\n\n".join(filter(None, (unsent, text))))
 
 
 def pause(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
     """Deny the call, but only if that is on record: otherwise its retry would be denied too."""
     text = _send(visit, reports, matches, _PAUSE, "paused")
-    visit.record["epoch"]["paused"].add(visit.event.call.identity)
+    visit.record["epoch"]["paused"][visit.event.call.identity] = False
     if visit.agent.save():
         return Answer(decision="deny", reason=text)
     return Answer(text.removesuffix(_PAUSE).rstrip())
@@ -51,7 +52,9 @@ def continue_turn(visit: Visit, reports: list[Report]) -> Answer:
     return Answer()
 
 
-def _send(visit: Visit, reports: list[Report], matches: list[Match], closing: str, outcome: str) -> str:
+def _send(
+    visit: Visit, reports: list[Report], matches: list[Match], closing: str, outcome: str, unsent: str = ""
+) -> str:
     epoch = visit.record["epoch"]
     matches = [match for match in matches if is_new(visit, match.rule)]
     if not (reports or matches or epoch["waiting"]):
@@ -64,10 +67,9 @@ def _send(visit: Visit, reports: list[Report], matches: list[Match], closing: st
     sent_reports = reports[: page.add_reports([report.text for report in reports])]
     for report in sent_reports:
         report.mark_sent(visit, outcome)
-    fresh, waiting = (
-        [match.rule for match in matches],
-        list(filter(None, map(visit.index.rule, epoch["waiting"]))),
-    )
+    page.room -= size(unsent) + 2 if unsent else 0  # a memory can wait for room; a report cannot
+    fresh = [match.rule for match in matches]
+    waiting = list(filter(None, map(visit.index.rule, epoch["waiting"])))
     ordered = [rule for report in sent_reports for rule in report.rules] + _by_kind(fresh + waiting)
     rules = list({rule["id"]: rule for rule in ordered if is_new(visit, rule)}.values())
     blocks = _blocks(visit, rules)

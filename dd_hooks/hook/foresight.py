@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 def foreseen_reports(visit: Visit, line: Line | None) -> list[Report]:
     project = visit.project
     plans: dict[str, list[FileEdit | Effect]] = {}
-    steps: list[FileEdit | Effect] = list(visit.event.call.edits)
-    steps += [effect for effect in line.effects if effect.kind in ("edit", "write", "remove")] if line else []
+    steps: list[FileEdit | Effect] = [*visit.event.call.edits, *(line.changes() if line else ())]
     for step in steps:
         if path := project.relative(step.path, visit.event.cwd):
             plans.setdefault(path, []).append(step)
@@ -28,7 +27,7 @@ def foreseen_reports(visit: Visit, line: Line | None) -> list[Report]:
 def _foresee(visit: Visit, path: str, steps: list[FileEdit | Effect]) -> list[Report]:
     from dd_hooks.engine.blame import Change
     from dd_hooks.engine.violations import decode
-    from dd_hooks.hook.reports import FileFindings
+    from dd_hooks.hook.file_reports import FileFindings
 
     try:
         before = after = decode(read_inside(visit.project.root, path))

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.engine.blame import Change
     from dd_hooks.hook.visit import Visit
+    from dd_hooks.state.git import Git
     from dd_hooks.state.shapes import Snapshot
 
 
@@ -45,28 +46,21 @@ def removed_elsewhere(visit: Visit, snapshot: Snapshot) -> dict[str, str]:
 
 def note_arrivals(visit: Visit, snapshot: Snapshot, head: str | None, changes: dict[str, Change]) -> None:
     """Record on each change what git brought, and drop the changes that are nothing else."""
-    checkout, brings = visit.project.checkout, snapshot["brings"]
+    checkout, git = visit.project.checkout, git_of(visit)
     if checkout is None:
         return
-    moves = arrivals.moves_by_others(checkout, snapshot["reflog_size"])
-    if moves is None:
-        own = head == snapshot["head"] or (snapshot["commits"] and brings is None)
-        moves = [] if own or head is None else [(snapshot["head"] or "0" * 40, head)]
-    named = arrivals.named_sources(brings)
-    if snapshot["commits"]:  # a branch's name may by now hold the agent's own work
-        named = [snapshot["head"]] if named and snapshot["head"] else []
-    stashes = arrivals.stashes(checkout)
-    applied = [s for s in snapshot["stashes"] if s not in stashes or "git stash" in (brings or ())]
-    sources = [*named, *arrivals.stash_sources(applied), *arrivals.being_merged(checkout)]
+    reflog, stashes = arrivals.head_moves(checkout, snapshot["reflog_size"]), arrivals.stashes(checkout)
+    moves = arrivals.moves_by_others(reflog) if reflog else _guessed_moves(snapshot, head)
+    applied = [
+        s for s in snapshot["stashes"] if s not in stashes or "git stash" in (snapshot["brings"] or ())
+    ]
     put_aside = arrivals.stash_sources([s for s in stashes if s not in snapshot["stashes"]])
-    revisions = {
-        *sources,
-        *put_aside,
-        *([head] if head and put_aside else []),
-        *(commit for move in moves for commit in move),
-    }
     try:
-        contents = git_of(visit).contents([(revision, path) for revision in revisions for path in changes])
+        sources = _named_sources(git, snapshot, arrivals.since_first_commit(reflog) | {head or ""})
+        sources += [*arrivals.stash_sources(applied), *arrivals.being_merged(checkout)]
+        revisions = {*sources, *put_aside, *(commit for move in moves for commit in move)}
+        revisions.update([head] if head and put_aside else [])
+        contents = git.contents([(revision, path) for revision in revisions for path in changes])
     except GitError as error:
         visit.fault(f"a command's changes were not checked, because {error}.")
         changes.clear()
@@ -76,8 +70,23 @@ def note_arrivals(visit: Visit, snapshot: Snapshot, head: str | None, changes: d
         pairs = [(text[old], text[new]) for old, new in moves]
         pairs += [(change.before, text[source]) for source in sources if text[source] is not None]
         change.arrivals = [(old, new) for old, new in dict.fromkeys(pairs) if old != new]
-        was_stashed = any(text[s] == change.before for s in put_aside) and change.after == text.get(
-            head or ""
-        )
+        is_reset = change.after == text.get(head or "")
+        was_stashed = is_reset and any(text[stash] == change.before for stash in put_aside)
         if was_stashed or (change.before, change.after) in change.arrivals:
             del changes[path]
+
+
+def _guessed_moves(snapshot: Snapshot, head: str | None) -> list[tuple[str, str]]:
+    """Without a reflog, a move is the agent's own only if its command did nothing but commit."""
+    own = head == snapshot["head"] or (snapshot["commits"] and snapshot["brings"] is None)
+    return [] if own or head is None else [(snapshot["head"] or "0" * 40, head)]
+
+
+def _named_sources(git: Git, snapshot: Snapshot, own_commits: set[str]) -> list[str]:
+    """After a commit, a branch that the command names may hold the agent's own work."""
+    named = arrivals.named_sources(snapshot["brings"], snapshot["head"])
+    if not (named and snapshot["commits"]):
+        return named
+    return [
+        commit for commit in git.commits(named) if commit == snapshot["head"] or commit not in own_commits
+    ]

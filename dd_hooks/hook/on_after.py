@@ -65,7 +65,7 @@ def _reports(visit: Visit, changes: Changes) -> list[Report]:
     reports = []
     for path, change in sorted(changes.by_path.items()):
         if any(check["at_once"] for _, check in visit.index.file_checks(path)):
-            from dd_hooks.hook.reports import FileFindings
+            from dd_hooks.hook.file_reports import FileFindings
 
             findings = FileFindings(visit, visit.project.root, path)
             findings.judge(visit.index, [change], change.after, only_at_once=True)

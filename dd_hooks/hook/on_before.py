@@ -26,6 +26,8 @@ def handle(visit: Visit) -> Answer:
         return inform(visit, [], matches)
     may_write = line.may_write() if line else True
     is_retry = bool(epoch["paused"]) and call.identity in epoch["paused"]
+    if is_retry:
+        epoch["paused"][call.identity] = True
     guard = "off" if is_retry or visit.agent.failure else visit.settings["guard"]
     reports = [] if is_retry else _reports(visit, line, foresee=guard != "off")
     if (reports and guard != "off") or (guard == "traps" and _fires_new_trap(visit, actions)):
@@ -35,7 +37,7 @@ def handle(visit: Visit) -> Answer:
 
         begin_watch(visit, line, silent=is_retry)
     answer = inform(visit, reports, matches)
-    question = _question(visit, line) if may_write else ""
+    question = _question(visit, line) if may_write or (line and line.at_risk) else ""
     return Answer(answer.context, "ask", question) if question else answer
 
 
@@ -76,10 +78,10 @@ def _shell_actions(visit: Visit, line: Line) -> list[Action]:
 def _reports(visit: Visit, line: Line | None, *, foresee: bool) -> list[Report]:
     reports = []
     if line and visit.index.has(COMMAND_CHECKS):
-        from dd_hooks.hook.reports import command_reports
+        from dd_hooks.hook.command_reports import command_reports
 
         reports += command_reports(visit, line)
-    if foresee and visit.index.has(FILE_CHECKS) and (not line or line.changed_paths()):
+    if foresee and visit.index.has(FILE_CHECKS) and (not line or line.changes()):
         from dd_hooks.hook.foresight import foreseen_reports
 
         reports += foreseen_reports(visit, line)

@@ -13,7 +13,7 @@ from dd_hooks.state.record import LAST_SWEEP, OPEN_CALLS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.engine.blame import Change
-    from dd_hooks.hook.reports import FileFindings
+    from dd_hooks.hook.file_reports import FileFindings
     from dd_hooks.hook.visit import Visit
     from dd_hooks.state.shapes import History
 
@@ -46,7 +46,7 @@ def handle(visit: Visit) -> Answer:
 
 def _judge(visit: Visit, root: str, group: list[History]) -> list[FileFindings]:
     """The files of one worktree, by its own checks."""
-    from dd_hooks.hook.reports import FileFindings
+    from dd_hooks.hook.file_reports import FileFindings
     from dd_hooks.hook.snapshots import read_text
 
     project = visit.project.at(root)

@@ -27,28 +27,43 @@ def begin_watch(visit: Visit, line: Line | None, *, silent: bool) -> None:
         visit.agent.failure = error
 
 
+def _plans(visit: Visit, line: Line | None) -> list[tuple[str, str, bool]]:
+    """Each file that the call says it will change, how, and whether in the background."""
+    call = visit.event.call
+    plans = [(edit.path, "edit" if edit.content is None else "write", False) for edit in call.edits]
+    plans += [(edit.moved_from, "remove", False) for edit in call.edits if edit.moved_from]
+    if line:
+        plans += [
+            (effect.path, effect.kind, call.background or (line.background and effect.background))
+            for effect in line.changes()
+        ]
+    return [
+        (path, kind, later)
+        for spelled, kind, later in plans
+        if (path := visit.project.relative(spelled, visit.event.cwd))
+    ]
+
+
 def _begin(visit: Visit, line: Line | None, silent: bool) -> None:
-    call, project = visit.event.call, visit.project
-    plans = [(edit.path, "edit" if edit.content is None else "write") for edit in call.edits]
-    plans += [(edit.moved_from, "remove") for edit in call.edits if edit.moved_from]
-    plans += [(e.path, e.kind) for e in line.effects if e.kind in ("edit", "write", "remove")] if line else []
-    plans = [(path, kind) for spelled, kind in plans if (path := project.relative(spelled, visit.event.cwd))]
-    named = {path for path, _ in plans if visit.index.watches(path)}
+    call, calls, plans = visit.event.call, Calls(visit.project, visit.agent.name), _plans(visit, line)
+    named = {path for path, _, _ in plans if visit.index.watches(path)}
     if named:  # an unwatched file may be on its way to a watched name
-        named.update(path for path, kind in plans if kind == "remove")
-    sweeping = line is not None and (line.sweeping or (bool(named) and line.brings is not None))
-    if not (named or sweeping):
-        return
-    calls = Calls(project, visit.agent.name)
+        named.update(path for path, kind, _ in plans if kind == "remove")
+    sweeping = bool(line and line.sweeping)
     if call.background or (line and line.background):
-        calls.begin(call.id, sorted(named), sweeping=sweeping, background=call.id)
+        in_background = named & {path for path, _, later in plans if later}
+        if in_background or sweeping:
+            calls.begin(f"{call.id} &", sorted(in_background), sweeping=sweeping, background=call.id)
+        named, sweeping = named - in_background, False
+    sweeping |= bool(named and line and line.brings is not None)
+    if not (named or sweeping):
         return
     snapshot: Snapshot = {
         "started": 0,
         "versions": {},
         "unknown": set(),
         "named": sorted(named),
-        "written": [path for path, kind in plans if kind == "write"],
+        "written": [path for path, kind, _ in plans if kind == "write"],
         "silent": silent,
         "swept": False,
         "with_git": False,

@@ -11,8 +11,8 @@ from dd_hooks.engine.blame import Change
 from dd_hooks.hook.actions import kinds_of_change
 from dd_hooks.hook.delivery import continue_turn, inform
 from dd_hooks.hook.event import BadPayload, Event
+from dd_hooks.hook.file_reports import FileFindings
 from dd_hooks.hook.hosts.claude import read_event
-from dd_hooks.hook.reports import FileFindings
 from dd_hooks.hook.visit import Visit
 from dd_hooks.insight.transcripts import Payload, payloads, with_subagents
 from dd_hooks.state.folder import Folder

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     RunScript = Callable[[str, Scope], Stream | None]
 
 _MOST_WRAPPERS = 32
+_MOST_REPEATS = 8  # of the command after `xargs -I`
 _FIND_PATTERNS = ("-name", "-iname", "-path", "-ipath", "-regex", "-iregex", "-wholename")
 _FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
 
@@ -72,14 +73,13 @@ class Dispatch:
     def _as_xargs(self, use: Use, words: list[Word], at: int) -> Stream | None:
         known = use.stdin.text.split() if use.stdin and use.stdin.exact else [UNKNOWN]
         marks = [word.value for word in use.options.values(use.program.script) if word.value]
-        if marks:
-            filler = known[0] if len(known) == 1 else UNKNOWN
-            words = words[:at] + [
-                Word(word.value.replace(marks[0], filler), word.token) for word in words[at:]
-            ]
-        elif at < len(words):
-            words = words + [Word(value) for value in known]
-        return self.run(words, at, use.scope, None)
+        if not marks:
+            return self.run(words + [Word(value) for value in known if at < len(words)], at, use.scope, None)
+        output = None
+        for filler in known if 0 < len(known) <= _MOST_REPEATS else [UNKNOWN]:
+            filled = [Word(word.value.replace(marks[0], filler), word.token) for word in words[at:]]
+            output = self.run(words[:at] + filled, at, use.scope, None)
+        return output if len(known) == 1 else None
 
     def _as_find(self, use: Use, words: list[Word], _at: int) -> None:
         arguments = use.arguments

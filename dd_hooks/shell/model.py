@@ -75,11 +75,12 @@ class Scope:
 class Effect:
     """A read, search, edit, write or remove. `path` is absolute; empty for a search of an unknown place."""
 
-    __slots__ = ("content", "kind", "path", "text")
+    __slots__ = ("background", "content", "kind", "path", "text")
 
     def __init__(self, kind: str, path: str, text: str = "", content: str | None = None) -> None:
         self.kind, self.path, self.text = kind, path, text
         self.content = content  # exactly what a write stores or an edit appends, where that is known
+        self.background = False
 
 
 class Command:
@@ -113,14 +114,14 @@ class Line:
         self.sweeping = False  # it may change files that it does not name
         self.background = False
         self.commits = False
-        self.brings: list[str] | None = (
-            None  # if git replaces files: the revisions that it may take them from
-        )
+        # If git replaces files: its commands, and the revisions that it may take them from.
+        self.brings: list[str] | None = None
+        self.at_risk: set[str] = set()  # at or under these paths, files may change in ways not followed
         self.followed = True  # false when only its words could be taken
 
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""
-        return self.sweeping or bool(self.changed_paths())
+        return self.sweeping or bool(self.changes())
 
-    def changed_paths(self) -> list[str]:
-        return [effect.path for effect in self.effects if effect.kind in ("edit", "write", "remove")]
+    def changes(self) -> list[Effect]:
+        return [effect for effect in self.effects if effect.kind in ("edit", "write", "remove")]

@@ -1,6 +1,6 @@
 """The commonest lines, read without the grammar, whose loading costs most of a Python start.
 
-Plain means literal words, perhaps quoted, joined by pipes and list operators. For those, a test holds this
+Plain means literal words, perhaps quoted, joined by pipes, `&&` and `;`. For those, a test holds this
 to the same result as the grammar; anything else is left to the grammar.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 from dd_hooks.shell.model import Token, Word
 
 _SYNTAX = frozenset(" \"'`\\$&|;<>(){}[]*?~#!")
-_OPERATORS = ("&&", "||", "|", ";")
+_OPERATORS = ("&&", "|", ";")
 _SILENCERS = ("2>&1", "2>/dev/null")  # redirects that touch no file
 _RESERVED = frozenset(
     "if then elif else fi for while until do done case esac in select function "

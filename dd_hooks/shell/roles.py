@@ -92,10 +92,12 @@ def git_view(use: Use) -> None:
         revision, colon, path = word.value.rpartition(":")
         if colon and path and not use.scope.remote and not revision.endswith("@{"):
             use.read([Word(path if path.startswith(("./", "../")) else os.path.join(use.line.top, path))])
+            _note_sources(use, [revision])
     use.read(_git_paths(use, [word for word in use.operands if ":" not in word.value]))
 
 
 def git_log(use: Use) -> None:
+    use.read(Word(word.value.rpartition(":")[2]) for word in use.options.values(["-L"]))
     if use.options.has("-p", "--patch"):
         git_view(use)
 
@@ -191,7 +193,13 @@ def commit(use: Use) -> None:
 
 
 def bring(use: Use) -> None:
-    revisions = [word.value for word in use.operands + use.options.values(use.program.script)]
+    _note_sources(use, [word.value for word in use.operands + use.options.values(use.program.script)])
+    only_unstages = use.options.has("--staged", "-S") and not use.options.has("--worktree", "-W")
+    if use.name in ("git checkout", "git restore", "git clean", "git stash") and not only_unstages:
+        use.line.at_risk.update(use.paths(use.operands))
+
+
+def _note_sources(use: Use, revisions: list[str]) -> None:
     use.line.brings = [*(use.line.brings or []), use.name, *revisions]
 
 

@@ -31,12 +31,20 @@ class Stage:
         self.redirects: list[Node] = []
 
 
+class Pipeline:
+    __slots__ = ("background", "joint", "stages")
+
+    def __init__(self, joint: str) -> None:
+        self.joint = joint  # `&&` or `||`, if one stands before it
+        self.stages: list[Stage] = []
+        self.background = False
+
+
 class Sequence:
     def __init__(self, nodes: list[Node]) -> None:
-        self.pipelines: list[list[Stage]] = []
+        self.pipelines: list[Pipeline] = []
         self.comments: list[Node] = []
-        self.background = False
-        self._piped = False
+        self._operator = ""
         # A stack, since a list of ten thousand commands is a tree ten thousand deep.
         pending = nodes[::-1]
         while pending:
@@ -53,7 +61,7 @@ class Sequence:
         if kind in REDIRECTS:
             if not self.pipelines:
                 self._add(Stage(None))
-            self.pipelines[-1][-1].redirects.append(node)
+            self.pipelines[-1].stages[-1].redirects.append(node)
             following = (*_STATEMENTS, *REDIRECTS, *_PIPES, *_ENDINGS, "&")
             return [child for child in node.children if child.type in following] * (
                 kind == "heredoc_redirect"
@@ -63,13 +71,20 @@ class Sequence:
         elif node.is_named:
             self._add(Stage(node))
         else:
-            self._piped = kind in _PIPES
-            self.background |= kind == "&"
+            self._operator = kind
+            if kind == "&":
+                self._send_to_background()
         return []
 
     def _add(self, stage: Stage) -> None:
-        if self._piped and self.pipelines:
-            self.pipelines[-1].append(stage)
-        else:
-            self.pipelines.append([stage])
-        self._piped = False
+        if self._operator not in _PIPES or not self.pipelines:
+            self.pipelines.append(Pipeline(self._operator if self._operator in ("&&", "||") else ""))
+        self.pipelines[-1].stages.append(stage)
+        self._operator = ""
+
+    def _send_to_background(self) -> None:
+        """`&` takes the whole of `a && b`."""
+        for pipeline in reversed(self.pipelines):
+            pipeline.background = True
+            if not pipeline.joint:
+                return

@@ -81,6 +81,11 @@ class Use(Files):
         self.operands = options.operands
         self.stdin: Stream | None = None  # None when nothing is piped or redirected in
 
+    def change(self, kind: str, words: list[Word], source: Stream | None = None) -> None:
+        if any(UNKNOWN in word.value for word in words):  # such names come from `find`, `ls` or `grep -l`
+            self.line.at_risk.update(effect.path for effect in self.line.effects if effect.kind == "search")
+        super().change(kind, words, source)
+
     def altered_input(self) -> Stream | None:
         """The output of a filter: text typed earlier in the line may still be in it."""
         return self.stdin and Stream(self.stdin.text, self.stdin.tokens)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from dd_hooks.shell.dispatch import Dispatch
@@ -45,13 +46,38 @@ class Walker:
         if self._depth > _DEEPEST:
             raise TooComplex
         sequence = Sequence(nodes)
-        self._line.background |= sequence.background
         self._tokens += [
             Token("", (node.start_byte, node.end_byte), prose=True) for node in sequence.comments
         ]
-        outputs = [self._pipeline(stages, scope, stdin) for stages in sequence.pipelines]
+        outputs, earlier_folder = [], scope.cwd
+        for pipeline in sequence.pipelines:
+            folder = scope.cwd
+            if pipeline.background:
+                outputs.append(self._job(pipeline.stages, scope))
+            elif pipeline.joint == "||" and folder != earlier_folder:
+                outputs.append(self._after_failed_cd(pipeline.stages, scope, earlier_folder))
+            else:
+                outputs.append(self._pipeline(pipeline.stages, scope, stdin))
+            earlier_folder = folder
         self._depth -= 1
         return _joined(outputs)
+
+    def _job(self, stages: list[Stage], scope: Scope) -> Stream | None:
+        first = len(self._line.effects)
+        output = self._pipeline(stages, scope, None)
+        self._line.background = True
+        for effect in self._line.effects[first:]:
+            effect.background = True
+        return output
+
+    def _after_failed_cd(self, stages: list[Stage], scope: Scope, start: str | None) -> Stream | None:
+        """`cd a || cd b` ends in `b` only if there is no `a`."""
+        own = scope.copy()
+        own.cwd = start
+        output = self._pipeline(stages, own, None)
+        if own.cwd != start and scope.cwd and not os.path.isdir(scope.cwd):
+            scope.cwd = own.cwd
+        return output
 
     def _pipeline(self, stages: list[Stage], scope: Scope, stdin: Stream | None) -> Stream | None:
         if len(stages) == 1:

@@ -69,6 +69,12 @@ class Git:
     def deleted_since(self, commit: str) -> list[str]:
         return self.fields("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", commit, "--")
 
+    def commits(self, revisions: list[str]) -> list[str]:
+        """The commits that revisions name. Other words are left out."""
+        names = "".join(f"{revision}^{{commit}}\n" for revision in revisions)
+        lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).decode(errors="replace")
+        return [line.split()[0] for line in lines.splitlines() if " commit " in line]
+
     def contents(self, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:
         """Files by revision and path. Absent ones are left out; too large is None."""
         wanted = [(revision, path) for revision, path in wanted if "\n" not in revision + path]

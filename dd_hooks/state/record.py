@@ -21,7 +21,7 @@ OPEN_CALLS, LAST_SWEEP = "open", "last-sweep"  # in an agent's folder
 
 
 def new_epoch() -> Epoch:
-    return {"delivered": {}, "waiting": [], "heard": {}, "paused": set(), "asked_for_lesson": False}
+    return {"delivered": {}, "waiting": [], "heard": {}, "paused": {}, "asked_for_lesson": False}
 
 
 def new_record() -> Record:

@@ -64,7 +64,7 @@ class Epoch(TypedDict):
     delivered: dict[str, str]  # id and revision
     waiting: list[str]  # ids of memories that did not fit
     heard: dict[str, int]  # reports per file, or per check and command
-    paused: set[str]
+    paused: dict[str, bool]  # calls, and whether each has been repeated since
     asked_for_lesson: bool
 
 
