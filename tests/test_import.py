@@ -37,6 +37,14 @@ def test_splitting_cuts_nothing(text):
     assert "".join("".join(parts).split()) == "".join(text.split())
 
 
+def test_a_nested_rule_speaks_for_its_own_folder(box):
+    box.write(".gitignore", "vendor/\n")
+    for folder in ("api", "vendor"):
+        box.write(f"{folder}/.cursor/rules/sql.mdc", "---\nglobs: *.sql, api/db/**\n---\nName constraints.\n")
+    box.cli("import")
+    assert [each["triggers"][0]["paths"] for each in box.stored().values()] == [["api/**/*.sql", "api/db/**"]]
+
+
 def test_rule_files_become_candidates_once(box):
     sections = [f"## {name}\n\n{name * 300}\n" for name in ("One", "Two")]
     box.write(

@@ -159,3 +159,16 @@ def test_going_from_local_to_shared_lets_git_see_the_settings(box):
     box.cli("init", "--host", "gemini", "--shared")
     assert box.sh("git status --porcelain") == "?? .gemini/\n"
     assert sys.executable not in box.read(".gemini/settings.json")
+
+
+def test_resident_mode_lasts_until_it_is_turned_off(box):
+    for flags, is_resident in ((["--resident"], True), ([], True), (["--no-resident"], False), ([], False)):
+        box.cli("init", *flags)
+        assert ("mcp_tool" in box.read(".claude/settings.local.json")) == is_resident
+
+
+def test_doctor_tests_a_user_registration_outside_any_project(box):
+    box.cli("init", "--user", cwd=box.home)
+    said = box.cli("doctor", cwd=box.home, code=1)
+    assert "answers a test event" in said
+    assert "has no .dd/" in said

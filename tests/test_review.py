@@ -128,3 +128,67 @@ def test_finding_memories(box):
     assert "could mean 2 memories" in box.cli("show", "ab", code=2)
     assert "bad.json: is not valid JSON" in box.cli("show", "bad", code=2)
     assert "bad.json is left out" in box.cli("list")
+
+
+FLAGS = ["--body", "Body", "--not-derivable", "Why"]
+
+
+@pytest.mark.parametrize(
+    ("glob", "remedy"),
+    [
+        ("src/apii/**", "if its files are yet to be written"),
+        ("*.py", "write **/*.py"),
+        ("src/**.py", "write src/**/*.py"),
+        ("{root}/src/api/**", "write src/api/**"),
+        ("src/api/**,lib/**", "an entry of its own"),
+        ("!src/api/a.py", "put src/api/a.py in not_paths"),
+    ],
+)
+def test_a_glob_that_matches_nothing_is_pointed_out_as_it_is_added(box, glob, remedy):
+    box.write("src/api/a.py", "")
+    assert remedy in box.cli("add", *FLAGS, "--title", "T", "--path", glob.format(root=box.root))
+
+
+def test_a_glob_that_the_shell_expanded_is_refused(box):
+    box.commit({"a.py": "", "b.py": ""})
+    assert "in quotes" in box.cli("add", *FLAGS, "--title", "T", "--path", "a.py", "b.py", code=2)
+
+
+def test_a_derived_topic_is_shared_only_by_the_same_title(box):
+    titles = ["Ошибка оплаты", "Сбой базы", "long " * 13 + "one", "long " * 13 + "two"]
+    for title in titles * 2:
+        box.cli("add", *FLAGS, "--title", title, "--keyword", "deploy")
+    assert sorted(each["title"] for each in box.json("list")) == sorted(titles)
+
+
+def test_a_trigger_flag_changes_its_own_field_only(box):
+    box.remember("one", on("edit", "src/**"))
+    assert "+symbols = [" in box.cli("edit", "one", "--symbol", "pool")
+    box.cli("edit", "one", "--on", "edit,write")
+    assert box.stored()["one"]["triggers"] == [on("edit write", "src/**", symbols=["pool"])]
+    box.remember("two", triggers=[on("read", "a"), on("read", "b")])
+    assert "which of its 2 clauses" in box.cli("edit", "two", "--path", "c", code=2)
+
+
+def test_a_revision_is_announced_and_warned_if_it_drops_the_check(box):
+    box.remember("m", check=no_print())
+    revision = box.json("add", "--candidate", stdin=json.dumps(proposal("m", body="New")))
+    assert [warning["code"] for warning in revision["warnings"]] == ["check_dropped"]
+    assert f"dd-hooks show {revision['memory']['id'][:8]}" in box.cli("show", "sample/m")
+
+
+def test_an_invalid_file_is_named_to_whoever_looks_for_its_memory(box):
+    box.remember("broken", status="actve")
+    for arguments in (["edit", "bro", "--title", "T"], ["show", "sample/broken"]):
+        assert "broken.json" in box.cli(*arguments, code=2)
+    assert "broken.json is left out" in box.cli("explain", "--prompt", "Hello")
+
+
+def test_refusals_say_what_to_type_instead(box):
+    box.remember("m", status="candidate", not_derivable="")
+    assert "dd-hooks edit m --not-derivable" in box.cli("accept", "m", code=2)
+    assert "Did you mean 'init'?" in box.cli("inti", code=2)
+    box.commit()
+    assert "knows no commit origin/main" in box.cli("check", "--base", "origin/main", code=2)
+    box.configure(gaurd="traps", owner="billing")
+    assert [each["remedy"] for each in box.json("health")["findings"]] == ["write it as guard"]

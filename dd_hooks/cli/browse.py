@@ -3,12 +3,12 @@
 import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
-from dd_hooks.cli.outcomes import echo_difference, echo_summaries, named
+from dd_hooks.cli.outcomes import echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import recall as search
 from dd_hooks.memory.schema import LIVE, STATUSES, Memory
 from dd_hooks.memory.showing import details, revised_by
-from dd_hooks.memory.store import Store
+from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.toml_form import difference
 from dd_hooks.state.shapes import Summary
 
@@ -22,8 +22,7 @@ def _echo_found(store: Store, found: list[Summary], as_json: bool, if_none: str)
         echo_summaries(found)
     else:
         echo(if_none)
-    for problem in store.overview()[1]:
-        echo(f"warning: {problem}", err=True, colour="yellow")
+    echo_problems(store)
 
 
 @click.command("list")
@@ -57,6 +56,9 @@ def show(memory: str, as_json: bool) -> None:
     if old := revised_by(store, loaded, store.summaries()):
         echo(f"\nAgainst {named(old)}:", bold=True)
         echo_difference(difference(old.fields, loaded.fields))
+    for other in store.summaries() if loaded.memory.live else ():
+        if other["status"] == "candidate" and other["topic"] == loaded.memory.topic:
+            echo(f"\nA revision waits for review: dd-hooks show {short_id(other['id'])}", colour="yellow")
 
 
 @click.command()

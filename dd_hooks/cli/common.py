@@ -26,7 +26,9 @@ class Exit(IntEnum):
 def current_project() -> Project:
     project = find_project(os.getcwd(), state_folder(os.environ))
     if project is None:
-        raise Invalid("there is no .dd/ here or above. Run `dd-hooks init` in your project.")
+        raise Invalid(
+            "there is no .dd/ here, or above within a git repository. Run `dd-hooks init` in your project."
+        )
     return project
 
 

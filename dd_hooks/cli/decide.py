@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import click
 
-from dd_hooks.cli.common import current_store, json_option
+from dd_hooks.cli.common import current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.schema import LIVE
+from dd_hooks.memory.store import short_id
 
 memory_argument = click.argument("memory")
 reason_option = click.option("--reason", default="", help="Kept in the file.")
@@ -23,11 +24,7 @@ def _decide(
     act: Callable[[Lifecycle, Loaded], Outcome],
 ) -> None:
     with changing(current_store()) as lifecycle:
-        loaded = lifecycle.get(reference, prefer)
-        try:
-            outcome = act(lifecycle, loaded)
-        except Invalid as error:
-            raise error.within(loaded.path) from None
+        outcome = act(lifecycle, lifecycle.get(reference, prefer))
     echo_outcome(verb, outcome, as_json)
 
 
@@ -36,7 +33,20 @@ def _decide(
 @json_option
 def accept(memory: str, as_json: bool) -> None:
     """Make a candidate live, or settle a dispute in the memory's favour."""
-    _decide("Accepted", memory, ("candidate", "contested"), as_json, Lifecycle.accept)
+
+    def act(lifecycle: Lifecycle, loaded: Loaded) -> Outcome:
+        try:
+            return lifecycle.accept(loaded)
+        except Invalid as error:
+            if loaded.memory.status != "candidate":
+                raise
+            flag = " --not-derivable ..." * (not loaded.memory.not_derivable.strip())
+            remedy = (
+                f"it is still a candidate; mend it with `dd-hooks edit {short_id(loaded.memory.id)}{flag}`"
+            )
+            raise Invalid(*error.within(loaded.path).problems, remedy) from None
+
+    _decide("Accepted", memory, ("candidate", "contested"), as_json, act)
 
 
 @click.command()
@@ -88,3 +98,5 @@ def merge(memory: str, others: tuple[str, ...], body: str | None, as_json: bool)
         )
 
     _decide("Merged into", memory, LIVE, as_json, act)
+    if not (as_json or body):
+        echo("It kept its own title and body. `dd-hooks edit` adds whatever else the others said.")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from dd_hooks.cli.common import LEVEL_COLOURS, Exit, current_project, echo, echo_json, json_option
+from dd_hooks.cli.common import LEVEL_COLOURS, Exit, echo, echo_json, json_option, project_here
 from dd_hooks.install.diagnosis import diagnose
 
 
@@ -13,7 +13,7 @@ from dd_hooks.install.diagnosis import diagnose
 @json_option
 def doctor(as_json: bool) -> None:
     """Test the installation, and say how to mend what is wrong. Exits 1 on an error."""
-    verdicts = list(diagnose(current_project()))
+    verdicts = list(diagnose(project_here()))
     if as_json:
         echo_json([asdict(verdict) for verdict in verdicts])
     else:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
+from dd_hooks.cli.outcomes import echo_problems
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.insight import explain as explaining
@@ -35,6 +36,7 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     result = explaining.explain(
         store, situation, os.getcwd(), os.environ, store.get(memory) if memory else None
     )
+    echo_problems(store)
     if as_json:
         echo_json(asdict(result))
         return

@@ -1,5 +1,6 @@
 """`import` and `migrate`."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.memory.importers.batch import Converted, store_all
 from dd_hooks.memory.importers.rules import convert_rule, rule_files
 from dd_hooks.memory.importers.v1 import convert_atom, v1_files
+from dd_hooks.memory.repository import Repository
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 
@@ -67,7 +69,10 @@ def import_files(
         raise Invalid("--project goes with --engram.")
     store = current_store()
     results = store_all(
-        store, rule_files(store.root, list(paths)), partial(convert_rule, store), dry_run=dry_run
+        store,
+        rule_files(Repository(store.project, os.environ), list(paths)),
+        partial(convert_rule, store),
+        dry_run=dry_run,
     )
     next_step = "Each needs a reason why the code does not show it: review them with `dd-hooks ui`."
     _report(

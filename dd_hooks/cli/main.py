@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -39,12 +40,19 @@ class Commands(click.Group):
             member for member in members if isinstance(member, click.Command) and member.name == cmd_name
         )
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and (meant := get_close_matches(args[0], _MODULES, 1)):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {meant[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(title):
                 formatter.write_dl(
-                    [(f"{command.name:9}", command.get_short_help_str(70)) for command in commands]
+                    [(f"{command.name:9}", command.get_short_help_str(120)) for command in commands]
                 )
 
     def invoke(self, ctx: click.Context) -> Any:

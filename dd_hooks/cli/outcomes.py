@@ -8,7 +8,8 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.memory.findings import Finding
 from dd_hooks.memory.lifecycle import Outcome
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.store import short_id
+from dd_hooks.memory.showing import clause_text
+from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.toml_form import difference
 from dd_hooks.state.shapes import Summary
 
@@ -31,6 +32,13 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
         return
     verb = verb if outcome.writes else "Left unchanged"
     echo(f"{verb} {named(outcome.memory)}: {outcome.memory.memory.status}.")
+    for before, after in outcome.writes:
+        if after is outcome.memory and before:
+            echo_difference(difference(before.fields, after.fields))
+        elif after is outcome.memory:
+            echo(f"  topic {after.memory.topic}")
+            for clause in after.memory.triggers:
+                echo(f"  fires {one_line(clause_text(clause))}")
     for other in outcome.others:
         echo(f"{named(other)} is now {other.memory.status}.")
         if other.memory.status == "superseded":
@@ -44,3 +52,8 @@ def echo_summaries(summaries: list[Summary]) -> None:
     widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
     for row in rows:
         echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def echo_problems(store: Store) -> None:
+    for problem in store.overview()[1]:
+        echo(f"warning: {problem}", err=True, colour="yellow")

@@ -31,18 +31,20 @@ def _scope(shared: bool, user: bool) -> str:
 )
 @_scope_options
 @click.option(
-    "--resident", is_flag=True, help="Send events to the running MCP server: faster, Claude Code only."
+    "--resident/--no-resident",
+    default=None,
+    help="Send events to the running MCP server: faster, Claude Code only. Kept when not given.",
 )
 @click.option(
     "--engram", is_flag=True, help="Register the MCP server as `engram` too, for skills written for it."
 )
-def init(host: str, shared: bool, user: bool, resident: bool, engram: bool) -> None:
+def init(host: str, shared: bool, user: bool, resident: bool | None, engram: bool) -> None:
     """Create .dd/, and register the hooks and the MCP server. Safe to repeat."""
     project, scope = project_here(), _scope(shared, user)
     registration = Registration(HOSTS[host], project, scope)
     registration.add(resident=resident, engram=engram)
     if scope != "user" and create_store(Path(project.root)):
-        echo(f"Created {os.path.join(project.root, '.dd')}. Commit it.")
+        echo(f"Created {os.path.join(project.root, '.dd')}." + " Commit it." * bool(project.checkout))
     changed = registration.save()
     for path in changed:
         echo(f"Registered dd-hooks in {path}." + " Commit it." * shared)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -14,7 +14,7 @@ from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import capture
-from dd_hooks.memory.drafting import CONTENT, Fields
+from dd_hooks.memory.drafting import CONTENT, Fields, canonical
 from dd_hooks.memory.lifecycle import Outcome, changing
 from dd_hooks.memory.store import short_id
 from dd_hooks.memory.toml_form import changes_in, to_toml
@@ -30,20 +30,34 @@ not_derivable = ""  # why the code, tests and docs do not show it
 [[triggers]]
 on = ["read", "edit"]  # prompt, read, edit, write, search or run
 paths = []  # and any of symbols, commands, keywords, not, not_paths
+
+# [check]
+# on = ["edit", "write"]
+# paths = ["src/**"]
+# if_content = 'a regular expression'
+# say = ""
+# examples = { violates = "", passes = "" }
 """
 # The events that each field implies when `--on` is not given; the first field present decides.
 _USUAL_EVENTS = {"commands": "run", "symbols": "edit write", "paths": "read edit write", "keywords": "prompt"}
+_ABOUT_EVENTS = (
+    f"Events: {', '.join(KINDS)}. Default, by the first given: "
+    + "; ".join(f"--{field[:-1]}: {events}" for field, events in _USUAL_EVENTS.items())
+    + "."
+)
 _OPTIONS = [
     click.argument(
         "source", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, allow_dash=True)
     ),
-    click.option("--topic", help="area/subject. One memory is live on a topic."),
+    click.option("--topic", help="area/subject. One memory is live on a topic. Default: kind/title."),
     click.option("--kind", type=click.Choice(list(LABELS), case_sensitive=False)),
     click.option("--title", help="What the agent reads first."),
     click.option("--body", help="What to do, and why."),
     click.option("--not-derivable", help="Why the code, tests and docs do not show it."),
-    click.option("--on", multiple=True, help=f"Events: {', '.join(KINDS)}. Inferred if left out."),
-    click.option("--path", "paths", multiple=True, metavar="GLOB", help="Fire on these files."),
+    click.option("--on", multiple=True, help=_ABOUT_EVENTS),
+    click.option(
+        "--path", "paths", multiple=True, metavar="GLOB", help="Fire on these files, from the root."
+    ),
     click.option("--symbol", "symbols", multiple=True, metavar="NAME", help="Fire on this identifier."),
     click.option("--command", "commands", multiple=True, metavar="WORDS", help="Fire on this command."),
     click.option("--keyword", "keywords", multiple=True, metavar="PHRASE", help="Fire on this phrase."),
@@ -60,8 +74,12 @@ def _memory_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _given(source: str | None, flags: dict[str, Any]) -> Fields:
-    """Flags win over the file. The trigger flags make one clause together."""
+def _given(source: str | None, flags: dict[str, Any], triggers: Sequence[Fields] = ()) -> Fields:
+    """Flags win over the file. `triggers` are those that the memory has now."""
+    if source and flags["paths"] and not source.endswith(("-", ".json", ".toml")):
+        raise Invalid(
+            f"{source} is no JSON or TOML file. If the shell expanded a --path, put the glob in quotes."
+        )
     fields = read_fields(source) if source else {}
     evidence = [
         {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
@@ -69,11 +87,22 @@ def _given(source: str | None, flags: dict[str, Any]) -> Fields:
     clause = {
         key.rstrip("_"): list(value) for key, value in flags.items() if isinstance(value, tuple) and value
     }
-    if clause:
-        usual = next((events for field, events in _USUAL_EVENTS.items() if field in clause), "read")
-        fields["triggers"] = [{"on": " ".join(clause.pop("on", [usual])).replace(",", " ").split(), **clause}]
+    fields |= {"triggers": [_clause(clause, triggers)]} if clause else {}
     fields |= {"evidence": evidence} if evidence else {}
     return fields | {key: value for key, value in flags.items() if isinstance(value, str)}
+
+
+def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
+    """The trigger flags make one clause together, or change the named fields of the only one."""
+    if len(triggers) > 1:
+        raise Invalid(
+            f"triggers: flags cannot say which of its {len(triggers)} clauses to change; "
+            "leave them out to use your editor, or give a FILE."
+        )
+    if "on" in given:
+        given["on"] = " ".join(given["on"]).replace(",", " ").split()
+    usual = next((events for field, events in _USUAL_EVENTS.items() if field in given), "read")
+    return (triggers[0] if triggers else {"on": usual.split()}) | given
 
 
 @click.command()
@@ -82,7 +111,8 @@ def _given(source: str | None, flags: dict[str, Any]) -> Fields:
 def add(source: str | None, candidate: bool, as_json: bool, **flags: Any) -> None:
     """Write a memory, from flags, a JSON or TOML FILE (- for stdin), or your editor.
 
-    On a topic that has a live memory, the new one supersedes it.
+    On a topic that has a live memory, the new one supersedes it. The trigger flags make one clause, which
+    fires when all of them match. For more clauses or a check, use a FILE or the editor.
     """
     store = current_store()
 
@@ -113,7 +143,7 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
         with changing(store) as lifecycle:
             return lifecycle.edit(lifecycle.get(loaded.memory.id, version=loaded.version), changes)
 
-    given = _given(source, flags)
+    given = _given(source, flags, canonical(loaded.fields, loaded.memory).get("triggers", ()))
     changes = {
         key: value for key, value in given.items() if key in CONTENT or loaded.fields.get(key) != value
     }

@@ -78,6 +78,8 @@ def _starting_point(git: Git, base: str | None) -> str:
     except GitError:
         if base is None:  # no commit yet
             return git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+        if not git.commits([base]):
+            raise Invalid(f"--base: git knows no commit {base}. Check the name, or fetch it.") from None
         raise Invalid(
             f"--base: git finds no commit that {base} shares with HEAD. In a shallow clone, fetch more."
         ) from None

@@ -150,6 +150,11 @@ def _state(project: Project) -> Iterator[Verdict]:
 
 
 def _store(project: Project) -> Iterator[Verdict]:
+    if not Path(project.root, ".dd").is_dir():
+        yield Verdict(
+            "error", f"{project.root} has no .dd/, so hooks say nothing there. Run `dd-hooks init`."
+        )
+        return
     with Store(project).index() as index:
         yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
         yield from (Verdict("error", problem) for problem in index.header["problems"])

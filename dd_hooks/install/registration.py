@@ -48,7 +48,11 @@ class Registration:
             else "local"
         )
 
-    def add(self, *, resident: bool, engram: bool) -> None:
+    def add(self, *, resident: bool | None, engram: bool) -> None:
+        if resident is None:
+            resident = any(
+                hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ())
+            )
         if resident and self.host is not claude.HOST:
             raise Invalid("--resident needs Claude Code's mcp_tool hooks; leave it out for other hosts.")
         if engram:

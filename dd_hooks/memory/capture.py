@@ -13,8 +13,10 @@ from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.recall import near_duplicates_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.schema import LIVE
+from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug
 from dd_hooks.memory.trigger_health import trigger_findings
+from dd_hooks.state.native import digest
 from dd_hooks.state.shapes import Summary
 
 
@@ -42,10 +44,10 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
 
 def add(store: Store, given: Fields, env: Mapping[str, str], *, as_candidate: bool) -> Captured:
     """A person's memory: live at once, unless they want it reviewed."""
-    topic = f"{given.get('kind', 'fact')}/{slug(str(given.get('title', ''))) or 'untitled'}".lower()
+    topic = given.get("topic") or _derived_topic(store, given)
     as_candidate = as_candidate or given.get("status") == "candidate"
     fields = new_fields(
-        {"topic": topic, **given}, store.project_id, status="candidate", origin="user_explicit"
+        {**given, "topic": topic}, store.project_id, status="candidate", origin="user_explicit"
     )
     draft = prepare(store.project, fields)
     warnings = warnings_about(store, draft, env)
@@ -53,9 +55,22 @@ def add(store: Store, given: Fields, env: Mapping[str, str], *, as_candidate: bo
         return Captured(lifecycle.create(draft, accepted_by="" if as_candidate else "person"), warnings)
 
 
+def _derived_topic(store: Store, given: Fields) -> str:
+    """Only a memory with the same title shares it, so that none is superseded by chance."""
+    title = str(given.get("title", ""))
+    topic = f"{slug(str(given.get('kind', 'fact'))) or 'fact'}/{slug(title) or 'untitled'}"
+    is_taken = any(each["topic"] == topic and each["title"] != title for each in store.summaries())
+    return f"{topic}-{digest(title)[:6]}" if is_taken else topic
+
+
 def warnings_about(store: Store, draft: Loaded, env: Mapping[str, str]) -> list[Finding]:
-    findings = trigger_findings([draft], Repository(store.project, env))
-    return findings + duplicate_findings([draft], store.summaries())
+    summaries = store.summaries()
+    findings = trigger_findings([draft], Repository(store.project, env), just_typed=True)
+    old = revised_by(store, draft, summaries) if draft.memory.status == "candidate" else None
+    if old and old.fields.get("check") and not draft.fields.get("check"):
+        problem, remedy = f'"{old.memory.title}" has one, and this revision drops it', "include it to keep it"
+        findings.append(Finding.about(draft, "check_dropped", "check", "", problem, remedy))
+    return findings + duplicate_findings([draft], summaries)
 
 
 def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[Finding]:

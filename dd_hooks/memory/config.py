@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
@@ -52,8 +53,7 @@ def read_config(root: str) -> tuple[Config, list[str]]:
         f"{CONFIG}: {key!r} is ignored; write it as {meant}."
         for key in fields
         if key not in Config.model_fields
-        for meant in Config.model_fields
-        if "".join(filter(str.isalpha, key.lower())) == meant.replace("_", "")
+        for meant in get_close_matches(key[:100].lower(), Config.model_fields.keys() - fields, 1, 0.8)
     ]
     try:
         return Config.model_validate(fields), misspelt

@@ -36,7 +36,7 @@ def _listed(value: object) -> object:
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError("is blank; fill it in or remove it")
+        raise ValueError("is blank; fill it in")
     return text
 
 
@@ -88,6 +88,10 @@ class Model(BaseModel):
             else data
         )
 
+    def _strays(self) -> str:
+        """Unknown keys, one of which is probably the missing one misspelt."""
+        return f" (not {', '.join(self.model_extra)})" if self.model_extra else ""
+
 
 class Clause(Model):
     """Fires when every field that it names matches. Any one entry of a field is enough."""
@@ -105,8 +109,9 @@ class Clause(Model):
         if not self.on:
             raise ValueError("`on` is empty; name at least one event")
         if not (self.paths or self.symbols or self.commands or self.keywords):
-            stray = f" (not {', '.join(self.model_extra)})" if self.model_extra else ""
-            raise ValueError(f"would fire on every event; add paths, symbols, commands or keywords{stray}")
+            raise ValueError(
+                f"would fire on every event; add paths, symbols, commands or keywords{self._strays()}"
+            )
         return self
 
 
@@ -133,9 +138,9 @@ class Check(Model):
         if not self.on:
             raise ValueError("`on` is empty; name edit, write or run")
         if "run" in self.on and not self.if_command:
-            raise ValueError("a check on run needs if_command")
+            raise ValueError(f"a check on run needs if_command{self._strays()}")
         if set(self.on) - {"run"} and not self.if_content:
-            raise ValueError("a check on edit or write needs if_content")
+            raise ValueError(f"a check on edit or write needs if_content{self._strays()}")
         return self
 
 

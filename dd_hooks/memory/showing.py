@@ -38,7 +38,7 @@ def details(store: Store, loaded: Loaded) -> str:
     ]
     rows += [("check left out", problem) for problem in loaded.check_problems]
     lines = [f"{name:15}{one_line(value)}" for name, value in rows if value]
-    check = [indented(to_toml(loaded.fields, ("check",)))] if loaded.fields.get("check") else []
+    check = ["check", indented(to_toml(loaded.fields, ("check",)))] if loaded.fields.get("check") else []
     return "\n".join([block(store, loaded), "", *lines, *check])
 
 

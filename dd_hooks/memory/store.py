@@ -89,11 +89,12 @@ class Store:
             on_topic = [summary for summary in summaries if summary["topic"] == reference]
             found = [summary for summary in on_topic if summary["status"] in prefer] or on_topic
         if not found and re.fullmatch(r"[\w-]+", reference):
-            if Path(self.root, MEMORIES, f"{reference}.json").exists():
-                self._load(f"{reference}.json")  # if the file is invalid, this says why
             found = [summary for summary in summaries if summary["id"].startswith(reference)]
+            for file in Path(self.root, MEMORIES).glob(f"{reference}{'' if found else '*'}.json"):
+                self._load(file.name)  # if the file is invalid, this says why
         if not found:
-            raise Invalid(f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them.")
+            missing = f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them."
+            raise Invalid(missing, *self.overview()[1][:5])
         if len(found) > 1:
             choices = (f"  {short_id(each['id'])}  {each['status']}  {each['title']}" for each in found[:10])
             raise Invalid(

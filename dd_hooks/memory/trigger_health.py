@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dd_hooks.engine.compiled import Clause, Glob
 from dd_hooks.engine.globs import EVERY_FILE, excludes, matches_any
@@ -33,14 +34,17 @@ def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob]
     return sorted(path for path in paths if not excludes(clause["not_paths"], path))
 
 
-def trigger_findings(memories: list[Loaded], repository: Repository) -> list[Finding]:
-    review = _Review(memories, repository)
+def trigger_findings(
+    memories: list[Loaded], repository: Repository, *, just_typed: bool = False
+) -> list[Finding]:
+    """While a memory is being written, a glob that matches nothing is more likely a slip than foresight."""
+    review = _Review(memories, repository, just_typed)
     return [finding for loaded in memories for finding in review.findings(loaded)]
 
 
 class _Review:
-    def __init__(self, memories: list[Loaded], repository: Repository) -> None:
-        self._repository = repository
+    def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
+        self._repository, self._just_typed = repository, just_typed
         self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
         self._absent = repository.absent(s for m in memories for c in m.rule["clauses"] for s in c["symbols"])
 
@@ -52,7 +56,7 @@ class _Review:
             for name, value, problem, remedy in _contradictions(source, clause):
                 yield Finding.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
             for glob in source.paths:
-                yield from self._dead_glob(loaded, f"{field}.paths", glob, may_be_new="write" in source.on)
+                yield from self._dead_glob(loaded, f"{field}.paths", glob, source.on)
                 yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
             for symbol in self._absent.intersection(clause["symbols"]):
                 remedy = "use the name that the code has now, or remove it"
@@ -68,9 +72,9 @@ class _Review:
                     yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
         if loaded.rule["check"] and (check := loaded.memory.check):
             for glob in check.paths:
-                yield from self._dead_glob(loaded, "check.paths", glob, may_be_new="write" in check.on)
+                yield from self._dead_glob(loaded, "check.paths", glob, check.on)
 
-    def _dead_glob(self, loaded: Loaded, field: str, source: str, *, may_be_new: bool) -> Iterator[Finding]:
+    def _dead_glob(self, loaded: Loaded, field: str, source: str, events: Sequence[str]) -> Iterator[Finding]:
         globs, root = compile_globs([source]), self._repository.root
         if any(self._reach.get(g["text"]) or os.path.isfile(os.path.join(root, g["text"])) for g in globs):
             return
@@ -80,15 +84,25 @@ class _Review:
             remedy = f"git shows a rename: use {moved}"
         elif any(os.path.isdir(os.path.join(root, glob["text"])) for glob in globs):
             remedy = f"for the files in that folder, write {source}/**"
-        elif may_be_new:
+        elif slip := _slip(source, root):
+            remedy = slip
+        elif "write" in events and (len(events) == 1 or not self._just_typed):
             return
-        elif "/" not in source and self._repository.reach(compile_globs([f"**/{source}"])):
-            remedy = f"to match at any depth, write **/{source}"
+        elif deeper := self._at_any_depth(source):
+            remedy = f"to match at any depth, write {deeper}"
+        elif "write" in events:
+            remedy = "globs start at the project's root; if its files are yet to be written, all is well"
         else:
             remedy = (
                 "correct it or remove it; globs start at the project's root, and ignored files do not count"
             )
         yield Finding.about(loaded, "dead_glob", field, source, f"{source} matches no file", remedy)
+
+    def _at_any_depth(self, source: str) -> str:
+        deeper = (
+            re.sub(r"\*\*(?=[^/*])", "**/*", source) if "/" in source else f"**/{source.replace('**', '*')}"
+        )
+        return deeper if deeper != source and self._repository.reach(compile_globs([deeper])) else ""
 
     def _moved(self, source: str, globs: list[Glob]) -> str:
         """The glob that the files it once matched would match now."""
@@ -113,6 +127,17 @@ class _Review:
             yield Finding.about(
                 loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
             )
+
+
+def _slip(source: str, root: str) -> str:
+    """The remedy for a glob that is written as another tool would want it."""
+    if source.startswith("!"):
+        return f"to leave files out, put {source[1:]} in not_paths"
+    if source.startswith(root + os.sep):
+        return f"globs start at the project's root: write {source[len(root) + 1 :]}"
+    if "," in source and "{" not in source:
+        return "give each glob as an entry of its own"
+    return ""
 
 
 def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:

@@ -1,5 +1,6 @@
 """Rule files of Claude Code, Cursor and Copilot, as candidates."""
 
+import re
 import uuid
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from dd_hooks.memory.glob_compiler import compile_globs
 from dd_hooks.memory.importers import front_matter
 from dd_hooks.memory.importers.batch import Converted
 from dd_hooks.memory.importers.sections import heading_of, pieces
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.schema import LONGEST_BODY, LONGEST_TITLE
 from dd_hooks.memory.store import Store, slug
 from dd_hooks.state.files import MIB, Unreadable, read_inside
@@ -26,9 +28,16 @@ _MOST_ENTRIES = 12
 _STAYS = "so it is better left where it is"
 
 
-def rule_files(root: str, given: list[Path]) -> list[str]:
-    """By default, those in the three tools' usual places."""
-    found = [] if given else [path for pattern in _USUAL_PLACES for path in sorted(Path(root).glob(pattern))]
+def rule_files(repository: Repository, given: list[Path]) -> list[str]:
+    """By default, those in the three tools' usual places, at the root and in any folder that git sees."""
+    root = repository.root
+    folders = [] if given else sorted({"", *map(_scope, repository.files)})
+    found = [
+        path
+        for folder in folders
+        for place in _USUAL_PLACES
+        for path in sorted(Path(root, folder).glob(place))
+    ]
     for path in (path.resolve() for path in given):
         found += (
             sorted(each for suffix in ("md", "mdc") for each in path.rglob(f"*.{suffix}"))
@@ -38,6 +47,12 @@ def rule_files(root: str, given: list[Path]) -> list[str]:
     return list(
         dict.fromkeys((p.relative_to(root) if p.is_relative_to(root) else p).as_posix() for p in found)
     )
+
+
+def _scope(source: str) -> str:
+    """The folder that a nested rule file speaks for, with its slash; empty for the whole project."""
+    match = re.match(r"(.+/)\.(claude|cursor)/rules/", source)
+    return match[1] if match and not Path(source).is_absolute() else ""
 
 
 def convert_rule(store: Store, source: str) -> Converted:
@@ -59,6 +74,8 @@ def convert_rule(store: Store, source: str) -> Converted:
         return Converted(
             source, "left", f"it {'matches every file' if wanted else 'names no paths'}, {_STAYS}"
         )
+    folder = _scope(source)
+    wanted, unwanted = ([folder + glob.removeprefix(folder) for glob in each] for each in (wanted, unwanted))
     description = " ".join(front_matter.values(fields.get("description", "")))
     parts = pieces(body, LONGEST_BODY)
     name = Path(source).name.removesuffix(".instructions.md").removesuffix(".mdc").removesuffix(".md")
