@@ -53,6 +53,7 @@ def fires(phrase, command):
         ("diff <(sort a.txt) b.txt", "read:a.txt read:b.txt"),
         ("echo a.py | xargs cat", "read:a.py"),
         ("printf '%s\\n' a b | xargs -I{} cat {}.py", "read:a.py read:b.py"),
+        ("cat a.py; *2>b.txt", "read:a.py write:b.txt"),
         ("git log -L1,5:a.py", "read:a.py"),
         ("cd nowhere || cd src; cat a.py", "read:src/a.py"),
         ("mkdir new && cd new || exit 1; cat a.py", "read:new/a.py"),
@@ -210,7 +211,7 @@ def test_a_plain_line_means_the_same_without_the_grammar(command):
         assert everything_about(command) == quickly
 
 
-FRAGMENTS = [*"\"'`\\$(){}[]|&;<>#*~= \né\ud800\0", "<<E", "\nE\n", "$(", "${", "a=", "-c", "-i", "--"]
+FRAGMENTS = [*"\"'`\\$(){}[]|&;<>#*~= \né\ud800\0", "<<E", "\nE\n", "$(", "${", "2>", "a=", "-c", "-i", "--"]
 PROGRAMS = "cat sed sh git show cd for in do done xargs -I find -exec mv printf %s"
 FRAGMENTS += [f" {word} " for word in PROGRAMS.split()]
 

@@ -178,7 +178,7 @@ class Walker:
         """Note the files that a redirect writes in `targets`, and give what it feeds in."""
         if node.type == "heredoc_redirect":
             return self._heredoc(node, command, files.scope)
-        operands = [child for child in node.named_children if child.type != "file_descriptor"]
+        operands = [child for child in node.named_children if child.type not in ("file_descriptor", "ERROR")]
         end = operands[0].start_byte if operands else node.end_byte
         operator = decoded(self._source, node.start_byte, end)
         if not operands:
@@ -196,7 +196,9 @@ class Walker:
             files.read([word])
             return Stream()
         if not (operator.endswith("&") and (word.value.isdigit() or word.value == "-")):
-            targets.append(("edit" if ">>" in operator else "write", word, operator[0] in ">&1"))
+            targets.append(
+                ("edit" if ">>" in operator else "write", word, operator.startswith((">", "&", "1")))
+            )
         return None
 
     def _heredoc(self, node: Node, command: Command, scope: Scope) -> Stream:
