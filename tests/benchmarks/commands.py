@@ -45,7 +45,7 @@ def artifacts(folder, options):
                     "mem_search", "Found 1", lambda n: {"query": f"sdd/change{n % 12}/spec"}
                 ),
                 "a full-text search": case(
-                    "mem_search", "Found", lambda n: {"query": f"word{300 + n % 9} word{40 + n % 7}"}
+                    "mem_search", "Found", lambda n: {"query": f"word{300 + n % 7} word{40 + n % 7}"}
                 ),
                 "the same, with words that half of them have": case(
                     "mem_search", "Found", lambda n: {"query": f"word{20 + n % 9} word{40 + n % 7}"}

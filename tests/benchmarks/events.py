@@ -83,12 +83,14 @@ def events(folder, options):
     for count in (1000, 10_000):
         box = project(folder / str(count), count)
         warm(box)
-        cases = baselines(box) | event_cases(box, through_stdin(box), commands, "stdin")
         with Resident(box) as server:
-            cases |= event_cases(box, server.send, commands, "resident")
+            cases = baselines(box)
+            # Like "resident: nothing matches", it follows other processes and so finds the CPU's caches cold.
             cases["resident: a call that does nothing"] = lambda _, server=server: timed(
                 lambda: server.call("none", {})
             )
+            cases |= event_cases(box, through_stdin(box), commands, "stdin")
+            cases |= event_cases(box, server.send, commands, "resident")
             table(f"{count:,} memories", interleaved(cases, options.rounds))
         payload = json.dumps(call(box, "Read", file_path="src/area1/module0.py")).encode()
         print(f"peak of a Read: {peak_megabytes(cached_hook_command('claude'), box, payload):.0f} MB")
