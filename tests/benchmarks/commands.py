@@ -5,7 +5,7 @@ import random
 import time
 
 from dd_hooks.artifacts.changes import NEEDS
-from tests.benchmarks.measuring import interleaved, peak_megabytes, table, timed
+from tests.benchmarks.measuring import interleaved, peak_megabytes, table, timed, timed_answer
 from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project, prose
 from tests.support.sandbox import DD_HOOKS, Sandbox, on
@@ -23,9 +23,8 @@ def health(folder, _options):
 
 
 def _expecting(expected, action):
-    answers = []
-    milliseconds = timed(lambda: answers.append(action()))
-    assert expected in answers[0], answers[0][:500]
+    milliseconds, answer = timed_answer(action)
+    assert expected in answer, answer[:500]
     return milliseconds
 
 

@@ -7,7 +7,15 @@ import time
 from contextlib import ExitStack
 from functools import partial
 
-from tests.benchmarks.measuring import baselines, interleaved, peak_megabytes, process, table, timed
+from tests.benchmarks.measuring import (
+    baselines,
+    interleaved,
+    peak_megabytes,
+    process,
+    table,
+    timed,
+    timed_answer,
+)
 from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project
 from tests.client.claude import Claude, tool
@@ -33,9 +41,8 @@ def through_stdin(box):
 
 def cost(send, payload, expected=None):
     """Milliseconds for an event, whose answer is checked so that a broken hook cannot look fast."""
-    answers = []
-    milliseconds = timed(lambda: answers.append(send(payload)))
-    said = json.dumps(answers[0])
+    milliseconds, answer = timed_answer(lambda: send(payload))
+    said = json.dumps(answer)
     assert "systemMessage" not in said, said
     assert expected is None or (expected in said if expected else said == "{}"), said
     return milliseconds

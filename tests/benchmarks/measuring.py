@@ -17,10 +17,14 @@ _PEAK = (
 )
 
 
-def timed(action):
+def timed_answer(action):
     start = time.perf_counter()
-    action()
-    return (time.perf_counter() - start) * 1000
+    answer = action()
+    return (time.perf_counter() - start) * 1000, answer
+
+
+def timed(action):
+    return timed_answer(action)[0]
 
 
 def process(argv, box, stdin=b""):
