@@ -45,7 +45,7 @@ def details(store: Store, loaded: Loaded) -> str:
 def revised_by(store: Store, loaded: Loaded, summaries: list[Summary]) -> Loaded | None:
     """What accepting a candidate would supersede, or what a decided memory did."""
     memory = loaded.memory
-    found = [s for s in summaries if s["id"] == memory.replaces]
+    found = [s for s in summaries if s["id"] == memory.replaces] if memory.replaces else []
     if memory.status == "candidate":
         found = [s for s in summaries if s["topic"] == memory.topic and s["status"] in LIVE] or found
     return store.load(found[0]) if found else None
