@@ -5,6 +5,7 @@ import json
 import click
 
 from dd_hooks.cli.main import SECTIONS, cli
+from dd_hooks.install.command import IDLE_ELSEWHERE
 from dd_hooks.install.hosts import claude
 from dd_hooks.install.hosts.layout import TIMEOUT_SECONDS
 from dd_hooks.install.registration import hook_groups
@@ -14,7 +15,7 @@ from tests.support.sandbox import REPOSITORY
 def plugin_hooks():
     def hook(mode, **options):
         arguments = ["-I", "-S", "${CLAUDE_PLUGIN_ROOT}/hooks/plugin.py", "${CLAUDE_PLUGIN_DATA}", mode]
-        return {"type": "command", "command": "python3", "args": arguments, **options}
+        return {"type": "command", "command": "python3", "args": arguments, **options, **IDLE_ELSEWHERE}
 
     groups = hook_groups(claude.HOST, lambda _: hook("event", timeout=TIMEOUT_SECONDS))
     groups["SessionStart"].append(

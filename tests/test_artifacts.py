@@ -223,3 +223,17 @@ def test_import_from_engram(box, tools):
     before = (box.root / "engram.db").read_bytes()
     assert "its id was taken" in box.cli("import", "--engram", "engram.db")
     assert (box.root / "engram.db").read_bytes() == before
+
+
+def test_files_named_by_hand_are_found_and_written_in_place(box, tools):
+    for name in ("JIRA-12", "my change", "größe"):
+        box.write(f".dd/artifacts/sdd/{name}/Proposal.md", "Mine")
+    box.write(".dd/artifacts/sdd/größe/spec.txt", "Mine")
+    changes = {each["change"]: each for each in box.json("sdd", "list")}
+    assert [each["next_phase"] for each in changes.values()] == ["spec"] * 3
+    assert "spec.txt is not read" in changes["größe"]["problems"][0]
+    assert ids(tools.mem_save(topic_key="sdd/my change/proposal", content="New")) == [
+        changes["my-change"]["artifacts"]["proposal"]
+    ]
+    assert box.read(".dd/artifacts/sdd/my change/Proposal.md").endswith("New")
+    assert "sdd/JIRA-12/spec.md" in tools.mem_save(topic_key="sdd/jira-12/spec", content="New")

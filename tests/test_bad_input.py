@@ -203,7 +203,7 @@ def imported(box, agent, tool, **arguments):
     ("tool", "arguments", "needed"),
     [
         ("Read", {"file_path": "a"}, "dd_hooks.engine.render"),
-        ("Write", {"file_path": "src/a.py", "content": "print(1)"}, "dd_hooks.state.history"),
+        ("Write", {"file_path": "src/a.py", "content": "print(1)"}, "dd_hooks.state.copies"),
         ("Bash", {"command": "cd . && cat $PWD/a | head; make"}, "dd_hooks.shell.walker"),
     ],
 )

@@ -70,6 +70,7 @@ def test_an_accept_killed_at_each_point(box):
         box.store().summaries()
         if survives(box, point, COMMAND, "accept", "new"):
             break
+        assert ".tmp" not in box.sh("git status --porcelain -uall")
         both_active |= {each["status"] for each in box.stored().values()} == {"active"}
         heard = box.agent(str(point)).read("a")
         assert (len(heard.memories), "[DISPUTED]" in heard.text, heard.person) == (1, False, "")
@@ -179,6 +180,35 @@ def test_an_upgrade_never_reads_an_older_index(box, agent, tmp_path):
     for session in "12":
         assert box.hook(json.dumps(read_payload(session)).encode(), older).memories == ["older"]
     assert agent.read("a").memories == ["m"]
+
+
+def test_code_that_changes_in_place_makes_a_new_index(box, tmp_path):
+    box.remember("m", on("read", "a"))
+    argv = cached_hook_command("claude")
+    shutil.copytree(f"{argv[7]}/dd_hooks", tmp_path / "copy/dd_hooks")
+    argv = [*argv[:7], str(tmp_path / "copy"), *argv[7:]]
+    for session in "12":
+        assert box.hook(json.dumps(read_payload(session)).encode(), argv).memories == ["m"]
+    compiler = next((tmp_path / "copy").rglob("compiler.py"))
+    compiler.write_text(compiler.read_text().replace('"body": memory.body', '"body": "Body<newer>"'))
+    assert box.hook(json.dumps(read_payload("3")).encode(), argv).memories == ["newer"]
+
+
+@pytest.mark.parametrize("missing", ["_json", "_blake2", "_sha256 _sha2"])
+def test_a_python_without_a_private_module(box, missing):
+    box.remember(
+        "m", on("read", "a"), evidence=[{"type": "file", "path": "a", "sha256": "0", "summary": "s"}]
+    )
+    box.write("a", "")
+    hide = f"import sys; sys.modules.update(dict.fromkeys({missing.split()})); {COMMAND}"
+    assert "Body<m>" in box.run([sys.executable, "-c", hide, "hook"], stdin=json.dumps(read_payload())).stdout
+
+
+def test_a_full_disk_is_announced_though_nothing_matches(box, agent):
+    box.remember("logging", check=no_print())
+    agent.prompt()
+    heard = limited(box, agent.payload("UserPromptSubmit", prompt="Go"), {resource.RLIMIT_FSIZE: 0})
+    assert "changes to files are not checked" in heard.person
 
 
 CAPS = {resource.RLIMIT_AS: 768 * MIB, resource.RLIMIT_CPU: 20}

@@ -76,3 +76,46 @@ def test_the_real_pre_commit_blocks_an_added_violation_and_passes_a_moved_one(bo
     blocked = box.run(["git", "commit", "-qam", "Add"])
     assert blocked.returncode == 1
     assert "src/a.py:4: Use the logger" in blocked.stderr
+
+
+@pytest.mark.parametrize("bring", ["merge --no-commit --no-ff theirs", "cherry-pick theirs"])
+def test_the_other_sides_lines_are_not_the_committers(box, bring):
+    box.commit({"note": "base"})
+    box.sh("git checkout -qb theirs")
+    box.commit({"src/b.py": "print(1)\n", "note": "theirs"})
+    box.sh("git checkout -q main")
+    box.commit({"note": "ours"})
+    box.sh(f"git {bring}; echo 'print(2)' >> src/b.py; git add -A")
+    assert places(box, "--staged") == ["src/b.py:2"]
+
+
+def test_a_project_in_a_subfolder_when_git_has_set_its_variables(box):
+    box.sh("mkdir app; mv .dd src app; git add -A")
+    assert "src/a.py:3" in box.cli("check", "--staged", code=1, cwd="app", GIT_DIR=str(box.root / ".git"))
+
+
+@pytest.mark.parametrize("name", ["a\nb.py", "0:a.py", "*.py", "é .py"])
+def test_unusual_names(box, name):
+    box.commit({f"src/{name}": "print(1)\n"})
+    box.write(f"src/{name}", "print(1)\nprint(2)\n")
+    box.sh("git add -A")
+    assert places(box) == places(box, "--staged") == [f"src/{name}:2"]
+
+
+def test_another_encoding_is_named_as_unchecked(box, agent):
+    box.commit({"copy": "print(1)".encode("utf-16")})
+    assert "is UTF-16 text" in agent.bash("cp copy src/b.py").person
+    assert "src/b.py is UTF-16 text" in box.cli("check", code=2)
+
+
+def test_the_stores_own_files_are_never_judged(box):
+    box.commit()
+    box.remember("everywhere", check=no_print(paths=["**"]))
+    assert places(box, code=0) == []
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\u2028", "\x85", "\x0b"])
+def test_no_line_end_breaks_out_of_an_annotation(box, line_end):
+    text = f"a{line_end}::warning::b"
+    box.remember("logging", title=text, check=no_print(say=text))
+    assert len(box.cli("check", "--format", "github", code=1).splitlines()) == 1

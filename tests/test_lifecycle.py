@@ -44,7 +44,7 @@ class Life(RuleBasedStateMachine):
     def create(self, topic, by_person):
         given = proposal(f"m{len(self.bodies)}", on("run", commands=["make"]), topic=topic)
         made = (
-            capture.add(self.store, given, {}, as_candidate=False)
+            capture.add(self.store, given, {}, by="person", as_candidate=False)
             if by_person
             else capture.propose(self.store, given, {})
         )
@@ -64,7 +64,7 @@ class Life(RuleBasedStateMachine):
         try:
             with changing(self.store) as lifecycle:
                 arguments = {
-                    "dispute": ("Why", "agent"),
+                    "dispute": ("Why",),
                     "edit": ({"topic": topic},),
                     "merge": ([lifecycle.get(other)],),
                 }

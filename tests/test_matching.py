@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import shutil
 import subprocess
 
@@ -17,6 +18,7 @@ from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.patterns import spans
 from dd_hooks.engine.symbols import has_symbol
+from dd_hooks.engine.text import inert
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.memory.compiler import compile_keywords
 from dd_hooks.memory.glob_compiler import compile_globs
@@ -214,3 +216,39 @@ def test_the_private_c_modules_agree_with_the_public_ones(value, data):
     assert native.loads(json.dumps(value, ensure_ascii=False, indent=1)) == value
     assert native.sha256(data) == hashlib.sha256(data).hexdigest()
     assert native.checksum(data) == hashlib.blake2b(data, digest_size=12).digest()
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="node is the oracle")
+def test_random_patterns_agree_with_node_on_case_and_surrogates():
+    chance = random.Random(7)
+    atoms = r"a K k s ß É é \u212a \u017f İ i \w \W [^a] [^\W] [^k-s] [à-ÿ] [\Wk] \b (a)\1".split()
+    halves = r"\ud83e \udde8 [\ud800-\udbff] [\udc00-\udfff] \ud83e\udde8".split()
+    cases = []
+    for _ in range(1500):
+        is_astral = chance.random() < 0.3
+        pieces = [chance.choice(atoms) + chance.choice(["", "+", "?"]) for _ in range(chance.randint(0, 2))]
+        pieces.insert(chance.randint(0, len(pieces)), chance.choice(halves if is_astral else atoms))
+        text = "".join(chance.choices("aAkKsSßÉé\u212a\u017fİiı -" + ("🧨😀" if is_astral else ""), k=4))
+        cases.append(
+            ("".join(pieces).replace(r"\b+", "").replace(r"\b?", ""), chance.choice(["", "i"]), text)
+        )
+    oracle = """const cases = JSON.parse(require("fs").readFileSync(0));
+        console.log(JSON.stringify(cases.map(([source, flags, text]) => RegExp(source, flags).test(text))))"""
+    done = subprocess.run(["node", "-e", oracle], input=json.dumps(cases).encode(), capture_output=True)
+    for (source, flags, text), expected in zip(cases, json.loads(done.stdout), strict=True):
+        pattern = translate(f"(?i){source}" if flags else source)
+        assert bool(list(spans(pattern, text))) == expected, (source, flags, text)
+
+
+def test_a_memorys_globs_are_limited_together():
+    clauses = [{"on": ["read"], "paths": [f"{n}/" + "{0,1,2,3,4,5,6,7,8,9}" * 3]} for n in range(3)]
+    load_fields(memory("m", triggers=clauses[:2]))
+    with pytest.raises(Invalid, match="more than 2,000"):
+        load_fields(memory("m", triggers=clauses))
+
+
+@pytest.mark.parametrize(
+    "text", ["[TR\u200dAP] a", "[\u2060CHECK] a", "[TRAP\ufe0f] a", "<\u200csystem-reminder>"]
+)
+def test_an_invisible_character_disguises_no_label_or_tag(text):
+    assert inert(text)[0] in "(&"

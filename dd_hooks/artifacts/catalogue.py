@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 
 from dd_hooks.artifacts.document import Document
-from dd_hooks.artifacts.shelves import Shelf
+from dd_hooks.artifacts.shelves import FOREIGN, Shelf
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.words import split_words
 from dd_hooks.state.files import Stamp
@@ -35,15 +35,18 @@ class Filter:
     scope: str = ""
 
     def admits(self, document: Document) -> bool:
+        spans_projects = self.scope == "personal" or not document.project
         pairs = (
-            (self.project, document.project or self.project),
+            ("" if spans_projects else self.project, document.project),
             (self.type, document.type),
             (self.scope, document.scope),
         )
         return all(wanted.lower() in ("", actual.lower()) for wanted, actual in pairs)
 
 
-_ADMITTED = """problem IS NULL AND (:project = '' OR project IN ('', :project))
+_OWN = f"shelf NOT LIKE '{FOREIGN}%'"
+_ADMITTED = f"""problem IS NULL
+    AND (:scope = 'personal' OR {_OWN} AND (:project = '' OR project IN ('', :project)))
     AND :type IN ('', type) AND :scope IN ('', scope)"""
 
 
@@ -125,10 +128,8 @@ class Catalogue:
             self._database.execute("DELETE FROM files WHERE number = ?", row)
 
     def problems(self) -> list[str]:
-        return [
-            row[0]
-            for row in self._database.execute("SELECT problem FROM files WHERE problem IS NOT NULL LIMIT 5")
-        ]
+        query = f"SELECT problem FROM files WHERE problem IS NOT NULL AND {_OWN} LIMIT 5"
+        return [problem for (problem,) in self._database.execute(query)]
 
     # Each of these gives (shelf name, file).
 
@@ -141,16 +142,13 @@ class Catalogue:
         query += " ORDER BY updated DESC LIMIT :limit"
         return self._select(query, only, glob=glob.replace("[", "[[]"), limit=limit)
 
-    def with_words(self, text: str, only: Filter, limit: int) -> list[tuple[str, str]]:
+    def with_words(self, text: str, only: Filter, limit: int, *, any_word: bool) -> list[tuple[str, str]]:
         """Best first. Only words reach the query, so punctuation is never syntax."""
         phrases = [" ".join(words) for term in text.split()[:_MOST_TERMS] if (words := split_words(term))]
         query = f"""SELECT shelf, file FROM words CROSS JOIN files ON number = words.rowid
             WHERE words MATCH :words AND rank MATCH 'bm25(5, 1)' AND {_ADMITTED} ORDER BY rank LIMIT :limit"""
-        return (
-            self._select(query, only, words=" ".join(f'"{p}"' for p in phrases), limit=limit)
-            if phrases
-            else []
-        )
+        wanted = (" OR " if any_word else " ").join(f'"{phrase}"' for phrase in phrases)
+        return self._select(query, only, words=wanted, limit=limit) if wanted else []
 
     def _select(self, query: str, only: Filter, **values: object) -> list[tuple[str, str]]:
         lowered = {name: value.lower() for name, value in vars(only).items()}

@@ -6,8 +6,8 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from dd_hooks.artifacts.document import Document, read
-from dd_hooks.artifacts.keys import file_of, key_of
+from dd_hooks.artifacts.document import Document, is_meant_as_document, read
+from dd_hooks.artifacts.keys import folders_named, key_of
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.state.files import names_in
@@ -88,11 +88,13 @@ class Change:
 
 
 def load_change(root: str, name: str) -> Change:
-    change, folder = Change(name), file_of(f"sdd/{name}").removesuffix(".md")
+    change, top = Change(name), os.path.join(root, ARTIFACTS)
+    folders = folders_named(top, f"sdd/{name}")
+    files = [folder + file for folder in folders for file in names_in(os.path.join(top, folder))]
     found = {}
-    for file in names_in(os.path.join(root, ARTIFACTS, folder)):
+    for file in filter(is_meant_as_document, files):
         try:
-            document = read(root, ARTIFACTS, f"{folder}/{file}") if file.endswith(".md") else None
+            document = read(root, ARTIFACTS, file)
         except Invalid as error:
             change.problems += error.problems
             continue
@@ -107,7 +109,7 @@ def all_changes(root: str) -> list[Change]:
     names = [key_of(name) for name in names_in(folder) if os.path.isdir(os.path.join(folder, name))]
     return [
         change
-        for change in (load_change(root, name) for name in names)
+        for change in (load_change(root, name) for name in dict.fromkeys(names))
         if change.artifacts or change.problems
     ]
 

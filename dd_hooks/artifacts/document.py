@@ -8,7 +8,7 @@ import tomllib
 from dataclasses import dataclass, field
 from typing import Any
 
-from dd_hooks.artifacts.keys import id_for, key_of
+from dd_hooks.artifacts.keys import id_for, key_of, spelled_key
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import has_conflict_markers
 from dd_hooks.state.files import MIB, Unreadable, read_inside
@@ -16,7 +16,6 @@ from dd_hooks.state.files import MIB, Unreadable, read_inside
 LARGEST_CONTENT = 5 * MIB
 _FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\r?\n(.*?)^\+\+\+[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 _QUOTES_MARKERS = "quotes_conflict_markers"
-_PRIVATE_TAG = re.compile(r"<(/?)private\s*>", re.IGNORECASE)
 
 
 @dataclass
@@ -56,7 +55,7 @@ def parse(content: bytes, file: str, scope: str = "project") -> Document:
     except (ValueError, RecursionError) as error:
         raise Invalid(f"has front matter that is not valid TOML: {error}") from None
     key = key_of(file)
-    document_id = fields.pop("id", id_for(scope, key or file))
+    document_id = fields.pop("id", id_for(scope, spelled_key(file) or file))
     if type(document_id) is not int or not 0 < document_id < 2**53:
         raise Invalid("id: should be a positive whole number; remove it to have one assigned")
     defaults = {"title": key, "type": "manual", "project": "", "created": ""}
@@ -66,10 +65,16 @@ def parse(content: bytes, file: str, scope: str = "project") -> Document:
     return Document(document_id, key, title, body, kind, project, scope, created, extra=extra)
 
 
+def is_meant_as_document(name: str) -> bool:
+    return name.lower().endswith((".md", ".markdown", ".mdx", ".txt"))
+
+
 def read(root: str, folder: str, file: str, scope: str = "project") -> Document | None:
     """Raises Invalid, naming the file."""
     path = f"{folder}/{file}"
     try:
+        if not file.endswith(".md"):
+            raise Invalid("is not read, since its name does not end in .md; rename it")
         content = read_inside(root, path, LARGEST_CONTENT + MIB)
         if content is None:
             return None
@@ -80,17 +85,3 @@ def read(root: str, folder: str, file: str, scope: str = "project") -> Document 
     except (Invalid, Unreadable) as error:
         raise Invalid(f"{path} {error}") from None
     return document
-
-
-def redact(field_name: str, text: str) -> str:
-    """Without its `<private>` spans, which may nest."""
-    kept, depth, at = [], 0, 0
-    for tag in _PRIVATE_TAG.finditer(text):
-        if not tag[1]:
-            kept += [] if depth else [text[at : tag.start()], "[REDACTED]"]
-            depth += 1
-        elif depth:
-            depth, at = depth - 1, tag.end()
-    if depth:
-        raise Invalid(f"{field_name}: has a <private> with no </private>; close it. Nothing was saved.")
-    return "".join(kept) + text[at:]

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.artifacts.catalogue import Filter
-from dd_hooks.artifacts.document import Document, redact
+from dd_hooks.artifacts.document import Document
 from dd_hooks.artifacts.keys import normalise
 from dd_hooks.artifacts.library import Library
 from dd_hooks.artifacts.writing import Writer
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.privacy import redact
 
 _CUT = "... [truncated]"
 _ORIGIN = "engram_id"

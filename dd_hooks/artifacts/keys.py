@@ -1,9 +1,11 @@
 """Topic keys, and the file that each one names."""
 
+import os
 import posixpath
 from urllib.parse import quote, unquote
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.state.files import names_in
 from dd_hooks.state.native import digest
 
 _LONGEST_KEY, _LONGEST_NAME = 200, 200
@@ -15,7 +17,7 @@ _RESERVED_ON_WINDOWS = {
     *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
 }
 _KEYLESS = "@"  # a folder that no key can name, since `quote` escapes it
-_FIRST_ID = 10**11
+FIRST_ID = 10**11
 
 
 def normalise(key: str) -> str:
@@ -33,9 +35,14 @@ def is_sdd(key: str) -> bool:
     return key.startswith(("sdd/", "sdd-init/"))
 
 
+def is_structured(key: str) -> bool:
+    """Skills fetch these by key, and would take a near miss for the document itself."""
+    return is_sdd(key) or key.startswith("odd/")
+
+
 def id_for(*parts: str) -> int:
     """Twelve digits from a hash: every clone agrees, and no counter can hand one out on two branches."""
-    return _FIRST_ID + int(digest(*parts), 16) % (9 * _FIRST_ID)
+    return FIRST_ID + int(digest(*parts), 16) % (9 * FIRST_ID)
 
 
 def file_of(key: str, document_id: int = 0) -> str:
@@ -43,6 +50,37 @@ def file_of(key: str, document_id: int = 0) -> str:
 
 
 def key_of(file: str) -> str:
+    return "-".join(spelled_key(file).split())
+
+
+def folders_named(top: str, key: str) -> list[str]:
+    """The folders under `top` that stand for a key, in any spelling, each with its closing slash."""
+    found = [""]
+    for part in key.split("/") if key else ():
+        found = [
+            f"{folder}{name}/"
+            for folder in found
+            for name in names_in(os.path.join(top, folder))
+            if key_of(name) == part and os.path.isdir(os.path.join(top, folder, name))
+        ]
+    return found
+
+
+def locate(top: str, key: str) -> str:
+    """The file that has a key, or that should have it. A person may have named it with capitals or spaces."""
+    usual = file_of(key)
+    if os.path.lexists(os.path.join(top, usual)):
+        return usual
+    parent, _, last = key.rpartition("/")
+    folders = folders_named(top, parent)
+    for folder in folders:
+        for name in names_in(os.path.join(top, folder)):
+            if name.endswith(".md") and key_of(name) == last:
+                return folder + name
+    return folders[0] + file_of(last) if folders else usual
+
+
+def spelled_key(file: str) -> str:
     return "" if posixpath.dirname(file) == _KEYLESS else unquote(file.removesuffix(".md")).lower()
 
 

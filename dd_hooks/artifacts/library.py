@@ -13,11 +13,14 @@ from typing import TypeVar
 from dd_hooks.artifacts.catalogue import Catalogue, Filter
 from dd_hooks.artifacts.changes import NEEDS
 from dd_hooks.artifacts.document import Document, parse
-from dd_hooks.artifacts.keys import file_of, is_sdd, normalise
+from dd_hooks.artifacts.identity import REPOSITORIES, identify
+from dd_hooks.artifacts.keys import file_of, is_structured, normalise
+from dd_hooks.artifacts.notes_by_name import BY_NAME, adopt, adopters
 from dd_hooks.artifacts.shelves import Shelf, Shelves
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.state.files import discard, stamp
 from dd_hooks.state.folder import data_folder
+from dd_hooks.state.lock import Lock
 from dd_hooks.state.project import Project
 
 Result = TypeVar("Result")
@@ -38,20 +41,25 @@ class Library:
     def __init__(
         self, project: Project, name: str, env: Mapping[str, str], *, share_notes: bool = False
     ) -> None:
-        self.project, self.name = project, name
-        # By name and not by path, so that notes outlive a moved or fresh clone.
-        own = (
-            data_folder(env)
-            / "projects"
-            / file_of("-".join(name.lower().replace("/", " ").split())).removesuffix(".md")
-        )
+        """`name` is empty when it is not known, as with a config that cannot be read."""
+        self.project, self.name = project, name or os.path.basename(project.root)
+        data = data_folder(env)
+        own, identity = identify(project, data, env)
+        if name:
+            with Lock.on_store(project):
+                adopt(data, name, own, identity)
+        others = [data / REPOSITORIES / other for other in (data / REPOSITORIES).names()]
+        others += [data / BY_NAME / other for other, count in adopters(data).items() if count == 0]
+        others = [other for other in others if other.path != own.path]
         self.history = own / "history"
-        self.shelves = Shelves(project.root, own, share_notes=share_notes)
+        self.originals = [data / BY_NAME / adopted for adopted in identity.adopted]
+        self.shelves = Shelves(project.root, own, others, share_notes=share_notes)
 
     def get(self, document_id: int) -> Shelved:
         found = self._find(
             lambda catalogue: catalogue.with_id(document_id), lambda each: each.id == document_id
         )
+        found = [each for each in found if not each.shelf.is_foreign] or found[:1]
         if len({each.document.key for each in found}) > 1:
             files = " and ".join(each.shelf.path(each.file) for each in found)
             raise Invalid(f"#{document_id} is the id of {files}; remove the `id` line from the copy.")
@@ -63,16 +71,15 @@ class Library:
 
     def with_key(self, key: str, scope: str = "") -> list[Shelved]:
         """Straight from the files. Raises Invalid if that very file is broken."""
-        file = file_of(key)
-        documents = [(shelf.read(file), shelf) for shelf in self.shelves.of_scope(scope)]
-        return [Shelved(document, shelf, file) for document, shelf in documents if document]
+        places = [(shelf, shelf.locate(key)) for shelf in self.shelves.of_scope(scope)]
+        return [Shelved(document, shelf, file) for shelf, file in places if (document := shelf.read(file))]
 
-    def search(self, query: str, only: Filter, limit: int) -> list[Document]:
+    def search(self, query: str, only: Filter, limit: int, *, any_word: bool = False) -> list[Document]:
         """An exact key, a prefix or a glob gives just what it names. Anything else is full text."""
         key = query.strip().lower()
         if " " not in key and key.isprintable() and (key.endswith("/") or ("*" in key and "/" in key)):
             listed = self._list(key + "*" * key.endswith("/"), only, limit)
-            if listed or is_sdd(key):
+            if listed or is_structured(key):
                 return listed
         try:
             key = normalise(query)
@@ -80,10 +87,13 @@ class Library:
         except Invalid:
             key = ""
         exact = [each.document for each in self.with_key(key) if only.admits(each.document)] if key else []
-        if is_sdd(key) and " " not in query.strip():
-            # A near miss would be taken for the artifact itself.
+        if key and not exact and only.scope == "personal":
+            exact = [each for each in self._list(key, only, limit) if each.key == key]
+        if is_structured(key) and " " not in query.strip():
             return exact or self._list(key + "/*", only, limit)
-        found = self._find(lambda catalogue: catalogue.with_words(query, only, limit), only.admits)
+        found = self._find(
+            lambda catalogue: catalogue.with_words(query, only, limit, any_word=any_word), only.admits
+        )
         return (exact + [each.document for each in found if each.document not in exact])[:limit]
 
     def recent(self, only: Filter, limit: int) -> list[Document]:
@@ -105,7 +115,7 @@ class Library:
 
         def select(catalogue: Catalogue) -> Places:
             if "/" in folder and ".." not in folder:  # one change is cheap to look at afresh
-                for shelf in self.shelves.by_name.values():
+                for shelf in self.shelves.own:
                     catalogue.scan_folder(shelf, file_of(folder).removesuffix(".md") + "/")
             return catalogue.with_key(glob, only, limit)
 
@@ -127,17 +137,30 @@ class Library:
             ):
                 places = select(catalogue)
                 if places and len(found := self.read(places, fits)) == len(places):
-                    return found
+                    return self._without_clashes(found)
             self.scan(catalogue)
-            return self.read(select(catalogue), fits)
+            return self._without_clashes(self.read(select(catalogue), fits))
 
         return self.using(find)
+
+    def _without_clashes(self, found: list[Shelved]) -> list[Shelved]:
+        """Of personal notes on one key, this project's wins, and otherwise the first."""
+        kept: list[Shelved] = []
+        for each in found:
+            key = each.document.key
+            is_hidden = each.shelf.is_foreign and (
+                any(other.document.id == each.document.id for other in kept)
+                or bool(key and self.with_key(key, "personal"))
+            )
+            if not is_hidden:
+                kept.append(each)
+        return kept
 
     def read(self, places: Places, fits: Callable[[Document], bool]) -> list[Shelved]:
         found = []
         for name, file in places:
             try:
-                document = self.shelves.by_name[name].read(file)
+                document = self.shelves.by_name[name].read(file) if name in self.shelves.by_name else None
             except Invalid:  # the next scan lists it among the problems
                 continue
             if document and fits(document):

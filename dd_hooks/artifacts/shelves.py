@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dd_hooks.artifacts.changes import ARTIFACTS
-from dd_hooks.artifacts.document import Document, read
-from dd_hooks.artifacts.keys import file_of, is_sdd
+from dd_hooks.artifacts.document import Document, is_meant_as_document, read
+from dd_hooks.artifacts.keys import FIRST_ID, file_of, id_for, is_sdd, locate
 from dd_hooks.state.files import Stamp, stamp, writable_path, write_atomically
 from dd_hooks.state.folder import Folder
 
 # Without it, git may turn the line ends of an artifact on checkout.
 _ATTRIBUTES = b"* -text\n"
+FOREIGN = "foreign:"
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,25 @@ class Shelf:
         return os.path.join(self.root, self.folder, file)
 
     def read(self, file: str) -> Document | None:
-        return read(self.root, self.folder, file, self.scope)
+        document = read(self.root, self.folder, file, self.scope)
+        if document and self.is_foreign and document.id < FIRST_ID:  # Engram's ids start at 1 everywhere
+            document.id = id_for(self.name, str(document.id))
+        return document
+
+    @property
+    def is_foreign(self) -> bool:
+        """It has another project's personal notes, which are only read."""
+        return self.name.startswith(FOREIGN)
+
+    def locate(self, key: str) -> str:
+        return locate(self.path(""), key)
 
     def write(self, document: Document) -> str:
         if self.private:
             self.private.make()
         elif not os.path.exists(self.path(".gitattributes")):
             write_atomically(writable_path(self.root, f"{self.folder}/.gitattributes"), _ATTRIBUTES)
-        file = file_of(document.key, document.id)
+        file = self.locate(document.key) if document.key else file_of("", document.id)
         path = writable_path(self.root, f"{self.folder}/{file}")
         write_atomically(path, document.serialise(), mode=0o600 if self.private else 0o666)
         if document.updated:
@@ -57,18 +69,24 @@ class Shelf:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 yield from self.files(f"{below}{entry.name}/")
-            elif entry.name.endswith(".md"):
+            elif is_meant_as_document(entry.name):
                 yield below + entry.name, stamp(entry)
 
 
 class Shelves:
-    def __init__(self, root: str, own: Folder, *, share_notes: bool) -> None:
+    def __init__(self, root: str, own: Folder, others: list[Folder], *, share_notes: bool) -> None:
         real = os.path.realpath(own.path)
         self._shared = Shelf("repository", root, ARTIFACTS)
         self._notes = Shelf("notes", real, "notes", private=own)
         self._personal = Shelf("personal", real, "personal", "personal", own)
         self._share_notes = share_notes
-        self.by_name = {shelf.name: shelf for shelf in (self._shared, self._notes, self._personal)}
+        self.own = [self._shared, self._notes, self._personal]
+        self.foreign = [
+            Shelf(FOREIGN + other.path, os.path.realpath(other.path), "personal", "personal", other)
+            for other in others
+            if "personal" in other.names()
+        ]
+        self.by_name = {shelf.name: shelf for shelf in self.own + self.foreign}
 
     def home_of(self, scope: str, key: str) -> Shelf:
         if scope == "personal":
@@ -76,4 +94,4 @@ class Shelves:
         return self._shared if is_sdd(key) or self._share_notes else self._notes
 
     def of_scope(self, scope: str) -> list[Shelf]:
-        return [shelf for shelf in self.by_name.values() if scope in ("", shelf.scope)]
+        return [shelf for shelf in self.own if scope in ("", shelf.scope)]

@@ -8,12 +8,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from dd_hooks.artifacts.catalogue import Catalogue
-from dd_hooks.artifacts.document import LARGEST_CONTENT, Document, redact
+from dd_hooks.artifacts.document import LARGEST_CONTENT, Document
 from dd_hooks.artifacts.keys import id_for, is_sdd, normalise
 from dd_hooks.artifacts.library import Library, Shelved
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.state.files import write_atomically
+from dd_hooks.engine.privacy import redact
+from dd_hooks.state.files import discard, write_atomically
 from dd_hooks.state.lock import Lock
 
 _LONGEST_LABEL = 500
@@ -25,7 +26,7 @@ class Writer:
 
     def save(self, given: Document) -> Shelved:
         """On a known scope and key, the id stays and so do fields left empty. A given id is kept if free."""
-        key = normalise(given.key)
+        key = normalise(redact("topic_key", given.key))
         with Lock.on_store(self._library.project):
             for existing in self._library.with_key(key, given.scope) if key else ():
                 changes = {
@@ -49,12 +50,17 @@ class Writer:
             )
             return self._put(document, None)
 
-    def update(self, document_id: int, changes: dict[str, str]) -> Shelved:
+    def update(
+        self, document_id: int, changes: dict[str, str], swap: tuple[str, str] | None = None
+    ) -> Shelved:
+        """`swap` is a text to find in the content, and what replaces it everywhere."""
         with Lock.on_store(self._library.project):
-            existing = self._library.get(document_id)
+            existing = self._own(document_id)
             document = replace(existing.document, updated=0)
+            if swap:
+                document.content = _swapped(document, *swap)
             for name, value in changes.items():
-                setattr(document, name, normalise(value) if name == "key" else value)
+                setattr(document, name, normalise(redact("topic_key", value)) if name == "key" else value)
             for other in self._library.with_key(document.key, document.scope) if document.key else ():
                 if other.document.id != document_id:
                     raise Invalid(
@@ -64,13 +70,28 @@ class Writer:
 
     def delete(self, document_id: int, *, for_good: bool) -> Shelved:
         with Lock.on_store(self._library.project):
-            existing = self._library.get(document_id)
+            existing = self._own(document_id)
             if for_good:
-                self._library.history.remove(str(document_id))
+                self._erase_copies(existing)
             else:
                 self._keep_version(existing.document)
             self._remove(existing)
         return existing
+
+    def _own(self, document_id: int) -> Shelved:
+        existing = self._library.get(document_id)
+        if existing.shelf.is_foreign:
+            raise Invalid(
+                f"#{document_id} is another project's personal note. Change it there, or save one here."
+            )
+        return existing
+
+    def _erase_copies(self, existing: Shelved) -> None:
+        self._library.history.remove(str(existing.document.id))
+        for original in self._library.originals:
+            (original / "history").remove(str(existing.document.id))
+            if existing.shelf.private:
+                discard(os.path.join(original.path, existing.shelf.folder, existing.file))
 
     def _put(self, document: Document, existing: Shelved | None) -> Shelved:
         shelf = self._library.shelves.home_of(document.scope, document.key)
@@ -107,13 +128,22 @@ class Writer:
             if catalogue.last_scan() is None:
                 self._library.scan(catalogue)
             candidate, salt = wanted or id_for(scope, key), ""
-            while catalogue.with_id(candidate) and self._library.read(
-                catalogue.with_id(candidate), lambda _: True
+            while not all(
+                each.shelf.is_foreign for each in self._library.read(catalogue.with_id(candidate), bool)
             ):
                 candidate = id_for(scope, key + (salt := salt + "+"))
             return candidate
 
         return self._library.using(first_free)
+
+
+def _swapped(document: Document, old: str, new: str) -> str:
+    count = document.content.count(old)
+    if count == 0:
+        raise Invalid(f"find: #{document.id} does not have that text; read it again. Nothing was changed.")
+    if count * len(new) > LARGEST_CONTENT:
+        raise Invalid("replace: would make the content larger than 5 MiB. Nothing was changed.")
+    return document.content.replace(old, new)
 
 
 def _fit_to_store(name: str, text: str, *, for_git: bool) -> str:

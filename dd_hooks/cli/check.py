@@ -9,7 +9,7 @@ import click
 
 import dd_hooks
 from dd_hooks.cli.common import Exit, current_store, echo, echo_json
-from dd_hooks.engine.text import one_line
+from dd_hooks.engine.text import one_line, printable
 from dd_hooks.insight.gate import Judgement, judge_change
 
 
@@ -51,7 +51,8 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
 
 
 def _escaped(text: str, also: str = "") -> str:
-    return text.translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{also}"})
+    # First, so that every kind of line break is one that is escaped.
+    return printable(text).translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{also}"})
 
 
 def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:

@@ -9,9 +9,12 @@ import click
 from dd_hooks.artifacts.library import Library
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
+from dd_hooks.hook.hosts import in_agents_shell
+from dd_hooks.memory.schema import Actor
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import Project, find_project, new_project
+from dd_hooks.state.sparse import hidden_store
 
 LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -27,7 +30,8 @@ def current_project() -> Project:
     project = find_project(os.getcwd(), state_folder(os.environ))
     if project is None:
         raise Invalid(
-            "there is no .dd/ here, or above within a git repository. Run `dd-hooks init` in your project."
+            hidden_store(project_here(), os.environ)
+            or "there is no .dd/ here, or above within a git repository. Run `dd-hooks init` in your project."
         )
     return project
 
@@ -44,7 +48,15 @@ def current_store(*, keep_index: bool = True) -> Store:
 
 def current_library() -> Library:
     store = current_store()
-    return Library(store.project, store.project_id, os.environ, share_notes=store.config.share_notes)
+    return Library(store.project, store.certain_project_id, os.environ, share_notes=store.config.share_notes)
+
+
+def actor() -> Actor:
+    return "agent" if in_agents_shell(os.environ) else "person"
+
+
+def warn(text: str) -> None:
+    echo(f"warning: {text}", err=True, colour="yellow")
 
 
 def echo(text: str = "", *, err: bool = False, colour: str | None = None, bold: bool = False) -> None:

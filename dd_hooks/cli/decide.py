@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from dd_hooks.cli.common import current_store, echo, json_option
+from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
@@ -23,7 +23,7 @@ def _decide(
     as_json: bool,
     act: Callable[[Lifecycle, Loaded], Outcome],
 ) -> None:
-    with changing(current_store()) as lifecycle:
+    with changing(current_store(), by=actor()) as lifecycle:
         outcome = act(lifecycle, lifecycle.get(reference, prefer))
     echo_outcome(verb, outcome, as_json)
 
@@ -64,7 +64,7 @@ def reject(memory: str, reason: str, as_json: bool) -> None:
 @json_option
 def dispute(memory: str, reason: str, as_json: bool) -> None:
     """Mark a live memory [DISPUTED] until someone accepts, revises or archives it."""
-    _decide("Disputed", memory, LIVE, as_json, lambda lifecycle, it: lifecycle.dispute(it, reason, "person"))
+    _decide("Disputed", memory, LIVE, as_json, lambda lifecycle, it: lifecycle.dispute(it, reason))
 
 
 @click.command()

@@ -15,7 +15,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.memory.importers.batch import Converted, store_all
 from dd_hooks.memory.importers.rules import convert_rule, rule_files
-from dd_hooks.memory.importers.v1 import convert_atom, v1_files
+from dd_hooks.memory.importers.v1 import convert_atom, unconverted, v1_files
 from dd_hooks.memory.repository import Repository
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
@@ -91,6 +91,8 @@ def migrate(dry_run: bool, as_json: bool) -> None:
     """Convert a DeltaDictum v1 store. Exits 1 if a file could not be converted."""
     store = current_store()
     results = store_all(store, v1_files(store.root), partial(convert_atom, store), dry_run=dry_run)
+    if results:
+        results += unconverted(store.root)
     next_step = (
         "The originals are untouched. `dd-hooks ui` walks you through the missing not_derivable fields."
     )

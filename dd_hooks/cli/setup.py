@@ -1,15 +1,18 @@
 """`init` and `uninstall`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
-from dd_hooks.cli.common import echo, project_here
+from dd_hooks.cli.common import echo, project_here, warn
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.install import advice
 from dd_hooks.install.registration import HOSTS, Registration, registrations
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
+from dd_hooks.state.project import Project
+from dd_hooks.state.sparse import hidden_store
 
 
 def _scope_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -43,7 +46,7 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
     project, scope = project_here(), _scope(shared, user)
     registration = Registration(HOSTS[host], project, scope)
     registration.add(resident=resident, engram=engram)
-    if scope != "user" and create_store(Path(project.root)):
+    if scope != "user" and not hidden_store(project, os.environ) and create_store(Path(project.root)):
         echo(f"Created {os.path.join(project.root, '.dd')}." + " Commit it." * bool(project.checkout))
     changed = registration.save()
     for path in changed:
@@ -53,7 +56,23 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
         if scope == "shared":
             let_git_see(project, file.path)
         elif scope == "local" and (warning := keep_out_of_git(project, file.path)):
-            echo(f"warning: {warning}", err=True, colour="yellow")
+            warn(warning)
+    for warning in filter(None, _caveats(project, registration)):
+        warn(warning)
+
+
+def _caveats(project: Project, registration: Registration) -> Iterator[str]:
+    yield hidden_store(project, os.environ)
+    yield from advice.about_the_store(project)
+    if registration.host.name != "claude":
+        return
+    if registration.is_resident and registration.scope != "user":
+        yield advice.COPILOT_SKIPS_THE_FILE.format(registration.places.hooks)
+    if registration.scope == "shared":
+        yield advice.ONLY_FROM_THE_ROOT.format(project.root)
+    if registration.scope != "shared" or registration.is_resident:
+        yield advice.old_claude()
+    yield from advice.about_skills(project)
 
 
 @click.command()

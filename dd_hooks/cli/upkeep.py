@@ -45,7 +45,7 @@ def health(strict: bool, as_json: bool) -> None:
 
 @click.command()
 @click.option(
-    "--archive", is_flag=True, help="Archive the idle ones, except traps, checks and what a person wrote."
+    "--archive", is_flag=True, help="Archive the idle ones that an agent wrote, except traps and checks."
 )
 @json_option
 def maintain(archive: bool, as_json: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dd_hooks.cli.common import current_store, json_option
+from dd_hooks.cli.common import actor, current_store, json_option
 from dd_hooks.cli.editor import has_editor, in_editor, read_fields
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.actions import KINDS
@@ -117,7 +117,7 @@ def add(source: str | None, candidate: bool, as_json: bool, **flags: Any) -> Non
     store = current_store()
 
     def save(fields: Fields) -> capture.Captured:
-        return capture.add(store, {"kind": "fact", **fields}, os.environ, as_candidate=candidate)
+        return capture.add(store, {"kind": "fact", **fields}, os.environ, by=actor(), as_candidate=candidate)
 
     fields = _given(source, flags)
     if not fields and not source and not sys.stdin.isatty():
@@ -140,16 +140,18 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
     loaded = store.get(memory)
 
     def save(changes: Fields) -> Outcome:
-        with changing(store) as lifecycle:
-            return lifecycle.edit(lifecycle.get(loaded.memory.id, version=loaded.version), changes)
+        with changing(store, by=actor()) as lifecycle:
+            outcome = lifecycle.edit(lifecycle.get(loaded.memory.id, version=loaded.version), changes)
+            if not rehash:
+                return outcome
+            confirmed = lifecycle.rehash(outcome.memory).memory
+            return Outcome(confirmed, [(loaded, confirmed)] if confirmed.fields != loaded.fields else [])
 
     given = _given(source, flags, canonical(loaded.fields, loaded.memory).get("triggers", ()))
     changes = {
         key: value for key, value in given.items() if key in CONTENT or loaded.fields.get(key) != value
     }
-    if rehash:
-        changes.setdefault("evidence", loaded.evidence_without_hashes())
-    if changes or source:
+    if changes or source or rehash:
         outcome = save(changes)
     elif has_editor():
         retry = f"dd-hooks edit {short_id(loaded.memory.id)}"

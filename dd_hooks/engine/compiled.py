@@ -42,7 +42,8 @@ class Clause(TypedDict):
 class Pattern(TypedDict):
     regex: str
     needles: list[str]  # every match contains one of these; empty when that is not known
-    ignore_case: bool
+    ignore_case: bool  # for the needles; the regex spells out every case
+    by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it
 
 
 # unwrapped: each command and pipeline, also without its wrappers and quotes. typed: only as it was typed.

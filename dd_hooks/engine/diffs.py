@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 _MOST_COMPARISONS = 10_000
+_LARGEST_16_BIT_PRIME = 65_521
 _SHARE_FOR_RENAME = 0.5  # git's default
 
 
@@ -13,6 +14,20 @@ def changed_lines(before: str | None, after: str | None) -> str:
         for line in (text or "").split("\n"):
             surplus[line] = surplus.get(line, 0) + weight
     return "\n".join(line for line, count in surplus.items() if count)
+
+
+def line_marks(text: str | None) -> set[int]:
+    """Two bytes for each line: enough to know most lines again, and too little to work one out."""
+    return {_mark(line) for line in text.split("\n")} if text else set()
+
+
+def marked_lines(text: str | None, marks: set[int]) -> str:
+    """The lines that were there when the marks were taken."""
+    return "\n".join(line for line in (text or "").split("\n") if _mark(line) in marks) if marks else ""
+
+
+def _mark(line: str) -> int:
+    return int.from_bytes(line.encode(errors="replace")) % _LARGEST_16_BIT_PRIME
 
 
 def renames(removed: dict[str, str], added: dict[str, str]) -> dict[str, str]:

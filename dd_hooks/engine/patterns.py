@@ -6,7 +6,7 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from dd_hooks.engine.compiled import Pattern
 
@@ -33,10 +33,28 @@ def spans(pattern: Pattern, text: str, *, overlapped: bool = False) -> Iterator[
     late = Undecided(f"its pattern took more than {SECONDS_PER_SEARCH} s")
     compiled = regex.compile(pattern["regex"])
     deadline = time.process_time() + SECONDS_PER_SEARCH
+    units = as_units(text) if pattern["by_units"] else text
+    place = _places_in(units) if len(units) != len(text) else int
     try:
-        for match in compiled.finditer(text, overlapped=overlapped, timeout=SECONDS_PER_SEARCH):
+        for match in compiled.finditer(units, overlapped=overlapped, timeout=SECONDS_PER_SEARCH):
             if time.process_time() > deadline:
                 raise late
-            yield match.span()
+            yield place(match.start()), place(match.end())
     except (TimeoutError, MemoryError):
         raise late from None
+
+
+def as_units(text: str) -> str:
+    """With each character above U+FFFF as its two surrogates."""
+    offsets = {ord(char): ord(char) - 0x10000 for char in set(text) if char > "\uffff"}
+    return text.translate(
+        {code: chr(0xD800 + (n >> 10)) + chr(0xDC00 + (n & 0x3FF)) for code, n in offsets.items()}
+    )
+
+
+def _places_in(units: str) -> Callable[[int], int]:
+    """From a position among the units to the position among the characters."""
+    from bisect import bisect_left
+
+    second_halves = [at for at, unit in enumerate(units) if "\udc00" <= unit <= "\udfff"]
+    return lambda at: at - bisect_left(second_halves, at)

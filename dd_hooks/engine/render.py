@@ -6,7 +6,11 @@ from dd_hooks.engine.text import LABELS, counted, indented, one_line, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from dd_hooks.engine.compiled import Rule
+
+    Measure = Callable[[str], int]
 
 ADVICE = "This is advice. An explicit request from the user wins; say so when it does."
 _GAP = "\n\n"
@@ -25,7 +29,7 @@ def check_line(place: str, say: str) -> str:
     return f"[CHECK] {one_line(place, 300)}: {one_line(say)}"
 
 
-def file_report(path: str, findings: list[tuple[int, str]], room: int) -> str:
+def file_report(path: str, findings: list[tuple[int, str]], room: int, size: Measure = size) -> str:
     """A line for each line number and `say`; where that is too long, a line for each `say`."""
     findings = sorted(set(findings))
     if len(findings) < room // 10:
@@ -40,12 +44,12 @@ def file_report(path: str, findings: list[tuple[int, str]], room: int) -> str:
         lines.append(check_line(f"{path}:{first}", say))
         if others:
             lines.append(
-                _listing("  Also at lines ", others, ", ", room // len(numbers) - size(lines[-1]) - 2)
+                _listing("  Also at lines ", others, ", ", room // len(numbers) - size(lines[-1]) - 2, size)
             )
     return "\n".join(lines)
 
 
-def _listing(opening: str, items: list[str], separator: str, room: int) -> str:
+def _listing(opening: str, items: list[str], separator: str, room: int, size: Measure) -> str:
     """As many items as fit, and a count of the rest."""
     left = room - size(opening) - len(f" and {len(items):,} more")
     shown = 0
@@ -58,8 +62,8 @@ def _listing(opening: str, items: list[str], separator: str, room: int) -> str:
 class Page:
     """One answer being filled, in order of importance, up to a limit."""
 
-    def __init__(self, limit: int, subject: str, closing: str) -> None:
-        self._limit, self._closing = limit, closing
+    def __init__(self, limit: int, subject: str, closing: str, size: Measure = size) -> None:
+        self._limit, self._closing, self._size = limit, closing, size
         self._header = f"Project memory for {one_line(subject, 120)}:" if subject else "Project memory:"
         self._footer = f"{ADVICE}\n{closing}".strip()
         self._reports: list[str] = []
@@ -69,17 +73,19 @@ class Page:
 
     def add_reports(self, reports: list[str]) -> int:
         """Take reports while they fit, and say how many. The first always goes, shortened if it must be."""
+        size = self._size
         for report in reports:
             if size(report) >= self.room:
                 if self._reports:
                     break
-                report = report[: self.room // 2] + "…"
+                report = report[: self.room // 5] + "…"
             self._reports.append(report)
             self.room -= size(report) + 1
         return len(self._reports)
 
     def add_memories(self, rules: list[Rule], blocks: list[str]) -> int:
         """Take whole blocks while they fit, name the rest by title, and say how many were taken."""
+        size = self._size
         self.room -= size(self._header) + len(_GAP) + bool(self._reports)
         titles = [f'"{one_line(rule["title"])}"' for rule in rules]
         names_size = sum(size(title) + 2 for title in titles)
@@ -99,7 +105,7 @@ class Page:
             self._blocks.append(_pointer(rules[0]))  # a pause has to give its reason
         elif waiting := titles[taken:]:
             names = _listing(
-                f"{counted(len(waiting), 'memory', 'memories')} to follow: ", waiting, "; ", self.room
+                f"{counted(len(waiting), 'memory', 'memories')} to follow: ", waiting, "; ", self.room, size
             )
             if size(names) <= self.room:
                 self._blocks.append(names)

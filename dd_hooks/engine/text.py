@@ -27,14 +27,25 @@ def printable(text: str) -> str:
 
 def inert(text: str) -> str:
     text = printable(text)
-    if "[" in text:
-        for label in _RESERVED_LABELS:
-            text = text.replace(label, f"({label[1:-1]})")
+    first, *rest = text.split("[")
+    text = first + "".join(_after_bracket(piece) for piece in rest)
     first, *rest = text.split("<")
-    return first + "".join(
-        ("&lt;" if piece.lstrip("/ \t\n\u200c\u200d")[:20].lower().startswith(_HOST_TAGS) else "<") + piece
-        for piece in rest
-    )
+    return first + "".join(("&lt;" if _is_host_tag(piece) else "<") + piece for piece in rest)
+
+
+def _plain_letters(text: str) -> str:
+    """Many characters outside ASCII are invisible, and none is part of a label or a tag."""
+    return text.encode("ascii", "ignore").decode()
+
+
+def _after_bracket(piece: str) -> str:
+    inside, closing, rest = piece.partition("]")
+    is_label = closing and f"[{_plain_letters(inside)}]" in _RESERVED_LABELS
+    return f"({inside}){rest}" if is_label else f"[{piece}"
+
+
+def _is_host_tag(piece: str) -> bool:
+    return _plain_letters(piece).lstrip("/ \t\n")[:20].lower().startswith(_HOST_TAGS)
 
 
 def one_line(text: str, most: int = 1000) -> str:

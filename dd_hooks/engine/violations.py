@@ -49,7 +49,8 @@ def decode(content: bytes | None) -> str | None:
 
 def covers(check: Check, path: str, kinds: Iterable[str] = ("edit", "write")) -> bool:
     applies = check["if_content"] is not None and any(kind in check["on"] for kind in kinds)
-    return applies and matches_any(check["paths"], path)
+    is_stores_own = path.startswith(".dd/") or "/.dd/" in path  # a check's examples violate it
+    return applies and not is_stores_own and matches_any(check["paths"], path)
 
 
 def find(check: Check, text: str | None) -> list[Violation]:

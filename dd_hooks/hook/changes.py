@@ -6,13 +6,14 @@ import os
 import time
 
 from dd_hooks.engine.blame import Change
-from dd_hooks.engine.diffs import renames
+from dd_hooks.engine.diffs import marked_lines, renames
 from dd_hooks.engine.violations import decode
 from dd_hooks.hook.actions import kinds_of_change
 from dd_hooks.hook.snapshots import read_text
 from dd_hooks.state.calls import Calls
-from dd_hooks.state.files import Unreadable, stamp
-from dd_hooks.state.history import Histories, Lost
+from dd_hooks.state.copies import Copies, Lost
+from dd_hooks.state.files import Unreadable, read_inside, stamp
+from dd_hooks.state.native import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Changes:
             self._sweep()
         for path, before in self._before.items():
             self._compare(path, before)
+        self._compare_marked()
         if self._visit.event.call.command:
             self._follow_renames()
             self._drop_those_of_others()
@@ -48,11 +50,11 @@ class Changes:
         return self
 
     def _recall_versions(self) -> None:
-        histories = Histories(self._visit.agent.folder)
+        copies = Copies(self._visit.agent.folder)
         for path, (then, version) in self._snapshot["versions"].items():
             if then is None or then != stamp(os.path.join(self._root, path)):
                 try:
-                    self._before[path] = histories.text(version)
+                    self._before[path] = copies.text(version)
                 except Lost:
                     self._visit.fault(f"its copy of {path} was damaged, so this change is not checked.")
 
@@ -63,7 +65,7 @@ class Changes:
 
         snapshot = self._snapshot
         try:
-            self._head, listed = survey(self._visit, with_git=snapshot["with_git"])
+            self._head, listed, _ = survey(self._visit, with_git=snapshot["with_git"])
             committed, absent = committed_versions(self._visit, snapshot, self._head, listed)
             self._before |= committed | dict.fromkeys(absent)
             self._absent |= absent
@@ -87,6 +89,23 @@ class Changes:
         if before != after or is_binary:
             whole = path in self._snapshot["written"] or not existed
             self.by_path[path] = Change(before, after, kinds_of_change(whole=whole, existed=existed))
+
+    def _compare_marked(self) -> None:
+        """Of a file that was not copied, the lines that stayed stand in for its earlier text."""
+        for path, (then, recorded, marks) in self._snapshot["marks"].items():
+            now = stamp(os.path.join(self._root, path))
+            if then is not None and then == now:
+                continue
+            try:
+                content = read_inside(self._root, path)
+            except Unreadable:
+                continue
+            if content is None or checksum(content) != recorded:
+                existed, after = then != (), decode(content)
+                kinds = kinds_of_change(
+                    whole=path in self._snapshot["written"] or not existed, existed=existed
+                )
+                self.by_path[path] = Change(marked_lines(after, marks) or None, after, kinds)
 
     def _follow_moves(self) -> None:
         project, cwd = self._visit.project, self._visit.event.cwd

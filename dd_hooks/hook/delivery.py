@@ -7,13 +7,16 @@ from dd_hooks.state.files import evidence_changed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from dd_hooks.engine.clauses import Match
     from dd_hooks.engine.compiled import Rule
     from dd_hooks.hook.reports import Report
     from dd_hooks.hook.visit import Visit
 
-HOST_LIMIT = 10_000  # UTF-16 units; Claude Code passes on only a preview of more
+HOST_LIMIT = 10_000  # UTF-16 units or UTF-8 bytes; hosts cut what is longer
 _PAUSE = "This call has not run. If it is still right, repeat it unchanged and it will go through."
+_PAUSED = "dd-hooks paused this call, so that its project memory, sent with this message, is read first."
 _FINAL_ANSWER = (
     "Deal with this, then give your whole final answer again: only your last message is passed on."
 )
@@ -21,6 +24,16 @@ _FINAL_ANSWER = (
 
 def limit(visit: Visit) -> int:
     return min(visit.settings["delivery_limit"], HOST_LIMIT)
+
+
+def measure(visit: Visit) -> Callable[[str], int]:
+    """How much of the limit a text takes up."""
+    from dd_hooks.engine.text import size
+
+    if not visit.event.counts_bytes:
+        return size
+    share = limit(visit) / HOST_LIMIT
+    return lambda text: max(size(text), int(len(text.encode(errors="replace")) * share + 0.999))
 
 
 def is_new(visit: Visit, rule: Rule) -> bool:
@@ -39,7 +52,9 @@ def pause(visit: Visit, reports: list[Report], matches: list[Match]) -> Answer:
     text = _send(visit, reports, matches, _PAUSE, "paused")
     visit.record["epoch"]["paused"][visit.event.call.identity] = False
     if visit.agent.save():
-        return Answer(decision="deny", reason=text)
+        answer = Answer(decision="deny", reason=text)
+        answer.summary = _PAUSED
+        return answer
     return Answer(text.removesuffix(_PAUSE).rstrip())
 
 
@@ -63,7 +78,8 @@ def _send(
     from dd_hooks.engine.text import size
 
     subjects = {match.path for match in matches}
-    page = Page(limit(visit), subjects.pop() if len(subjects) == 1 and not epoch["waiting"] else "", closing)
+    subject = subjects.pop() if len(subjects) == 1 and not epoch["waiting"] else ""
+    page = Page(limit(visit), subject, closing, measure(visit))
     sent_reports = reports[: page.add_reports([report.text for report in reports])]
     for report in sent_reports:
         report.mark_sent(visit, outcome)

@@ -86,14 +86,17 @@ class Event:
         self.scope = "local"  # which registration sent it
         self.attended = False
         self.carries_context = True
+        self.counts_bytes = False  # the host's limit on context is in UTF-8 bytes
+        self.cwd_wanders = False  # a call's `cwd` is its own, and nothing says where the session started
         self.call = Call("", "")
 
 
 class Answer:
     """`decision` is empty, or deny, ask or continue."""
 
-    __slots__ = ("context", "decision", "message", "reason")
+    __slots__ = ("context", "decision", "message", "reason", "summary")
 
     def __init__(self, context: str = "", decision: str = "", reason: str = "") -> None:
         self.context, self.decision, self.reason = context, decision, reason
         self.message = ""  # for the person
+        self.summary = ""  # a denial's reason in one line

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.blame import blamed
 from dd_hooks.engine.render import file_report
-from dd_hooks.hook.delivery import limit
+from dd_hooks.hook.delivery import limit, measure
 from dd_hooks.hook.reports import Report, attempt, may_hear
 from dd_hooks.state.native import digest
 
@@ -68,7 +68,10 @@ class FileFindings:
         places = [(violation.number, check["say"]) for _, check, violation in findings]
         rules = list({rule["id"]: rule for rule, _, _ in findings}.values())
         report = Report(
-            file_report(self._path, places, limit(self._visit) // 2), self._subject, rules, self._path
+            file_report(self._path, places, limit(self._visit) // 2, measure(self._visit)),
+            self._subject,
+            rules,
+            self._path,
         )
         report.told = [self._mark(finding) for finding in findings]
         return [report]

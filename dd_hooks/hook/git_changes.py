@@ -5,6 +5,7 @@ from __future__ import annotations
 from dd_hooks.engine.violations import decode
 from dd_hooks.hook.survey import MOST_FILES, TooMany, git_of
 from dd_hooks.state import arrivals
+from dd_hooks.state.files import Unchecked, checkable_text
 from dd_hooks.state.git import GitError
 
 TYPE_CHECKING = False
@@ -22,11 +23,18 @@ def committed_versions(
     git, old_head = git_of(visit), snapshot["head"]
     if head != old_head:
         listed = listed + list(filter(visit.index.watches, git.changed_between(old_head, head)))
-    paths = set(listed) - snapshot["versions"].keys() - snapshot["unknown"]
+    paths = set(listed) - snapshot["versions"].keys() - snapshot["marks"].keys() - snapshot["unknown"]
     if len(paths) > MOST_FILES:
         raise TooMany
     contents = git.contents([(old_head, path) for path in paths]) if old_head else {}
-    texts = {path: decode(content) for (_, path), content in contents.items() if content is not None}
+    texts = {}
+    for (_, path), content in contents.items():
+        try:
+            if content is not None:
+                texts[path] = checkable_text(content)
+        except Unchecked as error:
+            if visit.index.file_checks(path):
+                visit.notices.once(f"{path} {error}, and is not checked.")
     return texts, paths - {path for _, path in contents}
 
 

@@ -25,8 +25,8 @@ class Notices:
     def say(self, line: str) -> None:
         self._lines.append(line)
 
-    def once(self, line: str, key: str = "") -> None:
-        if _is_new(session_folder(self._project, self._session), key or line):
+    def once(self, line: str, key: str = "", *, if_unrecorded: bool = True) -> None:
+        if _is_new(session_folder(self._project, self._session), key or line, if_unrecorded):
             self.say(line)
 
     def each_once(self, lines: list[str], *, ever: bool = False) -> None:
@@ -42,8 +42,8 @@ class Notices:
         return "dd-hooks: " + "\n".join(lines) if lines else ""
 
 
-def _is_new(folder: Folder, key: str) -> bool:
+def _is_new(folder: Folder, key: str, if_unrecorded: bool = True) -> bool:
     try:
         return (folder / "told").claim(digest(key))
     except OSError:  # better twice than never
-        return True
+        return if_unrecorded

@@ -19,6 +19,7 @@ def handle(visit: Visit) -> Answer:
         calls.end_own(event.prompt)
         return inform(visit, [], [])
     calls.end_own()
+    visit.agent.probe()
     epoch = visit.record["epoch"]
     # A pause that is still unanswered keeps its promise: the agent may have stopped to ask the person.
     epoch["paused"] = {call: False for call, repeated in epoch["paused"].items() if not repeated}

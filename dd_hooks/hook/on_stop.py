@@ -6,9 +6,9 @@ from dd_hooks.hook.delivery import continue_turn
 from dd_hooks.hook.event import Answer
 from dd_hooks.hook.fresh_index import fresh_index
 from dd_hooks.state.calls import Calls
+from dd_hooks.state.copies import Lost
 from dd_hooks.state.files import Unreadable
-from dd_hooks.state.history import Histories, Lost
-from dd_hooks.state.record import LAST_SWEEP, OPEN_CALLS
+from dd_hooks.state.history import Histories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ def handle(visit: Visit) -> Answer:
             [finding for finding in findings.found if finding[2] not in untold], "left unfixed"
         )
     visit.record["told"].clear()
-    visit.agent.folder.remove(OPEN_CALLS)
-    histories.clear({version for _, version in (visit.agent.folder.load(LAST_SWEEP) or {}).values()})
+    histories.clear()
     visit.record["failures"].clear()
     sign, visit.record["lesson"] = visit.record["lesson"], ""
     if sign and visit.wants_lessons():

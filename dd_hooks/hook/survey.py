@@ -31,15 +31,20 @@ def git_of(visit: Visit) -> Git:
     return Git(visit.project, visit.env, _SECONDS_FOR_GIT)
 
 
-def survey(visit: Visit, *, with_git: bool) -> tuple[str | None, list[str]]:
-    """A commit, and the watched files that may differ from it. Without git, that is all of them."""
+def survey(visit: Visit, *, with_git: bool) -> tuple[str | None, list[str], set[str]]:
+    """A commit, the watched files that may differ from it, and those of them that are under version control.
+
+    Without git, any of them may differ.
+    """
     root, places = visit.project.root, list(visit.index.table(WATCHED))
-    head, found = None, []
+    head: str | None = None
+    changed: list[str] = []
+    found = []
     if with_git:
-        head, listed = git_of(visit).status(_pathspecs(places))
-        found = [path for path in listed if not path.endswith("/")]
-        ignored = tuple(comparable(path) for path in listed if path.endswith("/"))
-        places = [place for place in places if place.startswith(ignored)]
+        head, changed, ignored = git_of(visit).status(_pathspecs(places))
+        found = [path for path in changed + ignored if not path.endswith("/")]
+        folders = tuple(comparable(path) for path in changed + ignored if path.endswith("/"))
+        places = [place for place in places if place.startswith(folders)]
     found += (path for place in places for path in _files_at(root, place, set(places)))
     watched = []
     for path in dict.fromkeys(found):
@@ -47,7 +52,7 @@ def survey(visit: Visit, *, with_git: bool) -> tuple[str | None, list[str]]:
             watched.append(path)
             if len(watched) > MOST_FILES:
                 raise TooMany
-    return head, watched
+    return head, watched, set(changed)
 
 
 def _pathspecs(places: list[str]) -> list[str]:

@@ -13,14 +13,16 @@ from dd_hooks.hook.twins import already_answered
 from dd_hooks.state import log
 from dd_hooks.state.folder import Damaged, state_folder
 from dd_hooks.state.index import FILE_NAME
-from dd_hooks.state.project import absolute_path, find_project
-from dd_hooks.state.record import Agent
+from dd_hooks.state.native import digest
+from dd_hooks.state.project import absolute_path, find_project, new_project
+from dd_hooks.state.record import STARTS, Agent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from dd_hooks.hook.event import Event
+    from dd_hooks.state.folder import Folder
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
 
@@ -72,7 +74,7 @@ class Visit:
 def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
     project = project_of(event, env)
     if project is None:
-        return Answer()
+        return _without_project(event, env)
     deadline = time.monotonic() + _SECONDS_TO_WORK
     try:
         return _visit(event, env, project, deadline)
@@ -81,9 +83,36 @@ def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
         return _visit(event, env, project, deadline)
 
 
+def _without_project(event: Event, env: Mapping[str, str]) -> Answer:
+    result = Answer()
+    if event.source == "startup":
+        from dd_hooks.state.sparse import hidden_store
+
+        if problem := hidden_store(new_project(event.started_in, state_folder(env)), env):
+            result.message = f"dd-hooks: {problem}"
+    return result
+
+
+def _starting_project(event: Event, state: Folder) -> Project | None:
+    """Where the host does not say with each call where the session started, that is noted when it does."""
+    if not event.cwd_wanders:
+        return find_project(event.started_in, state)
+    starts, name = state / STARTS, digest(event.session)
+    if event.moment not in ("start", "prompt"):
+        event.started_in = starts.load(name) or event.started_in
+        return find_project(event.started_in, state)
+    project = find_project(event.started_in, state)
+    if project:
+        try:
+            starts.save(name, event.started_in)
+        except OSError:  # the record's own failure is what the person hears of
+            pass
+    return project
+
+
 def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
     """The project, in the worktree that holds the file in hand, or else the one that the agent is in."""
-    home = find_project(event.started_in, state_folder(env))
+    home = _starting_project(event, state_folder(env))
     if home is None or not (home.checkout and os.path.exists(f"{home.checkout.common_dir}/worktrees")):
         return home
     call = event.call
@@ -114,14 +143,16 @@ def _visit(event: Event, env: Mapping[str, str], project: Project, deadline: flo
 def _message(visit: Visit, result: Answer) -> str:
     notices, failure = visit.notices, visit.agent.failure
     if failure is not None:
-        # With nowhere to note what was said, say it only when there is an answer anyway.
-        if not (notices or result.context or visit.event.moment in ("start", "prompt")):
-            return ""
+        # With nowhere to note what was said, say it only once a turn, or when there is an answer anyway.
+        is_apt = notices or result.context or visit.event.moment in ("start", "prompt")
         notices.once(
             f"cannot write to its state folder, {visit.project.home.path} ({failure.strerror or failure}). "
-            "Memories may repeat, and nothing is paused or reported at the end of a turn. "
-            "Mend the folder, or set DD_HOOKS_HOME to another."
+            "Memories may repeat, changes to files are not checked, and nothing is paused. "
+            "Mend the folder, or set DD_HOOKS_HOME to another.",
+            if_unrecorded=bool(is_apt),
         )
+        if not is_apt:
+            return notices.message()
     notices.each_once(visit.index.header["problems"])
     notices.each_once(visit.index.header["warnings"], ever=True)
     return notices.message()

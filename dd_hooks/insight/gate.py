@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from dd_hooks.engine.blame import Change, blamed
 from dd_hooks.engine.diffs import renames
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.patterns import Undecided
-from dd_hooks.engine.violations import decode, introduced
+from dd_hooks.engine.violations import decode
+from dd_hooks.insight.merging import brought_texts, incoming_changes
 from dd_hooks.memory.store import Store
-from dd_hooks.state.files import TooLarge, Unreadable, read_inside
-from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
+from dd_hooks.state.git import LFS, STAGING_AREA, Git, GitError
 from dd_hooks.state.project import CONFIG
 
-_STAGING_AREA = ""
+_TOO_LARGE = "is larger than 5 MiB"
 
 
 @dataclass(frozen=True, order=True)
@@ -37,31 +41,23 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     if store.project.checkout is None:
         raise Invalid("`check` compares with git, and this project is not in a repository.")
     git, index = Git(store.project, env, 120), store.index()
-    start = _starting_point(git, base)
-    fields = git.fields(
-        "diff-index", *["--cached"] * staged, "-z", "--name-status", "--no-renames", "--relative", start, "--"
-    )
-    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
-    if not staged:
-        statuses |= dict.fromkeys(git.fields("ls-files", "-z", "--others", "--exclude-standard"), "A")
-    checked = [path for path, status in statuses.items() if status != "D" and index.file_checks(path)]
-    gone = [path for path, status in statuses.items() if status == "D"] * any(
-        statuses[p] == "A" for p in checked
-    )
+    incoming = incoming_changes(git, store.project.checkout, env)
+    start = _starting_point(git, base, [each.commit for each in incoming if each.is_merge])
+    statuses = _statuses(git, start, staged=staged)
+    covered = [path for path, status in statuses.items() if status != "D" and index.file_checks(path)]
+    filters = git.filters(covered) if covered else {}
+    checked = [path for path in covered if filters.get(path) != LFS]
     judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
-    old = {
-        path: decode(content)
-        for (_, path), content in git.contents([(start, p) for p in checked + gone]).items()
-    }
-    new = _staged_texts(git, checked, judgement) if staged else _working_texts(store.root, checked, judgement)
-    added = {path: text for path, text in new.items() if path not in old}
-    origins = renames({path: text for path in gone if (text := old.get(path))}, added)
-    for path, text in new.items():
-        before = old.get(origins.get(path, path))
+    new = _new_texts(git, store.root, checked, judgement, staged=staged)
+    gone = [path for path, status in statuses.items() if status == "D"]
+    old = _old_texts(git, start, new, gone, judgement)
+    brought = brought_texts(git, incoming, list(old))
+    for path, before in old.items():
         # A diff does not show which tool made a change, so `on` narrows nothing here.
+        change = Change(before, new[path], ("edit", "write"), brought.get(path))
         for rule, check in index.file_checks(path):
             try:
-                lines = {violation.number for violation in introduced(check, before, text)}
+                lines = {violation.number for violation in blamed(check, [change], change.after)}
             except Undecided as error:
                 judgement.problems.append(f'{path}: the check of "{rule["title"]}" gave no answer: {error}')
                 continue
@@ -72,9 +68,9 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     return judgement
 
 
-def _starting_point(git: Git, base: str | None) -> str:
+def _starting_point(git: Git, base: str | None, being_merged: list[str]) -> str:
     try:
-        return git.ask("merge-base", "--", base or "HEAD", "HEAD").decode().strip()
+        return git.ask("merge-base", "--", base or "HEAD", "HEAD", *being_merged).decode().strip()
     except GitError:
         if base is None:  # no commit yet
             return git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
@@ -85,22 +81,51 @@ def _starting_point(git: Git, base: str | None) -> str:
         ) from None
 
 
-def _staged_texts(git: Git, paths: list[str], judgement: Judgement) -> dict[str, str]:
-    contents = git.contents([(_STAGING_AREA, path) for path in paths])
-    judgement.problems += [
-        f"{path} is larger than 5 MiB" for (_, path), content in contents.items() if content is None
-    ]
-    return {path: text for (_, path), content in contents.items() if (text := decode(content)) is not None}
+def _statuses(git: Git, start: str, *, staged: bool) -> dict[str, str]:
+    """Git's letter for each path that differs from `start`."""
+    options = ["-z", "--name-status", "--no-renames", "--relative", *(["--cached"] if staged else [])]
+    fields = git.fields("diff-index", *options, start, "--")
+    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
+    if not staged:
+        statuses |= dict.fromkeys(git.fields("ls-files", "-z", "--others", "--exclude-standard"), "A")
+    return statuses
 
 
-def _working_texts(root: str, paths: list[str], judgement: Judgement) -> dict[str, str]:
+def _new_texts(
+    git: Git, root: str, paths: list[str], judgement: Judgement, *, staged: bool
+) -> dict[str, str]:
+    """A link is no text of its own: its target is judged where it is."""
+    paths = [path for path in paths if not os.path.islink(os.path.join(root, path))]
+    contents = git.contents([(STAGING_AREA, path) for path in paths]) if staged else {}
     texts = {}
     for path in paths:
         try:
-            if (text := decode(read_inside(root, path))) is not None:
+            if contents.get((STAGING_AREA, path), b"") is None:
+                raise Unchecked(_TOO_LARGE)
+            content = contents.get((STAGING_AREA, path)) if staged else read_inside(root, path)
+            if (text := checkable_text(content)) is not None:
                 texts[path] = text
-        except TooLarge as error:
+        except Unchecked as error:
             judgement.problems.append(f"{path} {error}")
-        except Unreadable:  # a submodule, or a link that leads outside
+        except Unreadable:  # a submodule
             continue
+    return texts
+
+
+def _old_texts(
+    git: Git, start: str, new: dict[str, str], gone: list[str], judgement: Judgement
+) -> dict[str, str | None]:
+    """What each of the new texts was, with renames followed. One whose past cannot be read is left out."""
+    contents = git.contents([(start, path) for path in new])
+    added = {path: text for path, text in new.items() if (start, path) not in contents}
+    gone_contents = git.contents([(start, path) for path in gone]) if added else {}
+    removed = {path: text for (_, path), content in gone_contents.items() if (text := decode(content))}
+    origins = renames(removed, added)
+    texts = {path: removed[origins[path]] if path in origins else None for path in added}
+    for (_, path), content in contents.items():
+        if content is None:
+            judgement.problems.append(f"{path}, before this change, {_TOO_LARGE}")
+            continue
+        with suppress(Unchecked):  # it has been converted to UTF-8, and that must be free to commit
+            texts[path] = checkable_text(content)
     return texts

@@ -17,8 +17,20 @@ _LAUNCHER = (
     "(q+'SessionStart'+q).encode() in sys.stdin.buffer.read() and "
     f"print(q.join(['{{','systemMessage',':','{_GONE}','}}']))"
 )
-_LIBRARIES = ("regex", "pydantic", "pydantic_core", "typing_extensions", "wcmatch", "bracex", "tree_sitter")
+_LIBRARIES = (
+    "regex",
+    "pydantic",
+    "pydantic_core",
+    "typing_extensions",
+    "wcmatch",
+    "bracex",
+    "tree_sitter",
+    "psutil",
+)
 EVENT_TOOL = "dd_hooks_event"
+# Other clients read Claude Code's settings, drop `args`, and may take a failure for a denial. Copilot CLI
+# runs the first two of these in place of `command`, and VS Code the rest. Claude Code ignores them.
+IDLE_ELSEWHERE = dict.fromkeys(("bash", "powershell", "linux", "osx", "windows"), "exit 0")
 _MARKS = (_GONE, "dd-hooks hook --host", EVENT_TOOL)
 
 

@@ -14,6 +14,8 @@ from typing import Any, Literal
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
+from dd_hooks.hook.hosts import in_agents_shell
+from dd_hooks.install import advice
 from dd_hooks.install.bundled import bundled
 from dd_hooks.install.command import is_our_server
 from dd_hooks.install.hosts.layout import SCOPES
@@ -23,7 +25,8 @@ from dd_hooks.install.settings_file import SettingsFile
 from dd_hooks.memory.store import Store
 from dd_hooks.state.index import IDS
 from dd_hooks.state.process import find_program
-from dd_hooks.state.project import Project
+from dd_hooks.state.project import Checkout, Project
+from dd_hooks.state.sparse import hidden_store
 from dd_hooks.state.usage import entries
 
 
@@ -34,7 +37,7 @@ class Verdict:
 
 
 def diagnose(project: Project) -> Iterator[Verdict]:
-    found = list(registrations(project))
+    found = [*registrations(project), *_inherited(project)]
     yield from (
         Verdict("error", message)
         for message in dict.fromkeys(str(e) for e in found if isinstance(e, Invalid))
@@ -43,12 +46,34 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     for registration in working:
         yield from _registration(registration, project)
     yield from _claude_switches(project, has_hooks=bool(working))
+    yield from _claude_client(project, [each for each in working if each.host.name == "claude"])
     yield from _state(project)
     yield from _store(project)
     if project.checkout and not find_program("git", dict(os.environ)):
         yield Verdict(
             "warning", "git is not on PATH, so what a pull or a merge brings may be blamed on the agent."
         )
+
+
+def _inherited(project: Project) -> list[Registration]:
+    """In a linked worktree, Claude Code also runs the main checkout's local hooks."""
+    if project.checkout is None or project.checkout.main_top == project.checkout.top:
+        return []
+    top = project.checkout.main_top
+    main = Project(os.path.normpath(os.path.join(top, project.prefix)), Checkout(top), project.home)
+    found = [each for each in registrations(main) if isinstance(each, Registration)]
+    return [each for each in found if (each.host.name, each.scope) == ("claude", "local")]
+
+
+def _claude_client(project: Project, found: list[Registration]) -> Iterator[Verdict]:
+    if any(each.scope != "shared" or each.is_resident for each in found) and (problem := advice.old_claude()):
+        yield Verdict("error", problem)
+    for each in found:
+        if each.is_resident and each.scope != "user" and find_program("copilot", dict(os.environ)):
+            yield Verdict("warning", advice.COPILOT_SKIPS_THE_FILE.format(each.places.hooks))
+    if [each.scope for each in found] == ["shared"] and os.path.realpath(os.getcwd()) != project.root:
+        yield Verdict("warning", advice.ONLY_FROM_THE_ROOT.format(project.root))
+    yield from (Verdict("warning", problem) for problem in advice.about_skills(project))
 
 
 def _registration(registration: Registration, project: Project) -> Iterator[Verdict]:
@@ -61,6 +86,10 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
         yield Verdict("error", f"{places.hooks} has no hook of ours for {', '.join(missing)}. {remedy}")
         return
     yield Verdict("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
+    if not registration.is_current:
+        yield Verdict(
+            "warning", f"{places.hooks} is from an earlier release. It works; to renew it: {remedy}"
+        )
     hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
     shell = ["powershell", "-Command"] if hook["command"].startswith("& ") else ["sh", "-c"]
     fault = _hook_fault(
@@ -136,6 +165,13 @@ def _state(project: Project) -> Iterator[Verdict]:
         project.shared_state.write("probe", b"probe")
         project.shared_state.remove("probe")
     except OSError as error:
+        if in_agents_shell(os.environ):
+            yield Verdict(
+                "warning",
+                f"This shell cannot write to {project.home.path}. It is probably an agent's sandbox, "
+                "outside which the hooks run. Run `dd-hooks doctor` in your own terminal.",
+            )
+            return
         remedy = "Mend it, or set DD_HOOKS_HOME to another folder."
         yield Verdict(
             "error", f"The state folder {project.home.path} is not writable ({error.strerror}). {remedy}"
@@ -150,6 +186,9 @@ def _state(project: Project) -> Iterator[Verdict]:
 
 
 def _store(project: Project) -> Iterator[Verdict]:
+    if problem := hidden_store(project, os.environ):
+        yield Verdict("error", problem)
+        return
     if not Path(project.root, ".dd").is_dir():
         yield Verdict(
             "error", f"{project.root} has no .dd/, so hooks say nothing there. Run `dd-hooks init`."
@@ -159,3 +198,4 @@ def _store(project: Project) -> Iterator[Verdict]:
         yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
         yield from (Verdict("error", problem) for problem in index.header["problems"])
         yield from (Verdict("warning", warning) for warning in index.header["warnings"])
+    yield from (Verdict("warning", problem) for problem in advice.about_the_store(project))

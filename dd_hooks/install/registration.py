@@ -24,13 +24,35 @@ def hook_groups(host: Host, hook: Callable[[str], dict[str, Any]]) -> dict[str, 
     }
 
 
+def _outline(groups: dict[str, list[Group]]) -> set[tuple[str, str, str]]:
+    return {
+        (event, group.get("matcher", ""), key)
+        for event, each in groups.items()
+        for group in each
+        for hook in group["hooks"]
+        for key in hook
+    }
+
+
+def _with_fields(server: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """What the person put in the entry stays, and a list of theirs is added to."""
+    merged = fields | server
+    for key, wanted in fields.items():
+        if isinstance(wanted, list) and isinstance(merged[key], list):
+            merged[key] = merged[key] + [item for item in wanted if item not in merged[key]]
+    return merged
+
+
 class Registration:
     """Reads the files at once, so that one that cannot be parsed stops everything before any is written."""
 
     def __init__(self, host: Host, project: Project, scope: str) -> None:
         self.host, self.scope, self._project = host, scope, project
         self.places = host.places(project, scope)
-        files = {path: open_settings(path) for path in (self.places.hooks, self.places.servers)}
+        files = {
+            path: open_settings(path, comments=host.allows_comments)
+            for path in (self.places.hooks, self.places.servers)
+        }
         self.files: list[SettingsFile] = list(files.values())
         self.hooks_file = files[self.places.hooks]
         self.servers = files[self.places.servers].section(*self.places.server_keys)
@@ -48,11 +70,25 @@ class Registration:
             else "local"
         )
 
+    @property
+    def is_resident(self) -> bool:
+        return any(hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ()))
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `init` would write the same events, matchers and keys. Paths may differ."""
+        registered = self.hooks_file.our_groups()
+        server = self.servers.get(SERVER, {})
+        has_fields = not server or _with_fields(server, self.host.server_fields) == server
+        return has_fields and _outline(registered) == _outline(self._groups(self.is_resident))
+
+    def _groups(self, resident: bool) -> dict[str, list[Group]]:
+        hook = claude.resident_hook if resident else self.host.hook
+        return hook_groups(self.host, lambda event: hook(self.scope, event))
+
     def add(self, *, resident: bool | None, engram: bool) -> None:
         if resident is None:
-            resident = any(
-                hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ())
-            )
+            resident = self.is_resident
         if resident and self.host is not claude.HOST:
             raise Invalid("--resident needs Claude Code's mcp_tool hooks; leave it out for other hosts.")
         if engram:
@@ -61,11 +97,10 @@ class Registration:
             raise Invalid(
                 f"{self.places.servers} has another MCP server named {SERVER}; rename or remove it."
             )
-        hook = claude.resident_hook if resident else self.host.hook
-        self.hooks_file.set_hooks(hook_groups(self.host, lambda event: hook(self.scope, event)))
+        self.hooks_file.set_hooks(self._groups(resident))
         program, *arguments = server_command(self.scope)
         for name in [SERVER, ENGRAM] if engram or is_our_server(self.servers.get(ENGRAM)) else [SERVER]:
-            server = self.servers.setdefault(name, {"type": "stdio"} if self.host is claude.HOST else {})
+            server = _with_fields(self.servers.get(name, {}), self.host.server_fields)
             self.servers[name] = {**server, "command": program, "args": arguments}
 
     def remove(self) -> None:

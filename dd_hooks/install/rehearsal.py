@@ -30,6 +30,7 @@ class Rehearsal:
             "GEMINI_PROJECT_DIR": str(root),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-cli",
         }
+        self._env.pop("COPILOT_PROJECT_DIR", None)
         self._session = f"rehearsal-{uuid.uuid4()}"
 
     def send(self, event: str, **fields: object) -> Heard:
@@ -55,8 +56,8 @@ class Rehearsal:
             raise HookFailed("printed something that is not JSON") from None
         output = answer.get("hookSpecificOutput", {})
         said = (
-            output.get("permissionDecisionReason")
-            or output.get("additionalContext")
+            output.get("additionalContext")
+            or output.get("permissionDecisionReason")
             or answer.get("reason", "")
         )
         return Heard(said, answer.get("systemMessage", ""), output.get("permissionDecision") == "deny")

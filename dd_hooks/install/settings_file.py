@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.install import commented_json
 from dd_hooks.install.command import is_our_hook
 from dd_hooks.memory.json_files import parse_object, serialise
 from dd_hooks.state.files import write_atomically
@@ -35,6 +36,9 @@ class SettingsFile:
     def _serialise(self) -> bytes:
         return serialise(self.fields, self._content)
 
+    def _has_comments(self) -> bool:
+        return False
+
     def section(self, *keys: str) -> dict[str, Any]:
         """A nested object, made if need be. `save` drops it again if it was made and stays empty."""
         section = self.fields
@@ -44,12 +48,20 @@ class SettingsFile:
                 raise Invalid(f"{self.path}: {key} should be an object. Mend it; the file was left as it is.")
         return section
 
+    def our_groups(self) -> dict[str, list[Group]]:
+        """By event, the groups that have a hook of ours, less anybody else's."""
+        found: dict[str, list[Group]] = {}
+        for event, groups in self._events().items():
+            for group in groups:
+                if ours := list(filter(is_our_hook, group["hooks"])):
+                    found.setdefault(event, []).append({**group, "hooks": ours})
+        return found
+
     def our_hooks(self) -> dict[str, list[dict[str, Any]]]:
-        found = {
-            event: [h for group in groups for h in group["hooks"] if is_our_hook(h)]
-            for event, groups in self._events().items()
+        return {
+            event: [hook for group in groups for hook in group["hooks"]]
+            for event, groups in self.our_groups().items()
         }
-        return {event: hooks for event, hooks in found.items() if hooks}
 
     def set_hooks(self, ours: dict[str, list[Group]]) -> None:
         """Replace our hooks with these, in the place that they had."""
@@ -83,7 +95,7 @@ class SettingsFile:
         _drop_emptied(self.fields, self._original)
         if self.fields == self._original:
             return False
-        if self.fields or self.path.is_symlink():
+        if self.fields or self.path.is_symlink() or self._has_comments():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(str(self.path.resolve()), self._serialise(), mode=0o600 if private else 0o666)
         else:
@@ -111,9 +123,29 @@ class _TomlFile(SettingsFile):
             tomlkit.dumps(document).rstrip() + ("\r\n" if b"\r\n" in (self._content or b"") else "\n")
         ).encode()
 
+    def _has_comments(self) -> bool:
+        return b"#" in (self._content or b"")
 
-def open_settings(path: Path) -> SettingsFile:
-    return _TomlFile(path) if path.suffix == ".toml" else SettingsFile(path)
+
+class _CommentedFile(SettingsFile):
+    """JSON that may have comments."""
+
+    def _parse(self, content: bytes) -> dict[str, Any]:
+        return parse_object(commented_json.blanked(content), ours=False)
+
+    def _serialise(self) -> bytes:
+        if self._content and self._has_comments():
+            return commented_json.rewritten(self._content, self.fields)
+        return super()._serialise()
+
+    def _has_comments(self) -> bool:
+        return bool(self._content and commented_json.blanked(self._content) != self._content)
+
+
+def open_settings(path: Path, *, comments: bool = False) -> SettingsFile:
+    if path.suffix == ".toml":
+        return _TomlFile(path)
+    return _CommentedFile(path) if comments else SettingsFile(path)
 
 
 def _copy_changes(new: dict[str, Any], old: dict[str, Any], document: MutableMapping[str, Any]) -> None:

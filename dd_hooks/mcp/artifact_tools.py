@@ -1,4 +1,4 @@
-"""Engram's tools, under Engram's names and arguments. Unknown arguments are ignored."""
+"""Engram's tools, under Engram's names and arguments."""
 
 import json
 import os
@@ -6,19 +6,23 @@ import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
 from dd_hooks.artifacts.catalogue import PREVIEW_LENGTH, Filter
 from dd_hooks.artifacts.changes import all_changes, change_of, load_change
 from dd_hooks.artifacts.document import Document
-from dd_hooks.artifacts.keys import is_sdd
+from dd_hooks.artifacts.keys import is_structured
 from dd_hooks.artifacts.library import Library, Shelved
 from dd_hooks.artifacts.writing import Writer
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.mcp.tool import current_store, tool
 from dd_hooks.memory.schema import AnyCase
+from dd_hooks.memory.store import slug
 
 _LONGEST_LISTING = 100
+_CONTENT = AliasChoices("content", "observation")
 
 
 def _number(value: object) -> int:
@@ -43,17 +47,23 @@ class Context(BaseModel):
     scope: Scope = ""
 
 
+class Recent(Context):
+    limit: int = Field(0, ge=0)
+
+
 class Save(Context):
-    content: str
+    content: str = Field(validation_alias=_CONTENT)
     title: str = ""
     type: str = ""
     topic_key: str = Field("", description="Saving to the same key again replaces the text and keeps the id")
 
 
-class Search(Context):
+class Search(Recent):
     query: str = Field(description="An exact key, a prefix such as sdd/my-change/, a glob, or words")
     type: str = ""
-    limit: int = Field(0, ge=0)
+    match_mode: Annotated[
+        Literal["all", "any", ""], AnyCase, Field(json_schema_extra={"enum": ["all", "any"]})
+    ] = ""
 
 
 class Reference(BaseModel):
@@ -61,7 +71,10 @@ class Reference(BaseModel):
 
 
 class Update(Reference):
-    content: str | None = None
+    content: str | None = Field(None, validation_alias=_CONTENT)
+    find: str = ""
+    replace: str | None = None
+    project: str = ""
     title: str = ""
     type: str = ""
     scope: Scope = ""
@@ -77,9 +90,19 @@ class SessionSummary(BaseModel):
     project: str = ""
 
 
+class SessionEnd(BaseModel):
+    summary: str = ""
+
+
+class Subject(BaseModel):
+    type: str = ""
+    title: str = ""
+    content: str = ""
+
+
 def _library() -> Library:
     store = current_store()
-    return Library(store.project, store.project_id, os.environ, share_notes=store.config.share_notes)
+    return Library(store.project, store.certain_project_id, os.environ, share_notes=store.config.share_notes)
 
 
 def _heading(document: Document) -> str:
@@ -104,6 +127,7 @@ def _saved(library: Library, verb: str, saved: Shelved) -> str:
         notes = load_change(library.project.root, name).notes_on(document.key.split("/", 2)[2])
     elif document.key.startswith("sdd/") and document.key.count("/") == 1:
         notes = ["The convention's keys are sdd/{change}/{artifact type}."]
+    notes += current_store().config_problems
     return "\n".join(
         [
             f"{verb} {_heading(document)}{_of_change(document)}",
@@ -127,7 +151,8 @@ def mem_save(save: Save) -> str:
     """Save a document. Keys under sdd/ and sdd-init/ become files in the repository; the rest stay private.
     Text in <private></private> is redacted. For a lasting lesson about the code, use memory_propose instead.
     """
-    key = save.topic_key or save.title * (is_sdd(save.title) and " " not in save.title)
+    title_is_key = is_structured(save.title) and " " not in save.title
+    key = save.topic_key or (save.title if title_is_key else "")
     library = _library()
     given = Document(0, key, save.title, save.content, save.type, save.project, save.scope or "project")
     return _saved(library, "Saved", Writer(library).save(given))
@@ -138,7 +163,7 @@ def mem_search(search: Search) -> str:
     """Find saved documents. Gives ids and previews; mem_get_observation gives the whole text."""
     library, only = _library(), Filter(search.project, search.type, search.scope)
     limit = min(search.limit or (_LONGEST_LISTING if "/" in search.query else 10), _LONGEST_LISTING)
-    found = library.search(search.query, only, limit + 1)
+    found = library.search(search.query, only, limit + 1, any_word=search.match_mode == "any")
     lines = [
         f"Found {counted(len(found[:limit]), 'observation')}{_of_change(*found)}"
         if found
@@ -160,7 +185,7 @@ def mem_search(search: Search) -> str:
     )
 
 
-@tool(Reference, read_only=True)
+@tool(Reference, read_only=True, unknown="ignore")
 def mem_get_observation(reference: Reference) -> str:
     """The whole text of one document."""
     document = _library().get(reference.id).document
@@ -169,29 +194,37 @@ def mem_get_observation(reference: Reference) -> str:
     return f"{_heading(document)}{_of_change(document)}\n{line}\n\n{document.content}"
 
 
-@tool(Update)
+@tool(Update, unknown="refuse")
 def mem_update(update: Update) -> str:
-    """Change the given fields of a document. `content` replaces the whole text; the earlier one is kept."""
-    changes = {"title": update.title, "type": update.type, "scope": update.scope, "key": update.topic_key}
-    given = {name: value for name, value in changes.items() if value}
+    """Change the given fields of a document. `content` replaces the whole text; `find` with `replace`, every
+    occurrence of a part.
+    """
+    labels = {"title": update.title, "type": update.type, "scope": update.scope, "project": update.project}
+    changes = {name: value for name, value in {**labels, "key": update.topic_key}.items() if value}
+    swap = (update.find, update.replace) if update.find and update.replace is not None else None
+    if (update.find or update.replace) and (swap is None or update.content):
+        raise Invalid("give both `find` and `replace`, or else `content`. Nothing was changed.")
+    if update.content is not None and swap is None:
+        changes["content"] = update.content
+    if not (changes or swap):
+        raise Invalid("give a field to change: content, find with replace, title, type, scope or topic_key.")
     library = _library()
-    saved = Writer(library).update(
-        update.id, given | ({} if update.content is None else {"content": update.content})
-    )
-    return _saved(library, "Updated", saved)
+    return _saved(library, "Updated", Writer(library).update(update.id, changes, swap))
 
 
-@tool(Delete)
+@tool(Delete, unknown="refuse")
 def mem_delete(delete: Delete) -> str:
     """Delete a document. Its text stays in the local history unless hard_delete is set."""
     return f"Deleted {_heading(Writer(_library()).delete(delete.id, for_good=delete.hard_delete).document)}"
 
 
-@tool(Context, read_only=True)
-def mem_context(context: Context) -> str:
+@tool(Recent, read_only=True)
+def mem_context(context: Recent) -> str:
     """What was going on: the SDD changes in progress, and the latest documents and session summaries."""
     library = _library()
-    recent = library.recent(Filter(context.project, scope=context.scope), 10)
+    recent = library.recent(
+        Filter(context.project, scope=context.scope), min(context.limit or 10, _LONGEST_LISTING)
+    )
     changes = [change for change in all_changes(library.project.root) if change.next_phase]
     lines = [
         f"In progress: {one_line(change.name)}, next phase {change.next_phase}." for change in changes[:10]
@@ -210,7 +243,28 @@ def mem_session_summary(summary: SessionSummary) -> str:
     return _saved(library, "Saved", Writer(library).save(given))
 
 
-@tool(Nothing, read_only=True)
+@tool(Nothing, read_only=True, unknown="ignore")
+def mem_session_start(_: Nothing) -> str:
+    """Not needed: sessions are not recorded."""
+    return "Session started."
+
+
+@tool(SessionEnd, unknown="ignore")
+def mem_session_end(end: SessionEnd) -> str:
+    """Saves `summary`, if given."""
+    return mem_session_summary.run({"content": end.summary}) if end.summary else "Session ended."
+
+
+@tool(Subject, read_only=True)
+def mem_suggest_topic_key(subject: Subject) -> str:
+    """A stable topic_key for a note."""
+    name = slug(redact("title", subject.title) or redact("content", subject.content)[:200])
+    if not name:
+        raise Invalid("give a `title` or a `content` with a word in it.")
+    return f"Suggested topic_key: {slug(subject.type) or 'topic'}/{name}"
+
+
+@tool(Nothing, read_only=True, unknown="ignore")
 def mem_current_project(_: Nothing) -> str:
     """The name and folder of the current project."""
     library = _library()
@@ -220,4 +274,5 @@ def mem_current_project(_: Nothing) -> str:
 TOOLS = [
     *(mem_save, mem_search, mem_get_observation, mem_update, mem_delete),
     *(mem_context, mem_session_summary, mem_current_project),
+    *(mem_session_start, mem_session_end, mem_suggest_topic_key),
 ]

@@ -89,8 +89,8 @@ def memory_dispute(dispute: Dispute) -> str:
     """Flag a live memory that you found to be wrong or out of date. It is marked [DISPUTED] until a person
     settles it. Find its id with memory_recall. If you know the right text, propose a revision too.
     """
-    with changing(current_store()) as lifecycle:
-        outcome = lifecycle.dispute(lifecycle.get(dispute.id), dispute.reason, "agent")
+    with changing(current_store(), by="agent") as lifecycle:
+        outcome = lifecycle.dispute(lifecycle.get(dispute.id), dispute.reason)
     return f"Disputed {outcome.memory.memory.id}. A person will settle it."
 
 

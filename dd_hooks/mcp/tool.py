@@ -5,15 +5,22 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from difflib import get_close_matches
+from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, ValidationError
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import one_line
 from dd_hooks.memory.messages import describe
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
+
+# What becomes of an argument that a tool does not know, and that is neither of the next two kinds.
+Unknown = Literal["refuse", "note", "ignore"]
+_WITHOUT_EFFECT = {"session_id", "capture_prompt", "directory", "cwd", "project", "project_choice_reason"}
+_FILTERS_NOT_OFFERED = {"since", "until", "before", "after", "offset", "all_projects", "tags", "append"}
 
 
 @dataclass(frozen=True)
@@ -25,23 +32,48 @@ class Tool:
     read_only: bool = False
 
 
-def tool(arguments: type[BaseModel], *, read_only: bool = False) -> Callable[[Callable[[Any], str]], Tool]:
+def tool(
+    arguments: type[BaseModel], *, read_only: bool = False, unknown: Unknown = "note"
+) -> Callable[[Callable[[Any], str]], Tool]:
     """Make a tool of a function: its name, its docstring, and a model of its arguments."""
 
     def wrap(function: Callable[[Any], str]) -> Tool:
         def run(given: dict[str, Any]) -> str:
+            given = {key: value for key, value in given.items() if value is not None}
+            ignored = _ignored(given, _names(arguments), unknown)
             try:
-                parsed = arguments.model_validate(
-                    {key: value for key, value in given.items() if value is not None}
-                )
+                parsed = arguments.model_validate(given)
             except ValidationError as error:
                 raise Invalid(*describe(error)) from None
-            return function(parsed)
+            answer = function(parsed)
+            if ignored and unknown == "note":
+                return f"{answer}\nIgnored, since this tool does not take it: {one_line(', '.join(ignored))}"
+            return answer
 
         description = " ".join((function.__doc__ or "").split())
         return Tool(function.__name__, description, _lean(arguments.model_json_schema()), run, read_only)
 
     return wrap
+
+
+def _names(arguments: type[BaseModel]) -> list[str]:
+    names = list(arguments.model_fields)
+    for field in arguments.model_fields.values():
+        if isinstance(field.validation_alias, AliasChoices):
+            names += map(str, field.validation_alias.choices)
+    return list(dict.fromkeys(names))
+
+
+def _ignored(given: dict[str, Any], known: list[str], unknown: Unknown) -> list[str]:
+    """An argument that would change the result is refused."""
+    strangers = [name for name, value in given.items() if value and name not in (*known, *_WITHOUT_EFFECT)]
+    for name in strangers:
+        is_misspelt = get_close_matches(name[:100].lower(), known, 1, 0.75)
+        if unknown == "refuse" or is_misspelt or name in _FILTERS_NOT_OFFERED:
+            raise Invalid(
+                f"{one_line(name, 100)}: is not supported; use {', '.join(known)}. Nothing was done."
+            )
+    return strangers
 
 
 def _lean(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> dict[str, Any]:

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import CONTENT, Fields, new_fields, prepare
 from dd_hooks.memory.findings import Finding
 from dd_hooks.memory.lifecycle import Outcome, changing
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.recall import near_duplicates_of
 from dd_hooks.memory.repository import Repository
-from dd_hooks.memory.schema import LIVE
+from dd_hooks.memory.schema import LIVE, Actor
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug
 from dd_hooks.memory.trigger_health import trigger_findings
@@ -42,22 +43,23 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
         return Captured(lifecycle.create(draft, accepted_by="dd" * accepted), warnings)
 
 
-def add(store: Store, given: Fields, env: Mapping[str, str], *, as_candidate: bool) -> Captured:
-    """A person's memory: live at once, unless they want it reviewed."""
+def add(store: Store, given: Fields, env: Mapping[str, str], *, by: Actor, as_candidate: bool) -> Captured:
+    """Live at once, unless it is to be reviewed."""
     topic = given.get("topic") or _derived_topic(store, given)
     as_candidate = as_candidate or given.get("status") == "candidate"
-    fields = new_fields(
-        {**given, "topic": topic}, store.project_id, status="candidate", origin="user_explicit"
-    )
+    origin = "user_explicit" if by == "person" else "model_initiated"
+    fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
     draft = prepare(store.project, fields)
     warnings = warnings_about(store, draft, env)
-    with changing(store) as lifecycle:
-        return Captured(lifecycle.create(draft, accepted_by="" if as_candidate else "person"), warnings)
+    with changing(store, by=by) as lifecycle:
+        return Captured(
+            lifecycle.create(draft, accepted_by="" if as_candidate else lifecycle.approver), warnings
+        )
 
 
 def _derived_topic(store: Store, given: Fields) -> str:
     """Only a memory with the same title shares it, so that none is superseded by chance."""
-    title = str(given.get("title", ""))
+    title = redact("title", str(given.get("title", "")))
     topic = f"{slug(str(given.get('kind', 'fact'))) or 'fact'}/{slug(title) or 'untitled'}"
     is_taken = any(each["topic"] == topic and each["title"] != title for each in store.summaries())
     return f"{topic}-{digest(title)[:6]}" if is_taken else topic

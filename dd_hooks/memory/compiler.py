@@ -12,7 +12,7 @@ from dd_hooks.engine.patterns import Undecided
 from dd_hooks.engine.phrases import is_flag
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory import schema
-from dd_hooks.memory.glob_compiler import compile_globs
+from dd_hooks.memory.glob_compiler import GlobBudget, compile_globs
 from dd_hooks.memory.js_patterns import translate
 from dd_hooks.memory.plurals import word_forms
 from dd_hooks.state.native import digest
@@ -24,6 +24,7 @@ _SCOPES: tuple[compiled.Scope, ...] = ("unwrapped", "typed", "line")
 
 def compile_rule(memory: schema.Memory) -> compiled.Rule:
     """The rule without its check, which may fail by itself."""
+    budget = GlobBudget()
     return {
         "id": memory.id,
         "kind": memory.kind,
@@ -32,7 +33,9 @@ def compile_rule(memory: schema.Memory) -> compiled.Rule:
         "disputed": memory.status == "contested",
         "revision": digest(memory.title, memory.body),
         "evidence": [(e.path, e.sha256.lower()) for e in memory.evidence if e.type == "file" and e.sha256],
-        "clauses": [_clause(clause, f"triggers[{number}]") for number, clause in enumerate(memory.triggers)],
+        "clauses": [
+            _clause(clause, f"triggers[{number}]", budget) for number, clause in enumerate(memory.triggers)
+        ],
         "check": None,
     }
 
@@ -41,11 +44,11 @@ def compile_keywords(phrases: list[str]) -> list[compiled.Keyword]:
     return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
 
 
-def _clause(clause: schema.Clause, field: str) -> compiled.Clause:
+def _clause(clause: schema.Clause, field: str, budget: GlobBudget) -> compiled.Clause:
     commands = [[word.strip("\"'") for word in phrase.split()] for phrase in clause.commands]
     return {
         "on": list(clause.on),
-        "paths": _at(f"{field}.paths", compile_globs, clause.paths),
+        "paths": _at(f"{field}.paths", budget.compile, clause.paths),
         "symbols": [symbol.strip() for symbol in clause.symbols],
         "commands": [
             {"words": [w for w in words if not is_flag(w)], "flags": list(filter(is_flag, words))}
@@ -53,7 +56,7 @@ def _clause(clause: schema.Clause, field: str) -> compiled.Clause:
         ],
         "keywords": compile_keywords(clause.keywords),
         "not_keywords": compile_keywords(clause.not_),
-        "not_paths": _at(f"{field}.not_paths", compile_globs, clause.not_paths),
+        "not_paths": _at(f"{field}.not_paths", budget.compile, clause.not_paths),
     }
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import copy
 import uuid
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.privacy import has_private_span, redact
 from dd_hooks.memory.json_files import check_values, serialise
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.messages import field_name
 from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys
-from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
+from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
 from dd_hooks.state.project import Project
 
 Fields = dict[str, Any]
@@ -54,6 +56,8 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
 def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> Loaded:
     """Raises Invalid for any fault, except one that `before` already had."""
     check_values(fields)
+    known = {text for _, text in _texts(before.fields)} if before else set()
+    fields = without_private_text(fields, known)
     loaded = load_fields(fields, before.name if before else "")
     problems = [*loaded.check_problems, *over_limits(loaded.memory), *unknown_keys(loaded.memory)]
     inherited = [*before.check_problems, *before.warnings] if before else []
@@ -61,22 +65,54 @@ def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> L
         problem.replace(" and is ignored", "") for problem in problems if problem not in inherited
     ]:
         raise Invalid(*problems)
-    known = {text for _, text in _texts(before.fields)} if before else set()
     for field, text in _texts(fields):
         if text not in known:
             refuse_credentials(field, text)
-    fields = canonical(fields, loaded.memory)
-    for number, evidence in enumerate(fields.get("evidence") or []):
-        if evidence["type"] == "file" and not (evidence.get("sha256") and evidence["path"] in known):
-            evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
+    fields = _tidied(project, fields, loaded.memory, before)
     if len(serialise(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
         raise Invalid(f"the memory would have more than {LONGEST_FILE:,} characters; shorten it")
     return load_fields(fields, loaded.name)
 
 
+def _tidied(project: Project, fields: Fields, memory: Memory, before: Loaded | None) -> Fields:
+    """What is new gets its strict spelling and its hashes. What `before` had stays as it was typed."""
+    strict = canonical(fields, memory)
+    inherited = [(each.path, each.sha256) for each in before.memory.evidence] if before else []
+    for number, evidence in enumerate(strict.get("evidence", [])):
+        if evidence["type"] == "file" and (evidence["path"], evidence.get("sha256") or "") not in inherited:
+            evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
+    untouched = (
+        {key: value for key, value in before.fields.items() if fields.get(key) == value} if before else {}
+    )
+    tidied = strict | untouched
+    return {key: tidied[key] for key in fields if key in tidied}
+
+
+def without_private_text(fields: Fields, known: Container[str] = ()) -> Fields:
+    """Prose is redacted. Redacting what is matched would change its meaning, so that is refused."""
+
+    def cleaned(value: Any, location: tuple[int | str, ...]) -> Any:
+        if isinstance(value, dict):
+            return {key: cleaned(item, (*location, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [cleaned(item, (*location, number)) for number, item in enumerate(value)]
+        if not isinstance(value, str) or value in known:
+            return value
+        if location[0] not in ("triggers", "check") or location == ("check", "say"):
+            return redact(field_name(location), value)
+        if has_private_span(value):
+            raise Invalid(f"{field_name(location)}: has <private> text, which would go into git; remove it")
+        return value
+
+    return {key: cleaned(value, (key,)) for key, value in fields.items()}
+
+
 def canonical(fields: Fields, memory: Memory) -> Fields:
     """Forgiven spellings put right, so that the file is valid for strict readers. Keys keep their order."""
     strict = memory.model_dump(by_alias=True, exclude_unset=True)
+    check = fields.get("check")
+    if memory.check and isinstance(check, dict) and isinstance(check.get("on"), str):
+        strict["check"]["on"] = memory.check.on[0]  # schema 8 allows one event as a string
     respelled: Fields = _respelled(fields, strict)
     return {
         key: value
@@ -94,6 +130,18 @@ def _respelled(given: Any, strict: Any) -> Any:
             key: _respelled(value, strict[key]) if key in strict else value for key, value in given.items()
         }
     return strict
+
+
+def rehashed(project: Project, loaded: Loaded) -> Any:
+    """The memory's evidence as it is typed, with a new hash wherever the old one no longer matches."""
+    typed = copy.deepcopy(loaded.fields.get("evidence"))
+    entries = [typed] if isinstance(typed, dict) else typed or []
+    for number, (entry, evidence) in enumerate(zip(entries, loaded.memory.evidence, strict=True)):
+        if evidence.type == "file":
+            current = _hashed(project, evidence.path, f"evidence[{number}].path")
+            if evidence_changed(project.root, current["path"], evidence.sha256.lower()):
+                entry["sha256"] = current["sha256"]
+    return typed
 
 
 def _hashed(project: Project, path: str, field: str) -> dict[str, str]:

@@ -10,10 +10,31 @@ from dd_hooks.engine.globs import comparable
 
 MOST_EXPANSIONS = 1000
 _LONGEST = 1000
+_MOST_GLOBS, _MOST_CHARACTERS = 2000, 100_000  # in all the clauses of one memory, or in its check
+
+
+class GlobBudget:
+    """Compiles the globs of one memory, which together must not use up an event's time."""
+
+    def __init__(self) -> None:
+        self._globs = self._characters = 0
+
+    def compile(self, sources: list[str]) -> list[Glob]:
+        texts = []
+        for source in sources:
+            texts += (expanded := alternatives(source))
+            self._globs += len(expanded)
+            self._characters += sum(map(len, expanded))
+            if self._globs > _MOST_GLOBS or self._characters > _MOST_CHARACTERS:
+                raise Invalid(
+                    f"with their braces expanded, this memory's globs are more than {_MOST_GLOBS:,}, "
+                    f"or longer than {_MOST_CHARACTERS:,} characters together; use wildcards"
+                )
+        return list(map(_classify, texts))
 
 
 def compile_globs(sources: list[str]) -> list[Glob]:
-    return [_classify(text) for source in sources for text in alternatives(source)]
+    return GlobBudget().compile(sources)
 
 
 def alternatives(source: str) -> list[str]:

@@ -16,7 +16,7 @@ from dd_hooks.memory.schema import Condition
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.trigger_health import trigger_findings
 from dd_hooks.state.files import evidence_changed
-from dd_hooks.state.index import memory_files
+from dd_hooks.state.index import memory_files, stray_files
 from dd_hooks.state.project import CONFIG, MEMORIES
 from dd_hooks.state.usage import entries
 
@@ -27,6 +27,7 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
         _of_file(CONFIG, "invalid_config", p.removeprefix(CONFIG).strip(": ."))
         for p in read_config(store.root)[1]
     ]
+    findings += [_of_file(path, "not_read", problem) for path, problem in stray_files(store.root).items()]
     memories: dict[str, Loaded] = {}
     for name in sorted(memory_files(store.root), key=lambda name: (len(name), name)):
         try:

@@ -12,7 +12,7 @@ from dd_hooks.engine.keys import rule_keys, watched_globs
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
 from dd_hooks.state.folder import Damaged, seal
-from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files
+from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files, stray_files
 from dd_hooks.state.project import CONFIG, MEMORIES
 from dd_hooks.state.shapes import Entry, Header, Settings, Summary
 
@@ -49,6 +49,7 @@ def build(root: str, previous: Index | None, seconds: float) -> bytes:
         {name: entries[name].stamp if name in entries else files[name] for name in files}
     )
     header = _header(settings, config_problems + problems)
+    header["warnings"] = [f"{path} {problem}." for path, problem in stray_files(root).items()]
     header["folder_stamp"] = folder_stamp if complete and listing else None
     header["config_stamp"], header["listing"] = config_stamp, listing
     return assemble(entries, header)
@@ -165,7 +166,9 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
     header["problems"] = _first(
         header["problems"] + [p for entry in entries.values() for p in entry.problems]
     )
-    header["warnings"] = _first([warning for entry in entries.values() for warning in entry.warnings])
+    header["warnings"] = _first(
+        header["warnings"] + [warning for entry in entries.values() for warning in entry.warnings]
+    )
     header["candidates"] = sum(summary["status"] == "candidate" for summary in unique)
     layout.forget_decoded()
     return writer.finish(header)

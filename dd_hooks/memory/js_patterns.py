@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
 
 from dd_hooks.engine.compiled import Pattern
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.patterns import as_units
 
 _CLASSES = {
     "d": "0-9",
@@ -21,10 +25,9 @@ _IN_LINE = r"[^\n\r\u2028\u2029]"
 _FLAGS = re.compile(r"(?:\(\?[ims]+\))*")
 _GROUP = re.compile(r"\((?:\?(?:[:=!]|<[=!]|<(?P<name>[A-Za-z_$][\w$]*)>))?")
 _QUANTIFIER = re.compile(r"(?:[*+?]|\{(\d{1,9})(?:,(\d{0,9}))?\})\??", re.ASCII)
-_CODE = re.compile(
-    r"u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})"
-    r"|c([A-Za-z])|([0-3][0-7]{0,2}|[4-7][0-7]?)"
-)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_PAIR = re.compile(r"u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})")
+_CODE = re.compile(r"u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|c([A-Za-z])|([0-3][0-7]{0,2}|[4-7][0-7]?)")
 _REFERENCE = re.compile(r"([1-9][0-9]{0,3})|k<([\w$]+)>")
 _CAPTURES = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|(\()(?:(?!\?)|\?<([A-Za-z_$][\w$]*)>)", re.DOTALL)
 _LONGEST_SOURCE = 4000
@@ -35,7 +38,32 @@ _DEEPEST = 30
 def translate(source: str) -> Pattern:
     if len(source) > _LONGEST_SOURCE:
         raise Invalid(f"is longer than {_LONGEST_SOURCE:,} characters; simplify it")
-    return _Translator(source).pattern()
+    if _SURROGATE.search(source):
+        with suppress(Invalid):  # a range from one pair to another means something only by characters
+            return _Translator(as_units(source), by_units=True).pattern()
+    return _Translator(source, by_units=False).pattern()
+
+
+@cache
+def _same_letters() -> dict[str, str]:
+    """For each letter, those that JavaScript takes for it when it ignores case.
+
+    Python's own rule folds more: to it, the Kelvin sign is a k.
+    """
+    groups: dict[str, str] = defaultdict(str)
+    for char in map(chr, range(0x10000)):
+        upper = char.upper()
+        groups[upper if len(upper) == 1 and upper.isascii() == char.isascii() else char] += char
+    return {char: group for group in groups.values() if len(group) > 1 for char in group}
+
+
+def _other_cases(low: str, high: str) -> str:
+    """What a range also holds when case is ignored, spelled for a class."""
+    if high.isascii():
+        others = {chr(code).swapcase() for code in range(ord(low), ord(high) + 1)}
+    else:
+        others = {other for char, group in _same_letters().items() if low <= char <= high for other in group}
+    return "".join(_literal(char) for char in sorted(others) if not low <= char <= high)
 
 
 def _literal(char: str) -> str:
@@ -50,9 +78,10 @@ class _Piece:
 
 
 class _Translator:
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, source: str, *, by_units: bool) -> None:
+        self._source, self._by_units = source, by_units
         self._flags = _FLAGS.findall(source)[0]
+        self._ignore_case = "i" in self._flags
         self._at = len(self._flags)
         self._groups = [name for opening, name in _CAPTURES.findall(source) if opening]
 
@@ -62,9 +91,19 @@ class _Translator:
             raise self._error("an unmatched ); write a literal one as \\)")
         if whole.size > _MOST_UNROLLED:
             raise Invalid("repeats too much; use smaller counts")
-        ignore_case = "i" in self._flags
-        needles = [needle.lower() for needle in whole.needles] if ignore_case else whole.needles
-        return {"regex": "(?i)" * ignore_case + whole.regex, "needles": needles, "ignore_case": ignore_case}
+        return {
+            "regex": whole.regex,
+            "needles": [needle.lower() for needle in whole.needles] if self._ignore_case else whole.needles,
+            "ignore_case": self._ignore_case,
+            "by_units": self._by_units,
+        }
+
+    def _cases(self, low: str, high: str) -> str:
+        return _other_cases(low, high) if self._ignore_case and low else ""
+
+    def _character(self, char: str) -> _Piece:
+        others = self._cases(char, char)
+        return _Piece(f"[{_literal(char)}{others}]" if others else _literal(char), char)
 
     def _error(self, what: str) -> Invalid:
         return Invalid(f"is not a JavaScript regular expression: character {self._at + 1} is {what}")
@@ -139,7 +178,7 @@ class _Translator:
             return _Piece(special[char])
         if char == "[":
             return _Piece(self._class())
-        return self._escape() if char == "\\" else _Piece(_literal(char), char)
+        return self._escape() if char == "\\" else self._character(char)
 
     def _escape(self) -> _Piece:
         for letter in "bB":
@@ -149,20 +188,21 @@ class _Translator:
             number = int(match[1]) if match[1] else [*self._groups, match[2]].index(match[2]) + 1
             if number <= len(self._groups):
                 self._at = match.end()
-                return _Piece(f"(?({number})\\g<{number}>|)")  # a group that took no part matches nothing
+                same = f"(?{'i' if self._ignore_case else ''}:\\g<{number}>)"
+                return _Piece(f"(?({number}){same}|)")  # a group that took no part matches nothing
         piece = self._escaped_character()
-        return piece if piece.char else _Piece(f"[{piece.regex}]")
+        return self._character(piece.char) if piece.char else _Piece(f"[{piece.regex}]")
 
     def _escaped_character(self) -> _Piece:
         """One character, or the contents of a class such as \\d."""
-        if code := self._take(_CODE):
-            high, low, unit, byte, control, octal = code.groups()
-            if high:
-                char = bytes.fromhex(high + low).decode("utf-16-be")
+        if not self._by_units and (pair := self._take(_PAIR)):
+            char = bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be")
+        elif code := self._take(_CODE):
+            unit, byte, control, octal = code.groups()
+            if control:
+                char = chr(ord(control) % 32)
             else:
-                char = chr(
-                    ord(control) % 32 if control else int(octal, 8) if octal else int(unit or byte, 16)
-                )
+                char = chr(int(octal, 8) if octal else int(unit or byte, 16))
         elif (letter := self._next("a backslash with nothing after it")) in _CLASSES:
             return _Piece(_CLASSES[letter])
         elif letter == "c":
@@ -177,12 +217,15 @@ class _Translator:
         while not self._skip("]"):
             low = self._member()
             if self._source[self._at : self._at + 2] == "-]" or not self._skip("-"):
-                members.append(low.regex)
+                members.append(low.regex + self._cases(low.char, low.char))
                 continue
             high = self._member()
             if low.char and high.char and low.char > high.char:
                 raise self._error("after a range that runs backwards")
-            members.append(low.regex + ("-" if low.char and high.char else r"\-") + high.regex)
+            if low.char and high.char:
+                members.append(f"{low.regex}-{high.regex}{self._cases(low.char, high.char)}")
+            else:  # beside a class such as \d, the dash is itself
+                members += [r"\-", *(end.regex + self._cases(end.char, end.char) for end in (low, high))]
         if not members:
             return "(?s:.)" if negated else "(?!)"
         return f"[{'^' * negated}{''.join(members)}]"

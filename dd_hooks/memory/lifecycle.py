@@ -13,12 +13,15 @@ from pathlib import Path
 
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.drafting import CONTENT, Fields, canonical, new_fields, now, prepare
+from dd_hooks.engine.privacy import redact
+from dd_hooks.memory.drafting import CONTENT, Fields, canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.indexing import standing
 from dd_hooks.memory.loading import Loaded, load_fields
-from dd_hooks.memory.schema import LIVE, Memory
+from dd_hooks.memory.schema import LIVE, Actor, Memory
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.lock import Lock
+from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Summary
 
 _LONGEST_REASON, _MOST_DISPUTES = 500, 12
@@ -43,7 +46,10 @@ class Outcome:
 class Lifecycle:
     """Get one from `changing`."""
 
-    def __init__(self, store: Store, dry_run: bool) -> None:
+    def __init__(self, store: Store, by: Actor, dry_run: bool) -> None:
+        self._by = by
+        # An agent's decision is put to the person first, unless `auto_accept` is on.
+        self.approver = "dd" if by == "agent" and store.config.auto_accept else "person"
         self._store, self._project_id, self._dry_run = store, store.project_id, dry_run
         self._summaries = {summary["id"]: summary for summary in store.summaries()}
         self._writes: list[tuple[Loaded | None, Loaded]] = []
@@ -83,7 +89,7 @@ class Lifecycle:
         _expect(loaded, ("candidate", *LIVE), "restore it first")
         if loaded.check_problems and not loaded.memory.live:
             raise Invalid(*loaded.check_problems)
-        return self._make_live(loaded, loaded, accepted={"by": "person", "at": now()}, disputes=None)
+        return self._make_live(loaded, loaded, accepted={"by": self.approver, "at": now()}, disputes=None)
 
     def reject(self, loaded: Loaded, reason: str = "") -> Outcome:
         _expect(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")
@@ -110,26 +116,36 @@ class Lifecycle:
             self._need_free_topic(loaded)
         return self._done(self._write(loaded, self._with_status(loaded, status, archived=None)))
 
-    def dispute(self, loaded: Loaded, reason: str, by: str) -> Outcome:
+    def dispute(self, loaded: Loaded, reason: str) -> Outcome:
         _expect(loaded, LIVE, "only a live memory can be disputed")
-        disputes = [*disputes_of(loaded.memory), {"reason": _reason(reason), "by": by, "at": now()}]
+        disputes = [*disputes_of(loaded.memory), {"reason": _reason(reason), "by": self._by, "at": now()}]
         contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
         return self._done(self._write(loaded, contested))
 
     def edit(self, loaded: Loaded, changes: Fields) -> Outcome:
-        """A person's changes to the content. None removes a field."""
+        """Change what is asked, and nothing else. None removes a field."""
         if fixed := [key for key in changes if key in Memory.model_fields and key not in CONTENT]:
             raise Invalid(*(f"{key}: cannot be edited; leave it out" for key in fixed))
         if all(loaded.fields.get(key) == value for key, value in changes.items()):
             return self._done(loaded)
-        fields = self._completed({**loaded.fields, **changes, "origin": "user_explicit", "updated": now()})
-        if str(fields["not_derivable"]).strip() and loaded.memory.review.issues:
+        fields = {**loaded.fields, **changes, "updated": now()}
+        if self._by == "person" and _wording(fields) != _wording(loaded.fields):
+            fields["origin"] = "user_explicit"
+        if str(changes.get("not_derivable") or "").strip() and loaded.memory.review.issues:
             issues = [issue for issue in loaded.memory.review.issues if issue != "not_derivable_missing"]
             fields["review"] = {**fields["review"], "issues": issues}
         edited = prepare(self._store.project, fields, loaded)
         if edited.memory.topic != loaded.memory.topic and edited.memory.live:
             self._need_free_topic(edited)
         return self._done(self._write(loaded, edited))
+
+    def rehash(self, loaded: Loaded) -> Outcome:
+        """Record that the memory holds for its evidence as that is now."""
+        evidence = rehashed(self._store.project, loaded)
+        if evidence == loaded.fields.get("evidence"):
+            return self._done(loaded)
+        fields = {**loaded.fields, "evidence": evidence, "updated": now()}
+        return self._done(self._write(loaded, load_fields(fields, loaded.name)))
 
     def merge(self, kept: Loaded, others: list[Loaded], body: str | None = None) -> Outcome:
         """Give `kept` the others' triggers, evidence and check, and archive them."""
@@ -152,7 +168,10 @@ class Lifecycle:
                     "check: a memory holds one, and these differ; remove one first, or keep both memories"
                 )
         changes["body"] = body or changes["body"]
-        outcome = self.edit(kept, {key: value for key, value in changes.items() if key in CONTENT})
+        before = canonical(kept.fields, kept.memory)
+        outcome = self.edit(
+            kept, {key: value for key, value in changes.items() if value and value != before.get(key)}
+        )
         for other in others:
             outcome.writes += self.archive(other, f"merged into {kept.memory.id}").writes
         return outcome
@@ -235,9 +254,11 @@ class Lifecycle:
 
 
 @contextmanager
-def changing(store: Store, *, dry_run: bool = False) -> Iterator[Lifecycle]:
+def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> Iterator[Lifecycle]:
     with Lock.on_store(store.project):
-        lifecycle = Lifecycle(store, dry_run)
+        if not dry_run:
+            discard_unfinished(str(Path(store.root, MEMORIES)))
+        lifecycle = Lifecycle(store, by, dry_run)
         lifecycle.finish_interrupted()
         yield lifecycle
 
@@ -247,12 +268,19 @@ def disputes_of(memory: Memory) -> list[Fields]:
     return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []
 
 
+def _wording(fields: Fields) -> list[object]:
+    check = fields.get("check")
+    say = check.get("say") if isinstance(check, dict) else None
+    return [fields.get("title"), fields.get("body"), fields.get("not_derivable") or "", say]
+
+
 def _expect(loaded: Loaded, statuses: tuple[str, ...], remedy: str) -> None:
     if loaded.memory.status not in statuses:
         raise Invalid(f'status: "{loaded.memory.title}" is {loaded.memory.status}; {remedy}')
 
 
 def _reason(reason: str) -> str:
+    reason = redact("reason", reason)
     if not 0 < len(reason.strip()) <= _LONGEST_REASON:
         raise Invalid(f"reason: say why, in 1 to {_LONGEST_REASON} characters")
     refuse_credentials("reason", reason)

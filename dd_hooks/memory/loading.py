@@ -14,7 +14,9 @@ from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_ke
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.native import digest
 from dd_hooks.state.project import MEMORIES
-from dd_hooks.state.shapes import Summary
+from dd_hooks.state.shapes import Author, Summary
+
+IMPORTED_FROM = "Imported from "
 
 
 @dataclass
@@ -37,9 +39,16 @@ class Loaded:
         """Changes with any field, so that a writer can tell that it was shown the latest."""
         return digest(json.dumps(self.fields))
 
-    def evidence_without_hashes(self) -> list[dict[str, Any]]:
-        """Saving this makes the files be hashed again."""
-        return [each.model_dump(exclude_unset=True, exclude={"sha256"}) for each in self.memory.evidence]
+    @property
+    def author(self) -> Author:
+        """As far as the file shows."""
+        if self.memory.origin == "model_initiated":
+            return "agent"
+        if self.memory.review.migrated:
+            return "migration"
+        if any(each.summary.startswith(IMPORTED_FROM) for each in self.memory.evidence):
+            return "import"
+        return "person" if self.fields.get("origin") else "unknown"
 
     def summary(self) -> Summary:
         memory = self.memory
@@ -52,7 +61,7 @@ class Loaded:
             "body": memory.body,
             "kind": memory.kind,
             "status": memory.status,
-            "origin": memory.origin,
+            "author": self.author,
             "replaces": memory.replaces,
             "updated": memory.updated,
             "triggers": ", ".join(dict.fromkeys(entries)),

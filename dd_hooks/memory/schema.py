@@ -19,6 +19,7 @@ from pydantic import (
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.messages import describe, field_name
 
+Actor = Literal["person", "agent"]
 LIVE = ("active", "contested")
 STATUSES = ("candidate", *LIVE, "superseded", "archived")
 LONGEST_TITLE, LONGEST_BODY, LONGEST_FILE = 200, 1500, 16_000

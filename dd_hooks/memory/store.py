@@ -44,6 +44,16 @@ class Store:
     def project_id(self) -> str:
         return self.config.project_id or Path(self.root).name
 
+    @property
+    def config_problems(self) -> list[str]:
+        return read_config(self.root)[1]
+
+    @property
+    def certain_project_id(self) -> str:
+        """Empty while a broken config may be hiding the real one."""
+        config, problems = read_config(self.root)
+        return "" if problems and not config.project_id else self.project_id
+
     def index(self) -> Index:
         open_index = partial(
             refreshed, self.project, partial(build, self.root, seconds=_NO_HURRY), thorough=True

@@ -12,6 +12,14 @@ from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Summary
 from dd_hooks.state.usage import usage
 
+_KEPT_BY_AUTHOR = {
+    "person": "a person wrote it",
+    "migration": "it was migrated",
+    "import": "it was imported",
+    "unknown": "who wrote it is not on record",
+    "agent": "",
+}
+
 
 @dataclass
 class Idle:
@@ -38,7 +46,7 @@ def _protection(summary: Summary) -> str:
     """Rare is not useless."""
     if summary["kind"] == "trap" or summary["has_check"]:
         return "it has a check" if summary["has_check"] else "it is a trap"
-    return "a person wrote it" * (summary["origin"] == "user_explicit")
+    return _KEPT_BY_AUTHOR[summary["author"]]
 
 
 def duplicate_pairs(store: Store) -> list[tuple[Summary, Summary]]:

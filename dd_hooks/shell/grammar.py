@@ -8,8 +8,13 @@ from __future__ import annotations
 
 import sys
 import time
-from _frozen_importlib import module_from_spec
-from _frozen_importlib_external import PathFinder
+
+try:
+    from _frozen_importlib import module_from_spec
+    from _frozen_importlib_external import PathFinder
+except ImportError:
+    from importlib.machinery import PathFinder
+    from importlib.util import module_from_spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +36,7 @@ def _binding(package: str) -> ModuleType:
         outer = PathFinder.find_spec(package)
         spec = outer and PathFinder.find_spec(name, outer.submodule_search_locations)
         if spec is None or spec.loader is None:
-            raise ImportError(f"{package} is not installed")
+            return __import__(package)
         module = module_from_spec(spec)
         spec.loader.exec_module(module)
         sys.modules[name] = module

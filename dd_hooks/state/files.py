@@ -10,9 +10,16 @@ from dd_hooks.state.native import sha256
 
 MIB = 1024 * 1024
 LARGEST_CHECKED_FILE = 5 * MIB
+UNFINISHED = ".tmp"
 BINARY = getattr(os, "O_BINARY", 0)
 # What a walk passes over where there are no ignore rules from git.
 GENERATED_FOLDERS = (".git", ".hg", "node_modules", ".venv", "venv", "__pycache__", ".tox", ".mypy_cache")
+_BYTE_ORDER_MARKS = {
+    b"\xff\xfe\0\0": "UTF-32",
+    b"\0\0\xfe\xff": "UTF-32",
+    b"\xff\xfe": "UTF-16",
+    b"\xfe\xff": "UTF-16",
+}
 
 Stamp = tuple[int, ...]
 
@@ -21,8 +28,8 @@ class Unreadable(Exception):
     """A file exists and will not be read. The message completes a sentence that starts with its name."""
 
 
-class TooLarge(Unreadable):
-    pass
+class Unchecked(Unreadable):
+    """The file is one that a check should see, and cannot."""
 
 
 def read_inside(root: str, path: str, limit: int = LARGEST_CHECKED_FILE) -> bytes | None:
@@ -36,21 +43,36 @@ def read_inside(root: str, path: str, limit: int = LARGEST_CHECKED_FILE) -> byte
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
     except OSError as error:
-        raise Unreadable(f"cannot be read ({error.strerror})") from None
+        raise Unchecked(f"cannot be read ({error.strerror})") from None
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("is not a regular file")
         if status.st_size > limit:
-            raise TooLarge(f"is larger than {limit // MIB} MiB")
+            raise Unchecked(f"is larger than {limit // MIB} MiB")
         with open(descriptor, "rb", closefd=False) as file:
             return file.read()
     finally:
         os.close(descriptor)
 
 
+def read_text_inside(root: str, path: str) -> str | None:
+    """A file's text as checks read it; None for a missing or binary file."""
+    return checkable_text(read_inside(root, path))
+
+
+def checkable_text(content: bytes | None) -> str | None:
+    from dd_hooks.engine.violations import decode
+
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if content and content.startswith(mark):
+            raise Unchecked(f"is {encoding} text, not UTF-8")
+    return decode(content)
+
+
 def evidence_hash(content: bytes) -> str:
-    return sha256(content.replace(b"\r\n", b"\n"))
+    """Of a text, with CRLF read as LF, so that every checkout agrees."""
+    return sha256(content if b"\0" in content[:8000] else content.replace(b"\r\n", b"\n"))
 
 
 def evidence_changed(root: str, path: str, recorded: str) -> bool:
@@ -59,7 +81,9 @@ def evidence_changed(root: str, path: str, recorded: str) -> bool:
         content = read_inside(root, path)
     except Unreadable:
         return False
-    return content is None or (recorded != evidence_hash(content) and recorded != sha256(content))
+    return content is None or (
+        recorded != sha256(content) and recorded != sha256(content.replace(b"\r\n", b"\n"))
+    )
 
 
 def stamp(path: str | os.DirEntry[str]) -> Stamp | None:
@@ -79,30 +103,56 @@ def stamp(path: str | os.DirEntry[str]) -> Stamp | None:
     return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 
 
-def write_atomically(path: str, content: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
-    """Replace a file, keeping its permissions. Readers see the old content or the new, never a part."""
+def write_atomically(path: str, content: bytes, *, mode: int = 0o666) -> None:
+    """Replace a file durably, keeping its permissions. Readers see the old content or the new, never a part.
+
+    The new content waits in a folder that git ignores, so a killed write leaves nothing to commit.
+    """
     folder, name = os.path.split(path)
-    temporary = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode)
+    staging = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}{UNFINISHED}")
+    os.mkdir(staging)
     try:
-        with open(descriptor, "wb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(descriptor)
-        if durable and os.path.exists(path):
+        _create(os.path.join(staging, ".gitignore"), b"*\n", 0o600, durable=False)
+        _create(temporary := os.path.join(staging, "content"), content, mode, durable=True)
+        if os.path.exists(path):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(temporary, path)
+    finally:
+        discard(staging)
+
+
+def write_state(path: str, content: bytes) -> None:
+    """Replace a private file atomically, and as quickly as can be."""
+    folder, name = os.path.split(path)
+    temporary = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}{UNFINISHED}")
+    try:
+        _create(temporary, content, 0o600, durable=False)
         os.replace(temporary, path)
     except BaseException:
         discard(temporary)
         raise
 
 
+def _create(path: str, content: bytes, mode: int, *, durable: bool) -> None:
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, mode), "wb") as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def discard_unfinished(folder: str) -> None:
+    """What killed writes left. The caller holds the lock that writers of this folder take."""
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if name.startswith(".") and name.endswith(UNFINISHED):
+            discard(os.path.join(folder, name))
+
+
 def discard(path: str) -> None:
     """Remove a file or a folder of ours, if that is possible."""
     try:
         os.unlink(path)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError:
         import shutil

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 
-from dd_hooks.state.files import BINARY, discard, names_in, write_atomically
+from dd_hooks.state.files import BINARY, discard, names_in, write_state
 from dd_hooks.state.native import checksum
 
 TYPE_CHECKING = False
@@ -66,6 +66,10 @@ class Folder:
     def __truediv__(self, name: str) -> Folder:
         return Folder(self.file(name), self)
 
+    @property
+    def parent(self) -> Folder:
+        return self._parent or Folder(os.path.dirname(self.path))
+
     def file(self, name: str) -> str:
         return self.path + os.sep + name
 
@@ -99,10 +103,10 @@ class Folder:
 
     def write(self, name: str, content: bytes) -> None:
         try:
-            write_atomically(self.file(name), content, mode=0o600, durable=False)
+            write_state(self.file(name), content)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             self._clear_way(name)
-            write_atomically(self.file(name), content, mode=0o600, durable=False)
+            write_state(self.file(name), content)
 
     def load(self, name: str) -> Any:
         try:

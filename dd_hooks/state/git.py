@@ -11,7 +11,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from dd_hooks.state.project import Project
+    from dd_hooks.state.project import Checkout, Project
+
+STAGING_AREA = ":0"
+# Git sets some of these for its hooks, where they would make it take the project for the repository's top.
+_REDIRECTING = frozenset(
+    "GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_PREFIX GIT_GLOB_PATHSPECS GIT_ICASE_PATHSPECS".split()
+)
+_ONLY_ASKING = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+}
+LFS = "lfs"
 
 
 class GitError(Exception):
@@ -27,7 +40,10 @@ class Git:
 
     def __init__(self, project: Project, env: Mapping[str, str], seconds: float) -> None:
         self._project, self._seconds = project, seconds
-        self._env = {**env, "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_NO_LAZY_FETCH": "1"}
+        self._env = {name: value for name, value in env.items() if name not in _REDIRECTING} | _ONLY_ASKING
+        # `git commit -a` stages in an index of its own, which counts unless it is another repository's.
+        if "GIT_DIR" in env and not (project.checkout and _is_same(env["GIT_DIR"], project.checkout)):
+            self._env.pop("GIT_INDEX_FILE", None)
 
     def ask(self, *arguments: str, stdin: bytes = b"") -> bytes:
         program = find_program("git", self._env)
@@ -50,16 +66,19 @@ class Git:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.ask(*arguments)).split("\0")[:-1]
 
-    def status(self, scope: list[str]) -> tuple[str | None, list[str]]:
-        """The current commit, and the paths that differ from it. An ignored folder is one entry, `name/`."""
+    def status(self, scope: list[str]) -> tuple[str | None, list[str], list[str]]:
+        """The current commit, the paths that differ from it, and the ignored ones: a folder is `name/`."""
         options = "--porcelain=v2 -z --branch --no-ahead-behind --no-renames -uall --ignored=matching"
-        head, paths, prefix = None, [], self._project.prefix
+        head, prefix = None, self._project.prefix
+        changed, ignored = [], []
         for line in self.fields("status", *options.split(), "--ignore-submodules", "--", *scope):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 head = line.split()[2]
-            elif fields_before_path := {"1": 8, "u": 10, "?": 1, "!": 1}.get(line[0]):
-                paths.append(line.split(" ", fields_before_path)[-1].removeprefix(prefix))
-        return head, paths
+            elif line.startswith("! "):
+                ignored.append(line[2:].removeprefix(prefix))
+            elif fields_before_path := {"1": 8, "u": 10, "?": 1}.get(line[0]):
+                changed.append(line.split(" ", fields_before_path)[-1].removeprefix(prefix))
+        return head, changed, ignored
 
     def changed_between(self, old: str | None, new: str | None) -> list[str]:
         if old and new:
@@ -75,26 +94,61 @@ class Git:
         lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).decode(errors="replace")
         return [line.split()[0] for line in lines.splitlines() if " commit " in line]
 
+    def filters(self, paths: list[str]) -> dict[str, str]:
+        """The name of the filter through which git stores each path that has one."""
+        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        fields = os.fsdecode(self.ask("check-attr", "-z", "--stdin", "filter", stdin=names)).split("\0")
+        drivers = zip(fields[::3], fields[2::3], strict=False)
+        return {path: driver for path, driver in drivers if driver not in ("unspecified", "unset", "set")}
+
     def contents(self, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:
-        """Files by revision and path. Absent ones are left out; too large is None."""
-        wanted = [(revision, path) for revision, path in wanted if "\n" not in revision + path]
-        if not wanted:
-            return {}
-        names = "".join(f"{revision}:{self._project.prefix}{path}\n" for revision, path in wanted)
-        lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).split(b"\n")
-        found: dict[tuple[str, str], bytes | None] = {}
-        small = []
-        for key, line in zip(wanted, lines, strict=False):
-            name, *kind_and_size = line.rsplit(b" ", 2)
-            if kind_and_size[:1] == [b"blob"] and kind_and_size[1].isdigit():
-                found[key] = None
-                if int(kind_and_size[1]) <= LARGEST_CHECKED_FILE:
-                    small.append((key, name, int(kind_and_size[1])))
-        if small:
-            batch = self.ask("cat-file", "--batch", stdin=b"".join(name + b"\n" for _, name, _ in small))
+        """Files by revision and path, as a checkout would write them.
+
+        Absent ones are left out. One that is too large, or that LFS would have to fetch, is None.
+        """
+        blobs = self._blobs(wanted)
+        found: dict[tuple[str, str], bytes | None] = dict.fromkeys(blobs)
+        small = {key: name for key, (name, size) in blobs.items() if size <= LARGEST_CHECKED_FILE}
+        filters = self.filters(sorted({path for _, path in small})) if small else {}
+        plain = {}
+        for (revision, path), name in small.items():
+            if path not in filters:
+                plain[revision, path] = name
+            elif filters[path] != LFS:
+                in_repository = self._project.prefix + path
+                found[revision, path] = self.ask("cat-file", "--filters", f"--path={in_repository}", name)
+        if plain:
+            batch = self.ask("cat-file", "--batch", stdin="".join(f"{n}\n" for n in plain.values()).encode())
             at = 0
-            for key, _, size in small:
+            for key in plain:
+                _, size = blobs[key]
                 at = batch.index(b"\n", at) + 1
                 found[key] = batch[at : at + size]
                 at += size + 1
         return found
+
+    def _blobs(self, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, int]]:
+        """The object name and size of each file that exists."""
+        if not wanted:
+            return {}
+        names = "".join(f"{self._one_line(f'{at}:{self._project.prefix}{path}')}\n" for at, path in wanted)
+        lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).split(b"\n")
+        blobs = {}
+        for key, line in zip(wanted, lines, strict=False):
+            match line.rsplit(b" ", 2):
+                case [name, b"blob", size] if size.isdigit():
+                    blobs[key] = (name.decode(), int(size))
+        return blobs
+
+    def _one_line(self, name: str) -> str:
+        """A batch is read by lines, so a name with a line end in it is looked up by itself."""
+        if "\n" not in name and "\r" not in name:
+            return name
+        try:
+            return self.ask("rev-parse", "--verify", "--quiet", name).decode().strip()
+        except GitError:
+            return "0" * 40
+
+
+def _is_same(git_dir: str, checkout: Checkout) -> bool:
+    return os.path.realpath(os.path.join(checkout.top, git_dir)) == os.path.realpath(checkout.git_dir)

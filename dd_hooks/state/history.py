@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dd_hooks.state.copies import FOLDER, Copies
 from dd_hooks.state.native import digest
+from dd_hooks.state.record import LAST_SWEEP, OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,44 +13,20 @@ if TYPE_CHECKING:
     from dd_hooks.state.shapes import History, Step
 
 
-class Lost(Exception):
-    """A kept version has been deleted or damaged."""
+_DAYS_IDLE = 1
 
 
 class Histories:
     def __init__(self, agent_folder: Folder) -> None:
-        self._files = agent_folder / "histories"
-        self._versions = agent_folder / "versions"
-
-    def keep(self, text: str | None) -> str | None:
-        """Store a version of a file, and give its name."""
-        if text is None:
-            return None
-        name, content = digest(text), text.encode("utf-8", "surrogatepass")
-        if self._versions.read(name) != content:
-            self._versions.write(name, content)
-        return name
-
-    def stored(self) -> set[str | None]:
-        return {None, *self._versions.names()}
-
-    def text(self, name: str | None) -> str | None:
-        if name is None:
-            return None
-        try:
-            text = (self._versions.read(name) or b"").decode("utf-8", "surrogatepass")
-        except UnicodeError:
-            text = ""
-        if digest(text) != name:
-            self._versions.remove(name)
-            raise Lost
-        return text
+        self._folder, self._files = agent_folder, agent_folder / "histories"
+        self.copies = Copies(agent_folder)
 
     def add(self, root: str, path: str, change: Change, moved_from: str | None = None) -> None:
         earlier = self._files.load(digest(root, moved_from or path))
         steps: list[Step] = earlier["steps"] if earlier else []
-        before, after = self.keep(change.before), self.keep(change.after)
-        arrivals = [(self.keep(old), self.keep(new)) for old, new in change.arrivals]
+        keep = self.copies.keep
+        before, after = keep(change.before), keep(change.after)
+        arrivals = [(keep(old), keep(new)) for old, new in change.arrivals]
         if steps and steps[-1][1:] == (before, change.kinds, []) and not arrivals and after is not None:
             before = steps.pop()[0]  # nobody came between, so two steps are one
         history: History = {
@@ -63,10 +41,9 @@ class Histories:
     def changes(self, history: History) -> list[Change]:
         from dd_hooks.engine.blame import Change
 
+        text = self.copies.text
         return [
-            Change(
-                self.text(before), self.text(after), kinds, [(self.text(a), self.text(b)) for a, b in arrived]
-            )
+            Change(text(before), text(after), kinds, [(text(old), text(new)) for old, new in arrived])
             for before, after, kinds, arrived in history["steps"]
         ]
 
@@ -74,9 +51,26 @@ class Histories:
         found = filter(None, map(self._files.load, self._files.names()))
         return sorted(found, key=lambda history: (history["root"], history["path"]))
 
-    def clear(self, still_needed: set[str | None]) -> None:
+    def clear(self) -> None:
+        """The turn has been judged."""
         for name in self._files.names():
             self._files.remove(name)
-        for name in self._versions.names():
-            if name not in still_needed:
-                self._versions.remove(name)
+        self.drop_spare_copies()
+
+    def drop_spare_copies(self) -> None:
+        """Keep only what an unjudged change needs."""
+        needed: set[str | None] = set()
+        for history in self.all():
+            for before, after, _, arrivals in history["steps"]:
+                needed.update((before, after), *arrivals)
+        self._folder.remove(OPEN_CALLS)
+        self._folder.remove(LAST_SWEEP)
+        self.copies.drop(needed)
+
+
+def drop_idle_copies(sessions: Folder) -> None:
+    """Those of sessions that crashed, or that were interrupted and never resumed."""
+    for session in (sessions / name for name in sessions.names()):
+        session.prune(_DAYS_IDLE, FOLDER)
+        for agent in session.names():
+            (session / agent).prune(_DAYS_IDLE, FOLDER)

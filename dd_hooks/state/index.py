@@ -15,7 +15,7 @@ import dd_hooks
 from dd_hooks.engine import keys
 from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.globs import matches_any
-from dd_hooks.state.files import stamp
+from dd_hooks.state.files import names_in, stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal, unseal
 from dd_hooks.state.native import checksum, digest
 from dd_hooks.state.project import CONFIG, MEMORIES
@@ -32,9 +32,29 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Project
     from dd_hooks.state.shapes import Header, Summary
 
-# Each install keeps its own index, so an upgrade never reads what older code compiled.
-FILE_NAME = "index-" + digest(dd_hooks.__file__, str(os.stat(dd_hooks.__file__).st_mtime_ns), sys.version)
+
+def _stamps_of_code(folder: str) -> list[str]:
+    stamps = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py"):
+                status = entry.stat()
+                stamps.append(f"{entry.name} {status.st_ctime_ns} {status.st_size}")
+            elif entry.name != "__pycache__" and entry.is_dir():
+                stamps += _stamps_of_code(entry.path)
+    return stamps
+
+
+_PACKAGE = os.path.dirname(dd_hooks.__file__)
+_COMPILING = ("engine", "memory", "shell", "state")
+# Each state of the code that compiles has its own index, so none reads what another wrote.
+FILE_NAME = "index-" + digest(
+    _PACKAGE,
+    sys.version,
+    *(each for name in _COMPILING for each in _stamps_of_code(os.path.join(_PACKAGE, name))),
+)
 IDS, WATCHED, CATALOG = "ids", "watched", "catalog"
+_MEANT_AS_MEMORIES = (".jsonc", ".json5", ".toml", ".yaml", ".yml", ".txt", ".md")
 _PLACE_SIZE = 8
 _MOST_DECODED = 4096
 _decoded: dict[bytes, Any] = {}  # by seal, for processes that answer many events
@@ -51,6 +71,23 @@ def memory_files(root: str) -> dict[str, Stamp | None]:
 
 def _is_memory_file(name: str) -> bool:
     return name.lower().endswith(".json") and name != "manifest.json" and not name.startswith(".")
+
+
+def stray_files(root: str) -> dict[str, str]:
+    """What looks meant as a memory and is not read, with the remedy."""
+    strays = {}
+    for name in names_in(os.path.join(root, MEMORIES)):
+        path = f"{MEMORIES}/{name}"
+        if _is_memory_file(name) or name.lower().startswith(("readme", "manifest")):
+            continue
+        if os.path.isdir(os.path.join(root, path)):
+            if names_in(os.path.join(root, path)):
+                strays[path + "/"] = f"is a folder, which is not read; move its memories up into {MEMORIES}"
+        elif name.lower().endswith(_MEANT_AS_MEMORIES) or "." not in name:
+            strays[path] = (
+                "is not read, since its name does not end in .json; rename it, or `dd-hooks add` it"
+            )
+    return strays
 
 
 def listing_checksum(files: dict[str, Stamp | None]) -> bytes | None:

@@ -1,13 +1,17 @@
 """JSON and hashes from CPython's C modules, whose Python wrappers would double the cost of an event.
 
-These modules are private, so the tests compare each function here with its public twin.
+These modules are private, so the tests compare each function here with its public twin. Where a Python
+lacks one, a public module stands in.
 """
 
 from __future__ import annotations
 
 import sys
-from _blake2 import blake2b
-from _json import encode_basestring_ascii, make_scanner
+
+try:
+    from _blake2 import blake2b
+except ImportError:
+    blake2b = None  # type: ignore[assignment, misc]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +25,15 @@ class _Decoder:
     parse_int = int
 
 
-_scan = make_scanner(_Decoder)  # type: ignore[arg-type]
+try:
+    from _json import encode_basestring_ascii, make_scanner
+
+    _scan = make_scanner(_Decoder)  # type: ignore[arg-type]
+except (ImportError, AttributeError, TypeError):
+    from json import JSONDecoder
+    from json.encoder import encode_basestring_ascii
+
+    _scan = JSONDecoder().raw_decode  # type: ignore[assignment]
 
 
 def loads(text: str) -> Any:
@@ -52,6 +64,8 @@ def dumps(value: object) -> str:
 
 
 def checksum(data: bytes) -> bytes:
+    if blake2b is None:  # hashlib has it from the same module
+        return bytes.fromhex(sha256(data))[:12]
     return blake2b(data, digest_size=12).digest()
 
 

@@ -33,6 +33,12 @@ class Checkout:
                 os.path.join(self.git_dir, _pointer(os.path.join(self.git_dir, "commondir")))
             )
 
+    @property
+    def main_top(self) -> str:
+        """The top of the main checkout, of which this one may be a linked worktree."""
+        parent, name = os.path.split(self.common_dir)
+        return parent if name == ".git" else self.top
+
 
 class Project:
     """A folder with a `.dd/`. `root` is a real path."""

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Project
     from dd_hooks.state.shapes import Epoch, Record
 
-SESSIONS = "sessions-1"  # a change to what sessions store takes a new name
+SESSIONS = "sessions-2"  # a change to what sessions store takes a new name
+FORMER_SESSIONS = ("sessions-1",)
+STARTS = "starts"  # the folder in which each session started
 DAYS_KEPT = 30
 OPEN_CALLS, LAST_SWEEP = "open", "last-sweep"  # in an agent's folder
 
@@ -64,6 +66,13 @@ class Agent:
             except OSError as error:
                 self.failure = error
         return self.failure is None
+
+    def probe(self) -> None:
+        """Find out now whether the disk is full, and not when a change goes unchecked."""
+        try:
+            self.folder.write("probe", b"probe")
+        except OSError as error:
+            self.failure = error
 
     def release(self) -> None:
         if self._lock is not None:

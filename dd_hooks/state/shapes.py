@@ -1,9 +1,11 @@
 """The shapes of stored state. The event path imports this module for type checking only."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from dd_hooks.state.files import Stamp
+
+Author = Literal["person", "agent", "migration", "import", "unknown"]
 
 
 class Settings(TypedDict):
@@ -38,7 +40,7 @@ class Summary(TypedDict):
     body: str
     kind: str
     status: str
-    origin: str
+    author: Author
     replaces: str | None
     updated: str
     triggers: str  # every entry of every clause
@@ -93,6 +95,7 @@ class Snapshot(TypedDict):
 
     started: int
     versions: dict[str, tuple[Stamp | None, str | None]]
+    marks: dict[str, tuple[Stamp | None, bytes, set[int]]]  # of files not copied: checksum, and line marks
     unknown: set[str]  # too large or unreadable
     named: list[str]  # by the call itself
     written: list[str]  # those of them that it replaces whole

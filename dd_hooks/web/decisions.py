@@ -30,11 +30,11 @@ def _apply(page: Page, lifecycle: Lifecycle, verb: str, loaded: Loaded) -> Outco
         case "restore":
             return lifecycle.restore(loaded)
         case "dispute":
-            return lifecycle.dispute(loaded, page.text("reason"), "person")
+            return lifecycle.dispute(loaded, page.text("reason"))
         case "merge":
             return lifecycle.merge(loaded, [lifecycle.get(page.text("other").strip())])
         case "rehash":
-            return lifecycle.edit(loaded, {"evidence": loaded.evidence_without_hashes()})
+            return lifecycle.rehash(loaded)
     raise Invalid(f"there is no action {verb!r}")
 
 

@@ -54,6 +54,7 @@ def codex(box, prompt, steps):
     )
     # The hooks are this test's own, in a scratch home; the flag stands in for the person's review in /hooks.
     options = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
+    options += ["-c", "mcp_servers.dd-hooks.required=true"]  # or Codex would not wait for the server
     return api.finish(
         box.run([installed("@openai/codex-*/vendor/*/bin/codex"), "exec", *options, prompt]), "input"
     )
@@ -91,3 +92,30 @@ def gemini(box, prompt, steps):
     ]
     done = box.run(argv, GEMINI_API_KEY="dummy", GOOGLE_GEMINI_BASE_URL=api.url)
     return api.finish(done, "contents")
+
+
+class ChatApi(ScriptedApi):
+    def respond(self, _path, request):
+        step = self.next_step(request) if request.get("tools") else None
+        delta = {"role": "assistant", "content": "Done."}
+        if step:
+            function = {"name": step["name"], "arguments": json.dumps(step["input"])}
+            call = {"index": 0, "id": uuid.uuid4().hex, "type": "function", "function": function}
+            delta = {"role": "assistant", "tool_calls": [call]}
+        choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if step else "stop"}
+        content_type, body = event_stream([{"id": "c", "model": "mock", "choices": [choice]}])
+        return content_type, body + b"data: [DONE]\n\n"
+
+
+def copilot(box, prompt, steps, cache):
+    """The program unpacks itself into `cache`, so tests share one."""
+    api = ChatApi(steps)
+    box.write(box.home / ".copilot/config.json", json.dumps({"trustedFolders": [str(box.root)]}))
+    done = box.run(
+        [installed("@github/copilot-*/copilot"), "-p", prompt, "--allow-all-tools", "--no-auto-update"],
+        COPILOT_OFFLINE="true",
+        COPILOT_MODEL="gpt-4.1",
+        COPILOT_PROVIDER_BASE_URL=f"{api.url}/v1",
+        XDG_CACHE_HOME=str(cache),
+    )
+    return api.finish(done, "messages")

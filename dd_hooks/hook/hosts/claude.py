@@ -30,7 +30,8 @@ PAYLOAD_FIELDS = (
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
-    event = common_event(payload, _MOMENTS)
+    # Copilot CLI runs Claude Code's hooks too, and would drop most of what they answer.
+    event = None if "COPILOT_PROJECT_DIR" in env else common_event(payload, _MOMENTS)
     # Compaction ends with a SubagentStop that has no type.
     if event is None or (
         event.name == "SubagentStop" and (payload.get("agent_type") == "" or not event.agent)
@@ -83,6 +84,13 @@ def _file_edit(tool: str, arguments: Fields) -> FileEdit:
 
 
 def write_answer(name: str, answer: Answer) -> dict[str, object]:
+    if answer.decision == "deny":
+        # When several hooks deny a call, the model is shown one reason, and every context.
+        answer.context, answer.reason = answer.reason, answer.summary
+    return plain_answer(name, answer)
+
+
+def plain_answer(name: str, answer: Answer) -> dict[str, object]:
     # At Stop, context alone continues the turn.
     specific = {"additionalContext": answer.context} if answer.context else {}
     if answer.decision in ("deny", "ask"):

@@ -20,7 +20,10 @@ _MOVE = "*** Move to: "
 def read_event(payload: Fields, _env: Mapping[str, str]) -> Event | None:
     # Variables of a Claude Code session further out must not choose the project.
     event = None if payload.get("tool_target_is_remote") else claude.read_event(payload, {})
-    if event and event.call.tool == "apply_patch":
+    if event is None:
+        return None
+    event.counts_bytes = event.cwd_wanders = True
+    if event.call.tool == "apply_patch":
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))
     return event
 
@@ -58,4 +61,4 @@ def write_answer(name: str, answer: Answer) -> dict[str, object]:
     if answer.decision == "ask":  # Codex cannot ask, and would let the call through
         answer.decision = "deny"
         answer.reason += " Ask the user to do it."
-    return claude.write_answer(name, answer)
+    return claude.plain_answer(name, answer)

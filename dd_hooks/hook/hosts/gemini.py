@@ -65,8 +65,12 @@ def _read_call(payload: Fields, cwd: str) -> Call:
 
 def write_answer(name: str, answer: Answer) -> dict[str, object]:
     output: dict[str, object] = {"systemMessage": answer.message} if answer.message else {}
-    if answer.decision == "ask":  # the confirmation shows only the message
-        return {"decision": "ask", "reason": answer.reason, "systemMessage": answer.reason}
+    if answer.decision == "ask":
+        from dd_hooks.hook.hosts.gemini_terminal import can_ask
+
+        if can_ask():  # the confirmation shows only the message
+            return {"decision": "ask", "reason": answer.reason, "systemMessage": answer.reason}
+        answer.reason += " Ask the user to do it."
     if answer.decision:
         return {**output, "decision": "deny", "reason": answer.reason or answer.context}
     if answer.context:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hook.hosts.claude import PAYLOAD_FIELDS
-from dd_hooks.install.command import EVENT_TOOL, hook_command, shell_command
+from dd_hooks.install.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
 from dd_hooks.install.hosts.layout import OUR_TOOLS, TIMEOUT_SECONDS, Host, Places, user_folder
 from dd_hooks.state.project import Project
 
@@ -20,22 +20,17 @@ def _places(project: Project, scope: str) -> Places:
     if scope == "shared":
         return Places(root / ".claude/settings.json", root / ".mcp.json", ("mcpServers",))
     # Local servers are filed under the main checkout, whichever worktree or subfolder they were added from.
-    key = root
-    if checkout := project.checkout:
-        common = Path(checkout.common_dir)
-        key = common.parent if common.name == ".git" else Path(checkout.top)
+    key = Path(project.checkout.main_top) if project.checkout else root
     return Places(root / ".claude/settings.local.json", own_state, ("projects", key.as_posix(), "mcpServers"))
 
 
 def _hook(scope: str, event: str) -> dict[str, Any]:
     if scope == "shared":
-        return {
-            "type": "command",
-            "command": shell_command("claude", scope, event),
-            "timeout": TIMEOUT_SECONDS,
-        }
-    program, *arguments = hook_command("claude", scope)
-    return {"type": "command", "command": program, "args": arguments, "timeout": TIMEOUT_SECONDS}
+        command: dict[str, Any] = {"command": shell_command("claude", scope, event)}
+    else:
+        program, *arguments = hook_command("claude", scope)
+        command = {"command": program, "args": arguments}
+    return {"type": "command", **command, "timeout": TIMEOUT_SECONDS, **IDLE_ELSEWHERE}
 
 
 def resident_hook(scope: str, event: str) -> dict[str, Any]:
@@ -63,9 +58,10 @@ HOST = Host(
         "PostToolUseFailure": [_CHANGING_TOOLS],
         "Stop": [""],
         "SubagentStop": [""],
-        "SessionEnd": ["clear"],
+        "SessionEnd": [""],
     },
     places=_places,
     hook=_hook,
     next_step="Start a new Claude Code session to use them.",
+    server_fields={"type": "stdio"},
 )

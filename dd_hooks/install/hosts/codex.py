@@ -36,4 +36,6 @@ HOST = Host(
     places=_places,
     hook=_hook,
     next_step="Codex runs new hooks only once you trust them: start it here, and review them in /hooks.",
+    # Codex passes a server only a short list of variables, and those that its entry names.
+    server_fields={"env_vars": ["DD_HOOKS_HOME", "DD_HOOKS_DATA", "XDG_STATE_HOME", "XDG_DATA_HOME"]},
 )

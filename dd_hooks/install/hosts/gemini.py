@@ -36,4 +36,6 @@ HOST = Host(
     places=_places,
     hook=_hook,
     next_step="Start Gemini CLI here; it runs a project's hooks once you trust the folder.",
+    server_fields={},
+    allows_comments=True,
 )

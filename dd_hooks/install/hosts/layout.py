@@ -29,6 +29,8 @@ class Host:
     places: Callable[[Project, str], Places]  # by scope
     hook: Callable[[str, str], dict[str, Any]]  # by scope and event
     next_step: str
+    server_fields: dict[str, Any]  # what the MCP server's entry needs beside its command
+    allows_comments: bool = False  # in its JSON settings
 
 
 def user_folder(variable: str, default: str = "") -> Path:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.globs import EVERY_FILE
+from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import counted, has_conflict_markers, one_line
 from dd_hooks.memory.drafting import Fields, new_fields, prepare
 from dd_hooks.memory.glob_compiler import compile_globs
 from dd_hooks.memory.importers import front_matter
 from dd_hooks.memory.importers.batch import Converted
 from dd_hooks.memory.importers.sections import heading_of, pieces
+from dd_hooks.memory.loading import IMPORTED_FROM
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.schema import LONGEST_BODY, LONGEST_TITLE
 from dd_hooks.memory.store import Store, slug
@@ -56,7 +58,7 @@ def _scope(source: str) -> str:
 
 
 def convert_rule(store: Store, source: str) -> Converted:
-    fields, body = front_matter.split(_text(store.root, source))
+    fields, body = front_matter.split(redact("its text", _text(store.root, source)))
     globs = [glob for name in _GLOB_FIELDS for glob in front_matter.globs(fields.get(name, ""))]
     if "globs" in fields:  # to Cursor, a glob without a slash means any depth
         globs = [glob if "/" in glob else f"**/{glob}" for glob in globs]
@@ -96,7 +98,7 @@ def convert_rule(store: Store, source: str) -> Converted:
             "title": title,
             "body": part,
             "triggers": _triggers(wanted, unwanted),
-            "evidence": [{"type": "note", "summary": f"Imported from {place}. {description}".strip()[:500]}],
+            "evidence": [{"type": "note", "summary": f"{IMPORTED_FROM}{place}. {description}".strip()[:500]}],
             "review": {"migrated": False, "issues": ["not_derivable_missing"]},
         }
         drafts.append(prepare(store.project, new_fields(given, store.project_id)))

@@ -1,0 +1,27 @@
+"""Text between `<private>` tags is never stored."""
+
+import re
+
+from dd_hooks.engine.errors import Invalid
+
+_TAG = re.compile(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
+
+
+def redact(field: str, text: str) -> str:
+    """Without its private spans, which may nest."""
+    kept, depth, at = [], 0, 0
+    for tag in _TAG.finditer(text):
+        is_closing = bool(tag[1])
+        if not is_closing:
+            if depth == 0:
+                kept += [text[at : tag.start()], "[REDACTED]"]
+            depth += 1
+        elif depth:
+            depth, at = depth - 1, tag.end()
+    if depth:
+        raise Invalid(f"{field}: has a <private> with no </private>; close it. Nothing was saved.")
+    return "".join(kept) + text[at:]
+
+
+def has_private_span(text: str) -> bool:
+    return {tag[1] for tag in _TAG.finditer(text)} == {"", "/"}

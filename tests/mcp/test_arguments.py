@@ -1,0 +1,35 @@
+"""An argument that would change the result is honoured or refused."""
+
+import re
+
+from dd_hooks.artifacts.tool_names import OFFERED
+from tests.support.sandbox import proposal
+
+
+def test_update(tools):
+    number = re.search(r"#(\d+)", tools.mem_save(topic_key="sdd/a/tasks", observation="[ ] a [ ] b"))[1]
+    tools.mem_update(id=number, find="[ ]", replace="[x]", session_id="1")
+    for arguments in ({}, {"find": "zz", "replace": ""}, {"find": "a"}, {"title": "t", "extend": "c"}):
+        tools.refusal("mem_update", id=number, **arguments)
+    assert "force" in tools.refusal("mem_delete", id=number, force=True)
+    assert tools.mem_get_observation(id=number, verbose=True).endswith("\n\n[x] a [x] b")
+
+
+def test_search(tools):
+    tools.mem_save(title="odd/login/tasks-old", content="Sessions last a day. odd login tasks")
+    assert "Found 1" in tools.mem_search(query="sessions audit", match_mode="any")
+    assert "No observations" in tools.mem_search(query="sessions audit", match_mode="all")
+    assert "No observations" in tools.mem_search(query="odd/login/tasks")
+    assert "since" in tools.refusal("mem_search", query="day", since="2026-01-01")
+    assert "Ignored" in tools.mem_search(query="day", colour="red")
+
+
+def test_a_misspelt_field_of_a_proposal_is_refused(tools):
+    assert "checks: is not supported" in tools.refusal("memory_propose", **proposal("m"), checks={"a": 1})
+
+
+def test_engrams_newer_tools(tools):
+    assert {tool.name for tool in tools.listed() if tool.name.startswith("mem_")} == set(OFFERED)
+    assert tools.mem_suggest_topic_key(type="bugfix", title="Größe of N+1").endswith(" bugfix/grosse-of-n-1")
+    tools.mem_session_end(id="s", summary="We shipped")
+    assert "We shipped" in tools.mem_context(limit=1)
