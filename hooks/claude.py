@@ -1,4 +1,4 @@
-"""The entry point for Claude Code. Arguments: the registration's scope, then folders to import from."""
+"""The entry point for Claude Code. Arguments: the scope, then folders to import from."""
 
 import gc
 import sys

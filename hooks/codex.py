@@ -1,4 +1,4 @@
-"""The entry point for Codex. Arguments: the registration's scope, then folders to import from."""
+"""The entry point for Codex. Arguments: the scope, then folders to import from."""
 
 import gc
 import sys

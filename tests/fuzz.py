@@ -9,16 +9,16 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["dd_hooks"]):
-    from dd_hooks.artifacts import document
     from dd_hooks.engine import globs
     from dd_hooks.engine.errors import Invalid
     from dd_hooks.hook.entry import answer
-    from dd_hooks.memory.compiler import compile_pattern
-    from dd_hooks.memory.glob_compiler import compile_globs
+    from dd_hooks.memory.compile.check import compile_pattern
+    from dd_hooks.memory.compile.globs import compile_globs
     from dd_hooks.memory.importers import front_matter, sections
-    from dd_hooks.memory.json_files import parse_object
     from dd_hooks.memory.loading import load_fields
+    from dd_hooks.sdd import document
     from dd_hooks.shell import reading, texts, walker  # noqa: F401  (loaded here so that it is instrumented)
+    from dd_hooks.state.json_files import parse_object
 
 from tests.support.sandbox import Sandbox, memory, no_force, no_print, on
 

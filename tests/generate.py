@@ -1,14 +1,14 @@
 """Files that are derived from the code. `python -m tests.generate` writes them; a test catches drift."""
 
 import json
+from functools import partial
 
 import click
 
 from dd_hooks.cli.main import SECTIONS, cli
-from dd_hooks.install.command import IDLE_ELSEWHERE
-from dd_hooks.install.hosts import claude
-from dd_hooks.install.hosts.layout import TIMEOUT_SECONDS
-from dd_hooks.install.registration import hook_groups
+from dd_hooks.hosts.command import IDLE_ELSEWHERE
+from dd_hooks.hosts.registration import SETUPS, hook_groups
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS
 from tests.support.sandbox import REPOSITORY
 
 
@@ -17,7 +17,7 @@ def plugin_hooks():
         arguments = ["-I", "-S", "${CLAUDE_PLUGIN_ROOT}/hooks/plugin.py", "${CLAUDE_PLUGIN_DATA}", mode]
         return {"type": "command", "command": "python3", "args": arguments, **options, **IDLE_ELSEWHERE}
 
-    groups = hook_groups(claude.HOST, lambda _: hook("event", timeout=TIMEOUT_SECONDS))
+    groups = hook_groups(SETUPS["claude"], lambda _: hook("event", timeout=TIMEOUT_SECONDS))
     groups["SessionStart"].append(
         {"matcher": "startup|resume", "hooks": [hook("setup", timeout=900, **{"async": True})]}
     )
@@ -57,7 +57,23 @@ def command_reference():
     return "\n".join(lines) + "\n"
 
 
+def entry_point(host):
+    return f'''"""The entry point for {host.title}. Arguments: the scope, then folders to import from."""
+
+import gc
+import sys
+
+gc.disable()  # the process is gone in a moment
+sys.path += sys.argv[2:]
+
+from dd_hooks.hook.entry import run  # noqa: E402
+
+run(["--host", "{host.name}", "--scope", "".join(sys.argv[1:2]) or "local"])
+'''
+
+
 GENERATED = {"hooks/hooks.json": plugin_hooks, "docs/commands.md": command_reference}
+GENERATED |= {f"hooks/{name}.py": partial(entry_point, host) for name, host in SETUPS.items()}
 
 if __name__ == "__main__":
     for path, content in GENERATED.items():

@@ -8,11 +8,11 @@ import click
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
+from dd_hooks.hosts import host_named
 from dd_hooks.insight import replay as replaying
-from dd_hooks.insight.transcripts import project_transcripts
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.store import short_id
-from dd_hooks.state.usage import entries, usage
+from dd_hooks.state.log import entries, usage
 
 Counts = dict[str, dict[str, int]]
 
@@ -70,11 +70,13 @@ def log(memory: str | None, limit: int, as_json: bool) -> None:
 def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> None:
     """Count what would have fired in past Claude Code sessions; by default, this project's."""
     store = current_store()
-    paths = list(transcripts) or project_transcripts(store.root)
-    if not paths:
+    host = host_named("claude")
+    reader = host.transcripts()
+    paths = list(transcripts) or (reader.of_project(store.root) if reader else [])
+    if not (reader and paths):
         raise Invalid("Claude Code has no transcript of this project. Name a .jsonl file.")
     result = replaying.replay(
-        store.project, index_of([store.get(memory)]) if memory else store.index(), paths
+        store.project, index_of([store.get(memory)]) if memory else store.index(), host, reader, paths
     )
     counts = {memory_id: dict(row) for memory_id, row in result.counts.items()}
     if as_json:
@@ -82,7 +84,7 @@ def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> 
         return
     echo(
         f"{counted(result.events, 'event')} in {counted(result.sessions, 'session')}."
-        + " Nothing fires." * (not counts)
+        + (" Nothing fires." if not counts else "")
     )
     if counts:
         _echo_counts(counts, {s["id"]: s["title"] for s in store.summaries()}, ("delivered", "reported"))

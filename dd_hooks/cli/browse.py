@@ -6,10 +6,10 @@ from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import recall as search
-from dd_hooks.memory.schema import LIVE, STATUSES, Memory
+from dd_hooks.memory.format.schema import LIVE, STATUSES, Memory
+from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.showing import details, revised_by
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.toml_form import difference
 from dd_hooks.state.shapes import Summary
 
 all_option = click.option("--all", "everything", is_flag=True, help="Memories of every status.")

@@ -6,12 +6,12 @@ from enum import IntEnum
 
 import click
 
-from dd_hooks.artifacts.library import Library
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
-from dd_hooks.hook.hosts import in_agents_shell
-from dd_hooks.memory.schema import Actor
+from dd_hooks.hosts import in_agents_shell
+from dd_hooks.memory.format.schema import Actor
 from dd_hooks.memory.store import Store
+from dd_hooks.sdd.library import Library
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import Project, find_project, new_project
 from dd_hooks.state.sparse import hidden_store

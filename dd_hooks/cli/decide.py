@@ -7,9 +7,9 @@ import click
 from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.schema import LIVE
 from dd_hooks.memory.store import short_id
 
 memory_argument = click.argument("memory")
@@ -40,7 +40,7 @@ def accept(memory: str, as_json: bool) -> None:
         except Invalid as error:
             if loaded.memory.status != "candidate":
                 raise
-            flag = " --not-derivable ..." * (not loaded.memory.not_derivable.strip())
+            flag = " --not-derivable ..." if not loaded.memory.not_derivable.strip() else ""
             remedy = (
                 f"it is still a candidate; mend it with `dd-hooks edit {short_id(loaded.memory.id)}{flag}`"
             )

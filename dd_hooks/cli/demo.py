@@ -10,9 +10,9 @@ import click
 
 from dd_hooks.cli.common import echo
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.install.bundled import bundled
-from dd_hooks.install.command import hook_command
-from dd_hooks.install.rehearsal import Heard, HookFailed, Rehearsal
+from dd_hooks.hosts.command import hook_command
+from dd_hooks.install.scripted_host import Heard, HookFailed, ScriptedHost
+from dd_hooks.state.bundled import bundled
 
 _TEST = """import test from "node:test";
 import { openStore } from "../src/db/store.js";
@@ -30,13 +30,13 @@ def demo() -> None:
         root = Path(shutil.copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
         env = {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))}
         try:
-            _play(Rehearsal(hook_command("claude"), root, env), root)
+            _play(ScriptedHost(hook_command("claude"), root, env), root)
         except HookFailed as error:
             raise Invalid(f"the hook {error}. Reinstall dd-hooks.") from None
     echo("That was the real hook, on a scratch copy. To use it in your project, run `dd-hooks init` there.")
 
 
-def _play(host: Rehearsal, root: Path) -> None:
+def _play(host: ScriptedHost, root: Path) -> None:
     def shell(command: str) -> None:
         _show(
             f"The agent runs: {command}",
@@ -69,7 +69,7 @@ def _show(caption: str, heard: Heard) -> None:
     if heard.paused:
         echo("    (paused)", colour="yellow")
     for line in (heard.by_model or "(nothing is said)").splitlines():
-        margin = "    " + "  " * line.startswith(" ")
+        margin = "    " + ("  " if line.startswith(" ") else "")
         wrapped = textwrap.fill(line.strip(), 100, initial_indent=margin, subsequent_indent=margin)
         echo(wrapped, colour="cyan" if line.startswith("[") else None)
     if heard.by_person:

@@ -10,12 +10,12 @@ from typing import TypeVar
 import click
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.drafting import Fields
-from dd_hooks.memory.json_files import parse_object
+from dd_hooks.memory.format.schema import Fields
+from dd_hooks.memory.format.toml_form import from_toml
 from dd_hooks.memory.lifecycle import Conflict
-from dd_hooks.memory.toml_form import from_toml
 from dd_hooks.state.files import MIB
 from dd_hooks.state.folder import data_folder
+from dd_hooks.state.json_files import parse_object
 
 Result = TypeVar("Result")
 _ERROR = "# ERROR: "
@@ -58,7 +58,7 @@ def in_editor(text: str, save: Callable[[Fields], Result], retry: str) -> Result
         try:
             result = save(from_toml(text))
         except Invalid as error:
-            problems = error.problems
+            problems = list(map(str, error.problems))
             if isinstance(error, Conflict):
                 break
             notes = "".join(f"{_ERROR}{line}\n" for problem in problems for line in problem.splitlines())

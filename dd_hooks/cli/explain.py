@@ -56,4 +56,4 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     for line in filter(None, [*result.reports, result.note]):
         echo(f"\n{line}")
     if not (result.fires or result.silent or result.reports):
-        echo("\nNothing fires." + " Name a memory to see why it does not." * (not memory))
+        echo("\nNothing fires." + (" Name a memory to see why it does not." if not memory else ""))

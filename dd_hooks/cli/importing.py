@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from dd_hooks.artifacts.engram import Imported, import_engram
 from dd_hooks.cli.common import Exit, current_library, current_store, echo, echo_json, json_option
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
@@ -17,6 +16,7 @@ from dd_hooks.memory.importers.batch import Converted, store_all
 from dd_hooks.memory.importers.rules import convert_rule, rule_files
 from dd_hooks.memory.importers.v1 import convert_atom, unconverted, v1_files
 from dd_hooks.memory.repository import Repository
+from dd_hooks.sdd.engram import Imported, import_engram
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 
@@ -39,7 +39,7 @@ def _report(
         )
         return
     for each in results:
-        line = f"{each.result:8}{one_line(each.source)}{': ' * bool(each.detail)}{one_line(each.detail)}"
+        line = f"{each.result:8}{one_line(each.source)}: {one_line(each.detail)}".removesuffix(": ")
         echo(line, colour="yellow" if each.result == "skipped" else None)
     echo(", ".join(f"{count} {result}" for result, count in counts.items()) + "." if results else if_none)
     if counts["added"]:

@@ -61,7 +61,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except Invalid as error:
-            problems = error.problems
+            problems = list(map(str, error.problems))
         except GitError as error:
             problems = [str(error)]
         except OSError as error:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from dd_hooks.cli.common import echo, echo_json
 from dd_hooks.engine.text import one_line
-from dd_hooks.memory.findings import Finding
+from dd_hooks.memory.format.toml_form import difference
+from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.lifecycle import Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import clause_text
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.toml_form import difference
 from dd_hooks.state.shapes import Summary
 
 
@@ -55,5 +55,5 @@ def echo_summaries(summaries: list[Summary]) -> None:
 
 
 def echo_problems(store: Store) -> None:
-    for problem in store.overview()[1]:
+    for problem in store.problems():
         echo(f"warning: {problem}", err=True, colour="yellow")

@@ -5,13 +5,13 @@ from datetime import datetime
 
 import click
 
-from dd_hooks.artifacts.changes import Change, all_changes, load_change
-from dd_hooks.artifacts.document import Document
-from dd_hooks.artifacts.keys import normalise
-from dd_hooks.artifacts.library import Library
 from dd_hooks.cli.common import current_library, current_project, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import echo_difference
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.sdd.convention import Change, all_changes, load_change
+from dd_hooks.sdd.document import Document
+from dd_hooks.sdd.keys import normalise
+from dd_hooks.sdd.library import Library
 
 
 @click.group()
@@ -33,7 +33,9 @@ def _summary(change: Change) -> dict[str, object]:
 def _echo_change(change: Change) -> None:
     done, total = change.tasks
     state = f"next: {change.next_phase}" if change.next_phase else "archived"
-    echo(f"{change.name}  ({state}{f', {done} of {total} tasks done' * bool(total)})", bold=True)
+    if total:
+        state += f", {done} of {total} tasks done"
+    echo(f"{change.name}  ({state})", bold=True)
     for kind, document in change.artifacts.items():
         echo(f"  #{document.id:<13} {kind}")
     for problem in change.problems:
@@ -132,5 +134,7 @@ def lineage(change: str, as_json: bool) -> None:
         return
     report = found.artifacts.get("archive-report")
     for kind, number, cited in rows:
-        echo(f"#{number:<13} {kind}" + "  (not cited by the archive report)" * (bool(report) and not cited))
+        echo(
+            f"#{number:<13} {kind}" + ("  (not cited by the archive report)" if report and not cited else "")
+        )
     echo(f"#{report.id:<13} archive-report" if report else "Not archived yet.")

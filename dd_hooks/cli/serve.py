@@ -3,7 +3,7 @@
 import click
 
 from dd_hooks.hook.entry import run
-from dd_hooks.hook.hosts import HOSTS
+from dd_hooks.hosts import HOSTS
 
 
 @click.command()

@@ -1,17 +1,16 @@
 """`init` and `uninstall`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from dd_hooks.cli.common import echo, project_here, warn
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.install import advice
-from dd_hooks.install.registration import HOSTS, Registration, registrations
+from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations
+from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
-from dd_hooks.state.project import Project
 from dd_hooks.state.sparse import hidden_store
 
 
@@ -30,7 +29,7 @@ def _scope(shared: bool, user: bool) -> str:
 
 @click.command()
 @click.option(
-    "--host", type=click.Choice(list(HOSTS)), default="claude", show_default=True, help="The agent."
+    "--host", type=click.Choice(list(SETUPS)), default="claude", show_default=True, help="The agent."
 )
 @_scope_options
 @click.option(
@@ -44,44 +43,33 @@ def _scope(shared: bool, user: bool) -> str:
 def init(host: str, shared: bool, user: bool, resident: bool | None, engram: bool) -> None:
     """Create .dd/, and register the hooks and the MCP server. Safe to repeat."""
     project, scope = project_here(), _scope(shared, user)
-    registration = Registration(HOSTS[host], project, scope)
+    registration = Registration(SETUPS[host], project, scope)
     registration.add(resident=resident, engram=engram)
     if scope != "user" and not hidden_store(project, os.environ) and create_store(Path(project.root)):
-        echo(f"Created {os.path.join(project.root, '.dd')}." + " Commit it." * bool(project.checkout))
+        echo(f"Created {os.path.join(project.root, '.dd')}." + (" Commit it." if project.checkout else ""))
     changed = registration.save()
     for path in changed:
-        echo(f"Registered dd-hooks in {path}." + " Commit it." * shared)
+        echo(f"Registered dd-hooks in {path}." + (" Commit it." if shared else ""))
     echo(registration.host.next_step if changed else "Already registered.")
     for file in registration.files:
+        if registration.is_private(file):
+            continue
         if scope == "shared":
             let_git_see(project, file.path)
         elif scope == "local" and (warning := keep_out_of_git(project, file.path)):
             warn(warning)
-    for warning in filter(None, _caveats(project, registration)):
+    advice = [each.message for each in advice_of(registration.host, project, scope) if each.level != "ok"]
+    for warning in filter(None, [hidden_store(project, os.environ), *leftovers(project), *advice]):
         warn(warning)
 
 
-def _caveats(project: Project, registration: Registration) -> Iterator[str]:
-    yield hidden_store(project, os.environ)
-    yield from advice.about_the_store(project)
-    if registration.host.name != "claude":
-        return
-    if registration.is_resident and registration.scope != "user":
-        yield advice.COPILOT_SKIPS_THE_FILE.format(registration.places.hooks)
-    if registration.scope == "shared":
-        yield advice.ONLY_FROM_THE_ROOT.format(project.root)
-    if registration.scope != "shared" or registration.is_resident:
-        yield advice.old_claude()
-    yield from advice.about_skills(project)
-
-
 @click.command()
-@click.option("--host", type=click.Choice(list(HOSTS)), help="Only this agent.")
+@click.option("--host", type=click.Choice(list(SETUPS)), help="Only this agent.")
 @_scope_options
 def uninstall(host: str | None, shared: bool, user: bool) -> None:
     """Remove our hooks and MCP server, and nothing else. Memories stay."""
     project, scope = project_here(), _scope(shared, user)
-    chosen = [Registration(HOSTS[name], project, scope) for name in ([host] if host else HOSTS)]
+    chosen = [Registration(SETUPS[name], project, scope) for name in ([host] if host else SETUPS)]
     for registration in chosen:
         # Where two scopes share a file, the other's hooks are not this command's to remove.
         if registration.scope_in_file() in (None, scope):
@@ -92,5 +80,4 @@ def uninstall(host: str | None, shared: bool, user: bool) -> None:
     echo("\n".join(f"Removed dd-hooks from {path}." for path in changed) or "Nothing was registered here.")
     for left in registrations(project):
         if isinstance(left, Registration):
-            flags = f"--host {left.host.name}" + f" --{left.scope}" * (left.scope != "local")
-            echo(f"Still registered in {left.places.hooks}: `dd-hooks uninstall {flags}` removes that.")
+            echo(f"Still registered in {left.places.hooks}: `dd-hooks uninstall{left.flags}` removes that.")

@@ -10,10 +10,10 @@ import click
 
 from dd_hooks.cli.common import LEVEL_COLOURS, Exit, current_store, echo, echo_json, json_option
 from dd_hooks.engine.text import counted, one_line
-from dd_hooks.memory.health import examine
+from dd_hooks.memory.health.examine import examine
+from dd_hooks.memory.health.upkeep import duplicate_pairs, idle_memories
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.store import short_id
-from dd_hooks.memory.upkeep import duplicate_pairs, idle_memories
 
 
 def _with_progress(files: list[str]) -> Iterator[str]:
@@ -71,7 +71,7 @@ def maintain(archive: bool, as_json: bool) -> None:
             {
                 "idle": rows,
                 "duplicates": [[a["id"], b["id"]] for a, b in pairs],
-                "archived": retiring * archive,
+                "archived": retiring if archive else [],
             }
         )
         return

@@ -14,10 +14,11 @@ from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import capture
-from dd_hooks.memory.drafting import CONTENT, Fields, canonical
+from dd_hooks.memory.drafting import canonical
+from dd_hooks.memory.format.schema import CONTENT, Fields
+from dd_hooks.memory.format.toml_form import changes_in, to_toml
 from dd_hooks.memory.lifecycle import Outcome, changing
 from dd_hooks.memory.store import short_id
-from dd_hooks.memory.toml_form import changes_in, to_toml
 
 _TEMPLATE = """\
 topic = ""  # area/subject

@@ -6,6 +6,9 @@ checking only.
 
 from typing import Literal, TypedDict
 
+Kind = Literal["trap", "decision", "failed_approach", "procedure", "fact"]
+Status = Literal["candidate", "active", "contested", "superseded", "archived"]
+
 
 class Glob(TypedDict):
     """One brace alternative of a glob."""
@@ -51,6 +54,11 @@ Scope = Literal["unwrapped", "typed", "line"]
 
 
 class Check(TypedDict):
+    memory: str  # its id
+    title: str
+    forms: list[str]  # modules of `checks.forms`. Schema 8 lets one check judge both files and commands
+    watched: list[Glob]  # the files whose changes it judges
+    needles: list[str]  # a command that it judges has one of these
     on: list[str]
     paths: list[Glob]
     at_once: bool  # speaks right after the edit, not at the end of the turn
@@ -66,7 +74,7 @@ class Rule(TypedDict):
     """A memory, ready to match and to deliver."""
 
     id: str
-    kind: str
+    kind: Kind
     title: str
     body: str
     disputed: bool

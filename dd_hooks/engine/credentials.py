@@ -5,7 +5,7 @@ import importlib
 import re
 from collections.abc import Iterator
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 
 _PLUGINS = """aws azure_storage_key basic_auth discord github_token gitlab_token jwt mailchimp npm openai
 private_key pypi_token sendgrid slack square_oauth stripe telegram_token twilio"""
@@ -30,8 +30,11 @@ def refuse_credentials(field: str, text: str) -> None:
             for start in range(0, len(line), _WINDOW - _OVERLAP):
                 for kind in _kinds(line[start : start + _WINDOW]):
                     raise Invalid(
-                        f"{field}: line {number} looks like a credential ({kind}). Say where it is kept "
-                        f"instead; if it is made up, put `{_PRAGMA}` on that line."
+                        Problem(
+                            f"line {number} looks like a credential ({kind}). Say where it is kept instead",
+                            f"if it is made up, put `{_PRAGMA}` on that line.",
+                            field,
+                        )
                     )
 
 

@@ -56,7 +56,7 @@ def excludes(globs: list[Glob], path: str) -> bool:
 def precision(glob: Glob) -> int:
     """Higher for a glob that says more: any literal path, then by the amount of literal text."""
     literal = len(glob["folder"]) * 2 + sum(map(len, glob["pieces"])) + (not glob["deep"])
-    return literal + 1000 * (glob["shape"] == "literal")
+    return literal + 1000 if glob["shape"] == "literal" else literal
 
 
 def _matches_name(pieces: list[str], name: str) -> bool:

@@ -5,7 +5,7 @@ Whenever a clause fires on an action, some key of the clause is among the action
 
 from __future__ import annotations
 
-from dd_hooks.engine.globs import EVERY_FILE, comparable
+from dd_hooks.engine.globs import EVERY_FILE, comparable, matches_any
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.engine.symbols import identifiers
 from dd_hooks.engine.words import split_words
@@ -37,9 +37,14 @@ def watched_globs(rule: Rule) -> list[Glob]:
     lists = [
         clause["paths"] for clause in rule["clauses"] if "edit" in clause["on"] or "write" in clause["on"]
     ]
-    if rule["check"] and rule["check"]["if_content"]:
-        lists.append(rule["check"]["paths"])
+    if rule["check"] and rule["check"]["watched"]:
+        lists.append(rule["check"]["watched"])
     return [glob for globs in lists for glob in globs or [EVERY_FILE]]
+
+
+def covers(check: Check, path: str) -> bool:
+    is_stores_own = path.startswith(".dd/") or "/.dd/" in path  # a check's examples violate it
+    return not is_stores_own and matches_any(check["watched"], path)
 
 
 def action_keys(action: Action, field: str) -> set[str]:
@@ -94,7 +99,5 @@ def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
 
 
 def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
-    if check["if_content"]:
-        yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["paths"])
-    if check["if_command"]:
-        yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["if_command"]["needles"] or [ALWAYS])
+    yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["watched"])
+    yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["needles"])

@@ -2,7 +2,7 @@
 
 import re
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 
 _TAG = re.compile(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
 
@@ -19,7 +19,7 @@ def redact(field: str, text: str) -> str:
         elif depth:
             depth, at = depth - 1, tag.end()
     if depth:
-        raise Invalid(f"{field}: has a <private> with no </private>; close it. Nothing was saved.")
+        raise Invalid(Problem("has a <private> with no </private>", "close it. Nothing was saved.", field))
     return "".join(kept) + text[at:]
 
 

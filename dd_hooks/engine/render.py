@@ -17,7 +17,8 @@ _GAP = "\n\n"
 
 
 def heading(rule: Rule, most: int = 1000) -> str:
-    return f"{LABELS[rule['kind']]}{' [DISPUTED]' * rule['disputed']} {one_line(rule['title'], most)}"
+    label = LABELS[rule["kind"]] + (" [DISPUTED]" if rule["disputed"] else "")
+    return f"{label} {one_line(rule['title'], most)}"
 
 
 def memory_block(rule: Rule, changed_evidence: list[str]) -> str:
@@ -55,7 +56,7 @@ def _listing(opening: str, items: list[str], separator: str, room: int, size: Me
     shown = 0
     while shown < len(items) and (left := left - size(items[shown]) - len(separator)) >= 0:
         shown += 1
-    rest = f"{' and ' * bool(shown)}{len(items) - shown:,} more" if shown < len(items) else ""
+    rest = f"{' and ' if shown else ''}{len(items) - shown:,} more" if shown < len(items) else ""
     return opening + separator.join(items[:shown]) + rest
 
 

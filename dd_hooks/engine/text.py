@@ -68,3 +68,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def has_conflict_markers(text: str) -> bool:
     return text.startswith("<<<<<<< ") or "\n<<<<<<< " in text
+
+
+def decode(content: bytes | None) -> str | None:
+    """A file's text as checks read it; None for a missing or binary file."""
+    if content is None or b"\0" in content[:8000]:
+        return None
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")

@@ -9,8 +9,9 @@ from dd_hooks.state.project import CONFIG, MEMORIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.hook.visit import Visit
-    from dd_hooks.shell.model import Command, Line
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.shell.model import Command
+    from dd_hooks.state.index import Index
 
 # `ui` prints the key to pages that can do all of these.
 _DECIDING = ("accept", "reject", "add", "edit", "archive", "restore", "merge", "migrate", "uninstall", "ui")
@@ -19,19 +20,19 @@ _WRITING_CODE = ("write", "dump(", "unlink", "remove", "rename", "replace(", "rm
 _MOST_NAMED = 5
 
 
-def question(visit: Visit, line: Line | None) -> str:
+def question(planned: PlannedCall, index: Index) -> str:
     """What to ask the person; empty if the call leaves the store alone."""
-    call, project = visit.event.call, visit.project
+    call, line, project = planned.call, planned.line, planned.project
     spelled = [path for edit in call.edits for path in (edit.path, edit.moved_from)]
     if line:
         spelled += [effect.path for effect in line.changes()] + sorted(filter(None, line.at_risk))
-    paths = [name for path in spelled for name in project.names(path, visit.event.cwd) if _is_guarded(name)]
+    paths = [name for path in spelled for name in project.names(path, planned.cwd) if _is_guarded(name)]
     deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
     deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command)]
     if not deeds:
         return ""
     what = ", and ".join(one_line(deed, 150) for deed, _ in deeds[:_MOST_NAMED])
-    titles = _titles(visit, [reference for _, references in deeds for reference in references])
+    titles = _titles(index, [reference for _, references in deeds for reference in references])
     return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
 
 
@@ -61,13 +62,15 @@ def _deeds(command: Command) -> list[tuple[str, list[str]]]:
     return deeds
 
 
-def _titles(visit: Visit, references: list[str]) -> str:
+def _titles(index: Index, references: list[str]) -> str:
     titles = [
         f'"{one_line(summary["title"])}"'
-        for summary in visit.index.summaries()
+        for summary in index.summaries()
         if any(
             name in (summary["file"], summary["topic"]) or summary["id"].startswith(name)
             for name in filter(None, references)
         )
     ]
-    return f" ({', '.join(titles[:_MOST_NAMED])}{', …' * (len(titles) > _MOST_NAMED)})" if titles else ""
+    if len(titles) > _MOST_NAMED:
+        titles[_MOST_NAMED:] = ["…"]
+    return f" ({', '.join(titles)})" if titles else ""

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import _thread
 import os
-import sys
 import time
 
-from dd_hooks.hook.event import Answer, BadPayload
-from dd_hooks.hook.hosts import HOSTS
-from dd_hooks.hook.notices import Notices
-from dd_hooks.hook.visit import DEADLINE_SECONDS, handle_event
+from dd_hooks.engine.native import dumps, loads
+from dd_hooks.hook.delivery.notices import Notices
+from dd_hooks.hook.dispatch import handle_event
+from dd_hooks.hosts import HOSTS, host_named
+from dd_hooks.hosts.event import DEADLINE_SECONDS, Answer, BadPayload
 from dd_hooks.state import log
 from dd_hooks.state.files import MIB
 from dd_hooks.state.folder import state_folder
-from dd_hooks.state.native import dumps, loads
 from dd_hooks.state.project import find_project
 
 TYPE_CHECKING = False
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import NoReturn
 
-    from dd_hooks.hook.event import Event
+    from dd_hooks.hosts.event import Event
 
 LARGEST_PAYLOAD = 32 * MIB
 
@@ -70,8 +69,7 @@ def _read_stdin() -> bytes:
 def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "local") -> dict[str, object]:
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
-    __import__(module := f"dd_hooks.hook.hosts.{host}")
-    adapter = sys.modules[module]
+    adapter = host_named(host)
     event = None
     try:
         event = adapter.read_event(_decode(payload), env)
@@ -82,8 +80,7 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
     except Exception as error:
         result = Answer()
         result.message = _report_failure(error, event, env)
-    output: dict[str, object] = adapter.write_answer(event.name if event else "", result)
-    return output
+    return adapter.write_answer(event.name if event else "", result)
 
 
 def _decode(payload: object) -> Mapping[str, object]:
@@ -112,10 +109,12 @@ def _report_failure(error: Exception, event: Event | None, env: Mapping[str, str
         return f"dd-hooks: {message}"
     if project is None:
         return ""
-    log.append(project.shared_state, [{"what": "error", "detail": message}])
     # An unreadable event has no session, so the day stands in for one.
-    notices = Notices(project, event.session if event else str(time.time() // 86_400))
-    notices.once(message)
+    session = event.session if event else str(time.time() // 86_400)
+    entries = log.EventLog(event.name if event else "", session, "")
+    notices = Notices(project, session, entries)
+    notices.fault(message)
+    log.append(project.shared_state, entries.entries)
     return notices.message()
 
 
@@ -126,5 +125,5 @@ def _locate(error: Exception) -> str:
         if "dd_hooks" in (file := trace.tb_frame.f_code.co_filename):
             place = f"{file.rpartition('dd_hooks')[2][1:]}:{trace.tb_lineno}"
         trace = trace.tb_next
-    detail = error.strerror if isinstance(error, OSError) else str(error) * isinstance(error, ImportError)
+    detail = str(error) if isinstance(error, ImportError) else getattr(error, "strerror", "")
     return f"{type(error).__name__}{f' ({detail})' if detail else ''} at {place}"

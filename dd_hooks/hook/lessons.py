@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.engine.words import split_words
-from dd_hooks.hook.event import Answer
-from dd_hooks.state.native import digest
+from dd_hooks.hosts.event import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.hook.visit import Visit
+    from dd_hooks.engine.call import Call
+    from dd_hooks.state.agent import Agent
+    from dd_hooks.state.log import EventLog
+    from dd_hooks.state.record import Record
 
 _REMEMBER, _CORRECTED = "The user asked you to remember something", "The user corrected you"
 _STRUGGLED = "A command failed repeatedly before it passed"
@@ -24,46 +27,27 @@ _SIGNS = {
 _OBJECTIONS = ("no,", "no.", "no!", "no -", "no —", "nope", "actually,")
 _POLITE = ("no, thank", "no, that's all", "no, that's it", "no, that's fine")
 # For these, failing only means "not found" or "different".
-_PROBES = (
-    "cd",
-    "grep",
-    "rg",
-    "ls",
-    "cat",
-    "find",
-    "test",
-    "diff",
-    "which",
-    "sed",
-    "echo",
-    "export",
-    "source",
-)
-_MOST_COMMANDS = 50
+_PROBES = "cd grep rg ls cat find test diff which sed echo export source".split()
 
 
-def note_prompt(visit: Visit) -> None:
-    opening = visit.event.prompt[:2000].strip().lower()
+def sign_in_prompt(prompt: str) -> str:
+    opening = prompt[:2000].strip().lower()
     sentences = opening.translate({ord(mark): "\n" for mark in ".!?:;"}).split("\n")
     text = "".join(f" ^ {' '.join(split_words(sentence))} " for sentence in sentences)
     signs = [sign for sign, phrases in _SIGNS.items() if any(f" {p} " in text for p in phrases.split("|"))]
     if opening.startswith(_OBJECTIONS) and not opening.startswith(_POLITE) and len(opening.split()) > 3:
         signs.append(_CORRECTED)
-    if signs:
-        visit.record["lesson"] = signs[0]
+    return signs[0] if signs else ""
 
 
-def note_call(visit: Visit) -> None:
-    call, record = visit.event.call, visit.record
+def note_call(call: Call, record: Record) -> None:
     if call.tool.endswith("memory_propose") and not call.failed:
-        record["lesson"] = ""
-        record["failures"].clear()
+        record.drop_lesson()
     elif task := _task(call.command):
-        if not call.failed:
-            if record["failures"].pop(task, 0) >= 2:
-                record["lesson"] = record["lesson"] or _STRUGGLED
-        elif task in record["failures"] or len(record["failures"]) < _MOST_COMMANDS:
-            record["failures"][task] = record["failures"].get(task, 0) + 1
+        if call.failed:
+            record.note_failure(task)
+        elif record.take_failures(task) >= 2:
+            record.lesson = record.lesson or _STRUGGLED
 
 
 def _task(command: str) -> str:
@@ -75,11 +59,11 @@ def _task(command: str) -> str:
     return ""
 
 
-def ask_for_lesson(visit: Visit, sign: str) -> Answer:
-    visit.record["epoch"]["asked_for_lesson"] = True
-    if not visit.agent.save():
+def ask_for_lesson(sign: str, agent: Agent, log: EventLog) -> Answer:
+    agent.record.asked_for_lesson = True
+    if not agent.save():
         return Answer()
-    visit.log("asked")
+    log.add("asked")
     return Answer(
         f"{sign}. If that taught something lasting that the code, tests and docs do not show, propose it "
         "with the memory_propose tool. Otherwise just finish.",

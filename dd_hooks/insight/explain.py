@@ -6,23 +6,24 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from dd_hooks.checks.judge import Judge
+from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.actions import Action
+from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.clauses import failing_field
-from dd_hooks.engine.command_checks import offending_commands
+from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.patterns import Undecided
 from dd_hooks.engine.render import check_line
-from dd_hooks.engine.violations import decode, introduced
-from dd_hooks.hook.actions import prompt_actions, tool_actions
-from dd_hooks.hook.event import Call, FileEdit
-from dd_hooks.hook.shell_actions import file_actions, follow, run_actions
+from dd_hooks.engine.text import decode
+from dd_hooks.hook.actions.prompt import prompt_actions
+from dd_hooks.hook.actions.shell import follow, line_actions
+from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, clause_text
 from dd_hooks.memory.store import Store
-from dd_hooks.shell.texts import command_texts
 from dd_hooks.state.files import Unreadable, read_inside
-from dd_hooks.state.index import IDS, Index
+from dd_hooks.state.index import IDS
 
 # In the order in which the matcher tries them.
 _FIELDS = {
@@ -65,6 +66,9 @@ class Explanation:
     reports: list[str] = field(default_factory=list)
     note: str = ""
 
+    def note_undecided(self, _check: Check, _place: str, reason: str) -> None:
+        self.note = f"A check could not be applied: {reason}."
+
 
 def explain(
     store: Store, situation: Situation, cwd: str, env: Mapping[str, str], only: Loaded | None = None
@@ -75,7 +79,7 @@ def explain(
     if situation.kind == "prompt":
         actions = prompt_actions(store.project, situation.subject, cwd)
     elif line:
-        actions = file_actions(store.project, line) + run_actions(store.project, line)
+        actions = line_actions(store.project, line)
     else:
         actions = tool_actions(store.project, call, cwd)
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
@@ -90,23 +94,17 @@ def explain(
     if only and not result.fires:
         result.silent = list(_silences(only, actions))
     if only and only.memory.id not in live.table(IDS):
-        result.note = (
-            f"status: it is {only.memory.status}{' but replaced' * only.memory.live}, so it is not delivered."
-        )
+        status = f"{only.memory.status} but replaced" if only.memory.live else only.memory.status
+        result.note = f"status: it is {status}, so it is not delivered."
     elif not actions:
         result.note = "That is outside the project, so nothing can match."
+    planned, judge = PlannedCall(store.project, cwd, call, line), Judge(index, result.note_undecided)
     try:
-        if line:
-            texts = command_texts(line)
-            for _, check in index.command_checks(texts.all_text()):
-                result.reports += [
-                    check_line(each, check["say"]) for each in offending_commands(check, texts)
-                ]
-        result.reports += [
-            report for edit in call.edits for report in _file_reports(store, index, edit, actions)
-        ]
-    except (Undecided, Unreadable) as error:
+        _append_what_replaces_nothing(planned)
+    except Unreadable as error:
         result.note = f"A check could not be applied: {error}."
+    findings = judge.call(planned) + judge.outcome(planned)
+    result.reports = [check_line(finding.place, finding.check["say"]) for finding in findings]
     return result
 
 
@@ -144,14 +142,10 @@ def _silences(loaded: Loaded, actions: list[Action]) -> Iterator[Verdict]:
         yield _verdict(loaded, number, failing, _FIELDS[failing])
 
 
-def _file_reports(store: Store, index: Index, edit: FileEdit, actions: list[Action]) -> Iterator[str]:
-    """An edit that replaces nothing is taken to add its text at the end."""
-    for path in actions[0].paths[:1] if actions else ():
-        before = decode(read_inside(store.root, path))
-        after = edit.applied_to(before)
-        if after is None:
-            after = "\n".join([*(before or "").splitlines(), edit.replacements[0][1]])
-        for _, check in index.file_checks(path, [action.kind for action in actions]):
-            yield from (
-                check_line(f"{path}:{each.number}", check["say"]) for each in introduced(check, before, after)
-            )
+def _append_what_replaces_nothing(planned: PlannedCall) -> None:
+    for edit in planned.call.edits:
+        if path := planned.relative(edit.path):
+            before = decode(read_inside(planned.project.root, path))
+            if edit.applied_to(before) is None:
+                _, new, _ = edit.replacements[0]
+                edit.appended = new if not before or before.endswith("\n") else f"\n{new}"

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dd_hooks.engine.blame import Change, blamed
-from dd_hooks.engine.diffs import renames
+from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.judge import Judge
+from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.patterns import Undecided
-from dd_hooks.engine.violations import decode
+from dd_hooks.engine.text import decode
 from dd_hooks.insight.merging import brought_texts, incoming_changes
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
@@ -35,6 +36,9 @@ class Judgement:
     violations: list[Breach] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what could not be checked
 
+    def note_undecided(self, check: Check, place: str, reason: str) -> None:
+        self.problems.append(f'{place}: the check of "{check["title"]}" gave no answer: {reason}')
+
 
 def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, staged: bool) -> Judgement:
     """The working tree, or the staging area, against where it left `base`; by default, against HEAD."""
@@ -52,19 +56,18 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     gone = [path for path, status in statuses.items() if status == "D"]
     old = _old_texts(git, start, new, gone, judgement)
     brought = brought_texts(git, incoming, list(old))
-    for path, before in old.items():
-        # A diff does not show which tool made a change, so `on` narrows nothing here.
-        change = Change(before, new[path], ("edit", "write"), brought.get(path))
-        for rule, check in index.file_checks(path):
-            try:
-                lines = {violation.number for violation in blamed(check, [change], change.after)}
-            except Undecided as error:
-                judgement.problems.append(f'{path}: the check of "{rule["title"]}" gave no answer: {error}')
-                continue
-            judgement.violations += [
-                Breach(path, line, rule["id"], rule["title"], check["say"]) for line in lines
-            ]
-    judgement.violations.sort()
+    # A diff does not show which tool made a change, so `on` narrows nothing here.
+    files = [
+        ChangedFile.by(path, Change(before, new[path], ("edit", "write"), brought.get(path)))
+        for path, before in old.items()
+    ]
+    findings = Judge(index, judgement.note_undecided).files(files)
+    judgement.violations = sorted(
+        {
+            Breach(each.path, each.line, each.check["memory"], each.check["title"], each.check["say"])
+            for each in findings
+        }
+    )
     return judgement
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dd_hooks.engine.violations import decode
+from dd_hooks.engine.text import decode
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Checkout
 

@@ -6,38 +6,35 @@ import shlex
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from shutil import copytree
-from typing import Any, Literal
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
-from dd_hooks.hook.hosts import in_agents_shell
-from dd_hooks.install import advice
-from dd_hooks.install.bundled import bundled
-from dd_hooks.install.command import is_our_server
-from dd_hooks.install.hosts.layout import SCOPES
-from dd_hooks.install.registration import HOSTS, SERVER, Registration, registrations
-from dd_hooks.install.rehearsal import HookFailed, Rehearsal
-from dd_hooks.install.settings_file import SettingsFile
+from dd_hooks.hosts import in_agents_shell
+from dd_hooks.hosts.command import is_our_server
+from dd_hooks.hosts.registration import (
+    SERVER,
+    SETUPS,
+    Registration,
+    advice_of,
+    inherited_registrations,
+    registrations,
+)
+from dd_hooks.hosts.setup import Setup, Verdict
+from dd_hooks.install.leftovers import leftovers
+from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
 from dd_hooks.memory.store import Store
+from dd_hooks.state.bundled import bundled
 from dd_hooks.state.index import IDS
+from dd_hooks.state.log import entries
 from dd_hooks.state.process import find_program
-from dd_hooks.state.project import Checkout, Project
+from dd_hooks.state.project import Project
 from dd_hooks.state.sparse import hidden_store
-from dd_hooks.state.usage import entries
-
-
-@dataclass
-class Verdict:
-    level: Literal["ok", "warning", "error"]
-    message: str
 
 
 def diagnose(project: Project) -> Iterator[Verdict]:
-    found = [*registrations(project), *_inherited(project)]
+    found = [*registrations(project), *inherited_registrations(project)]
     yield from (
         Verdict("error", message)
         for message in dict.fromkeys(str(e) for e in found if isinstance(e, Invalid))
@@ -45,8 +42,10 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     working = [registration for registration in found if isinstance(registration, Registration)]
     for registration in working:
         yield from _registration(registration, project)
-    yield from _claude_switches(project, has_hooks=bool(working))
-    yield from _claude_client(project, [each for each in working if each.host.name == "claude"])
+    advice = [verdict for host in SETUPS.values() for verdict in advice_of(host, project)]
+    yield from advice
+    if not working and not any(verdict.level == "ok" for verdict in advice):
+        yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
     yield from _state(project)
     yield from _store(project)
     if project.checkout and not find_program("git", dict(os.environ)):
@@ -55,33 +54,9 @@ def diagnose(project: Project) -> Iterator[Verdict]:
         )
 
 
-def _inherited(project: Project) -> list[Registration]:
-    """In a linked worktree, Claude Code also runs the main checkout's local hooks."""
-    if project.checkout is None or project.checkout.main_top == project.checkout.top:
-        return []
-    top = project.checkout.main_top
-    main = Project(os.path.normpath(os.path.join(top, project.prefix)), Checkout(top), project.home)
-    found = [each for each in registrations(main) if isinstance(each, Registration)]
-    return [each for each in found if (each.host.name, each.scope) == ("claude", "local")]
-
-
-def _claude_client(project: Project, found: list[Registration]) -> Iterator[Verdict]:
-    if any(each.scope != "shared" or each.is_resident for each in found) and (problem := advice.old_claude()):
-        yield Verdict("error", problem)
-    for each in found:
-        if each.is_resident and each.scope != "user" and find_program("copilot", dict(os.environ)):
-            yield Verdict("warning", advice.COPILOT_SKIPS_THE_FILE.format(each.places.hooks))
-    if [each.scope for each in found] == ["shared"] and os.path.realpath(os.getcwd()) != project.root:
-        yield Verdict("warning", advice.ONLY_FROM_THE_ROOT.format(project.root))
-    yield from (Verdict("warning", problem) for problem in advice.about_skills(project))
-
-
 def _registration(registration: Registration, project: Project) -> Iterator[Verdict]:
     host, places, hooks = registration.host, registration.places, registration.hooks_file.our_hooks()
-    flags = f" --host {host.name}" * (host.name != "claude") + f" --{registration.scope}" * (
-        registration.scope != "local"
-    )
-    remedy = f"Run `dd-hooks init{flags}`."
+    remedy = f"Run `dd-hooks init{registration.flags}`."
     if missing := [event for event in host.matchers if event not in hooks]:
         yield Verdict("error", f"{places.hooks} has no hook of ours for {', '.join(missing)}. {remedy}")
         return
@@ -93,7 +68,7 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
     hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
     shell = ["powershell", "-Command"] if hook["command"].startswith("& ") else ["sh", "-c"]
     fault = _hook_fault(
-        [hook["command"], *hook["args"]] if "args" in hook else [*shell, hook["command"]], host.name
+        [hook["command"], *hook["args"]] if "args" in hook else [*shell, hook["command"]], host
     )
     yield _verdict(f"{host.title}: the registered command", fault, "answers a test event", remedy)
     if server and is_our_server(server):
@@ -111,15 +86,15 @@ def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Verdict:
     )
 
 
-def _hook_fault(argv: list[str], host: str) -> str:
+def _hook_fault(argv: list[str], host: Setup) -> str:
     """Play a command that needs the index, the shell grammar and a check, on a copy of the sample project."""
-    event, tool = ("BeforeTool", "run_shell_command") if host == "gemini" else ("PreToolUse", "Bash")
+    event, tool = host.before_shell
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
-        rehearsal = Rehearsal(argv, root, {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))})
+        scripted = ScriptedHost(argv, root, {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))})
         try:
-            start = rehearsal.send("SessionStart", source="startup")
-            heard = rehearsal.send(event, tool_name=tool, tool_input={"command": "cd . && git push --force"})
+            start = scripted.send("SessionStart", source="startup")
+            heard = scripted.send(event, tool_name=tool, tool_input={"command": "cd . && git push --force"})
         except HookFailed as error:
             return str(error)
     said = json.dumps(start.by_person or heard.by_person or "nothing")
@@ -139,25 +114,6 @@ def _server_fault(argv: list[str], root: str) -> str:
         return "" if "memory_propose" in anyio.run(tool_names) else "does not list our tools"
     except Exception as error:  # the SDK wraps whatever went wrong in exception groups
         return f"does not start ({error if isinstance(error, OSError) else 'try: ' + shlex.join(argv)})"
-
-
-def _claude_switches(project: Project, *, has_hooks: bool) -> Iterator[Verdict]:
-    """What else in Claude Code's settings decides whether hooks run. The narrowest scope wins."""
-    settings: dict[str, Any] = {}
-    for scope in reversed(SCOPES):
-        with suppress(Invalid):  # reported above
-            fields = SettingsFile(HOSTS["claude"].places(project, scope).hooks).fields
-            settings |= fields | (
-                plugins if isinstance(plugins := fields.get("enabledPlugins"), dict) else {}
-            )
-    if settings.get("disableAllHooks"):
-        yield Verdict("error", "Claude Code's settings have disableAllHooks on, so no hook runs. Remove it.")
-    if any(name.startswith("dd-hooks@") and enabled for name, enabled in settings.items()):
-        yield Verdict(
-            "ok", "Claude Code: the plugin is enabled. It reports its own faults when a session starts."
-        )
-    elif not has_hooks:
-        yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
 
 
 def _state(project: Project) -> Iterator[Verdict]:
@@ -198,4 +154,4 @@ def _store(project: Project) -> Iterator[Verdict]:
         yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
         yield from (Verdict("error", problem) for problem in index.header["problems"])
         yield from (Verdict("warning", warning) for warning in index.header["warnings"])
-    yield from (Verdict("warning", problem) for problem in advice.about_the_store(project))
+    yield from (Verdict("warning", problem) for problem in leftovers(project))

@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 import sys
 
+from dd_hooks.engine.native import digest, dumps, loads
 from dd_hooks.state.folder import Folder
-from dd_hooks.state.native import digest, dumps, loads
 
 _SECONDS_TO_INSTALL = 600
 

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from dd_hooks.memory.json_files import serialise
 from dd_hooks.state.files import write_atomically
 from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.json_files import serialise
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
 
 
@@ -22,11 +22,7 @@ def create_store(root: Path) -> bool:
 
 def _set_excluded(project: Project, path: Path, excluded: bool) -> str:
     """Add or remove our entry in this clone's own ignore file. Gives its path, if it is in the clone."""
-    if (
-        project.checkout is None
-        or not path.parent.is_relative_to(project.root)
-        or path.name == ".claude.json"
-    ):
+    if project.checkout is None or not path.parent.is_relative_to(project.root):
         return ""
     name = path.relative_to(project.checkout.top).as_posix()
     exclude = Path(project.checkout.common_dir, "info", "exclude")

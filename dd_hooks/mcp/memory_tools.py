@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from dd_hooks.mcp.tool import current_store, tool
-from dd_hooks.memory import schema
 from dd_hooks.memory.capture import propose
+from dd_hooks.memory.format import schema
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.recall import recall
 from dd_hooks.memory.showing import block, details
@@ -56,7 +56,7 @@ def memory_propose(proposal: Proposal) -> str:
     )
     lines = [
         f"Proposed {memory.id}"
-        + f" as a revision of {memory.replaces}" * bool(memory.replaces)
+        + (f" as a revision of {memory.replaces}" if memory.replaces else "")
         + f". {state}"
     ]
     lines += [f"Warning: {warning}" for warning in captured.warnings]

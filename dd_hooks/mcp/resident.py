@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import dumps, loads
 from dd_hooks.hook.entry import LARGEST_PAYLOAD, answer
-from dd_hooks.state.native import dumps, loads
 
 _NOT_TEXT = ("tool_input", "tool_response", "duration_ms")
 

@@ -10,14 +10,14 @@ from mcp.server.stdio import stdio_server
 
 import dd_hooks
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.install.command import EVENT_TOOL
-from dd_hooks.mcp import artifact_tools, memory_tools
+from dd_hooks.hosts.command import EVENT_TOOL
+from dd_hooks.mcp import memory_tools, sdd_tools
 from dd_hooks.mcp.resident import answer_event
 from dd_hooks.mcp.tool import Tool
 
 
 def serve() -> None:
-    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS + artifact_tools.TOOLS})
+    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS + sdd_tools.TOOLS})
 
 
 async def _serve(tools: dict[str, Tool]) -> None:

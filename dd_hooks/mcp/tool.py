@@ -12,7 +12,7 @@ from pydantic import AliasChoices, BaseModel, ValidationError
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.memory.messages import describe
+from dd_hooks.memory.format.messages import describe
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.privacy import redact
-from dd_hooks.memory.drafting import CONTENT, Fields, new_fields, prepare
-from dd_hooks.memory.findings import Finding
+from dd_hooks.memory.drafting import new_fields, prepare
+from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields
+from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.lifecycle import Outcome, changing
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.recall import near_duplicates_of
 from dd_hooks.memory.repository import Repository
-from dd_hooks.memory.schema import LIVE, Actor
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug
-from dd_hooks.memory.trigger_health import trigger_findings
-from dd_hooks.state.native import digest
 from dd_hooks.state.shapes import Summary
 
 
@@ -36,11 +36,13 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
     load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
     warnings = warnings_about(store, draft, env)
     with changing(store) as lifecycle:
-        for twin in store.summaries():
-            if twin["status"] in (*LIVE, "candidate") and _says_the_same(store, twin, draft):
-                raise Invalid(f"this is already recorded, as {short_id(twin['id'])} ({twin['status']}).")
+        for duplicate in store.summaries():
+            if duplicate["status"] in (*LIVE, "candidate") and _says_the_same(store, duplicate, draft):
+                raise Invalid(
+                    f"this is already recorded, as {short_id(duplicate['id'])} ({duplicate['status']})."
+                )
         accepted = store.config.auto_accept and not warnings
-        return Captured(lifecycle.create(draft, accepted_by="dd" * accepted), warnings)
+        return Captured(lifecycle.create(draft, accepted_by=("dd" if accepted else "")), warnings)
 
 
 def add(store: Store, given: Fields, env: Mapping[str, str], *, by: Actor, as_candidate: bool) -> Captured:
@@ -82,12 +84,12 @@ def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[F
             draft,
             "near_duplicate",
             "body",
-            twin["id"],
-            f'says much the same as "{twin["title"]}" ({short_id(twin["id"])})',
-            f"to revise that one, use its topic, {twin['topic']}; or merge the two",
+            duplicate["id"],
+            f'says much the same as "{duplicate["title"]}" ({short_id(duplicate["id"])})',
+            f"to revise that one, use its topic, {duplicate['topic']}; or merge the two",
         )
-        for draft, twins in zip(drafts, alike, strict=True)
-        for twin in twins
+        for draft, duplicates in zip(drafts, alike, strict=True)
+        for duplicate in duplicates
     ]
 
 

@@ -9,18 +9,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dd_hooks.engine.credentials import refuse_credentials
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import has_private_span, redact
-from dd_hooks.memory.json_files import check_values, serialise
+from dd_hooks.memory.format.limits import over_limits, unknown_keys
+from dd_hooks.memory.format.messages import field_name
+from dd_hooks.memory.format.schema import LONGEST_FILE, Fields, Memory
 from dd_hooks.memory.loading import Loaded, load_fields
-from dd_hooks.memory.messages import field_name
-from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys
 from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
+from dd_hooks.state.json_files import check_values, serialise
 from dd_hooks.state.project import Project
-
-Fields = dict[str, Any]
-# What an author supplies. The rest is the lifecycle's.
-CONTENT = ("topic", "kind", "title", "body", "not_derivable", "triggers", "check", "evidence", "revisit_when")
 
 
 def now() -> str:
@@ -61,16 +58,14 @@ def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> L
     loaded = load_fields(fields, before.name if before else "")
     problems = [*loaded.check_problems, *over_limits(loaded.memory), *unknown_keys(loaded.memory)]
     inherited = [*before.check_problems, *before.warnings] if before else []
-    if problems := [
-        problem.replace(" and is ignored", "") for problem in problems if problem not in inherited
-    ]:
+    if problems := [problem for problem in problems if problem not in inherited]:
         raise Invalid(*problems)
     for field, text in _texts(fields):
         if text not in known:
             refuse_credentials(field, text)
     fields = _tidied(project, fields, loaded.memory, before)
     if len(serialise(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
-        raise Invalid(f"the memory would have more than {LONGEST_FILE:,} characters; shorten it")
+        raise Invalid(Problem(f"the memory would have more than {LONGEST_FILE:,} characters", "shorten it"))
     return load_fields(fields, loaded.name)
 
 
@@ -101,7 +96,9 @@ def without_private_text(fields: Fields, known: Container[str] = ()) -> Fields:
         if location[0] not in ("triggers", "check") or location == ("check", "say"):
             return redact(field_name(location), value)
         if has_private_span(value):
-            raise Invalid(f"{field_name(location)}: has <private> text, which would go into git; remove it")
+            raise Invalid(
+                Problem("has <private> text, which would go into git", "remove it", field_name(location))
+            )
         return value
 
     return {key: cleaned(value, (key,)) for key, value in fields.items()}
@@ -124,7 +121,7 @@ def canonical(fields: Fields, memory: Memory) -> Fields:
 def _respelled(given: Any, strict: Any) -> Any:
     if isinstance(strict, list):
         items = given if isinstance(given, list) else [given]
-        return [_respelled(item, twin) for item, twin in zip(items, strict, strict=True)]
+        return [_respelled(item, respelling) for item, respelling in zip(items, strict, strict=True)]
     if isinstance(strict, dict) and isinstance(given, dict):
         return {
             key: _respelled(value, strict[key]) if key in strict else value for key, value in given.items()
@@ -153,7 +150,9 @@ def _hashed(project: Project, path: str, field: str) -> dict[str, str]:
         if content is None:
             raise Unreadable("does not exist")
     except Unreadable as error:
-        raise Invalid(f"{field}: {path} {error}; name a file of the project, or use a note") from None
+        raise Invalid(
+            Problem(f"{path} {error}", "name a file of the project, or use a note", field)
+        ) from None
     return {"path": relative, "sha256": evidence_hash(content)}
 
 

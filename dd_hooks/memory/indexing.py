@@ -49,7 +49,7 @@ def build(root: str, previous: Index | None, seconds: float) -> bytes:
         {name: entries[name].stamp if name in entries else files[name] for name in files}
     )
     header = _header(settings, config_problems + problems)
-    header["warnings"] = [f"{path} {problem}." for path, problem in stray_files(root).items()]
+    header["warnings"] = [f"{path} {cause}; {remedy}." for path, (cause, remedy) in stray_files(root).items()]
     header["folder_stamp"] = folder_stamp if complete and listing else None
     header["config_stamp"], header["listing"] = config_stamp, listing
     return assemble(entries, header)
@@ -57,7 +57,7 @@ def build(root: str, previous: Index | None, seconds: float) -> bytes:
 
 def index_of(memories: list[Loaded], settings: Settings | None = None) -> Index:
     """An index, held in memory, of just these memories as if they were all live."""
-    from dd_hooks.memory.config import Config
+    from dd_hooks.memory.format.config import Config
 
     entries = {each.name: _with_rule(Entry(None, each.summary()), each.rule) for each in memories}
     return Index.of(assemble(entries, _header(settings or Config().settings(), [])))
@@ -108,15 +108,15 @@ def _list_files(root: str) -> tuple[dict[str, Stamp | None], list[str]]:
 def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> tuple[Settings, list[str]]:
     if previous and config_stamp is not None and previous.header["config_stamp"] == config_stamp:
         return previous.header["settings"], [p for p in previous.header["problems"] if p.startswith(CONFIG)]
-    from dd_hooks.memory.config import read_config
+    from dd_hooks.memory.format.config import read_config, worded
 
     config, problems = read_config(root)
-    return config.settings(), problems
+    return config.settings(), worded(problems)
 
 
 def _compile(root: str, name: str) -> Entry | None:
     # pydantic takes longer to import than everything else here, and a removed file does not need it.
-    from dd_hooks.engine.errors import Invalid
+    from dd_hooks.engine.errors import Invalid, in_one_line
     from dd_hooks.memory.loading import load_file
 
     path = f"{MEMORIES}/{name}"
@@ -124,13 +124,13 @@ def _compile(root: str, name: str) -> Entry | None:
     try:
         loaded = load_file(root, name)
     except Invalid as error:
-        return Entry(file_stamp, problems=[f"{path} is left out: {'; '.join(error.problems)}."])
+        return Entry(file_stamp, problems=[f"{path} is left out: {in_one_line(error.problems)}."])
     if loaded is None:
         return None
     entry = Entry(file_stamp, loaded.summary())
     if not loaded.memory.live:
         return entry
-    problems = [f"{path}: its check is left out: {'; '.join(loaded.check_problems)}."]
+    problems = [f"{path}: its check is left out: {in_one_line(loaded.check_problems)}."]
     return _with_rule(entry, loaded.rule)._replace(
         problems=problems if loaded.check_problems else [],
         warnings=[f"{path}: {warning}." for warning in loaded.warnings],

@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dd_hooks.engine.credentials import refuse_credentials
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
-from dd_hooks.memory.drafting import CONTENT, Fields, canonical, new_fields, now, prepare, rehashed
+from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
+from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.indexing import standing
 from dd_hooks.memory.loading import Loaded, load_fields
-from dd_hooks.memory.schema import LIVE, Actor, Memory
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.lock import Lock
@@ -69,13 +69,13 @@ class Lifecycle:
         """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
         is_taken = draft.memory.live and bool(self._rivals(draft))
         self.create(load_fields({**draft.fields, "status": "candidate"}) if is_taken else draft)
-        return "a candidate, since its topic has a live memory" * is_taken
+        return "a candidate, since its topic has a live memory" if is_taken else ""
 
     def create(self, draft: Loaded, *, accepted_by: str = "") -> Outcome:
         """Store a draft as it is, or live if someone accepts it. On a live topic it is a revision."""
         memory = draft.memory
         if self.has(draft):
-            raise Invalid(f"id: {memory.id} is taken; leave the id out, or edit that memory")
+            raise Invalid(Problem(f"{memory.id} is taken", "leave the id out, or edit that memory", "id"))
         if accepted_by:
             return self._make_live(None, draft, accepted={"by": accepted_by, "at": now()})
         if memory.status == "candidate" and (rivals := self._rivals(draft)):
@@ -104,14 +104,11 @@ class Lifecycle:
         """Back to the status that it had. Where that is not on record, a person must accept it again."""
         _expect(loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored")
         note = (loaded.memory.review.model_extra or {}).get("archived")
-        status = (
-            "active"
-            if loaded.memory.status == "superseded"
-            else note.get("from")
-            if isinstance(note, dict)
-            else None
-        )
-        status = status if status in (*LIVE, "superseded") else "candidate"
+        status = "candidate"
+        if loaded.memory.status == "superseded":
+            status = "active"
+        elif isinstance(note, dict) and note.get("from") in (*LIVE, "superseded"):
+            status = note["from"]
         if status in LIVE:
             self._need_free_topic(loaded)
         return self._done(self._write(loaded, self._with_status(loaded, status, archived=None)))
@@ -125,7 +122,7 @@ class Lifecycle:
     def edit(self, loaded: Loaded, changes: Fields) -> Outcome:
         """Change what is asked, and nothing else. None removes a field."""
         if fixed := [key for key in changes if key in Memory.model_fields and key not in CONTENT]:
-            raise Invalid(*(f"{key}: cannot be edited; leave it out" for key in fixed))
+            raise Invalid(*(Problem("cannot be edited", "leave it out", key) for key in fixed))
         if all(loaded.fields.get(key) == value for key, value in changes.items()):
             return self._done(loaded)
         fields = {**loaded.fields, **changes, "updated": now()}
@@ -165,7 +162,11 @@ class Lifecycle:
                 changes[key] = ours + [item for item in theirs.get(key, []) if item not in ours]
             if "check" in theirs and changes.setdefault("check", theirs["check"]) != theirs["check"]:
                 raise Invalid(
-                    "check: a memory holds one, and these differ; remove one first, or keep both memories"
+                    Problem(
+                        "a memory holds one, and these differ",
+                        "remove one first, or keep both memories",
+                        "check",
+                    )
                 )
         changes["body"] = body or changes["body"]
         before = canonical(kept.fields, kept.memory)
@@ -225,7 +226,11 @@ class Lifecycle:
 
     def _need_free_topic(self, loaded: Loaded) -> None:
         for rival in self._rivals(loaded):
-            raise Invalid(f'topic: "{rival["title"]}" is live on it; archive {short_id(rival["id"])} first')
+            raise Invalid(
+                Problem(
+                    f'"{rival["title"]}" is live on it', f"archive {short_id(rival['id'])} first", "topic"
+                )
+            )
 
     def _completed(self, fields: Fields) -> Fields:
         """With what a hand-written file left out, and the keys that it has where they were."""
@@ -276,12 +281,12 @@ def _wording(fields: Fields) -> list[object]:
 
 def _expect(loaded: Loaded, statuses: tuple[str, ...], remedy: str) -> None:
     if loaded.memory.status not in statuses:
-        raise Invalid(f'status: "{loaded.memory.title}" is {loaded.memory.status}; {remedy}')
+        raise Invalid(Problem(f'"{loaded.memory.title}" is {loaded.memory.status}', remedy, "status"))
 
 
 def _reason(reason: str) -> str:
     reason = redact("reason", reason)
     if not 0 < len(reason.strip()) <= _LONGEST_REASON:
-        raise Invalid(f"reason: say why, in 1 to {_LONGEST_REASON} characters")
+        raise Invalid(Problem(f"say why, in 1 to {_LONGEST_REASON} characters", field="reason"))
     refuse_credentials("reason", reason)
     return reason.strip()

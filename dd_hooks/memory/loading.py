@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dd_hooks.engine.compiled import Rule
-from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.compiler import compile_check, compile_rule
-from dd_hooks.memory.json_files import parse_object
-from dd_hooks.memory.schema import LONGEST_FILE, Memory, over_limits, unknown_keys, validate
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.native import digest
+from dd_hooks.memory.compile.check import compile_check
+from dd_hooks.memory.compile.rule import compile_rule
+from dd_hooks.memory.format.limits import over_limits, unknown_keys
+from dd_hooks.memory.format.schema import LONGEST_FILE, Memory, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
-from dd_hooks.state.native import digest
+from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Author, Summary
 
@@ -27,8 +29,8 @@ class Loaded:
     fields: dict[str, Any]
     memory: Memory
     rule: Rule
-    check_problems: list[str]
-    warnings: list[str] = field(default_factory=list)
+    check_problems: list[Problem]
+    warnings: list[Problem] = field(default_factory=list)
 
     @property
     def path(self) -> str:
@@ -81,7 +83,7 @@ def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:
     rule = compile_rule(memory)
     if memory.check:
         try:
-            rule["check"] = compile_check(memory.check)
+            rule["check"] = compile_check(memory.check, memory.id, memory.title)
         except Invalid as error:
             check_problems = error.problems
     warnings = unknown_keys(memory) + over_limits(memory)
@@ -93,14 +95,14 @@ def load_file(root: str, name: str) -> Loaded | None:
     try:
         content = read_inside(root, f"{MEMORIES}/{name}", MIB)
     except Unreadable as error:
-        raise Invalid(f"{error}; replace it with a memory file or delete it") from None
+        raise Invalid(Problem(str(error), "replace it with a memory file or delete it")) from None
     if content is None:
         return None
     loaded = load_fields(parse_object(content), name)
     if name != f"{loaded.memory.id}.json":
         loaded.warnings.append(
-            f"id: does not match the file's name; rename the file to {loaded.memory.id}.json"
+            Problem("does not match the file's name", f"rename the file to {loaded.memory.id}.json", "id")
         )
     if len(content.decode(errors="replace")) > LONGEST_FILE and not loaded.memory.review.migrated:
-        loaded.warnings.append(f"the file has more than {LONGEST_FILE:,} characters; shorten it")
+        loaded.warnings.append(Problem(f"the file has more than {LONGEST_FILE:,} characters", "shorten it"))
     return loaded

@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from dd_hooks.engine.words import split_words
-from dd_hooks.memory.plurals import word_forms
-from dd_hooks.memory.schema import LIVE
+from dd_hooks.memory.compile.plurals import word_forms
+from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.state.shapes import Summary
 
 _ALIKE = 0.6  # of the words in either memory, the share that is in both
@@ -25,8 +25,10 @@ def recall(summaries: list[Summary], query: str) -> list[Summary]:
         heading = split_words(f"{summary['title']} {summary['topic']}")
         rest = split_words(f"{summary['body']} {summary['triggers']} {summary['id']}")
         for forms, found in zip(wanted, weights, strict=True):
-            if weight := 3 * (not forms.isdisjoint(heading)) or int(not forms.isdisjoint(rest)):
-                found[number] = weight
+            if not forms.isdisjoint(heading):
+                found[number] = 3
+            elif not forms.isdisjoint(rest):
+                found[number] = 1
     scores: dict[int, float] = defaultdict(float)
     for found in weights:
         for number, weight in found.items():
@@ -85,9 +87,9 @@ def near_duplicates(summaries: list[Summary]) -> list[tuple[Summary, Summary]]:
     for number, words in enumerate(sets):
         rarest = _telling(words, frequency)
         earlier = sorted({other for word in rarest for other in holders[word]})
-        twin = next((other for other in earlier if _are_alike(words, sets[other])), None)
-        if twin is not None:
-            pairs.append((summaries[twin], summaries[number]))
+        duplicate = next((other for other in earlier if _are_alike(words, sets[other])), None)
+        if duplicate is not None:
+            pairs.append((summaries[duplicate], summaries[number]))
         for word in rarest:
             holders[word].append(number)
     return pairs

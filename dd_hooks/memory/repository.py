@@ -11,7 +11,7 @@ from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import matches
 from dd_hooks.engine.keys import glob_key, path_keys
 from dd_hooks.engine.symbols import has_symbol, identifiers
-from dd_hooks.engine.violations import decode
+from dd_hooks.engine.text import decode
 from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, read_inside
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project

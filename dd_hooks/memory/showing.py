@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
+from dd_hooks.memory.format.schema import LIVE, Clause
+from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.schema import LIVE, Clause
 from dd_hooks.memory.store import Store
-from dd_hooks.memory.toml_form import to_toml
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.shapes import Summary
 
@@ -36,7 +36,7 @@ def details(store: Store, loaded: Loaded) -> str:
         ("revisit", f"{each.kind} {each.date or each.path}: {each.description}")
         for each in memory.revisit_when
     ]
-    rows += [("check left out", problem) for problem in loaded.check_problems]
+    rows += [("check left out", str(problem)) for problem in loaded.check_problems]
     lines = [f"{name:15}{one_line(value)}" for name, value in rows if value]
     check = ["check", indented(to_toml(loaded.fields, ("check",)))] if loaded.fields.get("check") else []
     return "\n".join([block(store, loaded), "", *lines, *check])

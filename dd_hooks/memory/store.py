@@ -8,14 +8,14 @@ from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.words import split_words
-from dd_hooks.memory.config import Config, read_config
+from dd_hooks.memory.format.config import Config, read_config, worded
+from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
-from dd_hooks.memory.json_files import serialise
 from dd_hooks.memory.loading import Loaded, load_file
-from dd_hooks.memory.schema import LIVE
 from dd_hooks.state.files import writable_path, write_atomically
 from dd_hooks.state.folder import Damaged
 from dd_hooks.state.index import FILE_NAME, Index
+from dd_hooks.state.json_files import serialise
 from dd_hooks.state.project import MEMORIES, Project
 from dd_hooks.state.refresh import refreshed
 from dd_hooks.state.shapes import Summary
@@ -34,11 +34,13 @@ def short_id(memory_id: str) -> str:
 class Store:
     def __init__(self, project: Project, *, keep_index: bool = True) -> None:
         self.project, self.root, self._keep_index = project, project.root, keep_index
-        self._seen: tuple[Index, list[Summary]] | None = None
+        self._index: Index | None = None
+        self._summaries: list[Summary] = []
 
     @property
     def config(self) -> Config:
-        return read_config(self.root)[0]
+        config, _ = read_config(self.root)
+        return config
 
     @property
     def project_id(self) -> str:
@@ -46,7 +48,8 @@ class Store:
 
     @property
     def config_problems(self) -> list[str]:
-        return read_config(self.root)[1]
+        _, problems = read_config(self.root)
+        return worded(problems)
 
     @property
     def certain_project_id(self) -> str:
@@ -67,15 +70,24 @@ class Store:
         return open_index(keep=self._keep_index)
 
     def summaries(self) -> list[Summary]:
-        return self.overview()[0]
+        """Of every valid memory."""
+        self._current_index()
+        return list(self._summaries)
+
+    def problems(self) -> list[str]:
+        """What is wrong with the other files."""
+        return self._current_index().header["problems"]
 
     def overview(self) -> tuple[list[Summary], list[str]]:
-        """Every valid memory, and what is wrong with the other files. Kept for as long as no file changes."""
-        seen = self._seen
-        if seen is None or not seen[0].is_fresh(self.root, thorough=True):
+        """Both, at the cost of one look at the files."""
+        problems = self.problems()
+        return list(self._summaries), problems
+
+    def _current_index(self) -> Index:
+        if self._index is None or not self._index.is_fresh(self.root, thorough=True):
             with self.index() as index:
-                seen = self._seen = (index, index.summaries())
-        return list(seen[1]), seen[0].header["problems"]
+                self._summaries, self._index = index.summaries(), index
+        return self._index
 
     def load(self, summary: Summary) -> Loaded:
         return self._load(summary["file"])
@@ -104,7 +116,7 @@ class Store:
                 self._load(file.name)  # if the file is invalid, this says why
         if not found:
             missing = f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them."
-            raise Invalid(missing, *self.overview()[1][:5])
+            raise Invalid(missing, *self.problems()[:5])
         if len(found) > 1:
             choices = (f"  {short_id(each['id'])}  {each['status']}  {each['title']}" for each in found[:10])
             raise Invalid(

@@ -44,7 +44,7 @@ class Dispatch:
         options = Options(program, words[start:], stop_at_operand=stops)
         scope = _moved(scope, options.values(program.chdir))
         if program.remote:
-            self._line.sweeping = True  # the project may be mounted there
+            self._line.writes_unnamed = True  # the project may be mounted there
             scope = scope.copy()
             scope.remote = True
         use = Use(self._line, scope, name, program, words[start:], options)
@@ -114,12 +114,12 @@ class Dispatch:
         return self._script(" ".join(word.value for word in rest), use.scope)
 
     def _script_from_input(self, use: Use) -> Stream | None:
-        self._line.sweeping |= not (use.stdin and use.stdin.exact)
+        self._line.writes_unnamed |= not (use.stdin and use.stdin.exact)
         return self._script(use.stdin.text, use.scope.copy()) if use.stdin else None
 
     def _script(self, text: str, scope: Scope) -> Stream | None:
         """The text stays prose where it stands: it is followed as commands of its own."""
-        self._line.sweeping |= UNKNOWN in text
+        self._line.writes_unnamed |= UNKNOWN in text
         return self._run_script(text.replace(UNKNOWN, "${_}"), scope)
 
     def _as_python(self, use: Use, words: list[Word], at: int) -> Stream | None:

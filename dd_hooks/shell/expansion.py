@@ -73,10 +73,10 @@ class Expansion:
                 values = bracex.expand(value.replace("\\", "\\\\"), limit=_MOST_BRACE_WORDS)
             except (bracex.ExpansionLimitException, RecursionError, OverflowError, ValueError):
                 values = [UNKNOWN]
-            return [Word(each, self.token, each * globs) for each in values]
+            return [Word(each, self.token, each if globs else "") for each in values]
         literal = {ord(char): f"[{char}]" for char in "*?["}
-        pattern = "".join(text.translate(literal) if how == _QUOTED else text for text, how in parts) * globs
-        return [Word(value, self.token, pattern)]
+        pattern = "".join(text.translate(literal) if how == _QUOTED else text for text, how in parts)
+        return [Word(value, self.token, pattern if globs else "")]
 
     def _all_parts(self, node: Node) -> list[Part]:
         parts, size = [], 0

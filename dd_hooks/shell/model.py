@@ -111,7 +111,7 @@ class Line:
         self.pipelines: list[list[Command]] = []
         self.scripts: list[Script] = []
         self.effects: list[Effect] = []
-        self.sweeping = False  # it may change files that it does not name
+        self.writes_unnamed = False  # it may change files that it does not name
         self.background = False
         self.commits = False
         # If git replaces files: its commands, and the revisions that it may take them from.
@@ -121,7 +121,7 @@ class Line:
 
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""
-        return self.sweeping or bool(self.changes())
+        return self.writes_unnamed or bool(self.changes())
 
     def changes(self) -> list[Effect]:
         return [effect for effect in self.effects if effect.kind in ("edit", "write", "remove")]

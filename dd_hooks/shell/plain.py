@@ -30,7 +30,8 @@ def plain_pipelines(text: str) -> list[list[Stage]] | None:
         tokens, words = pipelines[-1][-1]
         typed = next((each for each in _OPERATORS + _SILENCERS if text.startswith(each, at)), "")
         if typed in _OPERATORS and words:
-            pipelines += [[]] * (typed != "|")
+            if typed != "|":
+                pipelines.append([])
             pipelines[-1].append(([], []))
             at += len(typed)
             continue

@@ -62,4 +62,5 @@ def _follow_plain(line: Line, text: str, pipelines: list[list[Stage]], scope: Sc
             own = scope.copy() if len(commands) > 1 else scope
             stdin = Dispatch(line, command, walk).run(command.words, 0, own, stdin) or Stream()
             line.commands.append(command)
-        line.pipelines += [commands] * (len(commands) > 1)
+        if len(commands) > 1:
+            line.pipelines.append(commands)

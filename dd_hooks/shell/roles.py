@@ -48,7 +48,7 @@ def script(use: Use) -> Stream | None:
     if use.name.endswith("awk"):
         files = [word for word in files if "=" not in word.value]
         if "system(" in text or '> "' in text or '>"' in text:
-            use.line.sweeping = True
+            use.line.writes_unnamed = True
             for word in scripts:
                 word.token.prose = False
     if in_place:
@@ -79,7 +79,7 @@ def git_grep(use: Use) -> None:
 
 
 def fd(use: Use) -> None:
-    use.line.sweeping |= use.options.has("-x", "-X", "--exec", "--exec-batch")
+    use.line.writes_unnamed |= use.options.has("-x", "-X", "--exec", "--exec-batch")
     use.search(use.operands[1:], pattern_text(use.operands[:1]))
 
 
@@ -123,7 +123,7 @@ def echo(use: Use) -> Stream:
         words, flags = words[1:], flags + words[0].value
     mark_prose(words)
     text = " ".join(word.value for word in words)
-    text = (unescape(text) if "e" in flags else text) + "\n" * ("n" not in flags)
+    text = (unescape(text) if "e" in flags else text) + ("\n" if "n" not in flags else "")
     return Stream(text, [word.token for word in words], exact=not any(word.pattern for word in words))
 
 
@@ -155,10 +155,10 @@ def copy(use: Use) -> list[Word]:
     folders = use.options.values(["-t", "--target-directory"])
     sources, targets = (use.operands, folders) if folders else (use.operands[:-1], use.operands[-1:])
     target = use.scope.path(targets[0].value) if sources and targets else None
-    use.line.sweeping |= target is None or any(UNKNOWN in word.value for word in sources)
+    use.line.writes_unnamed |= target is None or any(UNKNOWN in word.value for word in sources)
     if target is not None:
         paths = use.paths(sources)
-        use.line.sweeping |= any(map(os.path.isdir, paths))
+        use.line.writes_unnamed |= any(map(os.path.isdir, paths))
         if folders or len(paths) > 1 or target.endswith("/") or os.path.isdir(target):
             use.change("write", [Word(os.path.join(target, os.path.basename(p.rstrip("/")))) for p in paths])
         else:
@@ -189,7 +189,7 @@ def dd(use: Use) -> None:
 
 
 def commit(use: Use) -> None:
-    use.line.commits = use.line.sweeping = True  # its hooks may run a formatter
+    use.line.commits = use.line.writes_unnamed = True  # its hooks may run a formatter
 
 
 def bring(use: Use) -> None:
@@ -208,7 +208,7 @@ def quiet(use: Use) -> Stream | None:
         return Stream(use.scope.cwd, exact=True)
     if use.name == "git rev-parse" and use.options.has("--show-toplevel"):
         return Stream(use.line.top, exact=True)
-    use.line.sweeping |= use.name == "curl" and use.options.has("-O", "--remote-name")
+    use.line.writes_unnamed |= use.name == "curl" and use.options.has("-O", "--remote-name")
     return None
 
 
@@ -235,7 +235,7 @@ def cd(use: Use) -> None:
 
 def other(use: Use) -> None:
     use.consume_input()
-    use.line.sweeping = True
+    use.line.writes_unnamed = True
 
 
 ROLES: dict[str, Callable[[Use], object]] = {

@@ -26,7 +26,7 @@ def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[
         if depth < 3:
             follow_roughly(line, script, inner, depth + 1)
 
-    line.sweeping = True
+    line.writes_unnamed = True
     tokens: list[Token] = []
     words: list[Word] = []
     pipeline: list[Command] = []
@@ -47,7 +47,8 @@ def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[
                 line.followed = False
             pipeline.append(command)
             if typed != "|":
-                line.pipelines += [pipeline] * (len(pipeline) > 1)
+                if len(pipeline) > 1:
+                    line.pipelines.append(pipeline)
                 pipeline = []
             words = []
     return tokens

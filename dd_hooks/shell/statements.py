@@ -63,8 +63,10 @@ class Sequence:
                 self._add(Stage(None))
             self.pipelines[-1].stages[-1].redirects.append(node)
             following = (*_STATEMENTS, *REDIRECTS, *_PIPES, *_ENDINGS, "&")
-            return [child for child in node.children if child.type in following] * (
-                kind == "heredoc_redirect"
+            return (
+                [child for child in node.children if child.type in following]
+                if kind == "heredoc_redirect"
+                else []
             )
         if kind == "comment":
             self.comments.append(node)

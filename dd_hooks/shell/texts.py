@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.actions import Invocation
-from dd_hooks.engine.command_checks import CommandTexts, Spelling
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.shell.model import UNKNOWN
+from dd_hooks.shell.spellings import CommandTexts, Spelling
 from dd_hooks.shell.use import is_file
 
 TYPE_CHECKING = False

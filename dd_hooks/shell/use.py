@@ -65,7 +65,7 @@ class Files:
         paths = self.paths(words)
         hidden = any(self.scope.path(word.value) is None and word.value != "-" for word in words)
         if hidden or len(paths) >= MOST_GLOB_MATCHES or any(map(os.path.isdir, paths)):
-            self.line.sweeping = True
+            self.line.writes_unnamed = True
         text = source.text.replace(UNKNOWN, " ") if source else ""
         self.line.effects += [
             Effect(kind, path, text, text if source and source.exact else None) for path in paths

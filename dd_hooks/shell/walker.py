@@ -35,7 +35,7 @@ class Walker:
     def walk(self, scope: Scope) -> Stream | None:
         self._line.scripts.append(Script(self._source, (0, len(self._source)), self._tokens))
         root = parse(self._source, self._deadline)
-        self._line.sweeping |= root.has_error
+        self._line.writes_unnamed |= root.has_error
         return self._sequence([root] if root.type == "ERROR" else root.children, scope, None)
 
     def _run_script(self, text: str, scope: Scope) -> Stream | None:
@@ -235,7 +235,7 @@ class Walker:
             self._line.scripts.append(Script(self._source, span, self._tokens[first_token:]))
         if output is None:
             return UNKNOWN
-        return output.text.rstrip("\n") + UNKNOWN * (not output.exact)
+        return output.text.rstrip("\n") + ("" if output.exact else UNKNOWN)
 
 
 def _joined(outputs: list[Stream | None]) -> Stream | None:

@@ -6,7 +6,8 @@ import os
 import stat
 import time
 
-from dd_hooks.state.native import sha256
+from dd_hooks.engine.native import sha256
+from dd_hooks.engine.text import decode
 
 MIB = 1024 * 1024
 LARGEST_CHECKED_FILE = 5 * MIB
@@ -62,8 +63,6 @@ def read_text_inside(root: str, path: str) -> str | None:
 
 
 def checkable_text(content: bytes | None) -> str | None:
-    from dd_hooks.engine.violations import decode
-
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if content and content.startswith(mark):
             raise Unchecked(f"is {encoding} text, not UTF-8")
@@ -106,14 +105,15 @@ def stamp(path: str | os.DirEntry[str]) -> Stamp | None:
 def write_atomically(path: str, content: bytes, *, mode: int = 0o666) -> None:
     """Replace a file durably, keeping its permissions. Readers see the old content or the new, never a part.
 
-    The new content waits in a folder that git ignores, so a killed write leaves nothing to commit.
+    The new content waits below a folder named `.git`, which git never lists, so a killed write leaves
+    nothing to commit.
     """
     folder, name = os.path.split(path)
     staging = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}{UNFINISHED}")
     os.mkdir(staging)
     try:
-        _create(os.path.join(staging, ".gitignore"), b"*\n", 0o600, durable=False)
-        _create(temporary := os.path.join(staging, "content"), content, mode, durable=True)
+        os.mkdir(os.path.join(staging, ".git"))
+        _create(temporary := os.path.join(staging, ".git", "content"), content, mode, durable=True)
         if os.path.exists(path):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(temporary, path)

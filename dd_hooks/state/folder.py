@@ -7,8 +7,8 @@ import os
 import sys
 import time
 
+from dd_hooks.engine.native import checksum
 from dd_hooks.state.files import BINARY, discard, names_in, write_state
-from dd_hooks.state.native import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,13 +11,12 @@ import marshal
 import os
 import sys
 
-import dd_hooks
 from dd_hooks.engine import keys
 from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.native import checksum, digest
 from dd_hooks.state.files import names_in, stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal, unseal
-from dd_hooks.state.native import checksum, digest
 from dd_hooks.state.project import CONFIG, MEMORIES
 
 TYPE_CHECKING = False
@@ -45,8 +44,8 @@ def _stamps_of_code(folder: str) -> list[str]:
     return stamps
 
 
-_PACKAGE = os.path.dirname(dd_hooks.__file__)
-_COMPILING = ("engine", "memory", "shell", "state")
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_COMPILING = ("checks", "engine", "memory", "shell", "state")
 # Each state of the code that compiles has its own index, so none reads what another wrote.
 FILE_NAME = "index-" + digest(
     _PACKAGE,
@@ -73,8 +72,8 @@ def _is_memory_file(name: str) -> bool:
     return name.lower().endswith(".json") and name != "manifest.json" and not name.startswith(".")
 
 
-def stray_files(root: str) -> dict[str, str]:
-    """What looks meant as a memory and is not read, with the remedy."""
+def stray_files(root: str) -> dict[str, tuple[str, str]]:
+    """What looks meant as a memory and is not read, with the cause and the remedy."""
     strays = {}
     for name in names_in(os.path.join(root, MEMORIES)):
         path = f"{MEMORIES}/{name}"
@@ -82,10 +81,14 @@ def stray_files(root: str) -> dict[str, str]:
             continue
         if os.path.isdir(os.path.join(root, path)):
             if names_in(os.path.join(root, path)):
-                strays[path + "/"] = f"is a folder, which is not read; move its memories up into {MEMORIES}"
+                strays[path + "/"] = (
+                    "is a folder, which is not read",
+                    f"move its memories up into {MEMORIES}",
+                )
         elif name.lower().endswith(_MEANT_AS_MEMORIES) or "." not in name:
             strays[path] = (
-                "is not read, since its name does not end in .json; rename it, or `dd-hooks add` it"
+                "is not read, since its name does not end in .json",
+                "rename it, or `dd-hooks add` it",
             )
     return strays
 
@@ -180,12 +183,8 @@ class Index:
 
     def summaries(self) -> list[Summary]:
         """Of every valid memory, whatever its status."""
-        return [
-            entry[1] for entry in self.table(CATALOG).values() if entry[1] and not self._is_copy(entry[1])
-        ]
-
-    def _is_copy(self, summary: Summary) -> bool:
-        return summary["file"] in self.header["copies"]
+        summaries = [summary for _stamp, summary, *_ in self.table(CATALOG).values() if summary]
+        return [summary for summary in summaries if summary["file"] not in self.header["copies"]]
 
     def matches(self, actions: Iterable[Action]) -> list[Match]:
         return firing((rule, action) for action in actions for rule in self.candidates(action))
@@ -197,13 +196,11 @@ class Index:
                 places.update(*(table[key] for key in keys.action_keys(action, field) if key in table))
         return [self._rule(place) for place in places]
 
-    def file_checks(self, path: str, kinds: Iterable[str] = ("edit", "write")) -> list[tuple[Rule, Check]]:
+    def file_checks(self, path: str) -> list[Check]:
         if not (table := self.table(keys.FILE_CHECKS)):
             return []
-        from dd_hooks.engine.violations import covers
-
         checks = self._checks(place for key in keys.path_keys(path) for place in table.get(key, ()))
-        return [(rule, check) for rule, check in checks if covers(check, path, kinds)]
+        return [check for check in checks if keys.covers(check, path)]
 
     def watches(self, path: str) -> bool:
         """Whether a change to this file could matter to some trigger or check."""
@@ -211,7 +208,7 @@ class Index:
         places = (place for key in keys.path_keys(path) for place in table.get(key, ()))
         return any(matches_any(keys.watched_globs(self._record(place)), path) for place in places)
 
-    def command_checks(self, text: str) -> list[tuple[Rule, Check]]:
+    def command_checks(self, text: str) -> list[Check]:
         """The checks that could match some part of `text`."""
         text, table = text.lower(), self.table(keys.COMMAND_CHECKS)
         return self._checks(place for needle in table if needle in text for place in table[needle])
@@ -220,8 +217,8 @@ class Index:
         head = self._head(place)
         return head + self._file.read(int.from_bytes(head[:4]))
 
-    def _checks(self, places: Iterable[int]) -> list[tuple[Rule, Check]]:
-        return [(rule, rule["check"]) for rule in map(self._rule, sorted(set(places))) if rule["check"]]
+    def _checks(self, places: Iterable[int]) -> list[Check]:
+        return [rule["check"] for rule in map(self._rule, sorted(set(places))) if rule["check"]]
 
     def _rule(self, place: int) -> Rule:
         rule: Rule = self._record(place)

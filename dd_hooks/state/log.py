@@ -5,14 +5,36 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.state.native import dumps
+from dd_hooks.engine.native import dumps, loads
+from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, Literal
+
     from dd_hooks.state.folder import Folder
+    from dd_hooks.state.shapes import Usage
+
+    What = Literal["session", "delivered", "reported", "paused", "asked", "timeout", "error"]
 
 CURRENT, PREVIOUS = "log.jsonl", "log.1.jsonl"
 ROTATE_AT = 2 * 1024 * 1024
+_TOTALS = "totals"
+_SESSIONS_KEPT = 5000
+COUNTED = ("delivered", "reported", "paused", "timeout")
+
+
+class EventLog:
+    """One event's entries, which are appended together."""
+
+    def __init__(self, event: str, session: str, agent: str) -> None:
+        self._source = {"event": event, "session": session[:64]}
+        if agent:
+            self._source["agent"] = agent[:64]
+        self.entries: list[dict[str, object]] = []
+
+    def add(self, what: What, **details: object) -> None:
+        self.entries.append({"what": what, **self._source, **details})
 
 
 def append(folder: Folder, entries: list[dict[str, object]]) -> None:
@@ -27,8 +49,47 @@ def append(folder: Folder, entries: list[dict[str, object]]) -> None:
         finally:
             os.close(descriptor)
         if full:
-            from dd_hooks.state.usage import rotate
-
-            rotate(folder)
+            _rotate(folder)
     except OSError:
         pass
+
+
+def entries(folder: Folder, names: tuple[str, ...] = (PREVIOUS, CURRENT)) -> list[dict[str, Any]]:
+    """Oldest first. Torn or damaged lines are skipped."""
+    found = []
+    for name in names:
+        for line in (folder.read(name) or b"").splitlines():
+            try:
+                entry = loads(line.decode())
+            except ValueError:
+                continue
+            if isinstance(entry, dict) and isinstance(entry.get("at"), int | float) and "what" in entry:
+                found.append(entry)
+    return found
+
+
+def usage(folder: Folder) -> Usage:
+    """Totals since the state folder was made."""
+    totals: Usage = {"sessions": [], "memories": {}}
+    totals.update(folder.load(_TOTALS) or totals)
+    for entry in entries(folder, (CURRENT,)):
+        what = entry["what"]
+        if what == "session":
+            totals["sessions"].append(entry["at"])
+        elif what in COUNTED and "memory" in entry:
+            used = totals["memories"].setdefault(
+                entry["memory"], {"counts": {}, "characters": 0, "last_used": 0}
+            )
+            used["counts"][what] = used["counts"].get(what, 0) + 1
+            used["characters"] += entry.get("characters", 0)
+            if what != "timeout":
+                used["last_used"] = entry["at"]
+    del totals["sessions"][:-_SESSIONS_KEPT]
+    return totals
+
+
+def _rotate(folder: Folder) -> None:
+    with Lock.named(folder, "log.lock", 0):
+        if os.path.getsize(folder.file(CURRENT)) > ROTATE_AT:
+            folder.save(_TOTALS, usage(folder))
+            os.replace(folder.file(CURRENT), folder.file(PREVIOUS))

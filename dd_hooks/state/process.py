@@ -57,7 +57,7 @@ def _spawn(argv: list[str], env: dict[str, str], seconds: float) -> tuple[int, b
 def find_program(name: str, env: dict[str, str]) -> str | None:
     """Relative entries of PATH are passed over: they could lead to a program that the repository ships."""
     for folder in env.get("PATH", os.defpath).split(os.pathsep):
-        path = os.path.join(folder, name + ".exe" * (os.name == "nt"))
+        path = os.path.join(folder, name + (".exe" if os.name == "nt" else ""))
         if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path
     return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.state.native import digest
+from dd_hooks.engine.native import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,85 +1,96 @@
-"""One agent's record of what it has been told, read and written under a lock."""
+"""What one agent has been told. Its attributes are what is stored, so they are plain data."""
 
 from __future__ import annotations
 
-import marshal
-
-from dd_hooks.state.lock import Lock
-from dd_hooks.state.native import digest
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from dd_hooks.engine.compiled import Rule
 
-    from dd_hooks.state.folder import Folder
-    from dd_hooks.state.project import Project
-    from dd_hooks.state.shapes import Epoch, Record
-
-SESSIONS = "sessions-2"  # a change to what sessions store takes a new name
-FORMER_SESSIONS = ("sessions-1",)
-STARTS = "starts"  # the folder in which each session started
-DAYS_KEPT = 30
-OPEN_CALLS, LAST_SWEEP = "open", "last-sweep"  # in an agent's folder
+_MOST_HEARINGS = 2
+_MOST_COMMANDS = 50
+_MOST_EVENTS = 64
+_SECONDS_APART = 20  # a host runs the hooks of one event together
 
 
-def new_epoch() -> Epoch:
-    return {"delivered": {}, "waiting": [], "heard": {}, "paused": {}, "asked_for_lesson": False}
+class Record:
+    def __init__(self, stored: dict[str, object]) -> None:
+        self.start_epoch()
+        self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
+        self._failures: dict[str, int] = {}  # per command, in this turn
+        self._events: dict[str, tuple[float, dict[str, int]]] = {}  # when, and how often per registration
+        self.unsent = ""  # context that waits for an event on which the host can carry it
+        self.lesson = ""  # the sign of a lesson seen in this turn
+        self.sdd_change = ""
+        vars(self).update(stored)
 
+    def start_epoch(self) -> None:
+        """The agent's context is empty."""
+        self._delivered: dict[str, str] = {}  # id and revision
+        self._heard: dict[str, int] = {}  # reports per file, or per check and command
+        self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
+        self.waiting: list[str] = []  # ids of memories that did not fit
+        self.asked_for_lesson = False
 
-def new_record() -> Record:
-    return {
-        "epoch": new_epoch(),
-        "told": {},
-        "seen": {},
-        "unsent": "",
-        "failures": {},
-        "lesson": "",
-        "change": "",
-    }
+    def end_turn(self) -> None:
+        self._told.clear()
+        self._failures.clear()
 
+    def lacks(self, rule: Rule) -> bool:
+        return self._delivered.get(rule["id"]) != rule["revision"]
 
-def session_folder(project: Project, session: str) -> Folder:
-    return project.home / SESSIONS / digest(project.shared_name, session)
+    def note_delivered(self, rule: Rule) -> None:
+        self._delivered[rule["id"]] = rule["revision"]
 
+    def may_hear(self, subject: str) -> bool:
+        return self._heard.get(subject, 0) < _MOST_HEARINGS
 
-class Agent:
-    """An agent's state. Without a usable folder it still has a record, which lasts for this event only."""
+    def note_heard(self, subject: str) -> None:
+        self._heard[subject] = self._heard.get(subject, 0) + 1
 
-    def __init__(self, project: Project, session: str, agent_id: str, seconds: float) -> None:
-        self.name = digest(session, agent_id)
-        self.folder = session_folder(project, session) / self.name
-        self.failure: OSError | None = None
-        self._lock: Lock | None = None
-        try:
-            self._lock = Lock.named(self.folder, "lock", seconds)
-        except OSError as error:
-            self.failure = error
-        self.record: Record = self.folder.load("record") or new_record()
-        self._saved = _bytes(self.record)
+    def lines_told(self, key: str) -> list[str]:
+        return self._told.get(key, [])
 
-    def save(self) -> bool:
-        """Whether the record as it stands is on disk."""
-        if self.failure is None and (current := _bytes(self.record)) != self._saved:
-            try:
-                self.folder.save("record", self.record)
-                self._saved = current
-            except OSError as error:
-                self.failure = error
-        return self.failure is None
+    def note_told(self, key: str, line: str) -> None:
+        self._told.setdefault(key, []).append(line)
 
-    def probe(self) -> None:
-        """Find out now whether the disk is full, and not when a change goes unchecked."""
-        try:
-            self.folder.write("probe", b"probe")
-        except OSError as error:
-            self.failure = error
+    def note_pause(self, identity: str) -> None:
+        self._paused[identity] = ""
 
-    def release(self) -> None:
-        if self._lock is not None:
-            self._lock.release()
+    def claim_retry(self, identity: str, call_id: str) -> bool:
+        """Whether this call repeats one that was paused."""
+        if identity in self._paused:
+            self._paused[identity] = call_id
+        return identity in self._paused
 
+    def was_retry(self, call_id: str) -> bool:
+        return call_id in self._paused.values()
 
-def _bytes(record: Any) -> bytes:
-    return marshal.dumps(
-        record, 2
-    )  # format 2 has no back references, so it does not vary with object identity
+    def forget_answered_pauses(self) -> None:
+        """An unanswered pause keeps its promise: the agent may have stopped to ask the person."""
+        self._paused = {identity: "" for identity, retry in self._paused.items() if not retry}
+
+    def note_failure(self, command: str) -> None:
+        if command in self._failures or len(self._failures) < _MOST_COMMANDS:
+            self._failures[command] = self._failures.get(command, 0) + 1
+
+    def take_failures(self, command: str) -> int:
+        return self._failures.pop(command, 0)
+
+    def drop_lesson(self) -> None:
+        self.lesson = ""
+        self._failures.clear()
+
+    def is_first_to_see(self, event: str, registration: str) -> bool:
+        """Each registration counts how often it has had this very event, and whichever is ahead is first."""
+        last_seen, counts = self._events.pop(event, (0.0, {}))
+        if time.time() - last_seen >= _SECONDS_APART:
+            counts = {}
+        self._events[event] = (time.time(), counts)
+        if len(self._events) > _MOST_EVENTS:
+            del self._events[next(iter(self._events))]
+        lead = max(counts.values(), default=0)
+        # One that is more than a step behind was not running then.
+        counts[registration] = max(counts.get(registration, 0) + 1, lead)
+        return counts[registration] > lead

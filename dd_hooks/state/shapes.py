@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
+from dd_hooks.engine.compiled import Kind, Status
 from dd_hooks.state.files import Stamp
 
 Author = Literal["person", "agent", "migration", "import", "unknown"]
@@ -12,7 +13,7 @@ class Settings(TypedDict):
     """What the hook needs of `.dd/config.json`."""
 
     delivery_limit: int
-    guard: str
+    guard: Literal["off", "checks", "traps"]
     auto_accept: bool
     capture: bool
 
@@ -38,8 +39,8 @@ class Summary(TypedDict):
     topic: str
     title: str
     body: str
-    kind: str
-    status: str
+    kind: Kind
+    status: Status
     author: Author
     replaces: str | None
     updated: str
@@ -60,59 +61,12 @@ class Entry(NamedTuple):
     rule: bytes = b""  # sealed; empty unless live
 
 
-class Epoch(TypedDict):
-    """What an agent has been told since its context was last emptied."""
-
-    delivered: dict[str, str]  # id and revision
-    waiting: list[str]  # ids of memories that did not fit
-    heard: dict[str, int]  # reports per file, or per check and command
-    paused: dict[str, bool]  # calls, and whether each has been repeated since
-    asked_for_lesson: bool
+class MemoryUsage(TypedDict):
+    counts: dict[str, int]
+    characters: int
+    last_used: float
 
 
-class Record(TypedDict):
-    epoch: Epoch
-    told: dict[str, list[str]]  # per file and check: digests of the lines reported in this turn
-    seen: dict[str, tuple[float, dict[str, int]]]  # per recent event: when, and how often per registration
-    unsent: str  # context that waits for an event on which the host can carry it
-    failures: dict[str, int]  # per command, in this turn
-    lesson: str  # the sign of a lesson seen in this turn
-    change: str  # the SDD change in hand
-
-
-# Versions of a file are named by digest; None is an absent or binary file.
-Step = tuple[str | None, str | None, tuple[str, ...], list[tuple[str | None, str | None]]]
-
-
-class History(TypedDict):
-    root: str
-    path: str
-    steps: list[Step]  # before, after, kinds of action, arrivals
-
-
-class Snapshot(TypedDict):
-    """The watched files just before a call."""
-
-    started: int
-    versions: dict[str, tuple[Stamp | None, str | None]]
-    marks: dict[str, tuple[Stamp | None, bytes, set[int]]]  # of files not copied: checksum, and line marks
-    unknown: set[str]  # too large or unreadable
-    named: list[str]  # by the call itself
-    written: list[str]  # those of them that it replaces whole
-    silent: bool  # it is the retry of a paused call
-    swept: bool  # every watched file was looked at; with git, one that is not in `versions` equalled `head`
-    with_git: bool
-    head: str | None
-    reflog_size: int
-    brings: list[str] | None  # the git commands that replace files, and their operands
-    stashes: list[str]
-    commits: bool
-
-
-class OpenCall(TypedDict):
-    """A call that may be changing files, as other agents see it."""
-
-    started: int
-    paths: list[str]
-    sweeping: bool  # it may change files that it does not name
-    background: str  # what names it in the notice of its end; empty in the foreground
+class Usage(TypedDict):
+    sessions: list[float]  # when each started
+    memories: dict[str, MemoryUsage]

@@ -6,15 +6,14 @@ import os
 from dataclasses import dataclass
 
 from dd_hooks.memory.capture import duplicate_findings
-from dd_hooks.memory.drafting import Fields
-from dd_hooks.memory.findings import Finding
-from dd_hooks.memory.health import memory_findings
+from dd_hooks.memory.format.schema import Evidence, Fields
+from dd_hooks.memory.format.toml_form import difference, to_toml
+from dd_hooks.memory.health.examine import memory_findings
+from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.schema import Evidence
 from dd_hooks.memory.showing import block, clause_text, revised_by
-from dd_hooks.memory.toml_form import difference, to_toml
-from dd_hooks.memory.trigger_health import all_globs, files_reached, trigger_findings
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.web.page import Page
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
 from dd_hooks.memory.loading import Loaded
@@ -58,14 +58,14 @@ def decide(page: Page) -> Response:
             f"{_DONE[verb]} {titles[0] if len(titles) == 1 else counted(len(titles), 'memory', 'memories')}."
         )
     elif not note.problems:
-        note.problems = ["Tick at least one memory first."]
+        note.problems = [Problem("Tick at least one memory first.")]
     return page.back(note)
 
 
 @route("/undo", "POST")
 def undo(page: Page) -> Response:
     earlier = page.site.notes.pop(page.text("token"), Note())
-    note = Note(problems=[] if earlier.outcomes else ["That can no longer be undone here."])
+    note = Note(problems=[] if earlier.outcomes else [Problem("That can no longer be undone here.")])
     with changing(page.store) as lifecycle:
         for outcome in reversed(earlier.outcomes):
             try:

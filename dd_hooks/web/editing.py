@@ -2,11 +2,11 @@
 
 from starlette.responses import Response
 
-from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.drafting import CONTENT, Fields
+from dd_hooks.engine.errors import Invalid, Problem, in_field
+from dd_hooks.memory.format.schema import CONTENT, Fields
+from dd_hooks.memory.format.toml_form import difference, from_toml, to_toml
 from dd_hooks.memory.lifecycle import Conflict, changing
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.toml_form import difference, from_toml, to_toml
 from dd_hooks.web.page import Note, Page, route
 
 _AS_TOML = ("triggers", "check", "evidence", "revisit_when")
@@ -26,14 +26,13 @@ def _form(
     page: Page,
     loaded: Loaded,
     values: dict[str, str],
-    problems: list[str],
+    problems: list[Problem],
     status: int,
     conflict: list[str] | None = None,
 ) -> Response:
     errors: dict[str, list[str]] = {name: [] for name in ("", *CONTENT)}
     for problem in problems:
-        name = problem.partition(":")[0].partition("[")[0].partition(".")[0]
-        errors[name if name in errors else ""].append(problem)
+        errors[problem.key if problem.key in errors else ""].append(str(problem))
     back = page.way_back(f"/memories/{loaded.memory.id}")
     return page.render(
         "edit.html", status, loaded=loaded, values=values, errors=errors, conflict=conflict, back=back
@@ -45,13 +44,14 @@ def _changes(typed: dict[str, str], shown: dict[str, str]) -> Fields:
     for name, text in typed.items():
         if text == shown[name]:
             continue
-        try:
+        with in_field(name):
             tables = from_toml(text) if name in _AS_TOML else {name: text}
-        except Invalid as error:
-            raise error.within(name) from None
         if tables.keys() - {name}:
             raise Invalid(
-                f"{name}: put each entry under a line {'[check]' if name == 'check' else f'[[{name}]]'}"
+                Problem(
+                    f"put each entry under a line {('[check]' if name == 'check' else f'[[{name}]]')}",
+                    field=name,
+                )
             )
         changes[name] = tables.get(name)
     return changes

@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
+from dd_hooks.memory.format.schema import LIVE, STATUSES
 from dd_hooks.memory.recall import recall
-from dd_hooks.memory.schema import LIVE, STATUSES
 from dd_hooks.state.shapes import Summary
 from dd_hooks.web.cards import cards
 from dd_hooks.web.page import WAITING, Page, route

@@ -16,7 +16,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import LABELS, counted
 from dd_hooks.memory.lifecycle import Outcome
 from dd_hooks.memory.loading import Loaded
@@ -43,7 +43,7 @@ class Note:
     """What a POST did, shown by the page that it leads to."""
 
     done: str = ""
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)  # for undoing it
 
 

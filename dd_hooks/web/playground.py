@@ -6,17 +6,19 @@ import time
 from pydantic import ValidationError
 from starlette.responses import Response
 
-from dd_hooks.engine import violations
+from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.form import forms_of, in_sample
+from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.patterns import Undecided
+from dd_hooks.engine.keys import covers
 from dd_hooks.insight.explain import Situation, explain
-from dd_hooks.memory import schema
-from dd_hooks.memory.compiler import compile_check, violates
-from dd_hooks.memory.messages import describe
+from dd_hooks.memory.compile.check import compile_check
+from dd_hooks.memory.format import schema
+from dd_hooks.memory.format.messages import describe
+from dd_hooks.memory.format.toml_form import from_toml, to_toml
 from dd_hooks.memory.repository import Repository
-from dd_hooks.memory.toml_form import from_toml, to_toml
 from dd_hooks.web.page import Page, route
 
 _MOST_HITS, _MOST_SECONDS = 200, 10
@@ -61,10 +63,8 @@ def try_check(page: Page) -> Response:
     try:
         fields = from_toml(page.text("check"))
         check = compile_check(schema.Check.model_validate(fields.get("check", fields)))
-        trial = {
-            "violates": violates(check, sample),
-            "lines": [v.number for v in violations.find(check, sample)],
-        }
+        findings = in_sample(check, sample)
+        trial = {"violates": bool(findings), "lines": [each.line for each in findings if each.line]}
     except ValidationError as error:
         return _render(page, check_problems=describe(error))
     except (Invalid, Undecided) as error:
@@ -73,7 +73,7 @@ def try_check(page: Page) -> Response:
 
 
 def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
-    covered = [path for path in repository.files if violations.covers(check, path)]
+    covered = [path for path in repository.files if covers(check, path)]
     hits: list[tuple[str, str]] = []
     deadline, looked_at = time.monotonic() + _MOST_SECONDS, 0
     for path in covered:
@@ -82,7 +82,8 @@ def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
         looked_at += 1
         text = repository.text(path) or ""
         try:
-            numbers = sorted({violation.number for violation in violations.find(check, text)})
+            file = ChangedFile.by(path, Change(None, text, ("edit", "write")))
+            numbers = sorted({each.line for form in forms_of(check) for each in form.in_file(check, file)})
         except Undecided as error:
             hits.append((path, f"no answer: {error}"))
             continue
@@ -92,7 +93,7 @@ def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
         "covered": len(covered),
         "looked_at": looked_at,
         "hits": hits,
-        "on_files": bool(check["if_content"]),
+        "on_files": bool(check["watched"]),
     }
 
 

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from starlette.responses import Response
 
-from dd_hooks.memory.health import examine
-from dd_hooks.memory.schema import LIVE
-from dd_hooks.state.usage import entries, usage
+from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.health.examine import examine
+from dd_hooks.state.log import entries, usage
 from dd_hooks.web.page import Page, route
 
 _DAYS = 30

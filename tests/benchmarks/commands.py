@@ -4,7 +4,7 @@ import itertools
 import random
 import time
 
-from dd_hooks.artifacts.changes import NEEDS
+from dd_hooks.sdd.convention import NEEDS
 from tests.benchmarks.measuring import interleaved, peak_megabytes, table, timed, timed_answer
 from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project, prose

@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from dd_hooks.install.command import EVENT_TOOL, server_command
+from dd_hooks.hosts.command import EVENT_TOOL, server_command
 from tests.support.sandbox import as_resident_call
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dd_hooks.install import commented_json
+from dd_hooks.hosts import commented_json
 from tests.support.sandbox import DD_HOOKS
 
 

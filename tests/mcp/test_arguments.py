@@ -2,7 +2,7 @@
 
 import re
 
-from dd_hooks.artifacts.tool_names import OFFERED
+from dd_hooks.hosts.command import ENGRAM_TOOLS
 from tests.support.sandbox import proposal
 
 
@@ -29,7 +29,7 @@ def test_a_misspelt_field_of_a_proposal_is_refused(tools):
 
 
 def test_engrams_newer_tools(tools):
-    assert {tool.name for tool in tools.listed() if tool.name.startswith("mem_")} == set(OFFERED)
+    assert {tool.name for tool in tools.listed() if tool.name.startswith("mem_")} == set(ENGRAM_TOOLS)
     assert tools.mem_suggest_topic_key(type="bugfix", title="Größe of N+1").endswith(" bugfix/grosse-of-n-1")
     tools.mem_session_end(id="s", summary="We shipped")
     assert "We shipped" in tools.mem_context(limit=1)

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from dd_hooks.artifacts.catalogue import Filter
-from dd_hooks.artifacts.document import Document
-from dd_hooks.artifacts.library import Library
-from dd_hooks.artifacts.writing import Writer
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.sdd.catalogue import Filter
+from dd_hooks.sdd.document import Document
+from dd_hooks.sdd.library import Library
+from dd_hooks.sdd.writing import Writer
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
 

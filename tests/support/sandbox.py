@@ -10,8 +10,8 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dd_hooks.hook.hosts.claude import PAYLOAD_FIELDS
-from dd_hooks.install.command import hook_command
+from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
+from dd_hooks.hosts.command import hook_command
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, in_one_line
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store
@@ -29,7 +29,7 @@ def store_all(
                 new = [draft for draft in converted.drafts if not lifecycle.has(draft)]
                 notes = [lifecycle.adopt(draft) for draft in new]
             except Invalid as error:
-                converted = Converted(source, "skipped", "; ".join(error.problems))
+                converted = Converted(source, "skipped", in_one_line(error.problems))
             else:
                 if converted.drafts:
                     converted.result = "added" if new else "present"

@@ -4,21 +4,21 @@ import re
 import uuid
 from pathlib import Path
 
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.globs import EVERY_FILE
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import counted, has_conflict_markers, one_line
-from dd_hooks.memory.drafting import Fields, new_fields, prepare
-from dd_hooks.memory.glob_compiler import compile_globs
+from dd_hooks.memory.compile.globs import compile_globs
+from dd_hooks.memory.drafting import new_fields, prepare
+from dd_hooks.memory.format.schema import LONGEST_BODY, LONGEST_TITLE, Fields
 from dd_hooks.memory.importers import front_matter
 from dd_hooks.memory.importers.batch import Converted
 from dd_hooks.memory.importers.sections import heading_of, pieces
 from dd_hooks.memory.loading import IMPORTED_FROM
 from dd_hooks.memory.repository import Repository
-from dd_hooks.memory.schema import LONGEST_BODY, LONGEST_TITLE
 from dd_hooks.memory.store import Store, slug
 from dd_hooks.state.files import MIB, Unreadable, read_inside
-from dd_hooks.state.native import digest
 
 _USUAL_PLACES = (
     ".claude/rules/**/*.md",
@@ -87,13 +87,14 @@ def convert_rule(store: Store, source: str) -> Converted:
         if len(parts) > 1:
             section = heading_of(part) if number > 1 else ""
             title = one_line(
-                f"{title} ({number} of {len(parts)}){': ' * bool(section)}{section}", LONGEST_TITLE
+                f"{title} ({number} of {len(parts)}): {section}".removesuffix(": "), LONGEST_TITLE
             )
         # The same rule gives the same ids, in any clone; a changed one gives revisions on the same topics.
         place = source if not Path(source).is_absolute() else Path(source).name
         given: Fields = {
             "id": str(uuid.uuid5(uuid.NAMESPACE_URL, digest(place, str(number), part, *globs))),
-            "topic": f"rules/{slug(name) or 'rule'}-{digest(place)[:4]}" + f"/part-{number}" * (number > 1),
+            "topic": f"rules/{slug(name) or 'rule'}-{digest(place)[:4]}"
+            + (f"/part-{number}" if number > 1 else ""),
             "kind": "procedure",
             "title": title,
             "body": part,
@@ -121,7 +122,7 @@ def _text(root: str, source: str) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise Invalid("it is not UTF-8 text; save it as UTF-8")
+        raise Invalid(Problem("it is not UTF-8 text", "save it as UTF-8"))
     if has_conflict_markers(text):
-        raise Invalid("it has git conflict markers; finish the merge")
+        raise Invalid(Problem("it has git conflict markers", "finish the merge"))
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.drafting import Fields, canonical, new_fields, without_private_text
+from dd_hooks.memory.drafting import canonical, new_fields, without_private_text
+from dd_hooks.memory.format.messages import describe
+from dd_hooks.memory.format.schema import LIVE, AnyCase, Fields, Listed, Model, Text, Texts
 from dd_hooks.memory.importers.batch import Converted
-from dd_hooks.memory.json_files import parse_object
 from dd_hooks.memory.loading import load_fields
-from dd_hooks.memory.messages import describe
-from dd_hooks.memory.schema import LIVE, AnyCase, Listed, Model, Text, Texts
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import MIB, Unreadable, read_inside
+from dd_hooks.state.json_files import parse_object
 
 _FOLDERS = ("atoms", "candidates", "archive", "legacy")
 _OWN_FOLDERS = ("memories", "artifacts", "local")
@@ -110,7 +110,7 @@ def convert_atom(store: Store, source: str) -> Converted:
     given: Fields = {
         "id": atom.id,
         "project_id": atom.project_id or None,
-        "topic": atom.topic_key + f"-abandoned-{atom.id[:8].lower()}" * is_legacy,
+        "topic": atom.topic_key + (f"-abandoned-{atom.id[:8].lower()}" if is_legacy else ""),
         "kind": "failed_approach" if is_legacy else _KINDS.get(atom.memory_type, atom.memory_type),
         "status": "candidate" if untriggered else status,
         "title": atom.title,
@@ -128,7 +128,9 @@ def convert_atom(store: Store, source: str) -> Converted:
     }
     loaded = load_fields(new_fields(without_private_text(given), store.project_id))
     draft = load_fields(canonical(loaded.fields, loaded.memory))
-    return Converted(source, detail="a candidate, since it has no trigger" * untriggered, drafts=[draft])
+    return Converted(
+        source, detail=("a candidate, since it has no trigger" if untriggered else ""), drafts=[draft]
+    )
 
 
 def _review(atom: _Atom) -> Fields:

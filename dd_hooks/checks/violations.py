@@ -1,0 +1,76 @@
+"""A file's violations, and which of them a change introduced."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Likeness = Callable[["Violation"], object]
+
+
+class Violation:
+    """One match. Apart from `number`, every field is free of white space and of position."""
+
+    __slots__ = ("above", "below", "line", "matched", "number")
+
+    def __init__(self, number: int, matched: str, above: str, line: str, below: str) -> None:
+        self.number, self.matched = number, matched
+        self.above, self.line, self.below = above, line, below
+
+
+def _with_neighbours(likeness: Likeness) -> tuple[Likeness, ...]:
+    """Among equals, the one that kept its neighbours is the old one."""
+    return (
+        lambda v: (v.above, likeness(v), v.below),
+        lambda v: (v.above, likeness(v)),
+        lambda v: (likeness(v), v.below),
+        likeness,
+    )
+
+
+BY_LINE = _with_neighbours(lambda v: v.line)
+BY_LINE_THEN_TEXT = BY_LINE + _with_neighbours(lambda v: v.matched)
+
+
+def violations_at(text: str, spans: list[tuple[int, int]]) -> list[Violation]:
+    """The spans are in the order of their starts."""
+    lines = ["".join(line.split()) for line in text.split("\n")]
+    violations = []
+    row = counted_to = 0
+    for start, end in spans:
+        matched = text[start:end]
+        if matched.strip():  # `^\s*print` starts on the blank lines above the one it means
+            start += len(matched) - len(matched.lstrip())
+        row += text.count("\n", counted_to, start)
+        counted_to = start
+        above = next((line for line in reversed(lines[max(0, row - 3) : row]) if line), "")
+        below = next((line for line in lines[row + 1 : row + 4] if line), "")
+        violations.append(Violation(row + 1, "".join(matched.split()), above, lines[row], below))
+    return violations
+
+
+def pair_off(
+    old: list[Violation], new: list[Violation], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
+) -> dict[Violation, Violation]:
+    """For each of `new` that has a counterpart in `old`, that counterpart. Each is used once."""
+    pairs: dict[Violation, Violation] = {}
+    for likeness in likenesses:
+        used = set(pairs.values())
+        waiting: dict[object, list[Violation]] = {}
+        for violation in reversed(old):
+            if violation not in used:
+                waiting.setdefault(likeness(violation), []).append(violation)
+        if not waiting:
+            break
+        for violation in new:
+            if violation not in pairs and (equals := waiting.get(likeness(violation))):
+                pairs[violation] = equals.pop()
+    return pairs
+
+
+def unpaired(
+    old: list[Violation], new: list[Violation], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
+) -> list[Violation]:
+    pairs = pair_off(old, new, likenesses)
+    return [violation for violation in new if violation not in pairs]

@@ -1,0 +1,1 @@
+"""What an event is, in the terms that triggers are written in."""

@@ -1,0 +1,70 @@
+"""The actions of a shell call."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.actions import Action
+from dd_hooks.engine.keys import COMMAND_CHECKS, FIELDS
+from dd_hooks.hook.actions.tools import change_kinds, search_action, trigger_paths
+from dd_hooks.shell.reading import understand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.engine.call import Call
+    from dd_hooks.shell.model import Line
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
+
+_RUN_TABLES = tuple(f"run:{field}" for field in FIELDS)
+_EXPANDING = frozenset("$`{\\%~")
+_QUOTING = dict.fromkeys(map(ord, "\"'"))
+
+
+def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) -> bool:
+    """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
+    tables = {name for name in index.header["tables"] if ":" in name and not name.startswith("prompt:")}
+    plain = " ".join(command.translate(_QUOTING).lower().split())
+    if not tables <= {"run:commands", COMMAND_CHECKS} or not _EXPANDING.isdisjoint(command):
+        return True
+    if guards_store and any(mark in cwd + plain for mark in (".dd", "dd-hooks", "dd_hooks")):
+        return True
+    needles = (needle.translate(_QUOTING).lower().split() for name in tables for needle in index.table(name))
+    return any(all(piece in plain for piece in pieces) for pieces in needles)
+
+
+def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:
+    top = project.checkout.top if project.checkout else project.root
+    variables = {name: env[name] for name in ("HOME", "CLAUDE_PROJECT_DIR") if name in env}
+    return understand(call.command, call.folder or cwd, top, variables, powershell=call.powershell)
+
+
+def line_actions(project: Project, line: Line, index: Index | None = None) -> list[Action]:
+    """Given an index, without the runs if it has no use for them."""
+    wants_runs = index is None or index.has(*_RUN_TABLES)
+    return _file_actions(project, line) + (_run_actions(project, line) if wants_runs else [])
+
+
+def _file_actions(project: Project, line: Line) -> list[Action]:
+    actions = []
+    for kind, path, text in dict.fromkeys((effect.kind, effect.path, effect.text) for effect in line.effects):
+        if kind == "search":
+            actions.append(search_action(project, text, path, ""))
+        elif kind != "remove" and (names := project.names(path, "")):
+            kinds = (kind,) if kind == "read" else change_kinds(project, names[0], whole=kind == "write")
+            actions += [Action(each, names, text) for each in kinds]
+    return actions
+
+
+def _run_actions(project: Project, line: Line) -> list[Action]:
+    from dd_hooks.shell.texts import invocations, path_arguments, typed_text
+
+    return [
+        Action(
+            "run",
+            [name for path in path_arguments(command) for name in trigger_paths(project, path, "")],
+            typed_text(command),
+            invocations(command),
+        )
+        for command in line.commands
+    ]

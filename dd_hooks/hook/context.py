@@ -1,0 +1,78 @@
+"""What is open during one event. Only handlers get all of it; they pass on the parts that are needed."""
+
+from __future__ import annotations
+
+from dd_hooks.hook.delivery.notices import Notices
+from dd_hooks.hook.delivery.outbox import Outbox
+from dd_hooks.state.log import EventLog
+from dd_hooks.state.refresh import refreshed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.checks.judge import Judge
+    from dd_hooks.hook.delivery.reports import Reporter
+    from dd_hooks.hosts.event import Event
+    from dd_hooks.state.agent import Agent
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
+    from dd_hooks.tracking.tracker import Tracker
+
+_SECONDS_TO_BUILD = 4.0
+
+
+class Context:
+    """What a plain Read does not need is made, and imported, when it is asked for."""
+
+    def __init__(
+        self,
+        event: Event,
+        env: Mapping[str, str],
+        project: Project,
+        index: Index,
+        agent: Agent,
+        deadline: float,
+    ) -> None:
+        self.event, self.env, self.project, self.index, self.agent = event, env, project, index, agent
+        self.settings, self.record, self._deadline = index.header["settings"], agent.record, deadline
+        self.log = EventLog(event.name, event.session, event.agent)
+        self.notices = Notices(project, event.session, self.log)
+        self.outbox = Outbox(
+            agent, index, project.root, self.log, self.notices, counts_bytes=event.counts_bytes
+        )
+
+    def tracker(self) -> Tracker:
+        from dd_hooks.tracking.tracker import Tracker
+        from dd_hooks.tracking.workspace import Workspace
+
+        return Tracker(
+            Workspace(self.project, self.index, self.agent, self.env, self._deadline, self.notices)
+        )
+
+    def judge(self, index: Index | None = None) -> Judge:
+        """Of this worktree's checks, or of another's."""
+        from dd_hooks.checks.judge import Judge
+
+        return Judge(index or self.index, self.notices.undecided, self._deadline)
+
+    def reporter(self, root: str = "") -> Reporter:
+        from dd_hooks.hook.delivery.reports import Reporter
+
+        room = self.outbox.limit // 2
+        return Reporter(self.record, self.notices, root or self.project.root, room, self.outbox.measure)
+
+    @property
+    def wants_lessons(self) -> bool:
+        is_switched_on = self.settings["capture"] and self.env.get("DD_HOOKS_CAPTURE") != "0"
+        has_person = self.event.attended and not self.event.agent
+        return is_switched_on and has_person and not self.record.asked_for_lesson
+
+
+def fresh_index(project: Project, *, thorough: bool) -> Index:
+    def build(previous: Index | None) -> bytes:
+        from dd_hooks.memory import indexing
+
+        return indexing.build(project.root, previous, _SECONDS_TO_BUILD)
+
+    return refreshed(project, build, thorough=thorough)

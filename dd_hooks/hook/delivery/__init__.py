@@ -1,0 +1,1 @@
+"""What the agent and the person are told."""

@@ -1,0 +1,136 @@
+"""Sending reports and memories, each once, and recording that they went."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.clauses import KIND_ORDER
+from dd_hooks.engine.text import size
+from dd_hooks.hosts.event import Answer
+from dd_hooks.state.files import evidence_changed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from dd_hooks.engine.clauses import Match
+    from dd_hooks.engine.compiled import Rule
+    from dd_hooks.hook.delivery.notices import Notices
+    from dd_hooks.hook.delivery.reports import Report
+    from dd_hooks.state.agent import Agent
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.log import EventLog
+
+    Outcome = Literal["reported", "paused"]
+
+HOST_LIMIT = 10_000  # UTF-16 units or UTF-8 bytes; hosts cut what is longer
+_PAUSE = "This call has not run. If it is still right, repeat it unchanged and it will go through."
+_PAUSED = "dd-hooks paused this call, so that its project memory, sent with this message, is read first."
+_FINAL_ANSWER = (
+    "Deal with this, then give your whole final answer again: only your last message is passed on."
+)
+
+
+class Outbox:
+    def __init__(
+        self, agent: Agent, index: Index, root: str, log: EventLog, notices: Notices, *, counts_bytes: bool
+    ) -> None:
+        self._agent, self._record, self._index, self._root = agent, agent.record, index, root
+        self._log, self._notices, self._counts_bytes = log, notices, counts_bytes
+        self.limit = min(index.header["settings"]["delivery_limit"], HOST_LIMIT)
+
+    def measure(self, text: str) -> int:
+        """How much of the limit a text takes up."""
+        if not self._counts_bytes:
+            return size(text)
+        return max(size(text), int(len(text.encode(errors="replace")) * self.limit / HOST_LIMIT + 0.999))
+
+    def inform(self, reports: list[Report], matches: list[Match]) -> Answer:
+        """Context that an earlier event could not carry goes first."""
+        unsent, self._record.unsent = self._record.unsent, ""
+        text = self._send(reports, matches, "", "reported", unsent)
+        return Answer("\n\n".join(filter(None, (unsent, text))))
+
+    def pause(self, identity: str, reports: list[Report], matches: list[Match]) -> Answer:
+        """Deny the call, but only if that is on record: otherwise its retry would be denied too."""
+        text = self._send(reports, matches, _PAUSE, "paused")
+        self._record.note_pause(identity)
+        if not self._agent.save():
+            return Answer(text.removesuffix(_PAUSE).rstrip())
+        answer = Answer(decision="deny", reason=text)
+        answer.summary = _PAUSED
+        return answer
+
+    def continue_turn(self, reports: list[Report]) -> Answer:
+        """Keep the turn from ending, but only if that is on record: otherwise it might never end."""
+        text = self._send(reports, [], _FINAL_ANSWER, "reported")
+        if self._agent.save():
+            return Answer(text, "continue")
+        self._notices.say(text.partition("\n\n")[0])
+        return Answer()
+
+    def _send(
+        self, reports: list[Report], matches: list[Match], closing: str, outcome: Outcome, unsent: str = ""
+    ) -> str:
+        record = self._record
+        matches = [match for match in matches if record.lacks(match.rule)]
+        if not (reports or matches or record.waiting):
+            return ""
+        from dd_hooks.engine.render import Page
+
+        subjects = {match.path for match in matches}
+        subject = subjects.pop() if len(subjects) == 1 and not record.waiting else ""
+        page = Page(self.limit, subject, closing, self.measure)
+        sent = reports[: page.add_reports([report.text for report in reports])]
+        for report in sent:
+            self._note_sent(report, outcome)
+        if unsent:  # a memory can wait for room; a report cannot
+            page.room -= size(unsent) + 2
+
+        rules = self._in_order(sent, matches)
+        blocks = self._blocks(rules)
+        taken = page.add_memories(rules, blocks) if rules else 0
+        for rule, block in zip(rules[:taken], blocks, strict=False):
+            record.note_delivered(rule)
+            self._log.add("delivered", memory=rule["id"], characters=size(block))
+            if outcome == "paused" and not reports and rule["kind"] == "trap":
+                self._log.add("paused", memory=rule["id"])
+        record.waiting = [rule["id"] for rule in rules[taken:]]
+        return page.text()
+
+    def _note_sent(self, report: Report, outcome: Outcome) -> None:
+        self._record.note_heard(report.subject)
+        for key, line in report.told:
+            self._record.note_told(key, line)
+        place = {"path": report.path} if report.path else {}
+        for memory in report.memories:
+            self._log.add(
+                outcome, memory=memory, characters=len(report.text) // len(report.memories), **place
+            )
+
+    def _in_order(self, reports: list[Report], matches: list[Match]) -> list[Rule]:
+        """The memories behind the reports, then the others by kind."""
+        reported = filter(
+            None, (self._index.rule(memory) for report in reports for memory in report.memories)
+        )
+        others = [
+            *(match.rule for match in matches),
+            *filter(None, map(self._index.rule, self._record.waiting)),
+        ]
+        others.sort(key=lambda rule: KIND_ORDER.index(rule["kind"]))
+        return list({rule["id"]: rule for rule in (*reported, *others) if self._record.lacks(rule)}.values())
+
+    def _blocks(self, rules: list[Rule]) -> list[str]:
+        """Blocks for as many of the rules as could fit."""
+        from dd_hooks.engine.render import memory_block
+
+        blocks: list[str] = []
+        room = self.limit
+        for rule in rules:
+            changed = [
+                path for path, sha256 in rule["evidence"] if evidence_changed(self._root, path, sha256)
+            ]
+            blocks.append(memory_block(rule, changed))
+            # An oversized block is replaced by a short pointer.
+            room -= len(blocks[-1]) if len(blocks[-1]) < self.limit // 2 else 50
+            if room < 0:
+                break
+        return blocks

@@ -1,0 +1,98 @@
+"""From findings to reports: what the agent hears, and what goes to the person instead."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.native import digest
+from dd_hooks.engine.render import check_line, file_report
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.form import Finding
+    from dd_hooks.engine.render import Measure
+    from dd_hooks.hook.delivery.notices import Notices
+    from dd_hooks.state.record import Record
+
+_MOST_LINES_NAMED = 10
+
+
+class Report:
+    def __init__(self, text: str, subject: str, findings: list[Finding]) -> None:
+        self.text, self.subject, self.path = text, subject, findings[0].path
+        self.memories = list(dict.fromkeys(finding.check["memory"] for finding in findings))
+        self.told: list[tuple[str, str]] = []
+
+
+class Reporter:
+    """For the findings of one worktree."""
+
+    def __init__(self, record: Record, notices: Notices, root: str, room: int, measure: Measure) -> None:
+        self._record, self._notices, self._root = record, notices, root
+        self._room, self._measure = room, measure
+
+    def reports(self, findings: list[Finding]) -> list[Report]:
+        """One for each command and each file, unless the agent has heard enough of it."""
+        by_path: dict[str, list[Finding]] = {}
+        reports = []
+        for finding in findings:
+            if finding.line:
+                by_path.setdefault(finding.path, []).append(finding)
+            else:
+                reports.append(self._on_call(finding))
+        reports += [self._on_file(path, group) for path, group in by_path.items()]
+        return list(filter(None, reports))
+
+    def untold(self, findings: list[Finding]) -> list[Finding]:
+        """At the end of a turn: the findings that no report has listed."""
+        told = {key: list(self._record.lines_told(key)) for key in set(map(self._key, findings))}
+        rest = []
+        for finding in findings:
+            key, line = self._mark(finding)
+            if line in told[key]:
+                told[key].remove(line)
+            else:
+                rest.append(finding)
+        untold = []
+        for finding in rest:
+            gone = told[self._key(finding)]
+            if finding.check["at_once"] and gone:  # reported when it was made, and reworded since
+                gone.pop()
+            else:
+                untold.append(finding)
+        return untold
+
+    def tell_person(self, findings: list[Finding], why: str) -> None:
+        groups: dict[str, list[Finding]] = {}
+        for finding in findings:
+            groups.setdefault(self._key(finding), []).append(finding)
+        for group in groups.values():
+            numbers = list(dict.fromkeys(str(finding.line) for finding in group[:_MOST_LINES_NAMED]))
+            if len(group) > _MOST_LINES_NAMED:
+                numbers.append("…")
+            line = f"{why}: {group[0].path}:{', '.join(numbers)}: {group[0].check['say']}"
+            self._notices.once(line, "".join(part for finding in group for part in self._mark(finding)))
+
+    def _on_call(self, finding: Finding) -> Report | None:
+        subject = digest(finding.check["memory"], *finding.text.split())
+        text = check_line(finding.place, finding.check["say"])
+        if self._record.may_hear(subject):
+            return Report(text, subject, [finding])
+        self._notices.once(
+            f"not sent, as the agent has heard it twice: {text.removeprefix('[CHECK] ')}", subject
+        )
+        return None
+
+    def _on_file(self, path: str, findings: list[Finding]) -> Report | None:
+        subject = digest(self._root, path)
+        if not self._record.may_hear(subject):
+            self.tell_person(findings, "not sent, as the agent has heard of this file twice")
+            return None
+        places = [(finding.line, finding.check["say"]) for finding in findings]
+        report = Report(file_report(path, places, self._room, self._measure), subject, findings)
+        report.told = list(map(self._mark, findings))
+        return report
+
+    def _key(self, finding: Finding) -> str:
+        return f"{self._root}/{finding.path}:{finding.check['memory']}"
+
+    def _mark(self, finding: Finding) -> tuple[str, str]:
+        return self._key(finding), digest(finding.text[:1000])

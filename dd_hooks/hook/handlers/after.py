@@ -1,0 +1,49 @@
+"""A tool has run: find what it changed, and match and check that."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.actions import Action
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.change import Change
+    from dd_hooks.hook.context import Context
+    from dd_hooks.hook.delivery.reports import Report
+    from dd_hooks.hosts.event import Answer
+
+
+def handle(context: Context) -> Answer:
+    call = context.event.call
+    if context.wants_lessons:
+        from dd_hooks.hook.lessons import note_call
+
+        note_call(call, context.record)
+    if "_mem_" in call.tool:
+        from dd_hooks.hook.sdd_reminder import SddReminder
+
+        SddReminder(context.project, context.agent).note_call(call)
+    changes = context.tracker().after_call(call, context.event.cwd)
+    if not changes:
+        return context.outbox.inform([], [])
+    reports = [] if context.record.was_retry(call.id) else _reports(context, changes)
+    matches = context.index.matches(_actions(changes)) if call.command else []
+    return context.outbox.inform(reports, matches)
+
+
+def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
+    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.judge import speaks_at_once
+
+    files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
+    findings = context.judge().files(files, speaks_at_once)
+    return context.reporter().reports(findings) if findings else []
+
+
+def _actions(changes: dict[str, Change]) -> list[Action]:
+    from dd_hooks.checks.diffs import changed_lines
+
+    return [
+        Action(kind, [path], changed_lines(change.before, change.after))
+        for path, change in changes.items()
+        for kind in change.kinds
+    ]

@@ -1,0 +1,18 @@
+"""A session ends. If it was cleared, its successor will have another id."""
+
+from __future__ import annotations
+
+from dd_hooks.hook.sdd_reminder import SddReminder
+from dd_hooks.hosts.event import Answer
+from dd_hooks.tracking.history import drop_copies_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.context import Context
+
+
+def handle(context: Context) -> Answer:
+    if context.event.source == "clear":
+        SddReminder(context.project, context.agent).hand_over()
+    drop_copies_of(context.agent.folder.parent)
+    return Answer()

@@ -1,0 +1,26 @@
+"""The person has sent a prompt."""
+
+from __future__ import annotations
+
+from dd_hooks.hook.actions.prompt import prompt_actions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.context import Context
+    from dd_hooks.hosts.event import Answer
+
+
+def handle(context: Context) -> Answer:
+    event = context.event
+    if event.is_notice:
+        context.tracker().end_calls(event.prompt)
+        return context.outbox.inform([], [])
+    context.tracker().end_calls()
+    context.agent.probe()
+    context.record.forget_answered_pauses()
+    if context.wants_lessons:
+        from dd_hooks.hook.lessons import sign_in_prompt
+
+        context.record.lesson = sign_in_prompt(event.prompt) or context.record.lesson
+    actions = prompt_actions(context.project, event.prompt, event.cwd)
+    return context.outbox.inform([], context.index.matches(actions))

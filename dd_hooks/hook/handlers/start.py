@@ -1,0 +1,52 @@
+"""A session starts, or its context has been emptied."""
+
+from __future__ import annotations
+
+import time
+
+from dd_hooks.engine.text import counted
+from dd_hooks.hook.sdd_reminder import SddReminder
+from dd_hooks.hosts.event import Answer
+from dd_hooks.state.agent import DAYS_KEPT, FORMER_SESSIONS, SESSIONS, STARTS
+from dd_hooks.state.sparse import hidden_store
+from dd_hooks.tracking.history import drop_idle_copies
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hook.context import Context
+    from dd_hooks.state.project import Project
+
+
+def handle(context: Context) -> Answer:
+    source = context.event.source
+    if source in ("compact", "clear"):
+        context.record.start_epoch()
+    if source == "clear":
+        context.record.end_turn()
+        context.tracker().end_turn()
+    if source in ("startup", "clear"):
+        context.log.add("session")
+        _prune(context.project)
+    if source == "startup" and (problem := hidden_store(context.project, context.env)):
+        context.notices.once(problem)
+    if source == "startup" and (waiting := context.index.header["candidates"]):
+        count = counted(waiting, "candidate memory waits", "candidate memories wait")
+        context.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
+    if source not in ("compact", "clear"):
+        return Answer()
+    reminder = SddReminder(context.project, context.agent)
+    return Answer(reminder.block(is_subagent=bool(context.event.agent), was_cleared=source == "clear"))
+
+
+def _prune(project: Project) -> None:
+    """Once a day."""
+    try:
+        if (project.home / "pruned").claim(str(int(time.time() // 86_400))):
+            for name in (SESSIONS, STARTS, "trees", "pruned"):
+                (project.home / name).prune(DAYS_KEPT)
+            for name in FORMER_SESSIONS:
+                project.home.remove(name)
+            drop_idle_copies(project.home / SESSIONS)
+            project.state.prune(DAYS_KEPT, "index-")
+    except OSError:  # the record's own failure is what the person hears of
+        pass

@@ -1,0 +1,101 @@
+"""Claude Code's events and answers."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.hosts.payload import common_event, glob_search, part, parts, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.hosts.event import Answer, Event, Moment
+    from dd_hooks.hosts.payload import Fields
+
+_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "PostToolUseFailure": "after",
+    "Stop": "stop",
+    "SubagentStop": "stop",
+    "SessionEnd": "end",
+}
+# All that is read of an event that can be sent to the MCP server.
+PAYLOAD_FIELDS = (
+    *("hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "prompt"),
+    *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms"),
+)
+
+
+def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
+    # Copilot CLI runs Claude Code's hooks too, and would drop most of what they answer.
+    event = None if "COPILOT_PROJECT_DIR" in env else common_event(payload, _MOMENTS)
+    # Compaction ends with a SubagentStop that has no type.
+    if event is None or (
+        event.name == "SubagentStop" and (payload.get("agent_type") == "" or not event.agent)
+    ):
+        return None
+    event.started_in = env.get("CLAUDE_PROJECT_DIR") or event.cwd
+    event.attended = not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
+    event.is_notice = event.prompt.lstrip().startswith("<task-notification>")
+    if event.moment in ("before", "after"):
+        event.call = read_call(payload)
+        event.call.failed = event.name == "PostToolUseFailure"
+    return event
+
+
+def read_call(payload: Fields) -> Call:
+    call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
+    arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
+    if call.tool == "Read":
+        call.reads = [text(arguments, "file_path", required=True)]
+    elif call.tool in ("Grep", "Glob"):
+        call.search = (text(arguments, "pattern"), text(arguments, "path"))
+        if call.tool == "Glob":
+            call.search = glob_search(*call.search)
+    elif call.tool in ("Bash", "PowerShell"):
+        call.command = text(arguments, "command", required=True)
+        call.powershell = call.tool == "PowerShell"
+        call.background = arguments.get("run_in_background") is True
+        call.task = text(response, "backgroundTaskId")
+    elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
+        call.edits = [_file_edit(call.tool, arguments)]
+        call.original = text(response, "originalFile") or None
+    else:
+        call.result = payload.get("tool_response")
+    if isinstance(duration := payload.get("duration_ms"), int):
+        call.milliseconds = duration
+    return call
+
+
+def _file_edit(tool: str, arguments: Fields) -> FileEdit:
+    if tool == "NotebookEdit":
+        return FileEdit(text(arguments, "notebook_path", required=True), text=text(arguments, "new_source"))
+    path = text(arguments, "file_path", required=True)
+    if tool == "Write":
+        return FileEdit(path, content=text(arguments, "content"))
+    replacements = [
+        (text(edit, "old_string"), text(edit, "new_string"), edit.get("replace_all") is True)
+        for edit in (parts(arguments, "edits") if tool == "MultiEdit" else [arguments])
+    ]
+    return FileEdit(path, replacements=replacements)
+
+
+def write_answer(name: str, answer: Answer) -> dict[str, object]:
+    if answer.decision == "deny":
+        # When several hooks deny a call, the model is shown one reason, and every context.
+        answer.context, answer.reason = answer.reason, answer.summary
+    return plain_answer(name, answer)
+
+
+def plain_answer(name: str, answer: Answer) -> dict[str, object]:
+    # At Stop, context alone continues the turn.
+    specific = {"additionalContext": answer.context} if answer.context else {}
+    if answer.decision in ("deny", "ask"):
+        specific |= {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
+    output: dict[str, object] = (
+        {"hookSpecificOutput": {"hookEventName": name, **specific}} if specific else {}
+    )
+    return {**output, "systemMessage": answer.message} if answer.message else output

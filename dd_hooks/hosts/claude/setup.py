@@ -1,0 +1,79 @@
+"""Where Claude Code keeps its settings, and what dd-hooks puts there."""
+
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.hosts.claude.advice import advice
+from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
+from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
+from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.state.project import Project
+
+_CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"
+
+
+def _places(project: Project, scope: str) -> Places:
+    root, own_state = Path(project.root), user_folder("CLAUDE_CONFIG_DIR") / ".claude.json"
+    if scope == "user":
+        return Places(
+            user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+            own_state,
+            ("mcpServers",),
+            is_private=True,
+        )
+    if scope == "shared":
+        return Places(root / ".claude/settings.json", root / ".mcp.json", ("mcpServers",))
+    # Local servers are filed under the main checkout, whichever worktree or subfolder they were added from.
+    key = Path(project.checkout.main_top) if project.checkout else root
+    return Places(
+        root / ".claude/settings.local.json",
+        own_state,
+        ("projects", key.as_posix(), "mcpServers"),
+        is_private=True,
+    )
+
+
+def _hook(scope: str, event: str) -> dict[str, Any]:
+    if scope == "shared":
+        command: dict[str, Any] = {"command": shell_command("claude", scope, event)}
+    else:
+        program, *arguments = hook_command("claude", scope)
+        command = {"command": program, "args": arguments}
+    return {"type": "command", **command, "timeout": TIMEOUT_SECONDS, **IDLE_ELSEWHERE}
+
+
+def _resident_hook(scope: str, event: str) -> dict[str, Any]:
+    if event in ("SessionStart", "SessionEnd"):  # the client calls no server then
+        return _hook(scope, event)
+    fields = {"scope": scope, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
+    return {
+        "type": "mcp_tool",
+        "server": "dd-hooks",
+        "tool": EVENT_TOOL,
+        "input": fields,
+        "timeout": TIMEOUT_SECONDS,
+    }
+
+
+SETUP = Setup(
+    name="claude",
+    title="Claude Code",
+    # Nothing is learned after a read or a search, so those calls pay for one hook and not two.
+    matchers={
+        "SessionStart": [""],
+        "UserPromptSubmit": [""],
+        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}"],
+        "PostToolUse": [_CHANGING_TOOLS, f"mcp__.*__{OUR_TOOLS}"],
+        "PostToolUseFailure": [_CHANGING_TOOLS],
+        "Stop": [""],
+        "SubagentStop": [""],
+        "SessionEnd": [""],
+    },
+    places=_places,
+    hook=_hook,
+    next_step="Start a new Claude Code session to use them.",
+    server_fields={"type": "stdio"},
+    resident_hook=_resident_hook,
+    runs_main_checkouts_hooks=True,
+    advice=advice,
+)

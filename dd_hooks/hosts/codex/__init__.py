@@ -1,0 +1,27 @@
+"""Codex CLI."""
+
+from __future__ import annotations
+
+from dd_hooks.hosts.codex.events import read_event, write_answer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.hosts.protocol import Host
+    from dd_hooks.hosts.setup import Setup
+
+
+class Codex:
+    shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
+    read_event = staticmethod(read_event)
+    write_answer = staticmethod(write_answer)
+
+    def setup(self) -> Setup:
+        from dd_hooks.hosts.codex.setup import SETUP
+
+        return SETUP
+
+    def transcripts(self) -> None:
+        return None
+
+
+HOST: Host = Codex()

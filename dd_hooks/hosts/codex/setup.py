@@ -1,0 +1,41 @@
+"""Where Codex CLI keeps its settings, and what dd-hooks puts there."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.hosts.command import hook_command, shell_command
+from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.state.project import Project
+
+
+def _places(project: Project, scope: str) -> Places:
+    folder = user_folder("CODEX_HOME", ".codex") if scope == "user" else Path(project.root, ".codex")
+    return Places(folder / "hooks.json", folder / "config.toml", ("mcp_servers",))
+
+
+def _hook(scope: str, event: str) -> dict[str, Any]:
+    hook = {"type": "command", "command": shell_command("codex", scope, event, powershell=False)}
+    if sys.platform == "win32" and scope != "shared":
+        hook["commandWindows"] = subprocess.list2cmdline(hook_command("codex", scope))
+    return {**hook, "timeout": TIMEOUT_SECONDS}
+
+
+SETUP = Setup(
+    name="codex",
+    title="Codex",
+    matchers={
+        "SessionStart": [""],
+        "UserPromptSubmit": [""],
+        "PreToolUse": ["Bash|apply_patch"],
+        "PostToolUse": ["Bash|apply_patch", f"mcp__.*{OUR_TOOLS}"],
+        "Stop": [""],
+        "SubagentStop": [""],
+    },
+    places=_places,
+    hook=_hook,
+    next_step="Codex runs new hooks only once you trust them: start it here, and review them in /hooks.",
+    # Codex passes a server only a short list of variables, and those that its entry names.
+    server_fields={"env_vars": ["DD_HOOKS_HOME", "DD_HOOKS_DATA", "XDG_STATE_HOME", "XDG_DATA_HOME"]},
+)

@@ -1,0 +1,43 @@
+"""An event and its answer, in terms that no host owns."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.call import Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Moment = Literal["start", "prompt", "before", "after", "stop", "end"]
+    Decision = Literal["", "deny", "ask", "continue"]
+
+DEADLINE_SECONDS = 9  # for an answer
+
+
+class BadPayload(Exception):
+    """The host sent something that is not an event. The message completes "the event ..."."""
+
+
+class Event:
+    def __init__(self, name: str, moment: Moment, session: str, cwd: str) -> None:
+        self.name, self.moment, self.session = name, moment, session
+        self.cwd = self.started_in = cwd
+        self.agent = ""  # a subagent's id
+        self.source = ""  # why a session started or ended
+        self.prompt = ""
+        self.is_notice = False  # the prompt is the host's news of a background task
+        self.scope = "local"  # which registration sent it
+        self.attended = False
+        self.carries_context = True
+        self.counts_bytes = False  # the host's limit on context is in UTF-8 bytes
+        self.cwd_wanders = False  # a call's `cwd` is its own, and nothing says where the session started
+        self.call = Call("", "")
+
+
+class Answer:
+    __slots__ = ("context", "decision", "message", "reason", "summary")
+
+    def __init__(self, context: str = "", decision: Decision = "", reason: str = "") -> None:
+        self.context, self.decision, self.reason = context, decision, reason
+        self.message = ""  # for the person
+        self.summary = ""  # a denial's reason in one line

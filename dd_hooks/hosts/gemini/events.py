@@ -1,0 +1,78 @@
+"""Gemini CLI's events and answers."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.hosts.payload import common_event, glob_search, part, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.hosts.event import Answer, Event, Moment
+    from dd_hooks.hosts.payload import Fields
+
+_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "PreCompress": "start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "before",
+    "AfterTool": "after",
+    "AfterAgent": "stop",
+}
+
+
+def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
+    event = common_event(payload, _MOMENTS)
+    # An automatic PreCompress comes before every request, whether or not anything is then compressed.
+    if event is None or (event.name == "PreCompress" and payload.get("trigger") != "manual"):
+        return None
+    event.started_in = env.get("GEMINI_PROJECT_DIR") or event.cwd
+    event.carries_context = event.name not in ("BeforeTool", "PreCompress")
+    if event.name == "PreCompress":
+        event.source = "compact"
+    if event.moment in ("before", "after"):
+        event.call = _read_call(payload, event.cwd)
+    return event
+
+
+def _read_call(payload: Fields, cwd: str) -> Call:
+    call = Call(text(payload, "tool_name", required=True), "")
+    arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
+    path, folder = text(arguments, "file_path"), text(arguments, "dir_path") or text(arguments, "path")
+    if call.tool == "read_file":
+        call.reads = [path]
+    elif call.tool == "read_many_files" and isinstance(names := arguments.get("include"), list):
+        call.reads = [name for name in names if isinstance(name, str)]
+    elif call.tool in ("glob", "grep_search", "list_directory"):
+        call.search = (text(arguments, "pattern"), folder)
+        call.search = glob_search(*call.search) if call.tool == "glob" else call.search
+    elif call.tool == "write_file":
+        call.edits = [FileEdit(path, content=text(arguments, "content"))]
+    elif call.tool == "replace":
+        old, new = text(arguments, "old_string"), text(arguments, "new_string")
+        call.edits = [FileEdit(path, replacements=[(old, new, arguments.get("allow_multiple") is True)])]
+    elif call.tool == "run_shell_command":
+        call.command, call.folder = text(arguments, "command"), os.path.join(cwd, folder)
+        call.background, call.powershell = arguments.get("is_background") is True, os.name == "nt"
+    else:
+        call.result = response.get("llmContent")
+    call.failed = bool(response.get("error"))
+    return call
+
+
+def write_answer(name: str, answer: Answer) -> dict[str, object]:
+    output: dict[str, object] = {"systemMessage": answer.message} if answer.message else {}
+    if answer.decision == "ask":
+        from dd_hooks.hosts.gemini.terminal import can_ask
+
+        if can_ask():  # the confirmation shows only the message
+            return {"decision": "ask", "reason": answer.reason, "systemMessage": answer.reason}
+        answer.reason += " Ask the user to do it."
+    if answer.decision:
+        return {**output, "decision": "deny", "reason": answer.reason or answer.context}
+    if answer.context:
+        output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": answer.context}
+    return output

@@ -1,0 +1,42 @@
+"""Where Gemini CLI keeps its settings, and what dd-hooks puts there."""
+
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.hosts.command import shell_command
+from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.state.project import Project
+
+_TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace|run_shell_command)$"
+
+
+def _places(project: Project, scope: str) -> Places:
+    settings = (
+        user_folder("GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
+    ) / ".gemini/settings.json"
+    return Places(settings, settings, ("mcpServers",))
+
+
+def _hook(scope: str, event: str) -> dict[str, Any]:
+    command = shell_command("gemini", scope, event)
+    return {"name": "dd-hooks", "type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000}
+
+
+SETUP = Setup(
+    name="gemini",
+    title="Gemini CLI",
+    matchers={
+        "SessionStart": [""],
+        "BeforeAgent": [""],
+        "BeforeTool": [_TOOLS],
+        "AfterTool": [_TOOLS, f"^mcp_.*_{OUR_TOOLS}$"],
+        "AfterAgent": [""],
+        "PreCompress": ["manual"],
+    },
+    places=_places,
+    hook=_hook,
+    next_step="Start Gemini CLI here; it runs a project's hooks once you trust the folder.",
+    server_fields={},
+    allows_comments=True,
+    before_shell=("BeforeTool", "run_shell_command"),
+)

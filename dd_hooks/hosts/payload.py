@@ -1,0 +1,59 @@
+"""Taking fields of a known type from a payload that may hold anything."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.hosts.event import BadPayload, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.hosts.event import Moment
+
+    Fields = Mapping[str, object]
+
+
+def text(fields: Fields, name: str, *, required: bool = False) -> str:
+    value = fields.get(name)
+    if isinstance(value, str):
+        return value
+    if value is not None or required:
+        raise BadPayload(f"has no text in `{name}`")
+    return ""
+
+
+def part(fields: Fields, name: str) -> Fields:
+    value = fields.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def parts(fields: Fields, name: str) -> list[Fields]:
+    value = fields.get(name)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def common_event(payload: Fields, moments: Mapping[str, Moment]) -> Event | None:
+    """What every host's payload has. None for an event that is of no interest."""
+    name = text(payload, "hook_event_name", required=True)
+    if name not in moments:
+        return None
+    session = payload.get("session_id")
+    cwd = os.path.abspath(text(payload, "cwd"))
+    if "\0" in cwd or any("\ud800" <= char < "\udc80" or "\udd00" <= char <= "\udfff" for char in cwd):
+        raise BadPayload("has no folder in `cwd`")
+    event = Event(name, moments[name], str(session) if isinstance(session, str | int) else "", cwd)
+    event.agent = text(payload, "agent_id")
+    if event.moment in ("start", "end"):
+        event.source = text(payload, "source") or text(payload, "reason")
+    elif event.moment == "prompt":
+        event.prompt = text(payload, "prompt")
+    return event
+
+
+def glob_search(pattern: str, where: str) -> tuple[str, str]:
+    """A pattern such as `src/db/**/*.py` names the folder that is searched."""
+    literal = pattern.translate({ord(char): "*" for char in "?[{"}).partition("*")[0]
+    folder = literal[: literal.rfind("/") + 1]
+    return pattern, f"{where}/{folder}" if where and not folder.startswith("/") else folder

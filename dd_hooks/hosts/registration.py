@@ -1,0 +1,162 @@
+"""Our hooks and MCP server in one host's settings, at one scope."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.hosts import HOSTS, host_named
+from dd_hooks.hosts.command import is_our_server, server_command
+from dd_hooks.hosts.settings_file import Group, SettingsFile, open_settings
+from dd_hooks.hosts.setup import SCOPES, Installed, Setup, Verdict
+from dd_hooks.state.project import Checkout, Project
+
+SETUPS = {name: host_named(name).setup() for name in HOSTS}
+SERVER, ENGRAM = "dd-hooks", "engram"
+
+
+def hook_groups(host: Setup, hook: Callable[[str], dict[str, Any]]) -> dict[str, list[Group]]:
+    return {
+        event: [{**({"matcher": matcher} if matcher else {}), "hooks": [hook(event)]} for matcher in matchers]
+        for event, matchers in host.matchers.items()
+    }
+
+
+def _outline(groups: dict[str, list[Group]]) -> set[tuple[str, str, str]]:
+    return {
+        (event, group.get("matcher", ""), key)
+        for event, each in groups.items()
+        for group in each
+        for hook in group["hooks"]
+        for key in hook
+    }
+
+
+def _with_fields(server: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """What the person put in the entry stays, and a list of theirs is added to."""
+    merged = fields | server
+    for key, wanted in fields.items():
+        if isinstance(wanted, list) and isinstance(merged[key], list):
+            merged[key] = merged[key] + [item for item in wanted if item not in merged[key]]
+    return merged
+
+
+class Registration:
+    """Reads the files at once, so that one that cannot be parsed stops everything before any is written."""
+
+    def __init__(self, host: Setup, project: Project, scope: str) -> None:
+        self.host, self.scope, self._project = host, scope, project
+        self.places = host.places(project, scope)
+        files = {
+            path: open_settings(path, comments=host.allows_comments)
+            for path in (self.places.hooks, self.places.servers)
+        }
+        self.files: list[SettingsFile] = list(files.values())
+        self.hooks_file = files[self.places.hooks]
+        self.servers = files[self.places.servers].section(*self.places.server_keys)
+
+    def scope_in_file(self) -> str | None:
+        """The scope of the hooks that the file has now. Some hosts keep local and shared ones in one file."""
+        hooks = self.hooks_file.our_hooks()
+        if not hooks:
+            return None
+        if "--scope shared" in str(hooks):
+            return "shared"
+        return "user" if self.scope == "user" else "local"
+
+    @property
+    def flags(self) -> str:
+        """What to add to `init` or `uninstall` to mean this one."""
+        host = "" if self.host.name == HOSTS[0] else f" --host {self.host.name}"
+        return host if self.scope == "local" else f"{host} --{self.scope}"
+
+    @property
+    def is_resident(self) -> bool:
+        return any(hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ()))
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `init` would write the same events, matchers and keys. Paths may differ."""
+        registered = self.hooks_file.our_groups()
+        server = self.servers.get(SERVER, {})
+        has_fields = not server or _with_fields(server, self.host.server_fields) == server
+        return has_fields and _outline(registered) == _outline(self._groups(self.is_resident))
+
+    def _groups(self, resident: bool) -> dict[str, list[Group]]:
+        hook = (resident and self.host.resident_hook) or self.host.hook
+        return hook_groups(self.host, lambda event: hook(self.scope, event))
+
+    def add(self, *, resident: bool | None, engram: bool) -> None:
+        if resident is None:
+            resident = self.is_resident
+        if resident and not self.host.resident_hook:
+            raise Invalid("--resident needs Claude Code's mcp_tool hooks; leave it out for other hosts.")
+        if engram:
+            self._refuse_to_shadow_engram()
+        if SERVER in self.servers and not is_our_server(self.servers[SERVER]):
+            raise Invalid(
+                f"{self.places.servers} has another MCP server named {SERVER}; rename or remove it."
+            )
+        self.hooks_file.set_hooks(self._groups(resident))
+        program, *arguments = server_command(self.scope)
+        for name in [SERVER, ENGRAM] if engram or is_our_server(self.servers.get(ENGRAM)) else [SERVER]:
+            server = _with_fields(self.servers.get(name, {}), self.host.server_fields)
+            self.servers[name] = {**server, "command": program, "args": arguments}
+
+    def remove(self) -> None:
+        self.hooks_file.set_hooks({})
+        for name in (SERVER, ENGRAM):
+            if is_our_server(self.servers.get(name)):
+                del self.servers[name]
+
+    def save(self) -> list[Path]:
+        """The files that changed."""
+        return [file.path for file in self.files if file.save(private=self.is_private(file))]
+
+    def is_private(self, file: SettingsFile) -> bool:
+        return self.places.is_private and file.path == self.places.servers
+
+    def _refuse_to_shadow_engram(self) -> None:
+        for other in (Registration(self.host, self._project, scope) for scope in SCOPES):
+            if ENGRAM in other.servers and not is_our_server(other.servers[ENGRAM]):
+                raise Invalid(
+                    f"{other.places.servers} already has an MCP server named engram, and it was left alone. "
+                    "Bring its data over with `dd-hooks import --engram`, remove it, and run this again."
+                )
+
+
+def registrations(project: Project) -> Iterator[Registration | Invalid]:
+    """Everywhere that our hooks are registered, and each settings file that cannot be read."""
+    for host in SETUPS.values():
+        for scope in SCOPES:
+            try:
+                registration = Registration(host, project, scope)
+                is_registered = registration.scope_in_file() == scope
+            except Invalid as error:
+                yield error
+                continue
+            if is_registered:
+                yield registration
+
+
+def inherited_registrations(project: Project) -> list[Registration]:
+    """Those of the main checkout that also run in this linked worktree."""
+    if project.checkout is None or project.checkout.main_top == project.checkout.top:
+        return []
+    top = project.checkout.main_top
+    main = Project(str(Path(top, project.prefix)), Checkout(top), project.home)
+    found = [each for each in registrations(main) if isinstance(each, Registration)]
+    return [each for each in found if each.host.runs_main_checkouts_hooks and each.scope == "local"]
+
+
+def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[Verdict]:
+    scopes = []
+    for scope in SCOPES:
+        with suppress(Invalid):  # `registrations` gives that
+            each = Registration(host, project, scope)
+            is_ours = each.scope_in_file() == scope
+            scopes.append(Installed(scope, each.hooks_file, each.servers, is_ours, each.is_resident))
+    return list(host.advice(project, scopes, just_registered))

@@ -1,0 +1,68 @@
+"""What `init` and `doctor` need to know about a host."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from dd_hooks.hosts.event import DEADLINE_SECONDS
+from dd_hooks.hosts.settings_file import SettingsFile
+from dd_hooks.state.project import Project
+
+SCOPES = ("local", "shared", "user")
+TIMEOUT_SECONDS = DEADLINE_SECONDS + 6
+OUR_TOOLS = "(memory_propose|mem_save|mem_update|mem_delete|mem_search|mem_get_observation)"
+
+
+@dataclass(frozen=True)
+class Places:
+    hooks: Path
+    servers: Path
+    server_keys: tuple[str, ...]  # the way to the table of MCP servers in that file
+    is_private: bool = False  # that file is the user's own, and may hold their credentials
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: Literal["ok", "warning", "error"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Installed:
+    """How things stand in one scope's settings."""
+
+    scope: str
+    settings: SettingsFile
+    servers: dict[str, Any]
+    has_our_hooks: bool
+    is_resident: bool
+
+
+def _no_advice(_project: Project, _scopes: list[Installed], _just_registered: str) -> Iterable[Verdict]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    name: str
+    title: str
+    matchers: dict[str, list[str]]  # for each event; "" matches every one
+    places: Callable[[Project, str], Places]  # by scope
+    hook: Callable[[str, str], dict[str, Any]]  # by scope and event
+    next_step: str
+    server_fields: dict[str, Any]  # what the MCP server's entry needs beside its command
+    allows_comments: bool = False  # in its JSON settings
+    before_shell: tuple[str, str] = (
+        "PreToolUse",
+        "Bash",
+    )  # the event and the tool with which `doctor` tests it
+    resident_hook: Callable[[str, str], dict[str, Any]] | None = None
+    runs_main_checkouts_hooks: bool = False  # its local ones, in a linked worktree
+    # What else decides whether the hooks work. An `ok` verdict says that they run by some other means.
+    advice: Callable[[Project, list[Installed], str], Iterable[Verdict]] = _no_advice
+
+
+def user_folder(variable: str, default: str = "") -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default)

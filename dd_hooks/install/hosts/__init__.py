@@ -1,1 +1,0 @@
-"""Where each host keeps its settings, and what dd-hooks puts there."""

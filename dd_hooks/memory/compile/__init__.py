@@ -1,0 +1,1 @@
+"""From a valid memory to the plain data that an event matches."""

@@ -1,0 +1,55 @@
+"""Compiling a valid memory into a rule."""
+
+from __future__ import annotations
+
+from dd_hooks.engine import compiled
+from dd_hooks.engine.errors import in_field
+from dd_hooks.engine.native import digest
+from dd_hooks.engine.phrases import is_flag
+from dd_hooks.engine.words import split_words
+from dd_hooks.memory.compile.globs import GlobBudget
+from dd_hooks.memory.compile.plurals import word_forms
+from dd_hooks.memory.format import schema
+
+
+def compile_rule(memory: schema.Memory) -> compiled.Rule:
+    """The rule without its check, which may fail by itself."""
+    budget = GlobBudget()
+    return {
+        "id": memory.id,
+        "kind": memory.kind,
+        "title": memory.title,
+        "body": memory.body,
+        "disputed": memory.status == "contested",
+        "revision": digest(memory.title, memory.body),
+        "evidence": [(e.path, e.sha256.lower()) for e in memory.evidence if e.type == "file" and e.sha256],
+        "clauses": [
+            _clause(clause, f"triggers[{number}]", budget) for number, clause in enumerate(memory.triggers)
+        ],
+        "check": None,
+    }
+
+
+def compile_keywords(phrases: list[str]) -> list[compiled.Keyword]:
+    return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
+
+
+def _clause(clause: schema.Clause, field: str, budget: GlobBudget) -> compiled.Clause:
+    commands = [[word.strip("\"'") for word in phrase.split()] for phrase in clause.commands]
+    return {
+        "on": list(clause.on),
+        "paths": _globs(clause.paths, f"{field}.paths", budget),
+        "symbols": [symbol.strip() for symbol in clause.symbols],
+        "commands": [
+            {"words": [w for w in words if not is_flag(w)], "flags": list(filter(is_flag, words))}
+            for words in commands
+        ],
+        "keywords": compile_keywords(clause.keywords),
+        "not_keywords": compile_keywords(clause.not_),
+        "not_paths": _globs(clause.not_paths, f"{field}.not_paths", budget),
+    }
+
+
+def _globs(sources: list[str], field: str, budget: GlobBudget) -> list[compiled.Glob]:
+    with in_field(field):
+        return budget.compile(sources)

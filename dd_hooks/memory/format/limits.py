@@ -1,0 +1,49 @@
+"""What is refused when a memory is written, and only warned about when one is read."""
+
+from collections.abc import Iterator
+
+from dd_hooks.engine.errors import Problem
+from dd_hooks.memory.format.messages import field_name
+from dd_hooks.memory.format.schema import Examples, Memory, Model
+
+Location = tuple[int | str, ...]
+_LONGEST_SUMMARY = 500
+
+
+def _models(model: Model, location: Location = ()) -> Iterator[tuple[Location, Model]]:
+    yield location, model
+    for name, value in model.__dict__.items():
+        if isinstance(value, Model) and name != "review":
+            yield from _models(value, (*location, name))
+        elif isinstance(value, list):
+            for number, item in enumerate(value):
+                if isinstance(item, Model):
+                    yield from _models(item, (*location, name, number))
+
+
+def unknown_keys(memory: Memory) -> list[Problem]:
+    return [
+        Problem("is not a field of schema 8", "check its spelling", field_name((*location, key)))
+        for location, model in _models(memory)
+        for key in model.model_extra or ()
+    ]
+
+
+def over_limits(memory: Memory) -> list[Problem]:
+    found = []
+    for location, model in _models(memory):
+        for name, value in model.__dict__.items():
+            field = field_name((*location, name.rstrip("_")))
+            if name == "summary" and len(value) > _LONGEST_SUMMARY:
+                found.append(
+                    Problem(f"has {len(value):,} characters", f"shorten it to {_LONGEST_SUMMARY}", field)
+                )
+            if not isinstance(value, list):
+                continue
+            if len(value) > (most := 16 if name in ("keywords", "not_") else 12):
+                found.append(Problem(f"has {len(value)} entries", f"keep at most {most}", field))
+            longest = 200 if name.endswith("paths") else 100
+            is_too_long = any(isinstance(entry, str) and len(entry) > longest for entry in value)
+            if is_too_long and not isinstance(model, Examples):
+                found.append(Problem(f"has an entry over {longest} characters", "shorten it", field))
+    return found

@@ -1,0 +1,237 @@
+"""Schema 8: forgiving about spelling, strict about the rules."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from dd_hooks.engine import compiled
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.format.messages import describe
+
+Actor = Literal["person", "agent"]
+Fields = dict[str, Any]
+# What an author supplies. The rest is the lifecycle's.
+CONTENT = ("topic", "kind", "title", "body", "not_derivable", "triggers", "check", "evidence", "revisit_when")
+LIVE = ("active", "contested")
+STATUSES = ("candidate", *LIVE, "superseded", "archived")
+LONGEST_TITLE, LONGEST_BODY, LONGEST_FILE = 200, 1500, 16_000
+ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
+TOPIC_PATTERN = r"[a-z0-9_-]+(/[a-z0-9_-]+){1,3}"
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | dict) else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError(Problem("is blank", "fill it in"))
+    return text
+
+
+def _shaped(pattern: str, remedy: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"{text[:80]!r} should be {remedy}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _version(value: object) -> object:
+    if value not in (8, "8"):
+        older = isinstance(value, int) and value < 8
+        raise ValueError(
+            Problem(f"is {value!r}, not 8", "run `dd-hooks migrate`" if older else "upgrade dd-hooks")
+        )
+    return 8
+
+
+AnyCase, Listed = BeforeValidator(_lowered), BeforeValidator(_listed)
+Text = Annotated[str, AfterValidator(_not_blank)]
+Texts = Annotated[list[Text], Listed]
+Kind = Annotated[compiled.Kind, AnyCase]
+Status = Annotated[compiled.Status, AnyCase]
+Event = Annotated[Literal["prompt", "read", "edit", "write", "search", "run"], AnyCase]
+Id = Annotated[
+    str,
+    _shaped(ID_PATTERN, "1 to 64 letters, digits, _ or -"),
+    Field(json_schema_extra={"pattern": f"^{ID_PATTERN}$"}),
+]
+Topic = Annotated[
+    str,
+    _shaped(TOPIC_PATTERN, "area/subject: 2 to 4 parts of a-z, 0-9, _ or -"),
+    Field(json_schema_extra={"pattern": f"^{TOPIC_PATTERN}$"}),
+]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        return (
+            {key: value for key, value in data.items() if value is not None}
+            if isinstance(data, dict)
+            else data
+        )
+
+    def _strays(self) -> str:
+        """Unknown keys, one of which is probably the missing one misspelt."""
+        return f" (not {', '.join(self.model_extra)})" if self.model_extra else ""
+
+
+class Clause(Model):
+    """Fires when every field that it names matches. Any one entry of a field is enough."""
+
+    on: Annotated[list[Event], Listed]
+    paths: Texts = Field([], description="Globs of files, from the project's root")
+    symbols: Texts = Field([], description="Whole identifiers in the text")
+    commands: Texts = Field([], description="Words of a command, such as 'git push --force'")
+    keywords: Texts = Field([], description="Words or phrases of the prompt or tool call")
+    not_: Texts = Field([], alias="not", description="Phrases that cancel the clause")
+    not_paths: Texts = Field([], description="Globs that cancel the clause")
+
+    @model_validator(mode="after")
+    def _is_narrowed(self) -> Self:
+        if not self.on:
+            raise ValueError(Problem("`on` is empty", "name at least one event"))
+        if not (self.paths or self.symbols or self.commands or self.keywords):
+            raise ValueError(
+                Problem(
+                    "would fire on every event", f"add paths, symbols, commands or keywords{self._strays()}"
+                )
+            )
+        return self
+
+
+class Examples(Model):
+    violates: str | list[str]
+    passes: str | list[str]
+
+
+class Check(Model):
+    """A violation is a match of the `if_` pattern with none of `unless_`. Patterns are JavaScript regexes."""
+
+    on: Annotated[list[Annotated[Literal["edit", "write", "run"], AnyCase]], Listed]
+    paths: Texts = []
+    if_content: str = ""
+    unless_content: str = ""
+    if_command: str = ""
+    unless_command: str = ""
+    when: Annotated[Literal["turn", "edit", "run"] | None, AnyCase] = None
+    say: Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
+    examples: Examples
+
+    @property
+    def forms(self) -> list[str]:
+        """The modules of `checks.forms` that apply it."""
+        applies = {"content": bool(set(self.on) - {"run"}), "command": "run" in self.on}
+        return [form for form in applies if applies[form]]
+
+    @model_validator(mode="after")
+    def _has_its_pattern(self) -> Self:
+        if not self.on:
+            raise ValueError(Problem("`on` is empty", "name edit, write or run"))
+        if "run" in self.on and not self.if_command:
+            raise ValueError(f"a check on run needs if_command{self._strays()}")
+        if set(self.on) - {"run"} and not self.if_content:
+            raise ValueError(f"a check on edit or write needs if_content{self._strays()}")
+        return self
+
+
+class Evidence(Model):
+    type: Annotated[Literal["file", "observation", "correction", "note"], AnyCase]
+    path: str = ""
+    sha256: str = ""
+    ref: str = ""
+    summary: str
+
+    @model_validator(mode="after")
+    def _file_has_path(self) -> Self:
+        if self.type == "file" and not self.path:
+            raise ValueError("evidence of type file needs a path")
+        return self
+
+
+class Condition(Model):
+    kind: Annotated[Literal["manual", "file_changed", "fact_changed", "date"], AnyCase]
+    description: str = ""
+    path: str = ""
+    key: str = ""
+    equals: Any = None
+    date: str = ""
+
+
+class Review(Model):
+    migrated: bool = False
+    issues: Annotated[list[Any], Listed] = []
+
+
+class Memory(Model):
+    """One thing that the team knows and the code does not show."""
+
+    schema_version: Annotated[Literal[8], BeforeValidator(_version)]
+    id: Id
+    project_id: str = ""
+    topic: Topic
+    kind: Kind
+    status: Status
+    title: Annotated[str, Field(max_length=LONGEST_TITLE), AfterValidator(_not_blank)]
+    body: Text = Field(description=f"Up to {LONGEST_BODY:,} characters, unless migrated")
+    not_derivable: str = Field("", max_length=300)
+    triggers: Annotated[list[Clause], Listed] = []
+    check: Check | None = None
+    evidence: Annotated[list[Evidence], Listed] = []
+    origin: Annotated[Literal["model_initiated", "user_explicit"], AnyCase] = "user_explicit"
+    replaces: str | None = None
+    revisit_when: Annotated[list[Condition], Listed] = []
+    review: Review = Field(default_factory=Review)
+    created: str = ""
+    updated: str = ""
+
+    @property
+    def live(self) -> bool:
+        return self.status in LIVE
+
+    @model_validator(mode="after")
+    def _keeps_the_rules(self) -> Self:
+        if len(self.body) > LONGEST_BODY and not self.review.migrated:
+            raise ValueError(
+                Problem(f"has {len(self.body):,} characters", f"shorten it to {LONGEST_BODY:,}", "body")
+            )
+        if self.live and not self.not_derivable.strip() and not self.review.migrated:
+            raise ValueError(
+                Problem(
+                    "a live memory must say why the code, tests and docs do not show it",
+                    field="not_derivable",
+                )
+            )
+        if self.live and not self.triggers:
+            raise ValueError(
+                Problem("a live memory needs at least one, or it would never be delivered", field="triggers")
+            )
+        return self
+
+
+def validate(fields: dict[str, Any]) -> Memory:
+    try:
+        return Memory.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(*describe(error)) from None

@@ -1,0 +1,148 @@
+"""Everything that can be wrong with a store."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime
+
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.format.config import read_config
+from dd_hooks.memory.format.schema import Condition
+from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.health.triggers import trigger_findings
+from dd_hooks.memory.loading import Loaded, load_file
+from dd_hooks.memory.repository import Progress, Repository
+from dd_hooks.memory.store import Store, short_id
+from dd_hooks.state.files import evidence_changed
+from dd_hooks.state.index import memory_files, stray_files
+from dd_hooks.state.log import entries
+from dd_hooks.state.project import CONFIG, MEMORIES
+
+
+def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> list[Finding]:
+    """Invalid files of any status, and the rot of live memories. Errors first."""
+    _, config_problems = read_config(store.root)
+    findings = [_of_file(CONFIG, "invalid_config", problem) for problem in config_problems]
+    findings += [
+        _of_file(path, "not_read", Problem(*stray)) for path, stray in stray_files(store.root).items()
+    ]
+    memories: dict[str, Loaded] = {}
+    for name in sorted(memory_files(store.root), key=lambda name: (len(name), name)):
+        try:
+            loaded = load_file(store.root, name)
+            if loaded and (first := memories.setdefault(loaded.memory.id, loaded)) is not loaded:
+                raise Invalid(Problem(f"{first.name} has the same one", "change it", "id"))
+        except Invalid as error:
+            findings += [
+                _of_file(f"{MEMORIES}/{name}", "invalid_file", problem) for problem in error.problems
+            ]
+    live = [loaded for loaded in memories.values() if loaded.memory.live]
+    repository = Repository(store.project, env, progress)
+    findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(live, repository)]
+    findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
+    return sorted(findings, key=lambda finding: (finding.level, finding.file))
+
+
+def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]:
+    """All that concerns one memory alone, apart from its triggers."""
+    memory = loaded.memory
+    for problem in loaded.check_problems:
+        what = str(Problem(problem.cause, problem.remedy))
+        yield Finding.about(
+            loaded, "check_left_out", problem.field, "", what, "the check is left out until then", "error"
+        )
+    for warning in loaded.warnings:
+        yield Finding.about(loaded, "format", "", "", *_halves(warning))
+    if not memory.not_derivable.strip():
+        remedy = (
+            f"supply it in `dd-hooks ui`, or with `dd-hooks edit {short_id(memory.id)} --not-derivable ...`"
+        )
+        yield Finding.about(loaded, "not_derivable_missing", "not_derivable", "", "is missing", remedy)
+    for number, evidence in enumerate(memory.evidence):
+        field, path = f"evidence[{number}].path", evidence.path
+        if evidence.type != "file":
+            continue
+        if not os.path.exists(os.path.join(repository.root, path.replace("\0", ""))):
+            moved = repository.renames.get(path)
+            remedy = (
+                f"git shows a rename: use {moved}" if moved else "cite another file, or archive the memory"
+            )
+            yield Finding.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
+        elif evidence.sha256 and evidence_changed(repository.root, path, evidence.sha256.lower()):
+            remedy = f"if the memory still holds, run `dd-hooks edit {short_id(memory.id)} --rehash`"
+            yield Finding.about(loaded, "evidence_changed", field, path, f"{path} has changed", remedy)
+    for number, condition in enumerate(memory.revisit_when):
+        if why := _why_due(condition, loaded, repository):
+            due = f"{why} ({condition.description})".removesuffix(" ()")
+            remedy = "check that the memory still holds, then edit or archive it"
+            value = condition.date or condition.path
+            yield Finding.about(loaded, "revisit_due", f"revisit_when[{number}]", value, due, remedy)
+
+
+def _why_due(condition: Condition, loaded: Loaded, repository: Repository) -> str:
+    """Empty if it is not due. Only a person can tell for `manual` and `fact_changed`."""
+    if condition.kind == "date":
+        try:
+            return (
+                f"{condition.date} has come"
+                if date.fromisoformat(condition.date[:10]) <= date.today()
+                else ""
+            )
+        except ValueError:
+            return f"{condition.date!r} is not a date such as 2027-03-31"
+    if condition.kind == "file_changed" and _has_changed(condition.path, loaded, repository):
+        return f"{condition.path} has changed"
+    return ""
+
+
+def _has_changed(path: str, loaded: Loaded, repository: Repository) -> bool:
+    """By its hash if it is evidence too; else by commits since the memory's own; else by its time."""
+    if not path.isprintable() or not os.path.exists(full := os.path.join(repository.root, path)):
+        return True
+    if recorded := dict(loaded.rule["evidence"]).get(path):
+        return evidence_changed(repository.root, path, recorded)
+    commit = repository.ask_git("log", "-1", "-z", "--format=%H", "--", loaded.path)
+    if commit and repository.ask_git("diff-index", "-z", "--name-only", "HEAD", "--", loaded.path) == []:
+        return bool(repository.ask_git("diff-index", "-z", "--numstat", commit[0], "--", path))
+    try:
+        updated = datetime.fromisoformat(loaded.memory.updated)
+    except ValueError:
+        return False
+    return os.path.getmtime(full) > updated.replace(tzinfo=updated.tzinfo or UTC).timestamp()
+
+
+def _shared_topics(live: list[Loaded]) -> Iterator[Finding]:
+    topics = defaultdict(list)
+    for loaded in live:
+        topics[loaded.memory.topic].append(loaded)
+    for topic, (first, *others) in topics.items():
+        for other in others:
+            problem = f'"{first.memory.title}" ({short_id(first.memory.id)}) is live on {topic} too'
+            remedy = "`dd-hooks accept` the right one, or merge them"
+            yield Finding.about(other, "topic_conflict", "topic", topic, problem, remedy, "error")
+
+
+def _timeouts(store: Store, live: list[Loaded]) -> Iterator[Finding]:
+    """Those in this machine's log since the memory's file last changed."""
+    latest = {
+        entry.get("memory"): entry
+        for entry in entries(store.project.shared_state)
+        if entry["what"] == "timeout"
+    }
+    for loaded in live:
+        entry = latest.get(loaded.memory.id)
+        if entry and entry["at"] > os.path.getmtime(os.path.join(store.root, loaded.path)):
+            place, remedy = str(entry.get("path")), "simplify its pattern, or narrow its paths"
+            yield Finding.about(
+                loaded, "check_timeout", "check", place, f"timed out on {place}", remedy, "error"
+            )
+
+
+def _of_file(path: str, code: str, problem: Problem) -> Finding:
+    return Finding(code, "error", path, "", "", "", "", *_halves(problem))
+
+
+def _halves(problem: Problem) -> tuple[str, str]:
+    return str(Problem(problem.cause, field=problem.field)), problem.remedy or "correct the file"

@@ -1,0 +1,158 @@
+"""Triggers that can never fire, and triggers that fire on nearly everything."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from dd_hooks.engine.compiled import Clause, Glob
+from dd_hooks.engine.globs import EVERY_FILE, excludes, matches_any
+from dd_hooks.engine.words import has_keyword, split_words
+from dd_hooks.memory.compile.globs import compile_globs
+from dd_hooks.memory.format import schema
+from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.repository import Repository
+
+_BROAD_SHARE = 0.5
+_FEWEST_FILES_TO_JUDGE = 20  # in a smaller project, any folder is much of it
+_EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file change update use make".split())
+
+
+def all_globs(loaded: Loaded) -> list[Glob]:
+    check = loaded.rule["check"]
+    return [glob for clause in loaded.rule["clauses"] for glob in clause["paths"]] + (
+        check["paths"] if check else []
+    )
+
+
+def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob] | None = None) -> list[str]:
+    paths = {path for glob in globs or clause["paths"] for path in reach.get(glob["text"], ())}
+    return sorted(path for path in paths if not excludes(clause["not_paths"], path))
+
+
+def trigger_findings(
+    memories: list[Loaded], repository: Repository, *, just_typed: bool = False
+) -> list[Finding]:
+    """While a memory is being written, a glob that matches nothing is most likely a slip."""
+    review = _Review(memories, repository, just_typed)
+    return [finding for loaded in memories for finding in review.findings(loaded)]
+
+
+class _Review:
+    def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
+        self._repository, self._just_typed = repository, just_typed
+        self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
+        self._absent = repository.absent(s for m in memories for c in m.rule["clauses"] for s in c["symbols"])
+
+    def findings(self, loaded: Loaded) -> Iterator[Finding]:
+        for number, (source, clause) in enumerate(
+            zip(loaded.memory.triggers, loaded.rule["clauses"], strict=True)
+        ):
+            field = f"triggers[{number}]"
+            for name, value, problem, remedy in _contradictions(source, clause):
+                yield Finding.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
+            for glob in source.paths:
+                yield from self._dead_glob(loaded, f"{field}.paths", glob, source.on)
+                yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
+            for symbol in self._absent.intersection(clause["symbols"]):
+                remedy = "use the name that the code has now, or remove it"
+                yield Finding.about(
+                    loaded, "absent_symbol", f"{field}.symbols", symbol, f"{symbol} is in no file", remedy
+                )
+            if not (source.paths or source.symbols or source.commands):
+                for word in _EVERYDAY_WORDS.intersection(map(str.lower, source.keywords)):
+                    problem, remedy = (
+                        f"{word!r} is in most prompts",
+                        "use a phrase that is particular to this",
+                    )
+                    yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
+        if loaded.rule["check"] and (check := loaded.memory.check):
+            for glob in check.paths:
+                yield from self._dead_glob(loaded, "check.paths", glob, check.on)
+
+    def _dead_glob(self, loaded: Loaded, field: str, source: str, events: Sequence[str]) -> Iterator[Finding]:
+        globs, root = compile_globs([source]), self._repository.root
+        if any(self._reach.get(g["text"]) or os.path.isfile(os.path.join(root, g["text"])) for g in globs):
+            return
+        if source.removeprefix("./").startswith(".dd/"):
+            return
+        if moved := self._moved(source, globs):
+            remedy = f"git shows a rename: use {moved}"
+        elif any(os.path.isdir(os.path.join(root, glob["text"])) for glob in globs):
+            remedy = f"for the files in that folder, write {source}/**"
+        elif slip := _slip(source, root):
+            remedy = slip
+        elif "write" in events and (len(events) == 1 or not self._just_typed):
+            return
+        elif deeper := self._at_any_depth(source):
+            remedy = f"to match at any depth, write {deeper}"
+        elif "write" in events:
+            remedy = "globs start at the project's root; if its files are yet to be written, all is well"
+        else:
+            remedy = (
+                "correct it or remove it; globs start at the project's root, and ignored files do not count"
+            )
+        yield Finding.about(loaded, "dead_glob", field, source, f"{source} matches no file", remedy)
+
+    def _at_any_depth(self, source: str) -> str:
+        deeper = (
+            re.sub(r"\*\*(?=[^/*])", "**/*", source) if "/" in source else f"**/{source.replace('**', '*')}"
+        )
+        return deeper if deeper != source and self._repository.reach(compile_globs([deeper])) else ""
+
+    def _moved(self, source: str, globs: list[Glob]) -> str:
+        """The glob that the files it once matched would match now."""
+        guesses: Counter[str] = Counter()
+        for old, new in self._repository.renames.items():
+            if matches_any(globs, old):
+                folder = posixpath.commonpath([glob["folder"] for glob in globs]) + "/"
+                below = old[len(folder) :]
+                same_below = folder in source and globs[0]["shape"] != "literal" and new.endswith("/" + below)
+                guesses[source.replace(folder, new.removesuffix(below), 1) if same_below else new] += 1
+        return guesses.most_common(1)[0][0] if guesses else ""
+
+    def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
+        if clause["symbols"] or clause["keywords"] or clause["commands"]:
+            return
+        globs, total = compile_globs([source]), len(self._repository.files)
+        if sum(len(self._reach.get(glob["text"], ())) for glob in globs) < total * _BROAD_SHARE:
+            return
+        count = len(files_reached(clause, self._reach, globs))
+        if count > total * _BROAD_SHARE and (total >= _FEWEST_FILES_TO_JUDGE or EVERY_FILE in globs):
+            problem = f"{source} matches {count:,} of {total:,} files"
+            yield Finding.about(
+                loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
+            )
+
+
+def _slip(source: str, root: str) -> str:
+    """The remedy for a glob that is written as another tool would want it."""
+    if source.startswith("!"):
+        return f"to leave files out, put {source[1:]} in not_paths"
+    if source.startswith(root + os.sep):
+        return f"globs start at the project's root: write {source[len(root) + 1 :]}"
+    if "," in source and "{" not in source:
+        return "give each glob as an entry of its own"
+    return ""
+
+
+def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
+    """Field, value, problem and remedy, where no repository could make the clause fire."""
+    if source.commands and "run" not in source.on:
+        yield "commands", source.commands[0], "only a run has commands", "add run to `on`"
+    if source.symbols and set(source.on) == {"read"}:
+        yield (
+            "symbols",
+            source.symbols[0],
+            "a read has no text to find symbols in",
+            "use edit or write in `on`",
+        )
+    for keyword in source.keywords:
+        if not (words := split_words(keyword)):
+            yield "keywords", keyword, f"{keyword!r} has no word in it", "use symbols for punctuation"
+        elif any(has_keyword(words, cancelling) for cancelling in clause["not_keywords"]):
+            yield "keywords", keyword, f"`not` always cancels {keyword!r}", "make the `not` phrase longer"

@@ -1,0 +1,161 @@
+"""Saving, updating and deleting documents, without losing an earlier text."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from dd_hooks.engine.credentials import refuse_credentials
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.privacy import redact
+from dd_hooks.sdd.catalogue import Catalogue
+from dd_hooks.sdd.document import LARGEST_CONTENT, Document
+from dd_hooks.sdd.keys import id_for, is_sdd, normalise
+from dd_hooks.sdd.library import Library, Stored
+from dd_hooks.state.files import discard, write_atomically
+from dd_hooks.state.lock import Lock
+
+_LONGEST_LABEL = 500
+
+
+class Writer:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def save(self, given: Document) -> Stored:
+        """On a known scope and key, the id stays and so do fields left empty. A given id is kept if free."""
+        key = normalise(redact("topic_key", given.key))
+        with Lock.on_store(self._library.project):
+            for existing in self._library.with_key(key, given.scope) if key else ():
+                changes = {
+                    name: getattr(given, name)
+                    for name in ("title", "type", "project")
+                    if getattr(given, name)
+                }
+                return self._put(
+                    replace(existing.document, content=given.content, updated=given.updated, **changes),
+                    existing,
+                )
+            document = replace(
+                given,
+                id=self._free_id(given.id, given.scope, key or os.urandom(16).hex()),
+                key=key,
+                title=given.title
+                or key
+                or redact("content", given.content).strip("# \n").partition("\n")[0][:80],
+                type=given.type or ("architecture" if is_sdd(key) else "manual"),
+                created=given.created or datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S"),
+            )
+            return self._put(document, None)
+
+    def update(
+        self, document_id: int, changes: dict[str, str], swap: tuple[str, str] | None = None
+    ) -> Stored:
+        """`swap` is a text to find in the content, and what replaces it everywhere."""
+        with Lock.on_store(self._library.project):
+            existing = self._own(document_id)
+            document = replace(existing.document, updated=0)
+            if swap:
+                document.content = _swapped(document, *swap)
+            for name, value in changes.items():
+                setattr(document, name, normalise(redact("topic_key", value)) if name == "key" else value)
+            for other in self._library.with_key(document.key, document.scope) if document.key else ():
+                if other.document.id != document_id:
+                    raise Invalid(
+                        f"topic_key: {document.key} belongs to #{other.document.id}; update that one."
+                    )
+            return self._put(document, existing)
+
+    def delete(self, document_id: int, *, for_good: bool) -> Stored:
+        with Lock.on_store(self._library.project):
+            existing = self._own(document_id)
+            if for_good:
+                self._erase_copies(existing)
+            else:
+                self._keep_version(existing.document)
+            self._remove(existing)
+        return existing
+
+    def _own(self, document_id: int) -> Stored:
+        existing = self._library.get(document_id)
+        if existing.location.is_foreign:
+            raise Invalid(
+                f"#{document_id} is another project's personal note. Change it there, or save one here."
+            )
+        return existing
+
+    def _erase_copies(self, existing: Stored) -> None:
+        self._library.history.remove(str(existing.document.id))
+        for original in self._library.originals:
+            (original / "history").remove(str(existing.document.id))
+            if existing.location.private:
+                discard(os.path.join(original.path, existing.location.folder, existing.file))
+
+    def _put(self, document: Document, existing: Stored | None) -> Stored:
+        location = self._library.locations.home_of(document.scope, document.key)
+        if (
+            existing
+            and existing.location.name == "repository"
+            and document.key == existing.document.key
+            and document.scope == "project"
+        ):
+            location = existing.location  # a note that the team shared stays shared
+        for name in ("title", "type", "project", "key", "content"):
+            setattr(
+                document, name, _fit_to_store(name, getattr(document, name), for_git=location.private is None)
+            )
+        if existing and existing.document.content != document.content:
+            self._keep_version(existing.document)
+        saved = Stored(document, location, location.write(document))
+        self._library.using(lambda catalogue: catalogue.note(location, saved.file))
+        if existing and (existing.location, existing.file) != (location, saved.file):
+            self._remove(existing)
+        return saved
+
+    def _remove(self, stored: Stored) -> None:
+        stored.location.remove(stored.file)
+        self._library.using(lambda catalogue: catalogue.note(stored.location, stored.file))
+
+    def _keep_version(self, document: Document) -> None:
+        folder = self._library.history / str(document.id)
+        folder.make()
+        write_atomically(folder.file(f"{time.time_ns()}.md"), document.serialise(), mode=0o600)
+
+    def _free_id(self, wanted: int, scope: str, key: str) -> int:
+        def first_free(catalogue: Catalogue) -> int:
+            if catalogue.last_scan() is None:
+                self._library.scan(catalogue)
+            candidate, salt = wanted or id_for(scope, key), ""
+            while not all(
+                each.location.is_foreign for each in self._library.read(catalogue.with_id(candidate), bool)
+            ):
+                candidate = id_for(scope, key + (salt := salt + "+"))
+            return candidate
+
+        return self._library.using(first_free)
+
+
+def _swapped(document: Document, old: str, new: str) -> str:
+    count = document.content.count(old)
+    if count == 0:
+        raise Invalid(f"find: #{document.id} does not have that text; read it again. Nothing was changed.")
+    if count * len(new) > LARGEST_CONTENT:
+        raise Invalid("replace: would make the content larger than 5 MiB. Nothing was changed.")
+    return document.content.replace(old, new)
+
+
+def _fit_to_store(name: str, text: str, *, for_git: bool) -> str:
+    try:
+        size = len(text.encode())
+    except UnicodeError:
+        raise Invalid(f"{name}: holds half of a Unicode character; send it again whole.") from None
+    if name == "content" and size > LARGEST_CONTENT:
+        raise Invalid("content: is larger than 5 MiB, and is never cut; split it. Nothing was saved.")
+    if name != "content" and len(text) > _LONGEST_LABEL:
+        raise Invalid(f"{name}: has {len(text):,} characters; shorten it to {_LONGEST_LABEL}.")
+    text = redact(name, text)
+    if for_git:
+        refuse_credentials(name, text)
+    return text

@@ -1,0 +1,65 @@
+"""Where sessions keep their state, and one agent's share of it, held under a lock."""
+
+from __future__ import annotations
+
+import marshal
+
+from dd_hooks.engine.native import digest
+from dd_hooks.state.lock import Lock
+from dd_hooks.state.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.state.folder import Folder
+    from dd_hooks.state.project import Project
+
+SESSIONS = "sessions-2"  # a change to what sessions store takes a new name
+FORMER_SESSIONS = ("sessions-1",)
+STARTS = "starts"  # the folder in which each session started
+DAYS_KEPT = 30
+
+
+def session_folder(project: Project, session: str) -> Folder:
+    return project.home / SESSIONS / digest(project.shared_name, session)
+
+
+class Agent:
+    """An agent's state. Without a usable folder it still has a record, which lasts for this event only."""
+
+    def __init__(self, project: Project, session: str, agent_id: str, seconds: float) -> None:
+        self.name = digest(session, agent_id)
+        self.folder = session_folder(project, session) / self.name
+        self.failure: OSError | None = None
+        self._lock: Lock | None = None
+        try:
+            self._lock = Lock.named(self.folder, "lock", seconds)
+        except OSError as error:
+            self.failure = error
+        self.record = Record(self.folder.load("record") or {})
+        self._saved = _bytes(self.record)
+
+    def save(self) -> bool:
+        """Whether the record as it stands is on disk."""
+        if self.failure is None and (current := _bytes(self.record)) != self._saved:
+            try:
+                self.folder.save("record", vars(self.record))
+                self._saved = current
+            except OSError as error:
+                self.failure = error
+        return self.failure is None
+
+    def probe(self) -> None:
+        """Find out now whether the disk is full, and not when a change goes unchecked."""
+        try:
+            self.folder.write("probe", b"probe")
+        except OSError as error:
+            self.failure = error
+
+    def release(self) -> None:
+        if self._lock is not None:
+            self._lock.release()
+
+
+def _bytes(record: Record) -> bytes:
+    # Format 2 has no back references, so it does not vary with object identity.
+    return marshal.dumps(vars(record), 2)

@@ -1,0 +1,1 @@
+"""What a call really changed, and whose doing that is."""

@@ -1,0 +1,81 @@
+"""Copies of watched files, named by their digest.
+
+A session holds each text once: an agent's copy is a hard link to the session's, so the file system counts who
+still needs it.
+"""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.native import digest
+from dd_hooks.state.files import MIB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.state.folder import Folder
+
+MOST_BYTES = 64 * MIB  # for one agent in one turn
+FOLDER = "copies"
+
+
+class Lost(Exception):
+    """A copy has been deleted or damaged."""
+
+
+class Copies:
+    def __init__(self, agent_folder: Folder) -> None:
+        self._own, self._shared = agent_folder / FOLDER, agent_folder.parent / FOLDER
+        self._bytes: int | None = None
+
+    def keep(self, text: str | None) -> str | None:
+        """Store a version of a file, and give its name."""
+        if text is None:
+            return None
+        name, content = digest(text), text.encode("utf-8", "surrogatepass")
+        if self._own.read(name) != content:
+            if not (self._shared.read(name) == content and _link(self._shared, self._own, name)):
+                self._own.write(name, content)
+                _link(self._own, self._shared, name)
+            if self._bytes is not None:
+                self._bytes += len(content)
+        return name
+
+    def has_room(self) -> bool:
+        if self._bytes is None:
+            self._bytes = sum(os.path.getsize(self._own.file(name)) for name in self._own.names())
+        return self._bytes < MOST_BYTES
+
+    def names(self) -> set[str | None]:
+        return {None, *self._own.names()}
+
+    def text(self, name: str | None) -> str | None:
+        if name is None:
+            return None
+        try:
+            text = (self._own.read(name) or b"").decode("utf-8", "surrogatepass")
+        except UnicodeError:
+            text = ""
+        if digest(text) != name:
+            self._own.remove(name)
+            raise Lost
+        return text
+
+    def drop(self, still_needed: set[str | None]) -> None:
+        for name in set(self._own.names()) - still_needed:
+            self._own.remove(name)
+        for name in self._shared.names():
+            try:
+                if os.stat(self._shared.file(name)).st_nlink == 1:
+                    self._shared.remove(name)
+            except FileNotFoundError:  # another agent tidied first
+                continue
+
+
+def _link(source: Folder, target: Folder, name: str) -> bool:
+    try:
+        target.make()
+        os.link(source.file(name), target.file(name))
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,101 @@
+"""Asking git how files stood before a command, and what it brought in during it."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.text import decode
+from dd_hooks.state.files import Unchecked, checkable_text
+from dd_hooks.state.git import GitError
+from dd_hooks.tracking import git_moves
+from dd_hooks.tracking.listing import MOST_FILES, TooMany
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.change import Change
+    from dd_hooks.state.git import Git
+    from dd_hooks.tracking.shapes import Snapshot
+    from dd_hooks.tracking.workspace import Workspace
+
+
+def committed_versions(
+    workspace: Workspace, snapshot: Snapshot, head: str | None, listed: list[str]
+) -> tuple[dict[str, str | None], set[str]]:
+    """Of the files that were clean before the command and may not be now: their texts, and the new ones."""
+    git, old_head = workspace.git, snapshot["head"]
+    if head != old_head:
+        listed = listed + list(filter(workspace.index.watches, git.changed_between(old_head, head)))
+    paths = set(listed) - snapshot["versions"].keys() - snapshot["marks"].keys() - snapshot["unknown"]
+    if len(paths) > MOST_FILES:
+        raise TooMany
+    contents = git.contents([(old_head, path) for path in paths]) if old_head else {}
+    texts = {}
+    for (_, path), content in contents.items():
+        try:
+            if content is not None:
+                texts[path] = checkable_text(content)
+        except Unchecked as error:
+            workspace.note_unchecked(path, error)
+    return texts, paths - {path for _, path in contents}
+
+
+def removed_elsewhere(workspace: Workspace, snapshot: Snapshot) -> dict[str, str]:
+    """Unwatched files that are gone: a new file may be one of them, renamed."""
+    if not snapshot["head"]:
+        return {}
+    git = workspace.git
+    try:
+        gone = [path for path in git.deleted_since(snapshot["head"]) if not workspace.index.watches(path)]
+        contents = git.contents([(snapshot["head"], path) for path in gone[:MOST_FILES]])
+    except GitError as error:
+        workspace.person.fault(f"renames could not be followed, because {error}.")
+        return {}
+    return {path: text for (_, path), content in contents.items() if (text := decode(content))}
+
+
+def note_what_git_brought(
+    workspace: Workspace, snapshot: Snapshot, head: str | None, changes: dict[str, Change]
+) -> None:
+    """Record on each change what git brought, and drop the changes that are nothing else."""
+    checkout, git = workspace.project.checkout, workspace.git
+    if checkout is None:
+        return
+    reflog, stashes = git_moves.head_moves(checkout, snapshot["reflog_size"]), git_moves.stashes(checkout)
+    moves = git_moves.moves_by_others(reflog) if reflog else _guessed_moves(snapshot, head)
+    applied = [
+        s for s in snapshot["stashes"] if s not in stashes or "git stash" in (snapshot["brings"] or ())
+    ]
+    put_aside = git_moves.stash_sources([s for s in stashes if s not in snapshot["stashes"]])
+    try:
+        sources = _named_sources(git, snapshot, git_moves.since_first_commit(reflog) | {head or ""})
+        sources += [*git_moves.stash_sources(applied), *git_moves.being_merged(checkout)]
+        revisions = {*sources, *put_aside, *(commit for move in moves for commit in move)}
+        revisions.update([head] if head and put_aside else [])
+        contents = git.contents([(revision, path) for revision in revisions for path in changes])
+    except GitError as error:
+        workspace.person.fault(f"a command's changes were not checked, because {error}.")
+        changes.clear()
+        return
+    for path, change in list(changes.items()):
+        text = {revision: decode(contents.get((revision, path))) for revision in revisions}
+        pairs = [(text[old], text[new]) for old, new in moves]
+        pairs += [(change.before, text[source]) for source in sources if text[source] is not None]
+        change.from_git = [(old, new) for old, new in dict.fromkeys(pairs) if old != new]
+        is_reset = change.after == text.get(head or "")
+        was_stashed = is_reset and any(text[stash] == change.before for stash in put_aside)
+        if was_stashed or (change.before, change.after) in change.from_git:
+            del changes[path]
+
+
+def _guessed_moves(snapshot: Snapshot, head: str | None) -> list[tuple[str, str]]:
+    """Without a reflog, a move is the agent's own only if its command did nothing but commit."""
+    own = head == snapshot["head"] or (snapshot["commits"] and snapshot["brings"] is None)
+    return [] if own or head is None else [(snapshot["head"] or "0" * 40, head)]
+
+
+def _named_sources(git: Git, snapshot: Snapshot, own_commits: set[str]) -> list[str]:
+    """After a commit, a branch that the command names may hold the agent's own work."""
+    named = git_moves.named_sources(snapshot["brings"], snapshot["head"])
+    if not (named and snapshot["commits"]):
+        return named
+    return [
+        commit for commit in git.commits(named) if commit == snapshot["head"] or commit not in own_commits
+    ]

@@ -1,0 +1,91 @@
+"""The versions through which one agent took each file in this turn."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.native import digest
+from dd_hooks.tracking.copies import FOLDER, Copies
+from dd_hooks.tracking.workspace import LAST_SCAN, OPEN_CALLS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.change import Change
+    from dd_hooks.state.folder import Folder
+    from dd_hooks.tracking.shapes import History, Step
+
+
+_DAYS_IDLE = 1
+
+
+class Histories:
+    def __init__(self, agent_folder: Folder) -> None:
+        self._folder, self._files = agent_folder, agent_folder / "histories"
+        self.copies = Copies(agent_folder)
+
+    def add(self, root: str, path: str, change: Change, moved_from: str | None = None) -> None:
+        earlier = self._files.load(digest(root, moved_from or path))
+        steps: list[Step] = earlier["steps"] if earlier else []
+        keep = self.copies.keep
+        before, after = keep(change.before), keep(change.after)
+        from_git = [(keep(old), keep(new)) for old, new in change.from_git]
+        step: Step = {"before": before, "after": after, "kinds": change.kinds, "from_git": from_git}
+        if steps and _continues(steps[-1], step):
+            step["before"] = steps.pop()["before"]
+        history: History = {"root": root, "path": path, "steps": [*steps, step]}
+        self._files.save(digest(root, path), history)
+        if moved_from:
+            self._files.remove(digest(root, moved_from))
+
+    def changes(self, history: History) -> list[Change]:
+        from dd_hooks.checks.change import Change
+
+        text = self.copies.text
+        return [
+            Change(
+                text(step["before"]),
+                text(step["after"]),
+                step["kinds"],
+                [(text(old), text(new)) for old, new in step["from_git"]],
+            )
+            for step in history["steps"]
+        ]
+
+    def all(self) -> list[History]:
+        found = filter(None, map(self._files.load, self._files.names()))
+        return sorted(found, key=lambda history: (history["root"], history["path"]))
+
+    def clear(self) -> None:
+        """The turn has been judged."""
+        for name in self._files.names():
+            self._files.remove(name)
+        self.drop_spare_copies()
+
+    def drop_spare_copies(self) -> None:
+        """Keep only what an unjudged change needs."""
+        needed: set[str | None] = set()
+        for history in self.all():
+            for step in history["steps"]:
+                needed.update((step["before"], step["after"]), *step["from_git"])
+        self._folder.remove(OPEN_CALLS)
+        self._folder.remove(LAST_SCAN)
+        self.copies.drop(needed)
+
+
+def _continues(first: Step, second: Step) -> bool:
+    """Nobody came between, so the two steps are one."""
+    if first["from_git"] or second["from_git"] or second["after"] is None:
+        return False
+    return first["after"] == second["before"] and first["kinds"] == second["kinds"]
+
+
+def drop_copies_of(session: Folder) -> None:
+    for agent in session.names():
+        if FOLDER in (session / agent).names():
+            Histories(session / agent).drop_spare_copies()
+
+
+def drop_idle_copies(sessions: Folder) -> None:
+    """Those of sessions that crashed, or that were interrupted and never resumed."""
+    for session in (sessions / name for name in sessions.names()):
+        session.prune(_DAYS_IDLE, FOLDER)
+        for agent in session.names():
+            (session / agent).prune(_DAYS_IDLE, FOLDER)

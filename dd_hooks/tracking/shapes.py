@@ -1,0 +1,46 @@
+"""What tracking stores. The event path imports this module for type checking only."""
+
+from typing import TypedDict
+
+from dd_hooks.state.files import Stamp
+
+
+# Versions of a file are named by digest; None is an absent or binary file.
+class Step(TypedDict):
+    before: str | None
+    after: str | None
+    kinds: tuple[str, ...]
+    from_git: list[tuple[str | None, str | None]]
+
+
+class History(TypedDict):
+    root: str
+    path: str
+    steps: list[Step]
+
+
+class Snapshot(TypedDict):
+    """The watched files just before a call."""
+
+    started: int
+    versions: dict[str, tuple[Stamp | None, str | None]]
+    marks: dict[str, tuple[Stamp | None, bytes, set[int]]]  # of files not copied: checksum, and line marks
+    unknown: set[str]  # too large or unreadable
+    named: list[str]  # by the call itself
+    written: list[str]  # those of them that it replaces whole
+    scanned: bool  # every watched file was looked at; with git, one that is not in `versions` equalled `head`
+    with_git: bool
+    head: str | None
+    reflog_size: int
+    brings: list[str] | None  # the git commands that replace files, and their operands
+    stashes: list[str]
+    commits: bool
+
+
+class OpenCall(TypedDict):
+    """A call that may be changing files, as other agents see it."""
+
+    started: int
+    paths: list[str]
+    writes_unnamed: bool  # it may change files that it does not name
+    background: str  # what names it in the notice of its end; empty in the foreground

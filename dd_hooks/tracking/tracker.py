@@ -1,0 +1,84 @@
+"""The way in: following an agent's changes from before a call to the end of its turn."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.keys import WATCHERS
+from dd_hooks.engine.native import digest
+from dd_hooks.tracking.running_calls import RunningCalls
+from dd_hooks.tracking.workspace import OPEN_CALLS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.change import Change, ChangedFile
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.call import Call
+    from dd_hooks.tracking.history import Histories
+    from dd_hooks.tracking.shapes import Snapshot
+    from dd_hooks.tracking.workspace import Workspace
+
+
+class Tracker:
+    """Most events need none of the work, so each method imports its own."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._agent = workspace, workspace.agent
+        self._calls = RunningCalls(workspace.project, workspace.agent.name)
+
+    def before_call(self, planned: PlannedCall) -> None:
+        if self._agent.failure or not self._workspace.index.has(WATCHERS):
+            return
+        from dd_hooks.tracking.before_call import take_snapshot
+
+        try:
+            take_snapshot(self._workspace, planned)
+        except OSError as error:
+            self._agent.failure = error
+
+    def after_call(self, call: Call, cwd: str) -> dict[str, Change]:
+        """What the call did to each watched file."""
+        open_calls = self._agent.folder / OPEN_CALLS
+        snapshot: Snapshot | None = open_calls.load(digest(call.id))
+        if snapshot is None:
+            return {}
+        from dd_hooks.tracking.after_call import CallChanges
+
+        changes = CallChanges(self._workspace, call, cwd, snapshot)
+        try:
+            if call.task:  # the host moved it to the background, so its changes are not over
+                marks = f"{call.id} {call.task}"
+                self._calls.begin(
+                    call.id, snapshot["named"], writes_unnamed=snapshot["scanned"], background=marks
+                )
+            else:
+                if call.command or not call.failed:
+                    changes.find()
+                self._calls.end(call.id)
+            self._remember(changes.by_path, changes.origins)
+        except OSError as error:
+            self._agent.failure = error
+        open_calls.remove(digest(call.id))
+        return changes.by_path
+
+    def end_calls(self, notice: str = "") -> None:
+        """Those that never reported back, or the background ones that a notice names."""
+        self._calls.end_own(notice)
+
+    def changed_files(self) -> dict[str, list[ChangedFile]]:
+        """In this turn, by the root of their worktree."""
+        from dd_hooks.tracking.turn import changed_files
+
+        return changed_files(self._workspace, self._histories())
+
+    def end_turn(self) -> None:
+        self._histories().clear()
+
+    def _remember(self, changes: dict[str, Change], origins: dict[str, str]) -> None:
+        histories = self._histories()
+        for path, change in changes.items():
+            if self._workspace.index.file_checks(path):
+                histories.add(self._workspace.project.root, path, change, origins.get(path))
+
+    def _histories(self) -> Histories:
+        from dd_hooks.tracking.history import Histories
+
+        return Histories(self._agent.folder)

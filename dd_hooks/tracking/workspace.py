@@ -1,0 +1,58 @@
+"""One agent's view of one working tree, during one event."""
+
+from __future__ import annotations
+
+from dd_hooks.state.files import Unchecked, read_text_inside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Protocol
+
+    from dd_hooks.state.agent import Agent
+    from dd_hooks.state.git import Git
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
+
+    class Person(Protocol):
+        """Who hears of what could not be tracked."""
+
+        def fault(self, message: str) -> None: ...
+
+        def once(self, line: str) -> None: ...
+
+
+OPEN_CALLS, LAST_SCAN = "open", "last-scan"  # in an agent's folder
+_SECONDS_FOR_GIT = 3
+
+
+class Workspace:
+    def __init__(
+        self,
+        project: Project,
+        index: Index,
+        agent: Agent,
+        env: Mapping[str, str],
+        deadline: float,
+        person: Person,
+    ) -> None:
+        self.project, self.index, self.agent, self.env = project, index, agent, env
+        self.deadline, self.person = deadline, person
+
+    @property
+    def git(self) -> Git:
+        from dd_hooks.state.git import Git
+
+        return Git(self.project, self.env, _SECONDS_FOR_GIT)
+
+    def read_text(self, root: str, path: str) -> str | None:
+        """Raises Unreadable, having told the person if a check is left unapplied."""
+        try:
+            return read_text_inside(root, path)
+        except Unchecked as error:
+            self.note_unchecked(path, error)
+            raise
+
+    def note_unchecked(self, path: str, error: Unchecked) -> None:
+        if self.index.file_checks(path):
+            self.person.once(f"{path} {error}, and is not checked.")

@@ -1,0 +1,127 @@
+"""Whatever is done, and by however many at once: no memory is lost, and one at most is live on a topic."""
+
+import json
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory import capture
+from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.loading import load_fields
+from tests.support.sandbox import Sandbox, no_print, on, proposal
+
+TOPICS = st.sampled_from(["t/one", "t/two"])
+
+
+def assert_sound(stored):
+    for fields in stored.values():
+        loaded = load_fields(fields)
+        assert loaded.warnings + loaded.check_problems == []
+    assert set(Counter(each["topic"] for each in stored.values() if each["status"] in LIVE).values()) <= {1}
+
+
+class Life(RuleBasedStateMachine):
+    memories = Bundle("memories")
+
+    def __init__(self):
+        super().__init__()
+        self.scratch = tempfile.TemporaryDirectory()
+        self.box = Sandbox(Path(self.scratch.name), git=False)
+        self.store, self.bodies, self.approved, self.last = self.box.store(), {}, set(), None
+
+    def teardown(self):
+        self.scratch.cleanup()
+
+    @rule(target=memories, topic=TOPICS, by_person=st.booleans())
+    def create(self, topic, by_person):
+        given = proposal(f"m{len(self.bodies)}", on("run", commands=["make"]), topic=topic)
+        made = (
+            capture.add(self.store, given, {}, by="person", as_candidate=False)
+            if by_person
+            else capture.propose(self.store, given, {})
+        )
+        memory_id = made.outcome.memory.memory.id
+        self.bodies[memory_id] = given["body"]
+        self.approved |= {memory_id} if by_person else set()
+        return memory_id
+
+    @rule(
+        memory=memories,
+        other=memories,
+        topic=TOPICS,
+        verb=st.sampled_from("accept reject archive restore dispute edit merge".split()),
+    )
+    def change(self, memory, other, topic, verb):
+        before = self.box.stored()
+        try:
+            with changing(self.store) as lifecycle:
+                arguments = {
+                    "dispute": ("Why",),
+                    "edit": ({"topic": topic},),
+                    "merge": ([lifecycle.get(other)],),
+                }
+                self.last = getattr(lifecycle, verb)(lifecycle.get(memory), *arguments.get(verb, ()))
+        except Invalid:
+            assert self.box.stored() == before
+        else:
+            self.approved |= {memory} if verb == "accept" else set()
+
+    @rule()
+    def undo(self):
+        with suppress(Invalid), changing(self.store) as lifecycle:
+            if self.last:
+                lifecycle.undo(self.last)
+
+    @invariant()
+    def holds(self):
+        stored = self.box.stored()
+        assert_sound(stored)
+        assert {name: fields["body"] for name, fields in stored.items()} == self.bodies
+        assert {name for name, fields in stored.items() if fields["status"] in LIVE} <= self.approved
+
+
+TestLife = Life.TestCase
+TestLife.settings = settings(max_examples=25, stateful_step_count=20)
+
+
+def test_twenty_parallel_writers(box):
+    for number in range(10):
+        box.remember(f"c{number}", topic=f"t/{number % 2}", status="candidate")
+
+    def write(number):
+        own_state = {"DD_HOOKS_HOME": str(box.home / str(number % 3))}
+        if number < 10:
+            box.cli("accept", f"c{number}", **own_state)
+        else:
+            box.cli(
+                "add", "-", stdin=json.dumps(proposal(f"n{number}", topic=f"t/{number % 2}")), **own_state
+            )
+
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(write, range(20)))
+    assert_sound(box.stored())
+    assert Counter(each["status"] for each in box.stored().values()) == {"active": 2, "superseded": 18}
+
+
+def test_a_candidate_whose_check_is_broken_cannot_be_accepted(box):
+    box.remember("m", status="candidate", check=no_print(if_content="("))
+    assert "check.if_content" in box.cli("accept", "m", code=2)
+    assert box.stored()["m"]["status"] == "candidate"
+
+
+def test_a_revision_that_moves_to_another_topic_supersedes_its_original(box):
+    box.remember("old")
+    box.remember("new", status="candidate", replaces="old")
+    box.cli("accept", "new")
+    assert {name: each["status"] for name, each in box.stored().items()} == {
+        "old": "superseded",
+        "new": "active",
+    }
