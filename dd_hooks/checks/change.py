@@ -6,7 +6,7 @@ from __future__ import annotations
 class Change:
     """What one call did to one file. A text is None where the file was absent or binary."""
 
-    __slots__ = ("after", "before", "from_git", "kinds")
+    __slots__ = ("after", "before", "from_git", "is_named", "kinds", "moved_from")
 
     def __init__(
         self,
@@ -17,6 +17,8 @@ class Change:
     ) -> None:
         self.before, self.after, self.kinds = before, after, kinds
         self.from_git = from_git or []  # differences that git brought during the call
+        self.is_named = True  # by the call, as opposed to changed by a program unannounced
+        self.moved_from = ""  # then `before` is that file's text
 
 
 class ChangedFile:

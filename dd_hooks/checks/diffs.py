@@ -57,3 +57,9 @@ def renames(removed: dict[str, str], added: dict[str, str]) -> dict[str, str]:
 
 def _lines(text: str) -> set[str]:
     return {line.strip() for line in text.split("\n")} - {""}
+
+
+def first_changed_line(before: str | None, after: str | None) -> int:
+    old, new = (before or "").split("\n"), (after or "").removesuffix("\n").split("\n")
+    pairs = enumerate(zip(old, new, strict=False), 1)
+    return next((number for number, (was, now) in pairs if was != now), min(len(old) + 1, len(new)))

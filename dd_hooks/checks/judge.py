@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.checks.form import forms_of
+from dd_hooks.checks.form import Finding, forms_of
 from dd_hooks.checks.patterns import Undecided
-from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS
+from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, TOUCH_CHECKS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.form import Finding, Form
+    from dd_hooks.checks.form import Form
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
     from dd_hooks.state.index import Index
@@ -31,6 +31,11 @@ def speaks_at_once(check: Check) -> bool:
     return check["at_once"]
 
 
+def stops_calls(check: Check) -> bool:
+    """Whatever the config says."""
+    return check["enforce"] in ("pause", "ask")
+
+
 class Judge:
     def __init__(
         self, index: Index, on_undecided: Callable[[Check, str, str], None], deadline: float | None = None
@@ -41,25 +46,53 @@ class Judge:
 
     def call(self, planned: PlannedCall) -> list[Finding]:
         """What is wrong with the call itself."""
-        if not (planned.line and self._index.has(COMMAND_CHECKS)):
-            return []
-        checks = self._index.command_checks(planned.command_texts().all_text())
-        return self._apply(checks, "a command", lambda form, check: form.in_call(check, planned))
+        checks = []
+        if planned.line and self._index.has(COMMAND_CHECKS):
+            checks += self._index.command_checks(planned.command_texts().all_text())
+        if self._index.has(TOUCH_CHECKS):
+            checks += self._index.touch_checks([path for _, path in planned.touches()])
+        place = "a command" if planned.line else "a call"
+        return self._apply(checks, place, lambda form, check: form.in_call(check, planned))
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
         """What the call would introduce, where it spells out the new text."""
         findings = []
         for path, edits in planned.edits_by_path().items() if self._index.has(FILE_CHECKS) else ():
-            if any(map(chosen, self._index.file_checks(path))) and (file := planned.predict(path, edits)):
+            if self._text_checks(path, chosen) and (file := planned.predict(path, edits)):
                 findings += self._file(file, chosen)
+                findings += [finding for finding in self.waivers([file]) if finding.is_firm]
         return findings
 
     def files(self, files: list[ChangedFile], chosen: Choice = every_check) -> list[Finding]:
         """What these changes introduced, and is still there."""
         return [finding for file in files for finding in self._file(file, chosen)]
 
+    def diff(self, files: list[ChangedFile]) -> list[Finding]:
+        """What a git change lacks as a whole."""
+        checks = {check["memory"]: check for file in files for check in self._index.file_checks(file.path)}
+        return self._apply(
+            list(checks.values()), "the change", lambda form, check: form.in_diff(check, files)
+        )
+
+    def waivers(self, files: list[ChangedFile]) -> list[Finding]:
+        """Those that these changes added."""
+        from dd_hooks.checks.waivers import MARK, added_waivers
+
+        findings = []
+        for file in files:
+            change = file.changes[0]
+            has_own_waivers = MARK in (file.current or "") and not change.from_git
+            for check in self._index.file_checks(file.path) if has_own_waivers else ():
+                for number, line in added_waivers(change.before, file.current, check["topic"]).items():
+                    findings.append(Finding(check, line, file.path, number))
+                    findings[-1].is_waiver = True
+        return findings
+
+    def _text_checks(self, path: str, chosen: Choice) -> list[Check]:
+        return [check for check in self._index.file_checks(path) if check["reads_text"] and chosen(check)]
+
     def _file(self, file: ChangedFile, chosen: Choice) -> list[Finding]:
-        checks = list(filter(chosen, self._index.file_checks(file.path)))
+        checks = self._text_checks(file.path, chosen)
         return self._apply(checks, file.path, lambda form, check: form.in_file(check, file))
 
     def _apply(

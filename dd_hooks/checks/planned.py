@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable, read_inside
@@ -9,6 +11,7 @@ from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable, read_inside
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.debts import Debts
     from dd_hooks.engine.call import Call
     from dd_hooks.shell.model import Effect, Line
     from dd_hooks.shell.spellings import CommandTexts
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 class PlannedCall:
     def __init__(self, project: Project, cwd: str, call: Call, line: Line | None) -> None:
         self.project, self.cwd, self.call, self.line = project, cwd, call, line
+        self.debts: Debts | None = None  # of the session that makes the call
+        self._touches: list[tuple[str, str]] | None = None
         self._texts: CommandTexts | None = None
 
     def relative(self, path: str) -> str | None:
@@ -25,6 +30,52 @@ class PlannedCall:
 
     def may_write(self) -> bool:
         return self.line.may_write() if self.line else bool(self.call.edits)
+
+    @property
+    def leaves_a_job(self) -> bool:
+        return bool(self.line and self.line.background)
+
+    def touches(self) -> list[tuple[str, str]]:
+        """Each read, edit, write or delete that the call names. A folder's path ends in a slash."""
+        if self._touches is None:
+            self._touches = [touch for kind, path in self._named() for touch in self._resolved(kind, path)]
+        return self._touches
+
+    def changed_between(self, start: int, end: int | None = None) -> list[str]:
+        """The files that a stretch of the line's effects changes."""
+        effects = self.line.effects[start:end] if self.line else []
+        paths = (self.relative(effect.path) for effect in effects if effect.kind not in ("read", "search"))
+        return list(filter(None, paths))
+
+    def _named(self) -> list[tuple[str, str]]:
+        if self.line:
+            return [
+                (each.kind, each.path)
+                for each in self.line.effects
+                if each.kind != "search" and not each.is_vague
+            ]
+        named = [("read", path) for path in self.call.reads]
+        if self.call.search and self.call.search_shows_text:
+            _, where = self.call.search
+            named.append(("read", where))
+        for edit in self.call.edits:
+            kind = "remove" if edit.deletes else "edit" if edit.content is None else "write"
+            named += [(kind, edit.path), ("remove", edit.moved_from)]
+        return named
+
+    def _resolved(self, kind: str, path: str) -> list[tuple[str, str]]:
+        from dd_hooks.checks.change import kinds_of_change
+
+        real = self.relative(path)
+        if real is None:
+            return []
+        whole_path, names = os.path.join(self.project.root, real), self.project.names(path, self.cwd)
+        if os.path.isdir(whole_path):
+            return [("delete", real + "/")] if kind == "remove" else []
+        if kind in ("read", "remove"):
+            return [("read" if kind == "read" else "delete", name) for name in names]
+        kinds = kinds_of_change(whole=kind == "write", existed=os.path.lexists(whole_path))
+        return [(each, name) for each in kinds for name in names]
 
     def command_texts(self) -> CommandTexts:
         from dd_hooks.shell.spellings import CommandTexts

@@ -87,4 +87,6 @@ def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> 
         + (" Nothing fires." if not counts else "")
     )
     if counts:
-        _echo_counts(counts, {s["id"]: s["title"] for s in store.summaries()}, ("delivered", "reported"))
+        _echo_counts(
+            counts, {s["id"]: s["title"] for s in store.summaries()}, ("delivered", "reported", "paused")
+        )

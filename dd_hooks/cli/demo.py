@@ -13,6 +13,8 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import hook_command
 from dd_hooks.install.scripted_host import Heard, HookFailed, ScriptedHost
 from dd_hooks.state.bundled import bundled
+from dd_hooks.state.json_files import serialise
+from dd_hooks.state.project import MEMORIES
 
 _TEST = """import test from "node:test";
 import { openStore } from "../src/db/store.js";
@@ -21,6 +23,22 @@ test("a charge is retried", async (t) => {
   const store = openStore();
 });
 """
+_OBLIGATION = {
+    "schema_version": 8,
+    "id": "test-first",
+    "topic": "testing/before-push",
+    "kind": "procedure",
+    "status": "active",
+    "title": "Run the tests before pushing",
+    "body": "Every push deploys a preview that the support team uses. CI reports only afterwards.",
+    "not_derivable": "Previews are deployed from outside this repository.",
+    "check": {
+        "if_changed": ["src/**", "tests/**"],
+        "unless_ran": ["npm test"],
+        "before": ["git push"],
+        "say": "Run npm test first.",
+    },
+}
 
 
 @click.command()
@@ -29,6 +47,7 @@ def demo() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
         env = {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))}
+        (root / MEMORIES / "test-first.json").write_bytes(serialise(_OBLIGATION))
         try:
             _play(ScriptedHost(hook_command("claude"), root, env), root)
         except HookFailed as error:
@@ -38,10 +57,11 @@ def demo() -> None:
 
 def _play(host: ScriptedHost, root: Path) -> None:
     def shell(command: str) -> None:
-        _show(
-            f"The agent runs: {command}",
-            host.send("PreToolUse", tool_name="Bash", tool_input={"command": command}),
-        )
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        heard = host.send("PreToolUse", **call)
+        if not heard.paused:
+            host.send("PostToolUse", **call)
+        _show(f"The agent runs: {command}", heard)
 
     def write(path: str, content: str, caption: str) -> None:
         call = {"tool_name": "Write", "tool_input": {"file_path": str(root / path), "content": content}}
@@ -56,11 +76,12 @@ def _play(host: ScriptedHost, root: Path) -> None:
     shell("cd src && sed -n 1,40p payments/charge.js")
     shell("cat src/payments/gateway.js")
     write("tests/charge.test.js", _TEST, "The agent writes tests/charge.test.js, and leaves a store open")
-    shell('git commit -am "Retry charges; no need to git push --force"')
-    shell("git push --force")
     _show("The agent tries to end its turn", host.send("Stop"))
     mended = _TEST.replace("openStore();\n", "openStore();\n  t.after(() => store.close());\n")
     write("tests/charge.test.js", mended, "The agent closes the store")
+    shell('git commit -am "Retry charges; no need to git push --force"')
+    shell("git push --force")
+    shell("npm test | tail -5 && git push --force-with-lease")
     _show("The turn ends", host.send("Stop", stop_hook_active=True))
 
 

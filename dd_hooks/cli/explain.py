@@ -53,7 +53,11 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     for verdict in result.silent:
         echo(f"\ntriggers[{verdict.clause}] ({verdict.clause_text})")
         echo(f"  -> silent because of `{verdict.field}`: {verdict.reason}", colour="yellow")
-    for line in filter(None, [*result.reports, result.note]):
+    obligations = [f'"{one_line(each["title"])}": {one_line(each["effect"])}' for each in result.obligations]
+    decision = {"pause": "The call would be paused once.", "ask": "The person would be asked."}.get(
+        result.decision
+    )
+    for line in filter(None, [*result.reports, decision, *obligations, result.note]):
         echo(f"\n{line}")
-    if not (result.fires or result.silent or result.reports):
+    if not (result.fires or result.silent or result.reports or obligations):
         echo("\nNothing fires." + (" Name a memory to see why it does not." if not memory else ""))

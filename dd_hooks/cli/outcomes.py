@@ -9,7 +9,7 @@ from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.lifecycle import Outcome
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.showing import clause_text
+from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.shapes import Summary
 
@@ -39,6 +39,8 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
             echo(f"  topic {after.memory.topic}")
             for clause in after.memory.triggers:
                 echo(f"  fires {one_line(clause_text(clause))}")
+            if meaning := check_text(after.memory.check):
+                echo(f"  {one_line(meaning)}")
     for other in outcome.others:
         echo(f"{named(other)} is now {other.memory.status}.")
         if other.memory.status == "superseded":

@@ -65,8 +65,25 @@ _OPTIONS = [
     click.option("--not", "not_", multiple=True, metavar="PHRASE", help="Except with this phrase."),
     click.option("--not-path", "not_paths", multiple=True, metavar="GLOB", help="Except on these files."),
     click.option("--evidence", multiple=True, metavar="FILE", help="A file that bears it out."),
+    click.option(
+        "--if-changed", multiple=True, metavar="GLOB", help="Check: a change here calls for something."
+    ),
+    click.option("--unless-ran", multiple=True, metavar="WORDS", help="That something is running this."),
+    click.option("--unless-changed", multiple=True, metavar="GLOB", help="Or it is changing one of these."),
+    click.option("--before", multiple=True, metavar="WORDS", help="Pause this command until then."),
+    click.option(
+        "--protect",
+        "if_touched",
+        multiple=True,
+        metavar="GLOB",
+        help="Check: hands off these files. --on may have read, edit, write and delete.",
+    ),
+    click.option("--enforce", type=click.Choice(["report", "pause", "ask"]), help="How firm the check is."),
+    click.option("--say", help="What the check tells the agent. Default: the title."),
     json_option,
 ]
+_TRIGGER_FLAGS = ("paths", "symbols", "commands", "keywords")
+_CHECK_FLAGS = ("if_changed", "unless_ran", "unless_changed", "before", "if_touched", "enforce", "say")
 
 
 def _memory_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -75,22 +92,48 @@ def _memory_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _given(source: str | None, flags: dict[str, Any], triggers: Sequence[Fields] = ()) -> Fields:
-    """Flags win over the file. `triggers` are those that the memory has now."""
-    if source and flags["paths"] and not source.endswith(("-", ".json", ".toml")):
+def _given(source: str | None, flags: dict[str, Any], present: Fields) -> Fields:
+    """Flags win over the file. `present` is what the memory has now."""
+    if (
+        source
+        and any(flags[name] for name in ("paths", "if_changed", "unless_changed", "if_touched"))
+        and not source.endswith(("-", ".json", ".toml"))
+    ):
         raise Invalid(
-            f"{source} is no JSON or TOML file. If the shell expanded a --path, put the glob in quotes."
+            f"{source} is no JSON or TOML file. If the shell expanded a flag's glob, put the glob in quotes."
         )
     fields = read_fields(source) if source else {}
     evidence = [
         {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
     ]
+    if check := _check(
+        flags, fields.get("check") or present.get("check") or {}, has_triggers=bool(present.get("triggers"))
+    ):
+        check.setdefault("say", flags["title"] or fields.get("title") or present.get("title"))
+        fields["check"] = check
     clause = {
         key.rstrip("_"): list(value) for key, value in flags.items() if isinstance(value, tuple) and value
     }
-    fields |= {"triggers": [_clause(clause, triggers)]} if clause else {}
+    fields |= {"triggers": [_clause(clause, present.get("triggers", ()))]} if clause else {}
     fields |= {"evidence": evidence} if evidence else {}
     return fields | {key: value for key, value in flags.items() if isinstance(value, str)}
+
+
+def _check(flags: dict[str, Any], present: object, *, has_triggers: bool) -> Fields:
+    """Takes the check's flags out. Where there is no trigger to mean, --on and --not-path are the check's."""
+    given = {name: value for name in _CHECK_FLAGS if (value := flags.pop(name))}
+    check = present if isinstance(present, dict) else {}
+    names_files = {"if_changed", "if_touched"} & (given.keys() | (set() if has_triggers else check.keys()))
+    if names_files and not any(flags[name] for name in _TRIGGER_FLAGS):
+        given |= {name: value for name in ("on", "not_paths") if (value := flags.pop(name))}
+    if "on" in given:
+        given["on"] = _events(given["on"])
+    changes = {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+    return check | changes if changes else {}
+
+
+def _events(typed: Sequence[str]) -> list[str]:
+    return " ".join(typed).replace(",", " ").split()
 
 
 def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
@@ -101,7 +144,7 @@ def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
             "leave them out to use your editor, or give a FILE."
         )
     if "on" in given:
-        given["on"] = " ".join(given["on"]).replace(",", " ").split()
+        given["on"] = _events(given["on"])
     usual = next((events for field, events in _USUAL_EVENTS.items() if field in given), "read")
     return (triggers[0] if triggers else {"on": usual.split()}) | given
 
@@ -113,14 +156,14 @@ def add(source: str | None, candidate: bool, as_json: bool, **flags: Any) -> Non
     """Write a memory, from flags, a JSON or TOML FILE (- for stdin), or your editor.
 
     On a topic that has a live memory, the new one supersedes it. The trigger flags make one clause, which
-    fires when all of them match. For more clauses or a check, use a FILE or the editor.
+    fires when all of them match. For more clauses or a pattern, use a FILE or the editor.
     """
     store = current_store()
 
     def save(fields: Fields) -> capture.Captured:
         return capture.add(store, {"kind": "fact", **fields}, os.environ, by=actor(), as_candidate=candidate)
 
-    fields = _given(source, flags)
+    fields = _given(source, flags, {})
     if not fields and not source and not sys.stdin.isatty():
         fields = read_fields("-")
     if not fields and (source or not has_editor()):
@@ -148,7 +191,7 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
             confirmed = lifecycle.rehash(outcome.memory).memory
             return Outcome(confirmed, [(loaded, confirmed)] if confirmed.fields != loaded.fields else [])
 
-    given = _given(source, flags, canonical(loaded.fields, loaded.memory).get("triggers", ()))
+    given = _given(source, flags, canonical(loaded.fields, loaded.memory))
     changes = {
         key: value for key, value in given.items() if key in CONTENT or loaded.fields.get(key) != value
     }

@@ -8,7 +8,7 @@ from dd_hooks.engine.native import digest
 class FileEdit:
     """A change to one file: its new `content`, `replacements` of (old, new, everywhere), or `appended`."""
 
-    __slots__ = ("appended", "content", "existed", "moved_from", "path", "replacements", "text")
+    __slots__ = ("appended", "content", "deletes", "existed", "moved_from", "path", "replacements", "text")
 
     def __init__(
         self,
@@ -21,6 +21,7 @@ class FileEdit:
     ) -> None:
         self.path, self.content, self.replacements = path, content, replacements or []
         self.moved_from = moved_from
+        self.deletes = False
         self.appended: str | None = None
         self.existed: bool | None = None  # set when it is known better than by looking now
         pieces = [piece for old, new, _ in self.replacements for piece in (new, old)]
@@ -48,6 +49,7 @@ class Call:
         self.tool, self._id = tool, call_id
         self.reads: list[str] = []
         self.search: tuple[str, str] | None = None  # the pattern, and where
+        self.search_shows_text = False  # and not only names
         self.edits: list[FileEdit] = []
         self.command = ""
         self.folder = ""  # where the command runs, if not in the event's cwd
@@ -55,6 +57,7 @@ class Call:
         self.background = False
         # Known only afterwards
         self.failed = False
+        self.interrupted = False  # or refused, or out of time: it was not seen to end
         self.original: str | None = None  # the edited file as the tool found it
         self.task = ""  # the id under which the command goes on in the background
         self.milliseconds = 0  # how long it ran, without the wait for permission
@@ -63,9 +66,8 @@ class Call:
     @property
     def identity(self) -> str:
         """The same for a call and its exact repeat."""
-        return digest(
-            self.tool, self.command, *(part for edit in self.edits for part in (edit.path, edit.text))
-        )
+        edits = (part for edit in self.edits for part in (edit.path, edit.text))
+        return digest(self.tool, self.command, *self.reads, *(self.search or ()), *edits)
 
     @property
     def id(self) -> str:

@@ -28,6 +28,7 @@ Keyword = list[frozenset[str]]  # for each word of the phrase, its singular and 
 class Phrase(TypedDict):
     """An entry of `commands`."""
 
+    text: str
     words: list[str]
     flags: list[str]
 
@@ -53,21 +54,37 @@ class Pattern(TypedDict):
 Scope = Literal["unwrapped", "typed", "line"]
 
 
+Enforcement = Literal["report", "pause", "ask"]
+
+
 class Check(TypedDict):
     memory: str  # its id
     title: str
+    topic: str
     forms: list[str]  # modules of `checks.forms`. Schema 8 lets one check judge both files and commands
-    watched: list[Glob]  # the files whose changes it judges
-    needles: list[str]  # a command that it judges has one of these
-    on: list[str]
-    paths: list[Glob]
-    at_once: bool  # speaks right after the edit, not at the end of the turn
     say: str
+    enforce: Enforcement | None  # None leaves it to the config's `guard`
+    at_once: bool  # speaks right after the edit, not at the end of the turn
+    # What it is filed under; its forms say
+    watched: list[Glob]  # the files whose changes matter to it
+    reads_text: bool  # of those files
+    touched: list[Glob]  # the files that a call must not name
+    needles: list[str]  # a command that it judges has one of these
+    # Its own keys
+    on: list[str]
+    paths: list[Glob]  # or if_changed, or if_touched
+    not_paths: list[Glob]
     if_content: Pattern | None
+    if_syntax: str
     unless_content: Pattern | None
+    skip: list[str]
+    language: str  # of its examples
     if_command: Pattern | None
     unless_command: Pattern | None
     scope: Scope
+    unless_ran: list[Phrase]
+    unless_changed: list[Glob]
+    before: list[Phrase]
 
 
 class Rule(TypedDict):

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 FIELDS = ("paths", "commands", "symbols", "keywords")
 FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
+TOUCH_CHECKS = "check:touched"
+OBLIGATIONS = "obligations"
 WATCHERS = "watch:paths"
 ALWAYS = ""
 _KINDS_WITH_FOLDERS = ("prompt", "search", "run")
@@ -44,7 +46,9 @@ def watched_globs(rule: Rule) -> list[Glob]:
 
 def covers(check: Check, path: str) -> bool:
     is_stores_own = path.startswith(".dd/") or "/.dd/" in path  # a check's examples violate it
-    return not is_stores_own and matches_any(check["watched"], path)
+    if is_stores_own or not matches_any(check["watched"], path):
+        return False
+    return not matches_any(check["not_paths"], path) or matches_any(check["unless_changed"], path)
 
 
 def action_keys(action: Action, field: str) -> set[str]:
@@ -101,3 +105,6 @@ def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
 def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["watched"])
     yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["needles"])
+    yield from ((TOUCH_CHECKS, glob_key(glob)) for glob in check["touched"])
+    if check["unless_ran"] or check["unless_changed"]:
+        yield OBLIGATIONS, "unless_changed" if check["unless_changed"] else "unless_ran"

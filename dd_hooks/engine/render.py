@@ -26,8 +26,9 @@ def memory_block(rule: Rule, changed_evidence: list[str]) -> str:
     return "\n".join([heading(rule), indented(rule["body"]), *notes])
 
 
-def check_line(place: str, say: str) -> str:
-    return f"[CHECK] {one_line(place, 300)}: {one_line(say)}"
+def check_line(place: str, say: str, detail: str = "") -> str:
+    line = f"[CHECK] {one_line(place, 300)}: {one_line(say)}"
+    return f"{line}\n  {one_line(detail)}" if detail else line
 
 
 def file_report(path: str, findings: list[tuple[int, str]], room: int, size: Measure = size) -> str:

@@ -66,6 +66,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def some_of(names: list[str], most: int = 5) -> str:
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
 def has_conflict_markers(text: str) -> bool:
     return text.startswith("<<<<<<< ") or "\n<<<<<<< " in text
 

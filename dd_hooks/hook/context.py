@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
     from dd_hooks.tracking.tracker import Tracker
+    from dd_hooks.tracking.workspace import Workspace
 
 _SECONDS_TO_BUILD = 4.0
 
@@ -42,13 +43,15 @@ class Context:
             agent, index, project.root, self.log, self.notices, counts_bytes=event.counts_bytes
         )
 
-    def tracker(self) -> Tracker:
-        from dd_hooks.tracking.tracker import Tracker
+    def workspace(self) -> Workspace:
         from dd_hooks.tracking.workspace import Workspace
 
-        return Tracker(
-            Workspace(self.project, self.index, self.agent, self.env, self._deadline, self.notices)
-        )
+        return Workspace(self.project, self.index, self.agent, self.env, self._deadline, self.notices)
+
+    def tracker(self) -> Tracker:
+        from dd_hooks.tracking.tracker import Tracker
+
+        return Tracker(self.workspace())
 
     def judge(self, index: Index | None = None) -> Judge:
         """Of this worktree's checks, or of another's."""

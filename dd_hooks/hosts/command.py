@@ -26,6 +26,7 @@ _LIBRARIES = (
     "bracex",
     "tree_sitter",
     "psutil",
+    "ast_grep_py",
 )
 EVENT_TOOL = "dd_hooks_event"
 ENGRAM_TOOLS = (

@@ -26,6 +26,7 @@ class Event:
         self.source = ""  # why a session started or ended
         self.prompt = ""
         self.is_notice = False  # the prompt is the host's news of a background task
+        self.task_ending = ""  # what that news says: completed, failed, or something else
         self.scope = "local"  # which registration sent it
         self.attended = False
         self.carries_context = True

@@ -31,7 +31,7 @@ def _outline(groups: dict[str, list[Group]]) -> set[tuple[str, str, str]]:
         for event, each in groups.items()
         for group in each
         for hook in group["hooks"]
-        for key in hook
+        for key in (*hook, *hook.get("input", ()))
     }
 
 

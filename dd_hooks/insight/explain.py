@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from dd_hooks.checks.debts import Debts, obliges
+from dd_hooks.checks.forms.obligation import remedy, runs_any
 from dd_hooks.checks.judge import Judge
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.actions import Action
@@ -13,17 +15,18 @@ from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.clauses import failing_field
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.render import check_line
+from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.text import decode
 from dd_hooks.hook.actions.prompt import prompt_actions
 from dd_hooks.hook.actions.shell import follow, line_actions
 from dd_hooks.hook.actions.tools import tool_actions
+from dd_hooks.hook.enforcement import findings_before, strictest
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unreadable, read_inside
-from dd_hooks.state.index import IDS
+from dd_hooks.state.index import IDS, Index
 
 # In the order in which the matcher tries them.
 _FIELDS = {
@@ -35,6 +38,7 @@ _FIELDS = {
     "keywords": "none of the keywords is there",
     "not": "a cancelling phrase is there",
 }
+_STOPPED: dict[str | None, str] = {"report": "reported", "pause": "paused", "ask": "put to the person"}
 
 
 @dataclass
@@ -64,6 +68,10 @@ class Explanation:
     fires: list[Verdict] = field(default_factory=list)
     silent: list[Verdict] = field(default_factory=list)
     reports: list[str] = field(default_factory=list)
+    decision: str = ""  # pause or ask, if the call would be stopped
+    obligations: list[dict[str, str]] = field(
+        default_factory=list
+    )  # memory, title, and what the call does to it
     note: str = ""
 
     def note_undecided(self, _check: Check, _place: str, reason: str) -> None:
@@ -99,13 +107,36 @@ def explain(
     elif not actions:
         result.note = "That is outside the project, so nothing can match."
     planned, judge = PlannedCall(store.project, cwd, call, line), Judge(index, result.note_undecided)
+    planned.debts = Debts({}, str, list)  # as at the start of a session
     try:
         _append_what_replaces_nothing(planned)
     except Unreadable as error:
         result.note = f"A check could not be applied: {error}."
     findings = judge.call(planned) + judge.outcome(planned)
-    result.reports = [check_line(finding.place, finding.check["say"]) for finding in findings]
+    result.reports = [finding.report for finding in findings]
+    is_guarded = live.header["settings"]["guard"] != "off"
+    enforcement = strictest(findings_before(judge, planned, is_guarded=is_guarded), is_guarded=is_guarded)
+    result.decision = "" if enforcement == "report" else enforcement
+    result.obligations = [
+        {"memory": check["memory"], "title": check["title"], "effect": effect}
+        for check, effect in _effects_on_obligations(index, planned)
+    ]
     return result
+
+
+def _effects_on_obligations(index: Index, planned: PlannedCall) -> Iterator[tuple[Check, str]]:
+    for path in planned.edits_by_path():
+        for check in index.file_checks(path):
+            if matches_any(check["unless_changed"], path):
+                yield check, f"Changing {path} settles it."
+            elif remedy(check) and obliges(check, path):
+                yield check, f"Changing {path} opens a debt, which is settled by {remedy(check)}."
+    commands = planned.line.commands if planned.line else []
+    for check in index.command_checks(planned.command_texts().all_text()):
+        if any(runs_any(command, check["unless_ran"]) for command in commands):
+            yield check, "This run settles it, unless it is seen to fail."
+        elif any(runs_any(command, check["before"]) for command in commands):
+            yield check, f"While a debt is open, this is {_STOPPED[check['enforce']]}: {check['say']}"
 
 
 def _call(situation: Situation) -> Call:
@@ -114,7 +145,7 @@ def _call(situation: Situation) -> Call:
         case "read":
             call.reads = [subject]
         case "search":
-            call.search = (subject, situation.text)
+            call.search, call.search_shows_text = (subject, situation.text), True
         case "edit":
             call.edits = [FileEdit(subject, replacements=[(situation.replaced, situation.text, False)])]
         case "write":

@@ -12,13 +12,15 @@ from dd_hooks.checks.diffs import renames
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.engine.text import decode
-from dd_hooks.insight.merging import brought_texts, incoming_changes
+from dd_hooks.insight.merging import brought_texts, incoming_changes, paths_brought
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
 from dd_hooks.state.git import LFS, STAGING_AREA, Git, GitError
 from dd_hooks.state.project import CONFIG
 
+_ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, so `on` narrows nothing
 _TOO_LARGE = "is larger than 5 MiB"
 
 
@@ -48,20 +50,29 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     incoming = incoming_changes(git, store.project.checkout, env)
     start = _starting_point(git, base, [each.commit for each in incoming if each.is_merge])
     statuses = _statuses(git, start, staged=staged)
-    covered = [path for path, status in statuses.items() if status != "D" and index.file_checks(path)]
-    filters = git.filters(covered) if covered else {}
-    checked = [path for path in covered if filters.get(path) != LFS]
     judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
-    new = _new_texts(git, store.root, checked, judgement, staged=staged)
+    covered = {path for path in statuses if any(check["reads_text"] for check in index.file_checks(path))}
+    # An obligation may be waived in any file.
+    wanted = statuses if "unless_changed" in index.table(OBLIGATIONS) else covered
+    filters = git.filters(list(wanted)) if wanted else {}
+    readable = [path for path in wanted if statuses[path] != "D" and filters.get(path) != LFS]
+    unread: dict[str, str] = {}
+    new = _new_texts(git, store.root, readable, unread, staged=staged)
     gone = [path for path, status in statuses.items() if status == "D"]
-    old = _old_texts(git, start, new, gone, judgement)
-    brought = brought_texts(git, incoming, list(old))
-    # A diff does not show which tool made a change, so `on` narrows nothing here.
-    files = [
-        ChangedFile.by(path, Change(before, new[path], ("edit", "write"), brought.get(path)))
-        for path, before in old.items()
-    ]
-    findings = Judge(index, judgement.note_undecided).files(files)
+    changes = _changes(git, start, new, gone, unread)
+    judgement.problems += [problem for path, problem in unread.items() if path in covered]
+    for path, pairs in brought_texts(git, incoming, list(changes)).items():
+        changes[path].from_git = pairs
+
+    judge = Judge(index, judgement.note_undecided)
+    findings = judge.files([ChangedFile.by(path, change) for path, change in changes.items()])
+    theirs = {
+        path for each in incoming if not each.is_merge or base is None for path in paths_brought(git, each)
+    }
+    whole = {
+        path: changes.get(path) or Change(None, None, _ANY_KIND) for path in wanted if path not in theirs
+    }
+    findings += judge.diff([ChangedFile.by(path, change) for path, change in whole.items()])
     judgement.violations = sorted(
         {
             Breach(each.path, each.line, each.check["memory"], each.check["title"], each.check["say"])
@@ -87,7 +98,7 @@ def _starting_point(git: Git, base: str | None, being_merged: list[str]) -> str:
 def _statuses(git: Git, start: str, *, staged: bool) -> dict[str, str]:
     """Git's letter for each path that differs from `start`."""
     options = ["-z", "--name-status", "--no-renames", "--relative", *(["--cached"] if staged else [])]
-    fields = git.fields("diff-index", *options, start, "--")
+    fields = git.fields("diff", *options, start, "--")
     statuses = dict(zip(fields[1::2], fields[::2], strict=True))
     if not staged:
         statuses |= dict.fromkeys(git.fields("ls-files", "-z", "--others", "--exclude-standard"), "A")
@@ -95,7 +106,7 @@ def _statuses(git: Git, start: str, *, staged: bool) -> dict[str, str]:
 
 
 def _new_texts(
-    git: Git, root: str, paths: list[str], judgement: Judgement, *, staged: bool
+    git: Git, root: str, paths: list[str], unread: dict[str, str], *, staged: bool
 ) -> dict[str, str]:
     """A link is no text of its own: its target is judged where it is."""
     paths = [path for path in paths if not os.path.islink(os.path.join(root, path))]
@@ -109,16 +120,16 @@ def _new_texts(
             if (text := checkable_text(content)) is not None:
                 texts[path] = text
         except Unchecked as error:
-            judgement.problems.append(f"{path} {error}")
+            unread[path] = f"{path} {error}"
         except Unreadable:  # a submodule
             continue
     return texts
 
 
-def _old_texts(
-    git: Git, start: str, new: dict[str, str], gone: list[str], judgement: Judgement
-) -> dict[str, str | None]:
-    """What each of the new texts was, with renames followed. One whose past cannot be read is left out."""
+def _changes(
+    git: Git, start: str, new: dict[str, str], gone: list[str], unread: dict[str, str]
+) -> dict[str, Change]:
+    """Each new text with what it was, with renames followed. One whose past cannot be read is left out."""
     contents = git.contents([(start, path) for path in new])
     added = {path: text for path, text in new.items() if (start, path) not in contents}
     gone_contents = git.contents([(start, path) for path in gone]) if added else {}
@@ -127,8 +138,8 @@ def _old_texts(
     texts = {path: removed[origins[path]] if path in origins else None for path in added}
     for (_, path), content in contents.items():
         if content is None:
-            judgement.problems.append(f"{path}, before this change, {_TOO_LARGE}")
+            unread[path] = f"{path}, before this change, {_TOO_LARGE}"
             continue
         with suppress(Unchecked):  # it has been converted to UTF-8, and that must be free to commit
             texts[path] = checkable_text(content)
-    return texts
+    return {path: Change(before, new[path], _ANY_KIND) for path, before in texts.items()}

@@ -54,6 +54,10 @@ def brought_texts(
     return brought
 
 
+def paths_brought(git: Git, incoming: Incoming) -> list[str]:
+    return git.changed_between(incoming.base if git.commits([incoming.base]) else None, incoming.commit)
+
+
 def _former_names(git: Git, base: str) -> dict[str, str]:
     """Git applies their change to a file that this branch has renamed."""
     options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative")

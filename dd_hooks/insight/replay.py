@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 import tempfile
 from collections import Counter, defaultdict
@@ -9,9 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dd_hooks.checks.change import Change, ChangedFile, kinds_of_change
-from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.engine.call import Call
 from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import BadPayload
@@ -20,6 +18,7 @@ from dd_hooks.state.agent import Agent
 from dd_hooks.state.folder import Folder
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
+from dd_hooks.tracking.recorded import RecordedTracker, Recording
 from dd_hooks.tracking.tracker import Tracker
 
 
@@ -36,11 +35,12 @@ def replay(
     result = Replayed(sessions=len(transcripts))
     # A pause is answered by a retry, which the transcript either has or does not.
     index.header = {**index.header, "settings": {**index.header["settings"], "guard": "off"}}
-    for path in (each for transcript in transcripts for each in reader.with_subagents(transcript)):
+    for transcript in transcripts:
+        agents = [reader.payloads(path, project) for path in reader.with_subagents(transcript)]
         with tempfile.TemporaryDirectory() as scratch:
             player = _Player(Project(project.root, project.checkout, Folder(scratch)), index, host)
             try:
-                for payload in reader.payloads(path, project):
+                for payload in heapq.merge(*agents, key=lambda payload: payload.get("timestamp", "")):
                     result.events += 1
                     for entry in player.play(payload):
                         if "memory" in entry:
@@ -50,55 +50,21 @@ def replay(
     return result
 
 
-class _RecordedTracker(Tracker):
-    """The files are not as they were, so the texts that the transcript recorded stand in for them."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._turn: dict[str, list[Change]] = defaultdict(list)
-
-    def before_call(self, planned: PlannedCall) -> None:
-        pass
-
-    def after_call(self, call: Call, cwd: str) -> dict[str, Change]:
-        changes = {}
-        for edit in [] if call.failed else call.edits:
-            before = call.original and call.original.replace("\r\n", "\n")
-            path, after = (
-                (self._project.at(cwd) or self._project).relative(edit.path, cwd),
-                edit.applied_to(before),
-            )
-            if path and after is not None:
-                kinds = kinds_of_change(whole=edit.content is not None, existed=bool(edit.existed))
-                changes[path] = Change(before, after, kinds)
-                self._turn[path].append(changes[path])
-        return changes
-
-    def end_calls(self, notice: str = "") -> None:
-        pass
-
-    def changed_files(self) -> dict[str, list[ChangedFile]]:
-        files = [ChangedFile(path, changes, changes[-1].after) for path, changes in self._turn.items()]
-        return {self._project.root: files}
-
-    def end_turn(self) -> None:
-        self._turn.clear()
-
-
 class _RecordedContext(Context):
-    recorded: _RecordedTracker
+    recording: Recording
 
     def tracker(self) -> Tracker:
-        return self.recorded
+        return RecordedTracker(self.workspace(), self.recording)
 
 
 class _Player:
     def __init__(self, project: Project, index: Index, host: Host) -> None:
         self._project, self._index, self._host = project, index, host
-        self._agents: dict[str, tuple[Agent, _RecordedTracker]] = {}
+        self._agents: dict[str, Agent] = {}
+        self._recording = Recording()
 
     def release(self) -> None:
-        for agent, _ in self._agents.values():
+        for agent in self._agents.values():
             agent.release()
 
     def play(self, payload: dict[str, Any]) -> list[dict[str, object]]:
@@ -109,16 +75,12 @@ class _Player:
         if event is None:
             return []
         if event.agent not in self._agents:
-            self._agents[event.agent] = (
-                Agent(self._project, "", event.agent, 1),
-                _RecordedTracker(self._project),
-            )
-        agent, tracker = self._agents[event.agent]
+            self._agents[event.agent] = Agent(self._project, "", event.agent, 1)
         for edit in event.call.edits:
             response = payload.get("tool_response")
             edit.existed = not (isinstance(response, dict) and response.get("type") == "create")
         project = self._project if event.moment == "stop" else self._project.at(event.cwd) or self._project
-        context = _RecordedContext(event, {}, project, self._index, agent, math.inf)
-        context.recorded = tracker
+        context = _RecordedContext(event, {}, project, self._index, self._agents[event.agent], math.inf)
+        context.recording = self._recording
         run_handler(context)
         return context.log.entries

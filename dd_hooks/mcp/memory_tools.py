@@ -21,7 +21,9 @@ class Proposal(BaseModel):
     title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
     not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
-    triggers: Annotated[list[schema.Clause], schema.Listed]
+    triggers: Annotated[list[schema.Clause], schema.Listed] = Field(
+        [], description="Required, unless the check has if_changed or if_touched"
+    )
     check: schema.Check | None = None
     evidence: Annotated[list[schema.Evidence], schema.Listed] = Field([], description="Leave sha256 out")
     revisit_when: Annotated[list[schema.Condition], schema.Listed] = []

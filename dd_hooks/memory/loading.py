@@ -78,12 +78,12 @@ def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:
     try:
         memory = validate(fields)
     except Invalid as error:
-        memory = validate({**fields, "check": None})
+        memory = validate(fields, without_check=True)
         check_problems = error.problems
     rule = compile_rule(memory)
     if memory.check:
         try:
-            rule["check"] = compile_check(memory.check, memory.id, memory.title)
+            rule["check"] = compile_check(memory.check, memory.id, memory.title, memory.topic)
         except Invalid as error:
             check_problems = error.problems
     warnings = unknown_keys(memory) + over_limits(memory)

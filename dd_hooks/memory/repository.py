@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from dd_hooks.engine.compiled import Glob
@@ -54,6 +54,26 @@ class Repository:
             return decode(read_inside(self.root, path))
         except Unreadable:
             return None
+
+    def would_ignore(self, globs: list[Glob]) -> bool:
+        """Whether git ignores such files, so that a fresh clone has none."""
+        samples = [
+            glob["text"].replace("**/", "").replace("?", "x").replace("*", fill)
+            for glob in globs
+            for fill in ("", "x")
+        ]
+        return self._git is not None and self._git.ignores_any(samples)
+
+    def lines_with(self, text: str) -> Iterator[tuple[str, int, str]]:
+        """Path, number and line."""
+        if self._git:
+            paths = self.ask_git("grep", "-zlIF", "--untracked", "-e", text, "--", ".") or []
+        else:
+            paths = self.files
+        for path in paths:
+            for number, line in enumerate((self.text(path) or "").split("\n"), 1):
+                if text in line and not path.startswith(".dd/"):
+                    yield path, number, line
 
     def reach(self, globs: Iterable[Glob]) -> dict[str, list[str]]:
         """The files that each glob matches, by the glob's text."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
-from dd_hooks.memory.format.schema import LIVE, Clause
+from dd_hooks.memory.format.schema import LIVE, Check, Clause
 from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
@@ -25,12 +25,33 @@ def clause_text(clause: Clause) -> str:
     return f"on {', '.join(clause.on)}; {'; '.join(parts)}"
 
 
+def check_text(check: Check | None) -> str:
+    """An obligation or a protected path in a sentence; nothing for a pattern, which speaks for itself."""
+    if check is None or not (check.if_changed or check.if_touched):
+        return ""
+    files = ", ".join(check.if_changed or check.if_touched)
+    if check.not_paths:
+        files += f" (except {', '.join(check.not_paths)})"
+    stopped = {"report": "reported", "ask": "put to the person"}.get(check.enforce or "", "paused once")
+    if check.if_touched:
+        return (
+            f"A call that would {' or '.join(check.on or ['edit', 'write', 'delete'])} {files} is {stopped}."
+        )
+    ways = [f"runs `{each}`" for each in check.unless_ran] + [
+        f"changes {each}" for each in check.unless_changed
+    ]
+    commands = " or ".join(f"`{each}`" for each in check.before)
+    outcome = f"{commands} is {stopped}" if commands else "it is told as its turn ends"
+    return f"After the agent changes {files}, {outcome}, unless it {' or '.join(ways)}."
+
+
 def details(store: Store, loaded: Loaded) -> str:
     memory = loaded.memory
     rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
     rows += [("replaces", memory.replaces or ""), ("not derivable", memory.not_derivable or "(not given)")]
     rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in disputes_of(memory)]
     rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
+    rows.append(("check", check_text(memory.check)))
     rows += [("evidence", f"{each.path or each.type}: {each.summary}") for each in memory.evidence]
     rows += [
         ("revisit", f"{each.kind} {each.date or each.path}: {each.description}")

@@ -39,6 +39,7 @@ class Dispatch:
         self._command.programs.append(at)
         name, start, scope = _subcommand(words, at, scope)
         program = PROGRAMS.get(name, OTHER)
+        self._command.role = program.role
         handler = getattr(self, "_as_" + program.role, None)
         stops = handler is not None and program.role not in ("database", "find") and not program.in_place
         options = Options(program, words[start:], stop_at_operand=stops)
@@ -87,9 +88,12 @@ class Dispatch:
         first = sum(value in ("-H", "-L", "-P", "-E") for value in values[:2])
         tests = next((at for at in range(first, len(values)) if values[at][:1] in "-(!"), len(values))
         patterns = [arguments[at + 1] for at, value in enumerate(values[:-1]) if value in _FIND_PATTERNS]
-        use.search(arguments[first:tests], pattern_text(patterns))
+        use.list_names(arguments[first:tests], pattern_text(patterns))
         if "-delete" in values:
+            earlier = len(self._line.effects)
             use.change("remove", arguments[first:tests] or [Word(".")])
+            for effect in self._line.effects[earlier:]:
+                effect.is_vague = bool(patterns)
         offset = len(words) - len(arguments)
         for start in (at + 1 for at, value in enumerate(values) if value in _FIND_COMMANDS):
             end = next((at for at in range(start, len(values)) if values[at] in (";", "+")), len(values))

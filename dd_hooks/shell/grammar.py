@@ -44,6 +44,36 @@ def _binding(package: str) -> ModuleType:
 
 
 def parse(source: bytes, deadline: float) -> Node:
+    """After a pipeline of three, the grammar can take the next lines for more arguments.
+
+    Those line ends are read again as semicolons, which keeps every position.
+    """
+    root = _parse(source, deadline)
+    while source.count(b"|") > 1 and b"\n" in source and (swallowed := _swallowed_line_ends(root, source)):
+        mended = bytearray(source)
+        for position in swallowed:
+            mended[position] = ord(";")
+        source = bytes(mended)
+        root = _parse(source, deadline)
+    return root
+
+
+def _swallowed_line_ends(root: Node, source: bytes) -> list[int]:
+    positions, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        children = node.children
+        pending += children
+        for at in range(1, len(children)) if node.type == "command" else ():
+            left, right = children[at - 1], children[at]
+            gap = source[left.end_byte : right.start_byte]
+            ends_line = right.type == "comment" or b"\n" in gap.replace(b"\\\n", b"")
+            if ends_line and left.type != "comment" and gap[:1].isspace():
+                positions.append(left.end_byte)
+    return positions
+
+
+def _parse(source: bytes, deadline: float) -> Node:
     core = _binding("tree_sitter")
     parser = core.Parser(core.Language(_binding("tree_sitter_bash").language()))
 

@@ -75,24 +75,45 @@ class Scope:
 class Effect:
     """A read, search, edit, write or remove. `path` is absolute; empty for a search of an unknown place."""
 
-    __slots__ = ("background", "content", "kind", "path", "text")
+    __slots__ = ("background", "content", "is_vague", "kind", "path", "text")
 
     def __init__(self, kind: str, path: str, text: str = "", content: str | None = None) -> None:
         self.kind, self.path, self.text = kind, path, text
         self.content = content  # exactly what a write stores or an edit appends, where that is known
         self.background = False
+        self.is_vague = False  # the file is only listed, or only some of the folder is removed
 
 
 class Command:
     """One simple command."""
 
-    __slots__ = ("code", "fed", "programs", "scope", "tokens", "words")
+    __slots__ = (
+        "background",
+        "code",
+        "effects_before",
+        "fed",
+        "hides_status",
+        "programs",
+        "role",
+        "scope",
+        "tokens",
+        "words",
+    )
 
     def __init__(self, tokens: list[Token], words: list[Word], scope: Scope) -> None:
         self.tokens, self.words, self.scope = tokens, words, scope
         self.programs: list[int] = []  # positions in `words`: each wrapper, and what it runs
         self.fed: list[Token] = []  # the bodies of its heredocs
         self.code: list[str] = []  # text that it hands to an interpreter
+        self.role = ""  # of the program that runs in the end
+        self.effects_before = 0  # how many of the line's effects come before it
+        self.hides_status = False  # the line's exit status does not show whether it failed
+        self.background = False
+
+
+def hide_status(commands: list[Command]) -> None:
+    for command in commands:
+        command.hides_status = True
 
 
 class Script:

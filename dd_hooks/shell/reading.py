@@ -6,7 +6,7 @@ import time
 
 from dd_hooks.shell.dispatch import Dispatch
 from dd_hooks.shell.grammar import TooComplex
-from dd_hooks.shell.model import Command, Line, Scope, Script, Stream
+from dd_hooks.shell.model import Command, Line, Scope, Script, Stream, hide_status
 from dd_hooks.shell.plain import Stage, plain_pipelines
 
 TYPE_CHECKING = False
@@ -58,7 +58,13 @@ def _follow_plain(line: Line, text: str, pipelines: list[list[Stage]], scope: Sc
     line.scripts.append(Script(text.encode(), (0, len(text)), typed))
     for stages in pipelines:
         commands, stdin = [Command(tokens, words, scope.copy()) for tokens, words in stages], None
+        first_token = commands[0].tokens[0]
+        if not text[: first_token.span[0]].rstrip().endswith("&&"):
+            hide_status(line.commands)
+        first = len(line.commands)
         for command in commands:
+            hide_status(line.commands[first:])
+            command.effects_before = len(line.effects)
             own = scope.copy() if len(commands) > 1 else scope
             stdin = Dispatch(line, command, walk).run(command.words, 0, own, stdin) or Stream()
             line.commands.append(command)

@@ -68,7 +68,7 @@ def grep(use: Use, searches_here: bool = False) -> Stream | None:
 
 def ripgrep(use: Use) -> Stream | None:
     if use.options.has("--files"):
-        use.search(use.operands, "")
+        use.list_names(use.operands, "")
         return None
     return grep(use, searches_here=use.stdin is None)
 
@@ -80,11 +80,11 @@ def git_grep(use: Use) -> None:
 
 def fd(use: Use) -> None:
     use.line.writes_unnamed |= use.options.has("-x", "-X", "--exec", "--exec-batch")
-    use.search(use.operands[1:], pattern_text(use.operands[:1]))
+    use.list_names(use.operands[1:], pattern_text(use.operands[:1]))
 
 
 def listing(use: Use) -> None:
-    use.search(use.operands, "")
+    use.list_names(use.operands, "")
 
 
 def git_view(use: Use) -> None:
@@ -171,7 +171,8 @@ def move(use: Use) -> None:
 
 
 def remove(use: Use) -> None:
-    use.change("remove", use.operands)
+    if not use.options.has("--cached"):
+        use.change("remove", use.operands)
 
 
 def touch(use: Use) -> None:

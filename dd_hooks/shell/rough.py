@@ -40,6 +40,7 @@ def follow_roughly(line: Line, text: str, scope: Scope, depth: int = 0) -> list[
                 words.append(Word(value.replace("$", UNKNOWN), tokens[-1]))
         elif words:
             command = Command([word.token for word in words], words, scope.copy())
+            command.effects_before = len(line.effects)
             line.commands.append(command)
             try:
                 Dispatch(line, command, run_script).run(words, 0, scope, Stream() if pipeline else None)

@@ -61,6 +61,13 @@ class Files:
             if path and is_file(path):
                 self.line.effects.append(Effect("read", path))
 
+    def list_names(self, words: list[Word], text: str) -> None:
+        """A search that shows no file's text."""
+        earlier = len(self.line.effects)
+        self.search(words, text)
+        for effect in self.line.effects[earlier:]:
+            effect.is_vague = True
+
     def change(self, kind: str, words: list[Word], source: Stream | None = None) -> None:
         paths = self.paths(words)
         hidden = any(self.scope.path(word.value) is None and word.value != "-" for word in words)

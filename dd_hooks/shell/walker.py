@@ -8,7 +8,7 @@ import time
 from dd_hooks.shell.dispatch import Dispatch
 from dd_hooks.shell.expansion import Expansion, decoded
 from dd_hooks.shell.grammar import TooComplex, parse
-from dd_hooks.shell.model import UNKNOWN, Command, Script, Stream, Token, Word
+from dd_hooks.shell.model import UNKNOWN, Command, Script, Stream, Token, Word, hide_status
 from dd_hooks.shell.statements import COMPOUNDS, REDIRECTS, Sequence
 from dd_hooks.shell.use import Files
 
@@ -49,9 +49,12 @@ class Walker:
         self._tokens += [
             Token("", (node.start_byte, node.end_byte), prose=True) for node in sequence.comments
         ]
-        outputs, earlier_folder = [], scope.cwd
+        outputs, earlier_folder, unchained = [], scope.cwd, len(self._line.commands)
         for pipeline in sequence.pipelines:
             folder = scope.cwd
+            if pipeline.joint != "&&":
+                hide_status(self._line.commands[unchained:])
+                unchained = len(self._line.commands)
             if pipeline.background:
                 outputs.append(self._job(pipeline.stages, scope))
             elif pipeline.joint == "||" and folder != earlier_folder:
@@ -63,11 +66,13 @@ class Walker:
         return _joined(outputs)
 
     def _job(self, stages: list[Stage], scope: Scope) -> Stream | None:
-        first = len(self._line.effects)
+        first, first_command = len(self._line.effects), len(self._line.commands)
         output = self._pipeline(stages, scope, None)
         self._line.background = True
         for effect in self._line.effects[first:]:
             effect.background = True
+        for command in self._line.commands[first_command:]:
+            command.background = True
         return output
 
     def _after_failed_cd(self, stages: list[Stage], scope: Scope, start: str | None) -> Stream | None:
@@ -83,7 +88,9 @@ class Walker:
         if len(stages) == 1:
             return self._stage(stages[0], scope, stdin, [])
         commands: list[Command] = []
+        first = len(self._line.commands)
         for stage in stages:
+            hide_status(self._line.commands[first:])
             stdin = self._stage(stage, scope.copy(), stdin, commands) or Stream()
         self._line.pipelines.append(commands)
         return stdin
@@ -95,6 +102,7 @@ class Walker:
             raise TooComplex
         node, redirects = stage.node, stage.redirects
         command, files = Command([], [], scope.copy()), Files(self._line, scope.copy())
+        command.effects_before = len(self._line.effects)
         simple = node is not None and node.type in ("command", "declaration_command", "unset_command")
         if node is not None and simple:
             redirects = self._arguments(node, command, scope) + redirects

@@ -69,6 +69,18 @@ def checkable_text(content: bytes | None) -> str | None:
     return decode(content)
 
 
+def last_bytes(path: str, most: int) -> bytes:
+    """The end of a host's file; nothing if it cannot be read."""
+    try:
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - most))
+            return file.read(most)
+    except OSError:
+        return b""
+
+
 def evidence_hash(content: bytes) -> str:
     """Of a text, with CRLF read as LF, so that every checkout agrees."""
     return sha256(content if b"\0" in content[:8000] else content.replace(b"\r\n", b"\n"))

@@ -94,6 +94,15 @@ class Git:
         lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).decode(errors="replace")
         return [line.split()[0] for line in lines.splitlines() if " commit " in line]
 
+    def ignores_any(self, paths: list[str]) -> bool:
+        names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        try:
+            return bool(
+                self.ask("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index", stdin=names)
+            )
+        except GitError:  # which is how it says no
+            return False
+
     def filters(self, paths: list[str]) -> dict[str, str]:
         """The name of the filter through which git stores each path that has one."""
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -202,6 +202,13 @@ class Index:
         checks = self._checks(place for key in keys.path_keys(path) for place in table.get(key, ()))
         return [check for check in checks if keys.covers(check, path)]
 
+    def touch_checks(self, paths: list[str]) -> list[Check]:
+        """Those that could protect one of these files, or something in one of these folders."""
+        table = self.table(keys.TOUCH_CHECKS)
+        has_folder = any(path.endswith("/") for path in paths)
+        wanted = table if has_folder else [key for path in paths for key in keys.path_keys(path)]
+        return self._checks(place for key in wanted for place in table.get(key, ()))
+
     def watches(self, path: str) -> bool:
         """Whether a change to this file could matter to some trigger or check."""
         table = self.table(keys.WATCHERS)

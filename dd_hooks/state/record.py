@@ -30,6 +30,7 @@ class Record:
         self._delivered: dict[str, str] = {}  # id and revision
         self._heard: dict[str, int] = {}  # reports per file, or per check and command
         self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
+        self._asked = ""  # the id of the last call that a check put to the person
         self.waiting: list[str] = []  # ids of memories that did not fit
         self.asked_for_lesson = False
 
@@ -55,6 +56,11 @@ class Record:
     def note_told(self, key: str, line: str) -> None:
         self._told.setdefault(key, []).append(line)
 
+    def may_continue_for(self, memory: str) -> bool:
+        """Counts a continuation of this turn for an obligation, if one is left."""
+        self.note_told(memory, "")
+        return len(self.lines_told(memory)) <= _MOST_HEARINGS
+
     def note_pause(self, identity: str) -> None:
         self._paused[identity] = ""
 
@@ -64,8 +70,12 @@ class Record:
             self._paused[identity] = call_id
         return identity in self._paused
 
-    def was_retry(self, call_id: str) -> bool:
-        return call_id in self._paused.values()
+    def note_asked(self, call_id: str) -> None:
+        self._asked = call_id
+
+    def was_warned_of(self, call_id: str) -> bool:
+        """Whether the call ran after a pause or a question."""
+        return call_id == self._asked or call_id in self._paused.values()
 
     def forget_answered_pauses(self) -> None:
         """An unanswered pause keeps its promise: the agent may have stopped to ask the person."""

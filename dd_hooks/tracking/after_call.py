@@ -42,6 +42,8 @@ class CallChanges:
         for path, before in self._before.items():
             self._compare(path, before)
         self._compare_marked()
+        for path, change in self.by_path.items():
+            change.is_named = path in self._snapshot["named"]
         if self._call.command:
             self._follow_renames()
             self._drop_those_of_others()
@@ -87,7 +89,8 @@ class CallChanges:
             before, existed = decode(call.original.encode(errors="replace")), True
             after = call.edits[0].applied_to(before) or after
         is_binary = after is None and os.path.isfile(os.path.join(self._root, path))
-        if before != after or is_binary:
+        was_binary = before is None and existed
+        if before != after or is_binary or was_binary:
             whole = path in self._snapshot["written"] or not existed
             self.by_path[path] = Change(before, after, kinds_of_change(whole=whole, existed=existed))
 
@@ -132,7 +135,7 @@ class CallChanges:
 
     def _rename(self, path: str, origin: str, text: str | None) -> None:
         self.origins[path] = origin
-        self.by_path[path].before = text
+        self.by_path[path].before, self.by_path[path].moved_from = text, origin
         self.by_path.pop(origin, None)
 
     def _drop_those_of_others(self) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
     from dd_hooks.tracking.history import Histories
+    from dd_hooks.tracking.ledger import Ledger
     from dd_hooks.tracking.shapes import Snapshot
     from dd_hooks.tracking.workspace import Workspace
 
@@ -72,10 +73,15 @@ class Tracker:
     def end_turn(self) -> None:
         self._histories().clear()
 
+    def ledger(self) -> Ledger:
+        from dd_hooks.tracking.ledger import Ledger
+
+        return Ledger(self._workspace)
+
     def _remember(self, changes: dict[str, Change], origins: dict[str, str]) -> None:
         histories = self._histories()
         for path, change in changes.items():
-            if self._workspace.index.file_checks(path):
+            if any(check["reads_text"] for check in self._workspace.index.file_checks(path)):
                 histories.add(self._workspace.project.root, path, change, origins.get(path))
 
     def _histories(self) -> Histories:

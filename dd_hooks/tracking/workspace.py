@@ -41,9 +41,12 @@ class Workspace:
 
     @property
     def git(self) -> Git:
+        return self.git_in(self.project)
+
+    def git_in(self, project: Project) -> Git:
         from dd_hooks.state.git import Git
 
-        return Git(self.project, self.env, _SECONDS_FOR_GIT)
+        return Git(project, self.env, _SECONDS_FOR_GIT)
 
     def read_text(self, root: str, path: str) -> str | None:
         """Raises Unreadable, having told the person if a check is left unapplied."""

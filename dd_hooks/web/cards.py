@@ -13,7 +13,7 @@ from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.showing import block, clause_text, revised_by
+from dd_hooks.memory.showing import block, check_text, clause_text, revised_by
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.web.page import Page
 
@@ -25,6 +25,7 @@ class Card:
     triggers: list[tuple[str, list[str] | None]]  # each clause, and the files that it reaches if it names any
     evidence: list[tuple[Evidence, str]]
     check: str
+    meaning: str  # of the check
     disputes: list[Fields]
     findings: list[Finding]
     revises: Loaded | None
@@ -49,6 +50,7 @@ def cards(page: Page, memories: list[Loaded]) -> list[Card]:
             ],
             [(each, _state(store.root, each)) for each in memory.evidence],
             to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
+            check_text(memory.check),
             disputes_of(memory),
             [
                 finding

@@ -7,18 +7,19 @@ from pydantic import ValidationError
 from starlette.responses import Response
 
 from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.debts import obliges
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.keys import covers
 from dd_hooks.insight.explain import Situation, explain
 from dd_hooks.memory.compile.check import compile_check
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.format.messages import describe
 from dd_hooks.memory.format.toml_form import from_toml, to_toml
 from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.showing import check_text
 from dd_hooks.web.page import Page, route
 
 _MOST_HITS, _MOST_SECONDS = 200, 10
@@ -62,21 +63,24 @@ def try_check(page: Page) -> Response:
     sample = page.text("sample")
     try:
         fields = from_toml(page.text("check"))
-        check = compile_check(schema.Check.model_validate(fields.get("check", fields)))
+        source = schema.Check.model_validate(fields.get("check", fields))
+        check = compile_check(source)
         findings = in_sample(check, sample)
         trial = {"violates": bool(findings), "lines": [each.line for each in findings if each.line]}
     except ValidationError as error:
         return _render(page, check_problems=describe(error))
     except (Invalid, Undecided) as error:
         return _render(page, check_problems=str(error).splitlines())
-    return _render(page, trial=trial | _on_repository(check, page.site.repository()))
+    return _render(
+        page, trial=trial | {"meaning": check_text(source)} | _on_repository(check, page.site.repository())
+    )
 
 
 def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
-    covered = [path for path in repository.files if covers(check, path)]
+    covered = [path for path in repository.files if obliges(check, path)]
     hits: list[tuple[str, str]] = []
     deadline, looked_at = time.monotonic() + _MOST_SECONDS, 0
-    for path in covered:
+    for path in covered if check["reads_text"] else ():
         if len(hits) >= _MOST_HITS or time.monotonic() > deadline:
             break
         looked_at += 1
@@ -91,9 +95,9 @@ def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
         hits += [(f"{path}:{number}", lines[number - 1].strip()[:160]) for number in numbers[:_MOST_HITS]]
     return {
         "covered": len(covered),
-        "looked_at": looked_at,
+        "looked_at": looked_at if check["reads_text"] else len(covered),
         "hits": hits,
-        "on_files": bool(check["watched"]),
+        "on_files": bool(check["watched"] or check["touched"]),
     }
 
 

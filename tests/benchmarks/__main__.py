@@ -5,10 +5,11 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.commands import artifacts, health, ui
-from tests.benchmarks.events import client, endurance, events, rebuilds, repositories
+from tests.benchmarks.events import client, endurance, events, forms, rebuilds, repositories
 
 BENCHMARKS = {
-    each.__name__: each for each in (events, client, rebuilds, repositories, endurance, health, artifacts, ui)
+    each.__name__: each
+    for each in (events, forms, client, rebuilds, repositories, endurance, health, artifacts, ui)
 }
 
 parser = argparse.ArgumentParser()

@@ -19,7 +19,7 @@ from tests.benchmarks.measuring import (
 from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project
 from tests.client.claude import Claude, tool
-from tests.support.sandbox import cached_hook_command, on
+from tests.support.sandbox import cached_hook_command, lint_first, no_print, on
 
 COMMANDS = [
     "sed -n '1,80p' src/area0/module1.py",
@@ -192,3 +192,23 @@ def repositories(folder, options):
             f"{files:,} files: a command that may write": lambda _, run=both_events: run("make docs | head"),
         }
     table("Shell commands and the size of the repository", interleaved(cases, options.rounds // 4))
+
+
+def forms(folder, options):
+    """50 obligations, 50 protected paths and a syntax check among 1,000 memories, and a store with none."""
+    plain, box = project(folder / "plain", 1000), project(folder / "forms", 899)
+    for n in range(50):
+        box.remember(
+            f"o{n}",
+            triggers=[],
+            check=lint_first(if_changed=[f"src/area{n}/**"], unless_ran=[f"make lint{n}"]),
+        )
+        box.remember(f"p{n}", triggers=[], check={"if_touched": [f"gen{n}/**"], "say": "Generated."})
+    box.remember(
+        "m0", check=no_print(if_content=None, if_syntax="print($A)", paths=["src/area0/*.py"], when="edit")
+    )
+    cases = baselines(box)
+    for name, each in (("without the forms", plain), ("with them", box)):
+        warm(each)
+        cases |= event_cases(each, through_stdin(each), COMMANDS, name)
+    table("The forms of check", interleaved(cases, options.rounds))

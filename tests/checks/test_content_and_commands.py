@@ -164,3 +164,44 @@ def test_what_was_told_in_one_turn_is_told_again_when_it_is_introduced_in_the_ne
     agent.stop()
     agent.write("src/b.py", "print(1)\nprint(1)\n")
     assert len(agent.stop().places) == 1
+
+
+def test_a_violation_that_was_taken_out_is_still_old_after_the_person_edits(box, agent):
+    box.remember("logging", check=no_print())
+    box.write("src/a.py", "print(1)\na\nb\n")
+    agent.edit("src/a.py", "print(1)\n", "")
+    box.write("src/a.py", "a\nb\nc\n")
+    agent.edit("src/a.py", "b", "print(1)")
+    assert agent.stop().silent
+
+
+def test_a_match_that_starts_on_blank_lines_is_reported_where_its_text_is(box, agent):
+    box.remember("logging", check=no_print(if_content=r"(?m)^\s*print"))
+    agent.write("src/a.py", "a\n\n\nprint(1)\n")
+    assert agent.stop().places == ["src/a.py:4"]
+
+
+def test_too_many_matches_are_no_pass(box, agent):
+    box.remember("logging", check=no_print())
+    agent.write("src/a.py", "print(" * 50_001)
+    assert "more than 50,000 times" in agent.stop().person
+
+
+def test_a_pipeline_is_not_reported_beside_its_part(box, agent):
+    box.remember("lease", check=no_force())
+    assert agent.intend("git push --force | tail").places == ["git push --force"]
+
+
+def test_an_append_that_spells_out_its_text_is_paused(box, agent):
+    box.configure(guard="checks")
+    box.remember("logging", check=no_print(when="edit"))
+    box.write("src/a.py", "a\n")
+    heard = agent.intend("echo 'print(1)' >> src/a.py")
+    assert (heard.decision, heard.places) == ("deny", ["src/a.py:2"])
+
+
+def test_a_check_that_keeps_timing_out_is_given_up_for_the_event(box, agent):
+    box.remember("slow", check=no_print(if_content="(a|aa)+b$", examples={"violates": "ab", "passes": "a"}))
+    box.write("make.sh", f"mkdir src; for n in 1 2 3 4 5; do echo {'a' * 100}bc > src/$n; done")
+    agent.bash("sh make.sh")
+    assert agent.stop().person.count("its pattern took") == 3

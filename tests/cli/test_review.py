@@ -192,3 +192,29 @@ def test_refusals_say_what_to_type_instead(box):
     assert "knows no commit origin/main" in box.cli("check", "--base", "origin/main", code=2)
     box.configure(gaurd="traps", owner="billing")
     assert [each["remedy"] for each in box.json("health")["findings"]] == ["write it as guard"]
+
+
+def test_obligations_and_protected_paths_need_no_toml(box, tools):
+    words = ["--body", "Why", "--not-derivable", "Only we know."]
+    lint = ["--if-changed", "*.go", "--unless-ran", "make lint", "--before", "git push"]
+    assert "`git push` is paused once, unless it runs `make lint`" in box.cli(
+        "add", "--title", "Lint", *lint, *words
+    )
+    box.cli(
+        "add", "--title", "Env", "--protect", ".env*", "--on", "read", "--not-path", ".env.example", *words
+    )
+    edited = box.json("edit", "fact/env", "--enforce", "ask")["memory"]
+    assert (edited["triggers"], edited["check"]) == (
+        [],
+        {
+            "if_touched": [".env*"],
+            "on": ["read"],
+            "not_paths": [".env.example"],
+            "say": "Env",
+            "enforce": "ask",
+        },
+    )
+    assert "add unless_ran" in box.cli("add", "--title", "Half", *lint[:2], *words, code=2)
+    tools.memory_propose(
+        topic="a/b", kind="trap", title="T", body="B", not_derivable="N", check=edited["check"]
+    )

@@ -126,3 +126,20 @@ def test_a_pattern_that_times_out_is_no_pass(box):
     box.remember("slow", check=no_print(if_content="(a|aa)+b$", examples={"violates": "ab", "passes": "a"}))
     box.write("src/b.py", "a" * 100 + "bc")
     assert "gave no answer" in box.cli("check", code=2)
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("echo x >> src/a.py", ["src/a.py:4"]),
+        ("git rm -q src/a.py", ["src/a.py:1"]),
+        ("touch src/a.py", []),
+        ("echo x >> src/a.py; touch b.sql", []),
+        ("echo x >> src/a.py; echo 'dd-allow sample/pair' > NOTES", []),
+    ],
+)
+def test_files_that_change_together(box, script, expected):
+    box.remember("pair", check={"if_changed": ["src/**"], "unless_changed": ["*.sql"], "say": "Migrate."})
+    box.commit()
+    box.sh(script)
+    assert places(box, code=len(expected)) == expected

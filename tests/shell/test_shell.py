@@ -252,3 +252,9 @@ def test_the_directly_loaded_grammar_gives_the_public_ones_trees(box):
     direct = box.run([sys.executable, "-c", script], stdin=source).stdout
     public = tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language())).parse(source.encode())
     assert direct.strip() == str(public.root_node)
+
+
+@pytest.mark.parametrize("between", ["\n", " # why\n", "\n\n# why\n"])
+def test_the_lines_after_a_long_pipeline_are_commands_of_their_own(between):
+    line = understand(f"a 2>&1 | b | tail -8{between}echo c\nlint 2>&1 | d", None, "")
+    assert [command.words[0].value for command in line.commands] == ["a", "b", "tail", "echo", "lint", "d"]

@@ -70,6 +70,16 @@ def no_force(**fields):
     }
 
 
+def lint_first(**fields):
+    check = {
+        "if_changed": ["**/*.go"],
+        "unless_ran": ["make lint"],
+        "before": ["git push"],
+        "say": "Lint first.",
+    }
+    return {key: value for key, value in (check | fields).items() if value is not None}
+
+
 def between(text, opening, closing):
     return [piece.partition(closing)[0] for piece in text.split(opening)[1:]]
 
@@ -241,6 +251,13 @@ class Agent:
             return heard
         failed = self.sandbox.run(["bash", "-c", command], self.cwd).returncode
         return heard + self.send("PostToolUseFailure" if failed else "PostToolUse", **call)
+
+    def pretend(self, command, failed=False, **fields):
+        """Both events of a command that is not really run."""
+        heard, call = self.begin("Bash", command=command)
+        if heard.decision:
+            return heard
+        return heard + self.send("PostToolUseFailure" if failed else "PostToolUse", **call, **fields)
 
     def edit(self, path, old, new):
         return self._change(

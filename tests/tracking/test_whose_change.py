@@ -34,3 +34,17 @@ def test_the_hosts_own_account_of_an_edit_leaves_out_what_the_person_did_meanwhi
     box.write("src/a.py", "print(1)\nprint(2)\n")
     agent.send("PostToolUse", **call, tool_response={"originalFile": "print(1)\ntwo\n"})
     assert agent.stop().places == ["src/a.py:2"]
+
+
+def test_an_edit_that_failed_changed_nothing(box, agent):
+    _, call = agent.begin("Edit", file_path="src/a.py", old_string="two", new_string="2")
+    box.write("src/a.py", "print(1)\n")
+    agent.send("PostToolUseFailure", **call)
+    assert agent.stop().silent
+
+
+def test_a_command_that_the_host_moved_to_the_background_is_not_judged_half_done(box, agent):
+    _, call = agent.begin("Bash", command="sh /dev/null")
+    box.write("src/a.py", "print(1)\n")
+    agent.send("PostToolUse", **call, tool_response={"backgroundTaskId": "b1"})
+    assert agent.stop().silent

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 
 class Command(Form):
-    def needles(self, check: Check) -> list[str]:
-        return (check["if_command"]["needles"] if check["if_command"] else []) or [""]
+    def prepare(self, check: Check) -> None:
+        if check["if_command"]:
+            check["needles"] = check["if_command"]["needles"] or [""]
 
     def in_call(self, check: Check, planned: PlannedCall) -> list[Finding]:
         return [Finding(check, command) for command in _offending_commands(check, planned.command_texts())]

@@ -2,42 +2,36 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.blame import blamed
-from dd_hooks.checks.form import Finding, Form
-from dd_hooks.checks.patterns import Undecided, spans
-from dd_hooks.checks.violations import violations_at
+from dd_hooks.checks.patterns import spans
+from dd_hooks.checks.text_form import TextForm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.violations import Violation
-    from dd_hooks.engine.compiled import Check, Glob
+    from collections.abc import Iterable
 
-MOST_MATCHES = 50_000
+    from dd_hooks.engine.compiled import Check
 
 
-class Content(Form):
-    def watched(self, check: Check) -> list[Glob]:
-        return check["paths"]
+class Content(TextForm):
+    def matches(self, check: Check, text: str, path: str) -> Iterable[tuple[int, int]]:
+        found: Iterable[tuple[int, int]] = spans(check["if_content"], text) if check["if_content"] else ()
+        if not check["skip"]:
+            return found
+        from dd_hooks.checks.languages import language_of
 
-    def in_file(self, check: Check, file: ChangedFile) -> list[Finding]:
-        changes = [change for change in file.changes if any(kind in check["on"] for kind in change.kinds)]
-        introduced = blamed(lambda text: self._violations(check, text), changes, file.current)
-        return [Finding(check, each.line, file.path, each.number) for each in introduced]
+        found, language = list(found), language_of(path) if path else check["language"]
+        if not (found and language):
+            return found
+        from dd_hooks.checks.syntax_trees import regions_at
 
-    def in_sample(self, check: Check, sample: str) -> list[Finding]:
-        violations = self._violations(check, sample.replace("\r\n", "\n"))
-        return [Finding(check, each.line, line=each.number) for each in violations]
-
-    def _violations(self, check: Check, text: str) -> list[Violation]:
-        found = []
-        for span in spans(check["if_content"], text) if check["if_content"] else ():
-            found.append(span)
-            if len(found) > MOST_MATCHES:
-                raise Undecided(f"its pattern matched more than {MOST_MATCHES:,} times")
-        if not found or (check["unless_content"] and any(spans(check["unless_content"], text))):
-            return []
-        return violations_at(text, found)
+        # `^\s*print` starts on the white space before what it means.
+        starts = [
+            end - len(text[start:end].lstrip()) if text[start:end].strip() else start for start, end in found
+        ]
+        regions = regions_at(text, language, starts)
+        return [
+            span for span, start in zip(found, starts, strict=True) if regions[start] not in check["skip"]
+        ]
 
 
 FORM = Content()

@@ -35,6 +35,7 @@ class Outbox:
     ) -> None:
         self._agent, self._record, self._index, self._root = agent, agent.record, index, root
         self._log, self._notices, self._counts_bytes = log, notices, counts_bytes
+        self.reported: list[str] = []  # the memories whose reports have gone out
         self.limit = min(index.header["settings"]["delivery_limit"], HOST_LIMIT)
 
     def measure(self, text: str) -> int:
@@ -53,19 +54,33 @@ class Outbox:
         """Deny the call, but only if that is on record: otherwise its retry would be denied too."""
         text = self._send(reports, matches, _PAUSE, "paused")
         self._record.note_pause(identity)
-        if not self._agent.save():
-            return Answer(text.removesuffix(_PAUSE).rstrip())
         answer = Answer(decision="deny", reason=text)
         answer.summary = _PAUSED
+        self._agent.save()
+        return self.if_on_record(answer)
+
+    def ask(self, call_id: str, reports: list[Report], matches: list[Match]) -> Answer:
+        text = self._send(reports, matches, "", "paused")
+        self._record.note_asked(call_id)
+        lines = "\n".join(report.text for report in reports)
+        return Answer(
+            text, "ask", f"dd-hooks: this call goes against a project memory.\n{lines}"[: self.limit // 4]
+        )
+
+    def if_on_record(self, answer: Answer) -> Answer:
+        """With state that cannot be written, nothing is held up: it would be held up again, for ever."""
+        if self._agent.failure and answer.decision == "deny":
+            return Answer(answer.reason.removesuffix(_PAUSE).rstrip())
+        if self._agent.failure and answer.decision == "continue":
+            self._notices.say(answer.context.partition("\n\n")[0])
+            return Answer()
         return answer
 
     def continue_turn(self, reports: list[Report]) -> Answer:
         """Keep the turn from ending, but only if that is on record: otherwise it might never end."""
         text = self._send(reports, [], _FINAL_ANSWER, "reported")
-        if self._agent.save():
-            return Answer(text, "continue")
-        self._notices.say(text.partition("\n\n")[0])
-        return Answer()
+        self._agent.save()
+        return self.if_on_record(Answer(text, "continue"))
 
     def _send(
         self, reports: list[Report], matches: list[Match], closing: str, outcome: Outcome, unsent: str = ""
@@ -97,7 +112,9 @@ class Outbox:
         return page.text()
 
     def _note_sent(self, report: Report, outcome: Outcome) -> None:
-        self._record.note_heard(report.subject)
+        self.reported += report.memories
+        if report.subject:
+            self._record.note_heard(report.subject)
         for key, line in report.told:
             self._record.note_told(key, line)
         place = {"path": report.path} if report.path else {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.render import check_line, file_report
+from dd_hooks.engine.render import file_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,8 @@ _MOST_LINES_NAMED = 10
 
 class Report:
     def __init__(self, text: str, subject: str, findings: list[Finding]) -> None:
-        self.text, self.subject, self.path = text, subject, findings[0].path
+        """`subject` is what the cap counts; empty for a report outside the cap."""
+        self.text, self.subject, self.findings, self.path = text, subject, findings, findings[0].path
         self.memories = list(dict.fromkeys(finding.check["memory"] for finding in findings))
         self.told: list[tuple[str, str]] = []
 
@@ -29,8 +30,11 @@ class Reporter:
         self._record, self._notices, self._root = record, notices, root
         self._room, self._measure = room, measure
 
-    def reports(self, findings: list[Finding]) -> list[Report]:
-        """One for each command and each file, unless the agent has heard enough of it."""
+    def reports(self, findings: list[Finding], *, holds_turn: bool = False) -> list[Report]:
+        """One for each call and file, unless the agent has heard enough of it.
+
+        A firm check is outside that cap, except where its report would keep a turn from ending.
+        """
         by_path: dict[str, list[Finding]] = {}
         reports = []
         for finding in findings:
@@ -38,7 +42,7 @@ class Reporter:
                 by_path.setdefault(finding.path, []).append(finding)
             else:
                 reports.append(self._on_call(finding))
-        reports += [self._on_file(path, group) for path, group in by_path.items()]
+        reports += [self._on_file(path, group, holds_turn) for path, group in by_path.items()]
         return list(filter(None, reports))
 
     def untold(self, findings: list[Finding]) -> list[Finding]:
@@ -71,9 +75,15 @@ class Reporter:
             line = f"{why}: {group[0].path}:{', '.join(numbers)}: {group[0].check['say']}"
             self._notices.once(line, "".join(part for finding in group for part in self._mark(finding)))
 
+    def tell_of_waivers(self, findings: list[Finding]) -> None:
+        for each in findings:
+            self._notices.once(f'the agent waived "{each.check["title"]}" at {each.place}: {each.text[:200]}')
+
     def _on_call(self, finding: Finding) -> Report | None:
         subject = digest(finding.check["memory"], *finding.text.split())
-        text = check_line(finding.place, finding.check["say"])
+        text = finding.report
+        if finding.is_firm or finding.is_debt:
+            return Report(text, "", [finding])
         if self._record.may_hear(subject):
             return Report(text, subject, [finding])
         self._notices.once(
@@ -81,14 +91,17 @@ class Reporter:
         )
         return None
 
-    def _on_file(self, path: str, findings: list[Finding]) -> Report | None:
-        subject = digest(self._root, path)
-        if not self._record.may_hear(subject):
-            self.tell_person(findings, "not sent, as the agent has heard of this file twice")
+    def _on_file(self, path: str, findings: list[Finding], holds_turn: bool) -> Report | None:
+        capped = [finding for finding in findings if holds_turn or not finding.is_firm]
+        subject = digest(self._root, path) if capped else ""
+        if capped and not self._record.may_hear(subject):
+            self.tell_person(capped, "not sent, as the agent has heard of this file twice")
+            findings = [] if holds_turn else [finding for finding in findings if finding.is_firm]
+        if not findings:
             return None
-        places = [(finding.line, finding.check["say"]) for finding in findings]
+        places = [(finding.line, _words(finding)) for finding in findings]
         report = Report(file_report(path, places, self._room, self._measure), subject, findings)
-        report.told = list(map(self._mark, findings))
+        report.told = [self._mark(finding) for finding in findings if not finding.is_waiver]
         return report
 
     def _key(self, finding: Finding) -> str:
@@ -96,3 +109,7 @@ class Reporter:
 
     def _mark(self, finding: Finding) -> tuple[str, str]:
         return self._key(finding), digest(finding.text[:1000])
+
+
+def _words(finding: Finding) -> str:
+    return f"This adds a waiver of: {finding.check['say']}" if finding.is_waiver else finding.check["say"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.actions import Action
+from dd_hooks.engine.keys import OBLIGATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +24,12 @@ def handle(context: Context) -> Answer:
 
         SddReminder(context.project, context.agent).note_call(call)
     changes = context.tracker().after_call(call, context.event.cwd)
+    if context.index.has(OBLIGATIONS):
+        with context.tracker().ledger() as ledger:
+            ledger.after_call(call, changes)
     if not changes:
         return context.outbox.inform([], [])
-    reports = [] if context.record.was_retry(call.id) else _reports(context, changes)
+    reports = _reports(context, changes)
     matches = context.index.matches(_actions(changes)) if call.command else []
     return context.outbox.inform(reports, matches)
 
@@ -35,7 +39,12 @@ def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
     from dd_hooks.checks.judge import speaks_at_once
 
     files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
-    findings = context.judge().files(files, speaks_at_once)
+    judge = context.judge()
+    if waivers := judge.waivers(files):
+        context.reporter().tell_of_waivers(waivers)
+    if context.record.was_warned_of(context.event.call.id):
+        return []
+    findings = judge.files(files, speaks_at_once) + [each for each in waivers if each.is_firm]
     return context.reporter().reports(findings) if findings else []
 
 

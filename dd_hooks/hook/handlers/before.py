@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS
+from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, OBLIGATIONS, TOUCH_CHECKS
 from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.hosts.event import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from dd_hooks.checks.form import Finding
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.actions import Action
+    from dd_hooks.engine.clauses import Match
     from dd_hooks.hook.context import Context
-    from dd_hooks.hook.delivery.reports import Report
     from dd_hooks.shell.model import Line
     from dd_hooks.state.index import Index
     from dd_hooks.state.record import Record
@@ -20,7 +21,7 @@ _DEEDS = ("edit", "write", "run")
 
 
 def handle(context: Context) -> Answer:
-    event, index, record = context.event, context.index, context.record
+    event, index = context.event, context.index
     call = event.call
     line = _follow(context) if call.command else None
     if line:
@@ -30,26 +31,61 @@ def handle(context: Context) -> Answer:
     else:
         actions = tool_actions(context.project, call, event.cwd)
     matches = index.matches(actions)
-    if not (line or call.edits):
+    if not (line or call.edits or index.has(TOUCH_CHECKS)):
         return context.outbox.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
 
     planned = PlannedCall(context.project, event.cwd, call, line)
-    is_retry = record.claim_retry(call.identity, call.id)
-    guard = "off" if is_retry or context.agent.failure else context.settings["guard"]
-    reports = [] if is_retry else _reports(context, planned, is_guarded=guard != "off")
-    if (reports and guard != "off") or (guard == "traps" and _fires_new_trap(index, record, actions)):
-        return context.outbox.pause(call.identity, reports, matches)
-
+    if index.has(OBLIGATIONS) and (line or call.edits):
+        answer = _answer_with_debts(context, planned, actions, matches)
+    else:
+        answer = _answer(context, planned, actions, matches)
+    if answer.decision == "deny":
+        return answer
     if planned.may_write():
         context.tracker().before_call(planned)
-    answer = context.outbox.inform(reports, matches)
     if not context.settings["auto_accept"] and (planned.may_write() or (line and line.at_risk)):
         from dd_hooks.hook.consent import question
 
         if text := question(planned, index):
-            return Answer(answer.context, "ask", text)
+            return Answer(answer.context, "ask", f"{text}\n{answer.reason}".strip())
     return answer
+
+
+def _answer_with_debts(
+    context: Context, planned: PlannedCall, actions: list[Action], matches: list[Match]
+) -> Answer:
+    with context.tracker().ledger() as ledger:
+        ledger.note_start()
+        planned.debts = ledger.debts(context.project)
+        answer = _answer(context, planned, actions, matches)
+        for memory in context.outbox.reported:
+            planned.debts.note_raised(memory)
+        if answer.decision != "deny":
+            ledger.before_call(planned)
+    return context.outbox.if_on_record(answer)
+
+
+def _answer(context: Context, planned: PlannedCall, actions: list[Action], matches: list[Match]) -> Answer:
+    call, outbox = planned.call, context.outbox
+    is_retry = context.record.claim_retry(call.identity, call.id)
+    guard = "off" if is_retry or context.agent.failure else context.settings["guard"]
+    findings = _findings(context, planned, is_guarded=guard != "off")
+    if is_retry:  # it was promised a way through, unless a debt has arisen since or a person must decide
+        findings = [each for each in findings if each.is_debt or each.check["enforce"] == "ask"]
+    if guard == "traps" and _fires_new_trap(context.index, context.record, actions):
+        return outbox.pause(call.identity, context.reporter().reports(findings), matches)
+    if not findings:
+        return outbox.inform([], matches)
+    from dd_hooks.hook.enforcement import strictest
+
+    reports = context.reporter().reports(findings)
+    enforcement = strictest(
+        [each for report in reports for each in report.findings], is_guarded=guard != "off"
+    )
+    if enforcement == "pause":
+        return outbox.pause(call.identity, reports, matches)
+    return outbox.ask(call.id, reports, matches) if enforcement == "ask" else outbox.inform(reports, matches)
 
 
 def _follow(context: Context) -> Line | None:
@@ -72,16 +108,28 @@ def _follow(context: Context) -> Line | None:
     return line
 
 
-def _reports(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Report]:
-    if not context.index.has(COMMAND_CHECKS, FILE_CHECKS):
+def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
+    if not context.index.has(COMMAND_CHECKS, FILE_CHECKS, TOUCH_CHECKS):
         return []
-    from dd_hooks.checks.judge import speaks_at_once
+    from dd_hooks.hook.enforcement import findings_before, publishes
 
-    judge = context.judge()
-    findings = judge.call(planned)
-    if is_guarded:
-        findings += judge.outcome(planned, speaks_at_once)
-    return context.reporter().reports(findings) if findings else []
+    findings = findings_before(context.judge(), planned, is_guarded=is_guarded)
+    if is_guarded and planned.line and context.index.has(FILE_CHECKS) and publishes(planned.line):
+        findings += _about_to_be_published(context, planned)
+    return findings
+
+
+def _about_to_be_published(context: Context, planned: PlannedCall) -> list[Finding]:
+    """What the end of the turn would report. A file that the line itself changes may be mended by it."""
+    judge, rewritten = context.judge(), planned.edits_by_path()
+    files = context.tracker().changed_files().get(context.project.root, [])
+    standing = judge.files([file for file in files if file.path not in rewritten])
+    on_this_line = judge.outcome(planned, lambda check: not check["at_once"])
+    return [
+        each
+        for each in context.reporter().untold(standing + on_this_line)
+        if each.check["enforce"] != "report"
+    ]
 
 
 def _fires_new_trap(index: Index, record: Record, actions: list[Action]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.hook.actions.prompt import prompt_actions
 
 TYPE_CHECKING = False
@@ -14,9 +15,15 @@ def handle(context: Context) -> Answer:
     event = context.event
     if event.is_notice:
         context.tracker().end_calls(event.prompt)
+        if context.index.has(OBLIGATIONS) and event.task_ending in ("completed", "failed"):
+            with context.tracker().ledger() as ledger:
+                ledger.after_background_call(event.prompt, failed=event.task_ending == "failed")
         return context.outbox.inform([], [])
     context.tracker().end_calls()
     context.agent.probe()
+    if context.index.has(OBLIGATIONS):
+        with context.tracker().ledger() as ledger:
+            ledger.note_start()
     context.record.forget_answered_pauses()
     if context.wants_lessons:
         from dd_hooks.hook.lessons import sign_in_prompt

@@ -25,7 +25,7 @@ _MOMENTS: dict[str, Moment] = {
 # All that is read of an event that can be sent to the MCP server.
 PAYLOAD_FIELDS = (
     *("hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "prompt"),
-    *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms"),
+    *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms", "error", "is_interrupt"),
 )
 
 
@@ -40,6 +40,8 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     event.started_in = env.get("CLAUDE_PROJECT_DIR") or event.cwd
     event.attended = not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
     event.is_notice = event.prompt.lstrip().startswith("<task-notification>")
+    if event.is_notice:
+        event.task_ending = event.prompt.partition("<status>")[2].partition("</status>")[0]
     if event.moment in ("before", "after"):
         event.call = read_call(payload)
         event.call.failed = event.name == "PostToolUseFailure"
@@ -53,6 +55,7 @@ def read_call(payload: Fields) -> Call:
         call.reads = [text(arguments, "file_path", required=True)]
     elif call.tool in ("Grep", "Glob"):
         call.search = (text(arguments, "pattern"), text(arguments, "path"))
+        call.search_shows_text = call.tool == "Grep"
         if call.tool == "Glob":
             call.search = glob_search(*call.search)
     elif call.tool in ("Bash", "PowerShell"):
@@ -60,6 +63,7 @@ def read_call(payload: Fields) -> Call:
         call.powershell = call.tool == "PowerShell"
         call.background = arguments.get("run_in_background") is True
         call.task = text(response, "backgroundTaskId")
+        call.interrupted = _was_cut_short(payload)
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
@@ -68,6 +72,14 @@ def read_call(payload: Fields) -> Call:
     if isinstance(duration := payload.get("duration_ms"), int):
         call.milliseconds = duration
     return call
+
+
+def _was_cut_short(payload: Fields) -> bool:
+    """A command that ran to its end and failed has an error that starts with its exit code."""
+    if True in (payload.get("is_interrupt"), part(payload, "tool_response").get("interrupted")):
+        return True
+    error = str(payload.get("error") or "Exit code").removeprefix("Error: ")
+    return not error.startswith("Exit code") or "Command timed out" in error[:100]
 
 
 def _file_edit(tool: str, arguments: Fields) -> FileEdit:

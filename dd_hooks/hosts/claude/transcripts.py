@@ -31,6 +31,7 @@ def payloads(path: Path, project: Project) -> Iterator[Payload]:
     calls: dict[str, Payload] = {}
     for entry in _entries(path, project):
         common = {"session_id": path.stem, "cwd": entry["cwd"], "agent_id": str(entry.get("agentId") or "")}
+        common["timestamp"] = str(entry.get("timestamp") or "")
         message = part(entry, "message")
         content = message.get("content")
         blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
@@ -58,7 +59,9 @@ def _from_user(
     for block in blocks:
         call = calls.pop(str(block.get("tool_use_id")), None)
         if call and not str(block.get("content")).startswith("<tool_use_error>"):
-            response = {"tool_response": entry.get("toolUseResult")}
+            response = {"tool_response": entry.get("toolUseResult"), "timestamp": common["timestamp"]}
+            if block.get("is_error"):
+                response["error"] = block.get("content")
             yield {**call, **response, "hook_event_name": "PreToolUse"}
             yield {
                 **call,

@@ -6,6 +6,7 @@ from dd_hooks.engine.call import FileEdit
 from dd_hooks.hosts.claude import events as claude
 from dd_hooks.hosts.event import Answer
 from dd_hooks.hosts.payload import part, text
+from dd_hooks.state.files import last_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _FILE_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
+_TAIL = 256 * 1024
 _MOVE = "*** Move to: "
 
 
@@ -26,7 +28,17 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     event.counts_bytes = event.cwd_wanders = True
     if event.call.tool == "apply_patch":
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))
+    if event.moment == "after" and event.call.command:
+        event.call.failed = _has_failed(text(payload, "transcript_path"), event.call.id)
     return event
+
+
+def _has_failed(transcript: str, call_id: str) -> bool:
+    """The payload has a command's output but not its status, which the end of the transcript has."""
+    _, found, item = last_bytes(transcript, _TAIL).rpartition(
+        f'"CommandExecution","id":"{call_id}"'.encode(errors="replace")
+    )
+    return bool(found) and b'"status":"failed"' in item.partition(b"\n")[0]
 
 
 def patch_edits(patch: str) -> list[FileEdit]:
@@ -43,6 +55,10 @@ def _file_edit(header: str, lines: list[str]) -> FileEdit:
     path, moved_from = header.partition(": ")[2].strip(), ""
     if header.startswith("*** Add"):
         return FileEdit(path, content="".join(line[1:] + "\n" for line in lines if line.startswith("+")))
+    if header.startswith("*** Delete"):
+        edit = FileEdit(path)
+        edit.deletes = True
+        return edit
     if lines and lines[0].startswith(_MOVE):
         path, moved_from = lines.pop(0).removeprefix(_MOVE).strip(), path
     hunks = [hunk.split("\n")[1:] for hunk in "\n".join(["", *lines]).rstrip("\n").split("\n@@")]

@@ -48,6 +48,7 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.reads = [name for name in names if isinstance(name, str)]
     elif call.tool in ("glob", "grep_search", "list_directory"):
         call.search = (text(arguments, "pattern"), folder)
+        call.search_shows_text = call.tool == "grep_search"
         call.search = glob_search(*call.search) if call.tool == "glob" else call.search
     elif call.tool == "write_file":
         call.edits = [FileEdit(path, content=text(arguments, "content"))]
@@ -59,7 +60,12 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.background, call.powershell = arguments.get("is_background") is True, os.name == "nt"
     else:
         call.result = response.get("llmContent")
-    call.failed = bool(response.get("error"))
+    said = str(response.get("llmContent")) if call.command else ""
+    call.interrupted = (
+        "Command was cancelled" in said[:200] or "Command was automatically cancelled" in said[:200]
+    )
+    exit_code = said[-300:].rpartition("\nExit Code: ")[2] if "\nExit Code: " in said[-300:] else "0"
+    call.failed = bool(response.get("error")) or not exit_code.startswith("0")
     return call
 
 

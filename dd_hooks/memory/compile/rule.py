@@ -34,16 +34,21 @@ def compile_keywords(phrases: list[str]) -> list[compiled.Keyword]:
     return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
 
 
+def compile_phrases(texts: list[str]) -> list[compiled.Phrase]:
+    phrases: list[compiled.Phrase] = []
+    for text in texts:
+        words = [word.strip("\"'") for word in text.split()]
+        plain = [word for word in words if not is_flag(word)]
+        phrases.append({"text": text, "words": plain, "flags": list(filter(is_flag, words))})
+    return phrases
+
+
 def _clause(clause: schema.Clause, field: str, budget: GlobBudget) -> compiled.Clause:
-    commands = [[word.strip("\"'") for word in phrase.split()] for phrase in clause.commands]
     return {
         "on": list(clause.on),
         "paths": _globs(clause.paths, f"{field}.paths", budget),
         "symbols": [symbol.strip() for symbol in clause.symbols],
-        "commands": [
-            {"words": [w for w in words if not is_flag(w)], "flags": list(filter(is_flag, words))}
-            for words in commands
-        ],
+        "commands": compile_phrases(clause.commands),
         "keywords": compile_keywords(clause.keywords),
         "not_keywords": compile_keywords(clause.not_),
         "not_paths": _globs(clause.not_paths, f"{field}.not_paths", budget),

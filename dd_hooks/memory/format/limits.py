@@ -42,7 +42,7 @@ def over_limits(memory: Memory) -> list[Problem]:
                 continue
             if len(value) > (most := 16 if name in ("keywords", "not_") else 12):
                 found.append(Problem(f"has {len(value)} entries", f"keep at most {most}", field))
-            longest = 200 if name.endswith("paths") else 100
+            longest = 200 if name.endswith(("paths", "_changed", "_touched")) else 100
             is_too_long = any(isinstance(entry, str) and len(entry) > longest for entry in value)
             if is_too_long and not isinstance(model, Examples):
                 found.append(Problem(f"has an entry over {longest} characters", "shorten it", field))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -12,11 +13,13 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     model_validator,
 )
 
 from dd_hooks.engine import compiled
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.format import check_forms
 from dd_hooks.memory.format.messages import describe
 
 Actor = Literal["person", "agent"]
@@ -127,32 +130,36 @@ class Examples(Model):
 
 
 class Check(Model):
-    """A violation is a match of the `if_` pattern with none of `unless_`. Patterns are JavaScript regexes."""
+    """One if_ key. if_content, if_command (JavaScript regexes) and if_syntax need `on` and `examples`."""
 
-    on: Annotated[list[Annotated[Literal["edit", "write", "run"], AnyCase]], Listed]
+    on: Annotated[list[Annotated[Literal["read", "edit", "write", "delete", "run"], AnyCase]], Listed] = []
     paths: Texts = []
+    not_paths: Texts = []
     if_content: str = ""
+    if_syntax: str = Field("", description="An ast-grep pattern")
     unless_content: str = ""
+    skip: Annotated[list[Annotated[Literal["comments", "strings"], AnyCase]], Listed] = []
+    language: Annotated[str, AnyCase] = ""
     if_command: str = ""
     unless_command: str = ""
+    if_changed: Texts = Field([], description="Globs whose change calls for unless_ran or unless_changed")
+    unless_ran: Texts = []
+    unless_changed: Texts = []
+    before: Texts = Field([], description="Commands that wait for that, such as 'git push'")
+    if_touched: Texts = Field([], description="Protected globs")
     when: Annotated[Literal["turn", "edit", "run"] | None, AnyCase] = None
+    enforce: Annotated[Literal["report", "pause", "ask"] | None, AnyCase] = None
     say: Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
-    examples: Examples
+    examples: Examples | None = None
 
     @property
-    def forms(self) -> list[str]:
-        """The modules of `checks.forms` that apply it."""
-        applies = {"content": bool(set(self.on) - {"run"}), "command": "run" in self.on}
-        return [form for form in applies if applies[form]]
+    def given(self) -> Fields:
+        return {name: value for name, value in self.__dict__.items() if value}
 
     @model_validator(mode="after")
-    def _has_its_pattern(self) -> Self:
-        if not self.on:
-            raise ValueError(Problem("`on` is empty", "name edit, write or run"))
-        if "run" in self.on and not self.if_command:
-            raise ValueError(f"a check on run needs if_command{self._strays()}")
-        if set(self.on) - {"run"} and not self.if_content:
-            raise ValueError(f"a check on edit or write needs if_content{self._strays()}")
+    def _has_one_form(self) -> Self:
+        for fault in check_forms.faults(self.given):
+            raise ValueError(replace(fault, remedy=fault.remedy + self._strays()))
         return self
 
 
@@ -211,7 +218,7 @@ class Memory(Model):
         return self.status in LIVE
 
     @model_validator(mode="after")
-    def _keeps_the_rules(self) -> Self:
+    def _keeps_the_rules(self, info: ValidationInfo) -> Self:
         if len(self.body) > LONGEST_BODY and not self.review.migrated:
             raise ValueError(
                 Problem(f"has {len(self.body):,} characters", f"shorten it to {LONGEST_BODY:,}", "body")
@@ -223,15 +230,20 @@ class Memory(Model):
                     field="not_derivable",
                 )
             )
-        if self.live and not self.triggers:
+        speaks_by_itself = self.check and (self.check.if_changed or self.check.if_touched)
+        if self.live and not (self.triggers or speaks_by_itself or info.context):
             raise ValueError(
                 Problem("a live memory needs at least one, or it would never be delivered", field="triggers")
             )
         return self
 
 
-def validate(fields: dict[str, Any]) -> Memory:
+def validate(fields: Fields, *, without_check: bool = False) -> Memory:
     try:
-        return Memory.model_validate(fields)
+        if not without_check:
+            return Memory.model_validate(fields)
+        check = fields.get("check")
+        needs_no_trigger = isinstance(check, dict) and check.keys() & {"if_changed", "if_touched"}
+        return Memory.model_validate({**fields, "check": None}, context=needs_no_trigger)
     except ValidationError as error:
         raise Invalid(*describe(error)) from None

@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 
+from dd_hooks.checks.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.config import read_config
-from dd_hooks.memory.format.schema import Condition
+from dd_hooks.memory.format.schema import LIVE, Condition
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.loading import Loaded, load_file
@@ -42,6 +43,8 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     repository = Repository(store.project, env, progress)
     findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(live, repository)]
     findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
+    topics = {each.memory.topic for each in memories.values() if each.memory.status in ("candidate", *LIVE)}
+    findings += _stray_waivers(repository, topics)
     return sorted(findings, key=lambda finding: (finding.level, finding.file))
 
 
@@ -111,6 +114,15 @@ def _has_changed(path: str, loaded: Loaded, repository: Repository) -> bool:
     except ValueError:
         return False
     return os.path.getmtime(full) > updated.replace(tzinfo=updated.tzinfo or UTC).timestamp()
+
+
+def _stray_waivers(repository: Repository, topics: set[str]) -> Iterator[Finding]:
+    for path, number, line in repository.lines_with(MARK):
+        for topic in topics_in(line):
+            if topic not in topics and not path.endswith((".md", ".rst")):  # there, it is being explained
+                problem = f"line {number} waives {topic}, which is the topic of no memory"
+                remedy = "correct the topic, or remove the waiver"
+                yield Finding("unknown_waiver", "warning", path, "", "", "", topic, problem, remedy)
 
 
 def _shared_topics(live: list[Loaded]) -> Iterator[Finding]:

@@ -8,8 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from dd_hooks.checks.languages import language_of
 from dd_hooks.engine.compiled import Clause, Glob
 from dd_hooks.engine.globs import EVERY_FILE, excludes, matches_any
+from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.memory.compile.globs import compile_globs
 from dd_hooks.memory.format import schema
@@ -17,6 +19,7 @@ from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.repository import Repository
 
+_NOT_CODE = frozenset(".md .txt .rst .png .jpg .gif .svg .ico .lock .csv .snap".split())
 _BROAD_SHARE = 0.5
 _FEWEST_FILES_TO_JUDGE = 20  # in a smaller project, any folder is much of it
 _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file change update use make".split())
@@ -25,7 +28,7 @@ _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file ch
 def all_globs(loaded: Loaded) -> list[Glob]:
     check = loaded.rule["check"]
     return [glob for clause in loaded.rule["clauses"] for glob in clause["paths"]] + (
-        check["paths"] if check else []
+        check["paths"] + check["unless_changed"] if check else []
     )
 
 
@@ -70,9 +73,38 @@ class _Review:
                         "use a phrase that is particular to this",
                     )
                     yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
-        if loaded.rule["check"] and (check := loaded.memory.check):
+        if loaded.rule["check"]:
+            yield from self._of_check(loaded)
+
+    def _of_check(self, loaded: Loaded) -> Iterator[Finding]:
+        if check := loaded.memory.check:
             for glob in check.paths:
                 yield from self._dead_glob(loaded, "check.paths", glob, check.on)
+            for name in ("if_changed", "unless_changed", "if_touched"):
+                for glob in getattr(check, name):
+                    if name != "if_touched" or not self._repository.would_ignore(compile_globs([glob])):
+                        yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
+            if check.skip or check.if_syntax:
+                yield from self._without_grammar(loaded, check)
+
+    def _without_grammar(self, loaded: Loaded, check: schema.Check) -> Iterator[Finding]:
+        globs, excluded = compile_globs(check.paths or ["**"]), compile_globs(check.not_paths)
+        files = [
+            path
+            for glob in globs
+            for path in self._reach.get(glob["text"], ())
+            if not excludes(excluded, path)
+        ]
+        named = {posixpath.splitext(glob["text"])[1] for glob in globs}
+        reached = {posixpath.splitext(path)[1].lower() for path in files} - _NOT_CODE
+        extensions = sorted(each for each in named | reached if each[1:].isalnum() and not language_of(each))
+        if extensions:
+            field, effect = (
+                ("skip", "nothing is skipped") if check.skip else ("if_syntax", "nothing is checked")
+            )
+            problem = f"there is no grammar for {some_of(extensions)}, so {effect} there"
+            remedy = "narrow check.paths, or add check.not_paths"
+            yield Finding.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
 
     def _dead_glob(self, loaded: Loaded, field: str, source: str, events: Sequence[str]) -> Iterator[Finding]:
         globs, root = compile_globs([source]), self._repository.root

@@ -1,0 +1,96 @@
+"""Questions for ast-grep. Importing it costs a Python start, so callers first see that a file could match."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+
+from ast_grep_py import Pattern, SgNode, SgRoot
+
+from dd_hooks.checks.patterns import Undecided
+
+_LONGEST = 1_000_000  # parsing cannot be interrupted
+_CODE_IN_A_STRING = ("interpolat", "substitution")
+_STRINGS = ("string", "heredoc", "quote_scalar", "block_scalar", "text_block", "char_literal", "rune_literal")
+# By itself, Go's `fmt.Println(x)` reads as a conversion, and C's `f(x)` as a declaration.
+_AROUND_A_STATEMENT = {
+    "go": ("func _() {\n", "\n}"),
+    "c": ("void _() {\n", ";\n}"),
+    "cpp": ("void _() {\n", ";\n}"),
+}
+
+
+def _parse(text: str, language: str) -> SgNode:
+    if len(text) > _LONGEST:
+        raise Undecided(f"it has more than {_LONGEST:,} characters to parse")
+    return SgRoot(text.encode(errors="replace").decode(), language).root()
+
+
+def _span(node: SgNode) -> tuple[int, int]:
+    place = node.range()
+    return place.start.index, place.end.index
+
+
+def regions_at(text: str, language: str, positions: list[int]) -> dict[int, str]:
+    """For each position: comments, strings or code."""
+    regions = dict.fromkeys(positions, "code")
+    pending = [(_parse(text, language), sorted(regions))]
+    while pending:
+        node, inside = pending.pop()
+        if region := _region_of(node):
+            regions.update(dict.fromkeys(inside, region))
+        for child in node.named_children() if region != "comments" else ():
+            start, end = _span(child)
+            if in_child := inside[bisect_left(inside, start) : bisect_left(inside, end)]:
+                pending.append((child, in_child))
+    return regions
+
+
+def _region_of(node: SgNode) -> str:
+    """Empty for a node that is whatever is around it."""
+    kind = node.kind()
+    if "comment" in kind:
+        return "comments"
+    if any(part in kind for part in _STRINGS) and kind not in ("string_scalar", "heredoc_redirect"):
+        return "strings"
+    return "code" if any(part in kind for part in _CODE_IN_A_STRING) else ""
+
+
+def find_pattern(text: str, language: str, pattern: str) -> list[tuple[int, int]]:
+    return sorted(map(_span, _search(_parse(text, language), language, pattern) or []))
+
+
+def is_pattern(pattern: str, language: str) -> bool:
+    return _search(_parse("", language), language, pattern) is not None
+
+
+def _search(root: SgNode, language: str, pattern: str) -> list[SgNode] | None:
+    """None if the pattern is not one piece of code in this language."""
+    try:
+        if kind := _kind_in_a_function(language, pattern):
+            opening, closing = _AROUND_A_STATEMENT[language]
+            wrapped: Pattern = {
+                "context": opening + pattern + closing,
+                "selector": kind,
+                "strictness": "smart",
+            }
+            return root.find_all(pattern=wrapped)
+        return root.find_all(pattern=pattern)
+    except RuntimeError:
+        return None
+
+
+def _kind_in_a_function(language: str, pattern: str) -> str:
+    """The kind of the innermost node that the pattern makes as a statement."""
+    if language not in _AROUND_A_STATEMENT:
+        return ""
+    opening, closing = _AROUND_A_STATEMENT[language]
+    root = _parse(opening + pattern.replace("$", "_") + closing, language)
+    if root.find(kind="ERROR"):
+        return ""
+    wanted, kind, pending = (len(opening), len(opening + pattern)), "", [root]
+    while pending:
+        node = pending.pop()
+        if _span(node) == wanted:
+            kind = node.kind()
+        pending += node.named_children()
+    return kind

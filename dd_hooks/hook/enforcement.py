@@ -1,0 +1,43 @@
+"""What a call's findings lead to: a report beside its result, a pause, or a question to the person."""
+
+from __future__ import annotations
+
+from dd_hooks.checks.judge import speaks_at_once, stops_calls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.form import Finding
+    from dd_hooks.checks.judge import Judge
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.compiled import Enforcement, Phrase
+    from dd_hooks.shell.model import Line
+
+
+_PUBLISHING: list[Phrase] = [
+    {"text": text, "words": text.split(), "flags": []} for text in ("git commit", "git push", "gh pr create")
+]
+
+
+def findings_before(judge: Judge, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
+    """What is said before the call runs. Unless it would be stopped, its outcome is judged afterwards."""
+    predicted = judge.outcome(planned, speaks_at_once if is_guarded else stops_calls)
+    stopping = [each for each in predicted if each.enforcement(is_guarded=is_guarded) != "report"]
+    return judge.call(planned) + stopping
+
+
+def strictest(findings: list[Finding], *, is_guarded: bool) -> Enforcement:
+    """A pause comes first, since its retry is still put to the person."""
+    called_for = {finding.enforcement(is_guarded=is_guarded) for finding in findings}
+    if "pause" in called_for:
+        return "pause"
+    return "ask" if "ask" in called_for else "report"
+
+
+def publishes(line: Line) -> bool:
+    if not any(
+        word.value in ("commit", "push", "create") for command in line.commands for word in command.words
+    ):
+        return False
+    from dd_hooks.shell.runs import really_runs
+
+    return any(really_runs(command, phrase) for command in line.commands for phrase in _PUBLISHING)

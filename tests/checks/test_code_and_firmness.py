@@ -1,0 +1,146 @@
+"""`skip`, `if_syntax`, waivers and `enforce`."""
+
+import pytest
+
+from dd_hooks.checks.form import in_sample
+from dd_hooks.checks.languages import LANGUAGES
+from dd_hooks.checks.syntax_trees import find_pattern, regions_at
+from dd_hooks.memory.loading import load_fields
+from tests.support.sandbox import lint_first, memory, no_force, no_print
+
+SYNTAX = {"if_content": None, "paths": ["src/*.py"], "if_syntax": "print($A)"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("python", "é😀 = 'X' # X\nf'{X} X'; X", "strings comments code strings code"),
+        ("typescript", "/* X */ let a: X = `X ${X}`", "comments code strings code"),
+        ("go", "package a\nvar a, b = `X`, X // X", "strings code comments"),
+        ("bash", 'echo "X $(X)" # X', "strings code comments"),
+        ("rust", '/// X\nfn X() { r#"X"#; }', "comments code strings"),
+        ("yaml", "X: 'X' # X", "code strings comments"),
+    ],
+)
+def test_regions(language, text, expected):
+    positions = [at for at, char in enumerate(text) if char == "X"]
+    assert list(regions_at(text, language, positions).values()) == expected.split()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_language_has_its_grammar(language):
+    assert list(regions_at("", language, [0]).values()) == ["code"]
+
+
+@pytest.mark.parametrize(
+    ("language", "pattern", "text"),
+    [
+        ("go", "fmt.Println($A)", "package a\nfunc f() { fmt.Println(\n1,\n) }"),
+        ("go", "fmt.Println($$$)", "package a\nfunc f() { fmt.Println(1, 2) }"),
+        ("go", "func init() { $$$ }", "package a\nfunc init() { f() }"),
+        ("c", "gets($A)", "int f() { return gets(b); }"),
+        ("tsx", "useState($A)", "const [a] = useState(<b/>)"),
+    ],
+)
+def test_patterns_need_no_wrapping(language, pattern, text):
+    assert len(find_pattern(text, language, pattern)) == 1
+
+
+def test_a_syntax_violation_that_is_only_laid_out_anew_is_old(box, agent):
+    box.remember("logging", check=no_print(**SYNTAX))
+    box.write("src/a.py", "print(1)\n")
+    agent.write("src/a.py", "print(\n  1\n)\nprint(1, 2)\n# print(3)\nprint(4)\n")
+    assert agent.stop().places == ["src/a.py:6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("print(1)  # dd-allow sample/m: why\nprint(2)", [2]),
+        ("<!-- dd-allow sample/m-->\nprint(1)\nprint(2)", [3]),
+        ("x = 1  # dd-allow sample/m\nprint(1)", [2]),
+        ("print(1)  # dd-allow sample/m2", [1]),
+    ],
+)
+def test_what_a_waiver_excuses(text, lines):
+    check = load_fields(memory("m", check=no_print())).rule["check"]
+    assert [finding.line for finding in in_sample(check, text)] == lines
+
+
+def test_the_person_hears_of_a_new_waiver_which_hides_nothing_else(box, agent):
+    box.remember("m", check=no_print())
+    box.commit({"src/a.py": "print(1)\n"})
+    heard = agent.write("src/a.py", "print(1)  # dd-allow sample/m\nprint(2)\n")
+    assert 'waived "About m" at src/a.py:1' in heard.person
+    assert agent.stop().places == ["src/a.py:2"]
+    assert box.cli("check", code=1) == "src/a.py:2: Use the logger.\n"
+
+
+@pytest.mark.parametrize(("enforce", "decisions"), [("pause", ["deny", ""]), ("ask", ["ask", "ask"])])
+@pytest.mark.parametrize("text", ["print(1)", "print(1)  # dd-allow sample/m"])
+def test_a_firm_file_check_stops_a_violation_and_its_waiver(box, agent, enforce, decisions, text):
+    box.remember("m", check=no_print(enforce=enforce))
+    assert [agent.write("src/a.py", text).decision for _ in range(2)] == decisions
+
+
+def test_what_cannot_be_foreseen_is_reported_at_once_and_outside_the_cap(box, agent):
+    box.remember("m", check=no_print(enforce="pause"))
+    box.commit({"src/a.py": "", "add.sh": "echo 'print(1)' >> src/a.py"})
+    assert [len(agent.bash("sh add.sh").places) for _ in range(3)] == [1, 1, 1]
+    assert not agent.stop().text
+
+
+def test_report_is_never_paused_by_the_guard(box, agent):
+    box.configure(guard="checks")
+    box.remember("lease", check=no_force(enforce="report"))
+    box.remember("logging", check=no_print(enforce="report"))
+    heard = agent.write("src/a.py", "print(1)") + agent.intend("git push --force")
+    assert (heard.decision, heard.places) == ("", ["git push --force"])
+
+
+@pytest.mark.parametrize("command", ["git commit -am x", "git push", "gh pr create --fill"])
+def test_violations_pause_publishing_once(box, agent, command):
+    box.configure(guard="checks")
+    box.remember("logging", check=no_print())
+    agent.write("src/a.py", "print(1)")
+    assert agent.intend("git log --grep commit").silent
+    heard = agent.intend(command)
+    assert (heard.decision, heard.places) == ("deny", ["src/a.py:1"])
+    assert agent.intend(command + " --quiet").silent
+    assert "left unfixed" in agent.stop().person
+
+
+@pytest.mark.parametrize(
+    ("check", "field"),
+    [
+        (lint_first(unless_ran=None), "check.if_changed"),
+        (lint_first(before=None, enforce="pause"), "check.enforce"),
+        (lint_first(before=["make lint"]), "check.unless_ran"),
+        (lint_first(on=["edit"]), "check.on"),
+        (lint_first(if_touched=["a"]), "check.if_touched"),
+        (no_force(skip=["comments"]), "check.skip"),
+        (no_print(enforce="ask", when="turn"), "check.when"),
+        (no_print(skip="strings", language="cobol"), "check.language"),
+        (no_print(**SYNTAX | {"paths": ["src/**"]}), "check.language"),
+        (no_print(**SYNTAX | {"if_syntax": "a\nb"}), "check.if_syntax"),
+        ({"if_touched": ["a"], "on": ["run"], "say": "No."}, "check.on"),
+    ],
+)
+def test_a_wrong_check_is_left_out_with_its_field_and_a_remedy(check, field):
+    (problem,) = load_fields(memory("m", check=check)).check_problems
+    assert (problem.field, bool(problem.remedy)) == (field, True)
+
+
+def test_health_knows_each_form(box):
+    box.remember("dead", triggers=[], check=lint_first())
+    box.remember("broken", triggers=[], check=lint_first(unless_ran=None))
+    box.remember("secret", triggers=[], check={"if_touched": [".env*"], "say": "No."})
+    box.remember("sql", check=no_print(skip=["comments"], language="py"))
+    box.commit({".gitignore": ".env", "src/a.sql": "-- dd-allow sample/sql\n-- dd-allow sample/gone"})
+    found = [(each["code"], each["value"]) for each in box.json("health")["findings"]]
+    assert found == [
+        ("check_left_out", ""),
+        ("dead_glob", "**/*.go"),
+        ("no_grammar", ".sql"),
+        ("unknown_waiver", "sample/gone"),
+    ]

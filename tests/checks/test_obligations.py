@@ -1,0 +1,177 @@
+"""`if_changed`."""
+
+import json
+import random
+
+import pytest
+
+import dd_hooks
+from tests.support.sandbox import Heard, lint_first
+
+
+@pytest.fixture(autouse=True)
+def project(box, monkeypatch):
+    """Events are answered in this process, since there are thousands."""
+    box.remember("lint", triggers=[], check=lint_first())
+    box.commit({"a.go": "one\n", "b.go": "one\n", "fmt.sh": "echo formatted >> b.go\n"})
+    for name, value in (box.env | {"CLAUDE_PROJECT_DIR": str(box.root)}).items():
+        monkeypatch.setenv(name, value)
+    box.hook = lambda stdin: Heard([dd_hooks.handle(json.loads(stdin))])
+
+
+def is_paused(agent, command="git push"):
+    return agent.intend(command).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("command", "failed", "settles"),
+    [
+        ("make lint", False, True),
+        ("cd . && make -j4 lint 2>&1 | tail -5", False, True),
+        ("make lint | grep error", True, True),
+        ("make lint; false", True, True),
+        ("(make lint || true) && false", True, True),
+        ("sh -c 'make lint' | cat", True, True),
+        ("make lint", True, False),
+        ("make lint && echo done", True, False),
+        ("true; (cd . && make lint) && echo done", True, False),
+        ("set -o pipefail; make lint | cat", True, False),
+        ("make lint &", False, False),
+        ("make -n lint", False, False),
+        ("make lint --help", False, False),
+        ("echo make lint", False, False),
+        ("git commit -m 'make lint'", False, False),
+        ("brew install make lint", False, False),
+    ],
+)
+def test_which_runs_settle(agent, command, failed, settles):
+    agent.edit("a.go", "one", "two")
+    agent.pretend(command, failed)
+    assert is_paused(agent) != settles
+
+
+def test_a_run_must_be_seen_to_end(agent):
+    agent.edit("a.go", "one", "two")
+    agent.intend("make lint")
+    agent.pretend("make lint | cat", True, error="Interrupted", is_interrupt=True)
+    agent.pretend("make lint", tool_response={"backgroundTaskId": "b1"})
+    assert is_paused(agent)
+    agent.edit("a.go", "two", "three")
+    agent.pretend("make lint", tool_response={"backgroundTaskId": "b2"})
+    agent.prompt("<task-notification><task-id>b2</task-id><status>completed</status>")
+    assert not is_paused(agent, "git push origin")
+
+
+def test_a_change_during_the_run_stays_owed(box, agent):
+    _, call = agent.begin("Bash", command="make lint")
+    box.agent(subagent="helper").edit("b.go", "one", "two")
+    agent.send("PostToolUse", **call)
+    assert "You changed b.go. That is settled by running `make lint`." in agent.intend("git push").text
+
+
+@pytest.mark.parametrize(
+    ("command", "paused"),
+    [
+        ("make lint && git push", False),
+        ("git push && make lint", True),
+        ("make lint && sed -i s/a/b/ b.go && git push", True),
+        ("sed -i s/a/b/ b.go; make lint; git push", False),
+        ("git push --dry-run", False),
+    ],
+)
+def test_order_on_one_line(agent, command, paused):
+    agent.edit("a.go", "one", "two")
+    assert is_paused(agent, command) == paused
+    assert not is_paused(agent, command)
+
+
+@pytest.mark.parametrize(
+    ("command", "opens"),
+    [
+        ("sh fmt.sh", True),
+        ("rm a.go", True),
+        ("git mv a.go c.txt", True),
+        ("printf '\\0' > c.go", True),
+        ("sh fmt.sh; make lint | cat", False),
+        ("make lint | cat; echo x >> a.go", True),
+        ("git merge -q other && sh /dev/null", False),
+    ],
+)
+def test_which_changes_open_a_debt(box, agent, command, opens):
+    box.sh("git checkout -qb other; echo theirs >> a.go; git commit -qam Theirs; git checkout -q main")
+    box.write("b.go", "the person's\n")
+    agent.bash(command)
+    assert is_paused(agent) == opens
+
+
+def test_a_debt_whose_files_are_restored_is_closed(agent):
+    agent.edit("a.go", "one", "two")
+    agent.bash("git checkout a.go")
+    assert not is_paused(agent)
+
+
+def test_ask_is_every_time(box, agent):
+    box.remember("lint", check=lint_first(enforce="ask"))
+    agent.edit("a.go", "one", "two")
+    assert [agent.intend("git push").decision for _ in range(3)] == ["ask"] * 3
+
+
+def test_a_turn_is_continued_twice_at_most_and_then_the_person_is_told(box, agent):
+    box.remember("lint", check=lint_first(before=None))
+    heard = []
+    for number in range(3):
+        agent.write("a.go", str(number))
+        assert box.agent(subagent="helper").stop().silent
+        heard.append(agent.stop())
+    assert [each.places for each in heard] == [["a.go"], ["a.go"], []]
+    assert "left undone: Lint first." in heard[-1].person
+    assert agent.stop().silent
+
+
+@pytest.mark.parametrize(
+    ("script", "settles"),
+    [
+        ("echo x > db/new.sql", True),
+        ("echo x >> db/old.sql; git commit -qam Mine", True),
+        ("git merge -q other", False),
+        ("git commit -q --allow-empty -m Mine; git merge -q other", False),
+        ("git merge -q --no-commit --no-ff other", False),
+    ],
+)
+def test_a_counterpart_counts_unless_a_merge_brought_it(box, agent, script, settles):
+    box.remember("lint", check=lint_first(before=None, unless_ran=None, unless_changed=["db/**"]))
+    box.commit({"db/old.sql": ""})
+    box.sh(
+        "git checkout -qb other; touch db/theirs.sql; git add -A; git commit -qm Theirs; git checkout -q main"
+    )
+    agent.start()
+    box.sh(script)
+    agent.edit("a.go", "one", "two")
+    assert agent.stop().silent == settles
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_debts_agree_with_a_simple_model(box, seed):
+    chance = random.Random(seed)
+    agents = [box.agent(), box.agent(subagent="helper")]
+    linted, raised = {"a.go": "one\n", "b.go": "one\n"}, False
+    texts = dict(linted)
+    for _ in range(60):
+        agent, step = (
+            chance.choice(agents),
+            chance.choice("edit edit edit lint fail push push compact turn".split()),
+        )
+        if step == "edit":
+            path, text = chance.choice(list(texts)), chance.choice(["one\n", "two\n", "three\n"])
+            agent.write(path, text)
+            raised = raised and text in (texts[path], linted[path])
+            texts[path] = text
+        elif step in ("lint", "fail"):
+            agent.pretend("make lint", failed=step == "fail")
+            linted = dict(texts) if step == "lint" else linted
+        elif step == "push":
+            expected = texts != linted and not raised
+            assert is_paused(agent) == expected
+            raised |= expected
+        else:
+            assert not (agent.start("compact") if step == "compact" else agent.stop() + agent.prompt()).text

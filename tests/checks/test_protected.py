@@ -1,0 +1,48 @@
+"""`if_touched`."""
+
+import pytest
+
+from tests.support.sandbox import lint_first
+
+
+@pytest.fixture(autouse=True)
+def project(box):
+    box.remember("gen", triggers=[], check={"if_touched": ["src/gen/**"], "say": "Generated."})
+    secrets = {"on": "read", "if_touched": "**/.env*", "not_paths": ".env.example", "say": "Secret."}
+    box.remember("env", triggers=[], check=secrets)
+    box.commit(dict.fromkeys(["src/gen/a.py", "src/b.py", "lib/c.py", ".env", ".env.example"], "x\n"))
+
+
+def test_what_is_a_touch(agent):
+    touches = """cat .env|grep KEY .env|cd src && sed -i s/x/y/ gen/a.py|echo x >> src/gen/new.py
+        |rm src/gen/*|mv src/gen/a.py lib|rm -rf src|git mv src old|cp lib/c.py src/gen/|wc -l < .env
+        |find src -delete"""
+    others = """ls -l .env|git add .env src/gen|echo .env|cat .env.example|cat src/gen/a.py|rm -r lib
+        |grep -r x .|git rm --cached src/gen/a.py|find . -name '*.pyc' -delete|sh generate.sh|find .env
+        |echo x >> .env"""
+    commands = [command.strip() for command in f"{touches}|{others}".split("|")]
+    paused = [command for command in commands if agent.intend(command).decision == "deny"]
+    assert paused == [command.strip() for command in touches.split("|")]
+
+
+def test_each_distinct_call_is_paused_once_and_outside_the_cap(box, agent):
+    for name in ("a", "b", "c"):
+        box.write(f"{name}/.env", "x")
+        assert [agent.read(f"{name}/.env").decision for _ in range(2)] == ["deny", ""]
+        assert agent.edit("src/gen/a.py", "x", name).places == ["src/gen/a.py"]
+    assert agent.begin("Grep", pattern="KEY", path=".env")[0].decision == "deny"
+
+
+def test_a_link_does_not_hide_the_file(box, agent):
+    box.sh("ln -s .env settings")
+    assert agent.read("settings").decision == "deny"
+
+
+def test_explain_says_so_and_the_gate_says_nothing(box):
+    box.remember("lint", check=lint_first())
+    assert box.json("explain", "--read", ".env")["decision"] == "pause"
+    assert "opens a debt" in box.cli("explain", "--write", "a.go")
+    assert "is paused" in box.cli("explain", "--run", "git push")
+    box.write("src/gen/a.py", "changed")
+    box.write("a.go", "new")
+    assert box.json("check")["violations"] == []
