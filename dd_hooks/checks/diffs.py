@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-_MOST_COMPARISONS = 10_000
+_MOST_CANDIDATES = 20  # compared with each new file
 _LARGEST_16_BIT_PRIME = 65_521
 _SHARE_FOR_RENAME = 0.5  # git's default
 
@@ -38,20 +38,28 @@ def renames(removed: dict[str, str], added: dict[str, str]) -> dict[str, str]:
     origins = {path: by_text[text].pop() for path, text in added.items() if by_text.get(text)}
     old = {path: _lines(text) for text, paths in by_text.items() for path in paths}
     new = {path: _lines(text) for path, text in added.items() if path not in origins}
-    only_namesakes = len(old) * len(new) > _MOST_COMPARISONS
+    holders: dict[str, list[str]] = {}
+    for path, lines in old.items():
+        for line in lines:
+            holders.setdefault(line, []).append(path)
     for path, lines in new.items():
-        name = "/" + path.rpartition("/")[2]
-        share, origin = max(
-            (
-                (len(lines & theirs) / max(len(lines), len(theirs), 1), source)
-                for source, theirs in old.items()
-                if not only_namesakes or source.endswith(name)
-            ),
-            default=(0.0, ""),
+        # A renamed file shares its rarest lines with its origin.
+        rarest = sorted(
+            (line for line in lines if line in holders), key=lambda line: (len(holders[line]), line)
         )
+        sources = {
+            source for line in rarest[:_MOST_CANDIDATES] for source in holders[line][:_MOST_CANDIDATES]
+        }
+        shares = [
+            (len(lines & old[each]) / max(len(lines), len(old[each])), each)
+            for each in sources
+            if each in old
+        ]
+        share, origin = max(shares, default=(0.0, ""))
         if share >= _SHARE_FOR_RENAME:
             origins[path] = origin
-            del old[origin]
+            for line in old.pop(origin):
+                holders[line].remove(origin)
     return origins
 
 

@@ -51,6 +51,10 @@ class Form:
     def in_file(self, check: Check, file: ChangedFile) -> list[Finding]:
         return []
 
+    def violating_lines(self, check: Check, text: str, path: str) -> list[str]:
+        """As `Finding.text` has them, whoever wrote them."""
+        return []
+
     def in_diff(self, check: Check, files: list[ChangedFile]) -> list[Finding]:
         """For the gate: what only a whole change shows."""
         return []

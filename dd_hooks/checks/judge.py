@@ -42,13 +42,14 @@ class Judge:
     ) -> None:
         """A check that gives no answer is never a pass: `on_undecided` gets it, the place and the reason."""
         self._index, self._on_undecided, self._deadline = index, on_undecided, deadline
+        self.earlier_work: Callable[[], list[ChangedFile]] = list  # from which code may have been moved
         self._timeouts: dict[str, int] = {}
 
     def call(self, planned: PlannedCall) -> list[Finding]:
         """What is wrong with the call itself."""
         checks = []
-        if planned.line and self._index.has(COMMAND_CHECKS):
-            checks += self._index.command_checks(planned.command_texts().all_text())
+        if self._index.has(COMMAND_CHECKS) and (words := planned.command_words()):
+            checks += self._index.command_checks(words)
         if self._index.has(TOUCH_CHECKS):
             checks += self._index.touch_checks([path for _, path in planned.touches()])
         place = "a command" if planned.line else "a call"
@@ -56,16 +57,24 @@ class Judge:
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
         """What the call would introduce, where it spells out the new text."""
-        findings = []
-        for path, edits in planned.edits_by_path().items() if self._index.has(FILE_CHECKS) else ():
-            if self._text_checks(path, chosen) and (file := planned.predict(path, edits)):
-                findings += self._file(file, chosen)
-                findings += [finding for finding in self.waivers([file]) if finding.is_firm]
-        return findings
+        edited = planned.edits_by_path() if self._index.has(FILE_CHECKS) else {}
+        predicted = [
+            planned.predict(path, edits) for path, edits in edited.items() if self._text_checks(path, chosen)
+        ]
+        files = list(filter(None, predicted))
+        return self.files(files, chosen) + [finding for finding in self.waivers(files) if finding.is_firm]
 
     def files(self, files: list[ChangedFile], chosen: Choice = every_check) -> list[Finding]:
         """What these changes introduced, and is still there."""
-        return [finding for file in files for finding in self._file(file, chosen)]
+        findings = [finding for file in files for finding in self._file(file, chosen)]
+        if not findings:
+            return []
+        from dd_hooks.checks.moves import without_moved
+
+        paths = {file.path for file in files}
+        return without_moved(
+            findings, files + [file for file in self.earlier_work() if file.path not in paths]
+        )
 
     def diff(self, files: list[ChangedFile]) -> list[Finding]:
         """What a git change lacks as a whole."""
@@ -76,6 +85,8 @@ class Judge:
 
     def waivers(self, files: list[ChangedFile]) -> list[Finding]:
         """Those that these changes added."""
+        if not files:
+            return []
         from dd_hooks.checks.waivers import MARK, added_waivers
 
         findings = []

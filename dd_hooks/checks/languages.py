@@ -19,7 +19,7 @@ LANGUAGES = {
     "lua": "lua",
     "nix": "nix",
     "php": "php",
-    "python": "py pyi",
+    "python": "py pyi ipynb",
     "ruby": "rb rake gemspec",
     "rust": "rs",
     "scala": "scala sc sbt",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.change import ChangedFile
     from dd_hooks.checks.debts import Debts
     from dd_hooks.engine.call import Call
-    from dd_hooks.shell.model import Effect, Line
+    from dd_hooks.shell.model import Command, Effect, Line
     from dd_hooks.shell.spellings import CommandTexts
     from dd_hooks.state.project import Project
 
@@ -34,6 +34,21 @@ class PlannedCall:
     @property
     def leaves_a_job(self) -> bool:
         return bool(self.line and self.line.background)
+
+    def commands(self) -> list[Command]:
+        """A call to an MCP tool counts as a command of its name."""
+        if self.line or not self.call.mcp_name:
+            return self.line.commands if self.line else []
+        from dd_hooks.shell.model import Command, Scope, Word
+
+        word = Word(self.call.mcp_name)
+        command = Command([word.token], [word], Scope(self.cwd, {}))
+        command.programs = [0]
+        return [command]
+
+    def command_words(self) -> str:
+        """All the text in which a check's needles could be."""
+        return self.command_texts().all_text() if self.line else self.call.mcp_name
 
     def touches(self) -> list[tuple[str, str]]:
         """Each read, edit, write or delete that the call names. A folder's path ends in a slash."""

@@ -29,6 +29,23 @@ class TextForm(Form):
         check["watched"], check["reads_text"] = check["paths"], True
 
     def in_file(self, check: Check, file: ChangedFile) -> list[Finding]:
+        if file.path.endswith(".ipynb"):
+            return self._in_notebook(check, file)
+        return self._introduced(check, file)
+
+    def violating_lines(self, check: Check, text: str, path: str) -> list[str]:
+        return [each.line for each in _unwaived(check, text, self._violations(check, text, path))]
+
+    def _in_notebook(self, check: Check, file: ChangedFile) -> list[Finding]:
+        from dd_hooks.checks.notebooks import as_code, lines_in_file
+
+        findings = self._introduced(check, as_code(file))
+        numbers = lines_in_file(file.current) if findings else []
+        for finding in findings:
+            finding.line = numbers[finding.line - 1] if finding.line <= len(numbers) else finding.line
+        return findings
+
+    def _introduced(self, check: Check, file: ChangedFile) -> list[Finding]:
         changes = [change for change in file.changes if any(kind in check["on"] for kind in change.kinds)]
 
         def find(text: str) -> list[Violation]:

@@ -76,7 +76,11 @@ def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> 
     if not (reader and paths):
         raise Invalid("Claude Code has no transcript of this project. Name a .jsonl file.")
     result = replaying.replay(
-        store.project, index_of([store.get(memory)]) if memory else store.index(), host, reader, paths
+        store.project,
+        index_of([store.get(memory)], store.config.settings()) if memory else store.index(),
+        host,
+        reader,
+        paths,
     )
     counts = {memory_id: dict(row) for memory_id, row in result.counts.items()}
     if as_json:
@@ -88,5 +92,7 @@ def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> 
     )
     if counts:
         _echo_counts(
-            counts, {s["id"]: s["title"] for s in store.summaries()}, ("delivered", "reported", "paused")
+            counts,
+            {s["id"]: s["title"] for s in store.summaries()},
+            ("delivered", "early", "reported", "paused"),
         )

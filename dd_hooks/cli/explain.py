@@ -21,6 +21,7 @@ from dd_hooks.memory.store import short_id
 @click.option("--write", metavar="PATH", help="The agent writes this file.")
 @click.option("--search", metavar="PATTERN", help="The agent searches for this.")
 @click.option("--run", "--command", metavar="COMMAND", help="The agent runs this. It is only parsed.")
+@click.option("--output", metavar="TEXT", help="A command prints this. --run may say which.")
 @click.option(
     "--text", "--in", default="", help="What the edit or write puts in, or the folder to search in."
 )
@@ -28,9 +29,11 @@ from dd_hooks.memory.store import short_id
 @json_option
 def explain(memory: str | None, text: str, old: str, as_json: bool, **events: str | None) -> None:
     """Show what an event would fire. Given a MEMORY too, show what keeps it silent."""
+    if events["output"] is not None:
+        text = events.pop("run") or text
     given = [(kind, subject) for kind, subject in events.items() if subject is not None]
     if len(given) != 1:
-        raise Invalid("give one of --prompt, --read, --edit, --write, --search or --run.")
+        raise Invalid("give one of --prompt, --read, --edit, --write, --search, --run or --output.")
     store = current_store(keep_index=False)
     situation = explaining.Situation(*given[0], text, old)
     result = explaining.explain(
@@ -50,6 +53,8 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
             f"  -> {short_id(verdict.memory)} fires by triggers[{verdict.clause}] ({verdict.clause_text})",
             colour="green",
         )
+        if verdict.early:
+            echo(f"     on {verdict.reason}", colour="green")
     for verdict in result.silent:
         echo(f"\ntriggers[{verdict.clause}] ({verdict.clause_text})")
         echo(f"  -> silent because of `{verdict.field}`: {verdict.reason}", colour="yellow")

@@ -29,7 +29,7 @@ body = \"\"\"
 not_derivable = ""  # why the code, tests and docs do not show it
 
 [[triggers]]
-on = ["read", "edit"]  # prompt, read, edit, write, search or run
+on = ["read", "edit"]  # prompt, read, edit, write, search, run or output
 paths = []  # and any of symbols, commands, keywords, not, not_paths
 
 # [check]

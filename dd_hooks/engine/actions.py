@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.words import split_words
 
-KINDS = ("prompt", "read", "edit", "write", "search", "run")
+KINDS = ("prompt", "read", "edit", "write", "search", "run", "output")
 
 
 class Invocation:
@@ -20,7 +20,7 @@ class Invocation:
 class Action:
     """One thing done. Paths are relative to the project, and a folder's ends in a slash."""
 
-    __slots__ = ("_words", "invocations", "kind", "paths", "text")
+    __slots__ = ("_words", "invocations", "is_early", "kind", "needs_naming", "paths", "text")
 
     def __init__(
         self,
@@ -33,6 +33,8 @@ class Action:
         self.paths = paths or []
         self.text = text
         self.invocations = invocations or []
+        self.is_early = False  # an edit or a write that a read makes likely
+        self.needs_naming = False  # only a clause with `commands` can fire on it
         self._words: list[str] | None = None
 
     @property
@@ -40,6 +42,11 @@ class Action:
         if self._words is None:
             self._words = split_words(self.text)
         return self._words
+
+    def as_early(self, kind: str) -> Action:
+        action = Action(kind, self.paths)
+        action.is_early = True
+        return action
 
     def __repr__(self) -> str:
         return f"Action({self.kind!r}, {self.paths!r}, {self.text!r})"

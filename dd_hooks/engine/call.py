@@ -52,12 +52,15 @@ class Call:
         self.search_shows_text = False  # and not only names
         self.edits: list[FileEdit] = []
         self.command = ""
+        self.mcp_name = ""  # mcp__server__tool
+        self.arguments = ""  # of an MCP call, only to know its repeat
         self.folder = ""  # where the command runs, if not in the event's cwd
         self.powershell = False
         self.background = False
         # Known only afterwards
         self.failed = False
         self.interrupted = False  # or refused, or out of time: it was not seen to end
+        self.output: list[str] = []  # what a command printed
         self.original: str | None = None  # the edited file as the tool found it
         self.task = ""  # the id under which the command goes on in the background
         self.milliseconds = 0  # how long it ran, without the wait for permission
@@ -67,7 +70,7 @@ class Call:
     def identity(self) -> str:
         """The same for a call and its exact repeat."""
         edits = (part for edit in self.edits for part in (edit.path, edit.text))
-        return digest(self.tool, self.command, *self.reads, *(self.search or ()), *edits)
+        return digest(self.tool, self.command, self.arguments, *self.reads, *(self.search or ()), *edits)
 
     @property
     def id(self) -> str:

@@ -36,7 +36,7 @@ class Match:
             + [len(keyword) for keyword in clause["keywords"]],
             default=0,
         )
-        self.specificity = (sum(map(bool, fields)), precision, longest_phrase)
+        self.specificity = (not action.is_early, sum(map(bool, fields)), precision, longest_phrase)
 
     def order(self) -> tuple[object, ...]:
         return (KIND_ORDER.index(self.rule["kind"]), [-part for part in self.specificity], self.rule["id"])
@@ -46,6 +46,10 @@ def failing_field(clause: Clause, action: Action) -> str | None:
     """The first field that keeps the clause from firing, or None when it fires."""
     if action.kind not in clause["on"]:
         return "on"
+    if action.is_early and (clause["symbols"] or clause["keywords"] or clause["commands"]):
+        return "on"
+    if action.needs_naming and not clause["commands"]:
+        return "commands"
     paths = _remaining_paths(clause, action)
     if action.paths and not paths:
         return "not_paths"

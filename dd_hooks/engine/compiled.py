@@ -50,8 +50,9 @@ class Pattern(TypedDict):
     by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it
 
 
-# unwrapped: each command and pipeline, also without its wrappers and quotes. typed: only as it was typed.
-Scope = Literal["unwrapped", "typed", "line"]
+# unwrapped: each command and pipeline, also without its wrappers and quotes. reordered: also with its options
+# last. typed: only as it was typed.
+Scope = Literal["reordered", "unwrapped", "typed", "line"]
 
 
 Enforcement = Literal["report", "pause", "ask"]
@@ -91,6 +92,7 @@ class Rule(TypedDict):
     """A memory, ready to match and to deliver."""
 
     id: str
+    topic: str
     kind: Kind
     title: str
     body: str

@@ -19,6 +19,11 @@ def base_name(program: str) -> str:
     return name[:-4] if name.lower().endswith((".exe", ".cmd")) else name
 
 
+def mcp_spelling(word: str) -> str:
+    """Some hosts turn the dashes in a server's or a tool's name into underscores."""
+    return word.replace("-", "_") if word.startswith("mcp__") else word
+
+
 def has_phrase(invocation: Invocation, phrase: Phrase) -> bool:
     words, wanted = invocation.words, phrase["words"]
     if not all(_has_flag(words, flag) for flag in phrase["flags"]):
@@ -47,6 +52,12 @@ def _next_positions(words: list[str], starts: set[int], wanted: str) -> set[int]
             reachable, may_be_value = reachable and may_be_value, False
         reachable = reachable or at in starts
     return found
+
+
+def following_positions(words: list[str], start: int) -> list[int]:
+    """The plain words that could come next after one, with nothing between but flags and their values."""
+    plain = dict.fromkeys(word for word in words[start + 1 :] if not is_flag(word))
+    return sorted(at for word in list(plain)[:8] for at in _next_positions(words, {start}, word))
 
 
 def _is_cluster(word: str) -> bool:

@@ -15,8 +15,15 @@ if TYPE_CHECKING:
 
 # `ui` prints the key to pages that can do all of these.
 _DECIDING = ("accept", "reject", "add", "edit", "archive", "restore", "merge", "migrate", "uninstall", "ui")
-_HARMLESS_FLAGS = ("--help", "-h", "--dry-run", "--candidate")
-_WRITING_CODE = ("write", "dump(", "unlink", "remove", "rename", "replace(", "rmtree", "rmSync")
+_WITHOUT_VALUE = (
+    "-h --help --json --dry-run --candidate --rehash --archive --no-browser --shared --user".split()
+)
+_WRITING_CODE = (
+    r"(?<!stdout)(?<!stderr)\.write\w*\s*\(|\b(writeFile|appendFile|copyFile|rmSync|rmtree|file_put_contents)"
+    r"|\b(unlink|rename|truncate)\w*\b\s*[(\"'$]|\b(os|shutil|File|fs)\.(remove|replace|move|copy|delete|rm)"
+    r"|open\w*\s*\(([^()]|\([^()]*\)){0,300}?[\"'](r\+|[wax>])[bt+>]?[\"']"
+    r"|\)\.replace\(\s*[\"'][^\"']*[\"']\s*\)|\bsed -i|\brm "
+)
 _MOST_NAMED = 5
 
 
@@ -50,16 +57,38 @@ def _deeds(command: Command) -> list[tuple[str, list[str]]]:
         is_plugin = program.endswith("hooks/plugin.py")  # its first argument is the plugin's data folder
         if is_plugin or base_name(program).partition("@")[0] in ("dd-hooks", "dd_hooks"):
             arguments = words[at + 1 + is_plugin :]
-            verb, *references = [word for word in arguments if not is_flag(word)] or [""]
-            decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in arguments)
-            if decides and not any(flag in arguments for flag in _HARMLESS_FLAGS):
+            flags, operands = _sorted_out(arguments)
+            verb, *references = operands or [""]
+            decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in flags)
+            if decides and not flags & {"--help", "-h", "--dry-run", "--candidate"}:
                 deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
     for code in command.code:
-        unprinted = code.replace("stdout.write", "").replace("stderr.write", "")
-        if (MEMORIES in code or CONFIG in code) and any(sign in unprinted for sign in _WRITING_CODE):
+        if (MEMORIES in code or CONFIG in code) and _may_write(code):
             files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
             deeds.append(("run code that may write to .dd/", files))
     return deeds
+
+
+def _sorted_out(arguments: list[str]) -> tuple[set[str], list[str]]:
+    """Flags and operands. A flag's value is neither, whatever it looks like."""
+    flags, words = set(), iter(arguments)
+    operands: list[str] = []
+    for word in words:
+        if word == "--":
+            operands += words
+        elif not is_flag(word):
+            operands.append(word)
+        elif word in _WITHOUT_VALUE:
+            flags.add(word)
+        elif "=" not in word:
+            next(words, None)
+    return flags, operands
+
+
+def _may_write(code: str) -> bool:
+    import re
+
+    return re.search(_WRITING_CODE, code) is not None
 
 
 def _titles(index: Index, references: list[str]) -> str:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.judge import Judge
     from dd_hooks.hook.delivery.reports import Reporter
     from dd_hooks.hosts.event import Event
+    from dd_hooks.shell.model import Line
     from dd_hooks.state.agent import Agent
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
@@ -43,6 +44,14 @@ class Context:
             agent, index, project.root, self.log, self.notices, counts_bytes=event.counts_bytes
         )
 
+        self.outbox.occasion = event.call.id if event.call.tool else event.turn
+        self.line: Line | None = None  # this worktree's share of a command line that spans several
+
+    def in_worktree(self, project: Project, index: Index) -> Context:
+        other = Context(self.event, self.env, project, index, self.agent, self._deadline)
+        other.log.entries, other.notices = self.log.entries, self.notices
+        return other
+
     def workspace(self) -> Workspace:
         from dd_hooks.tracking.workspace import Workspace
 
@@ -57,7 +66,10 @@ class Context:
         """Of this worktree's checks, or of another's."""
         from dd_hooks.checks.judge import Judge
 
-        return Judge(index or self.index, self.notices.undecided, self._deadline)
+        judge = Judge(index or self.index, self.notices.undecided, self._deadline)
+        if self.event.moment != "stop":
+            judge.earlier_work = lambda: self.tracker().changed_files().get(self.project.root, [])
+        return judge
 
     def reporter(self, root: str = "") -> Reporter:
         from dd_hooks.hook.delivery.reports import Reporter

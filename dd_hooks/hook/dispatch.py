@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 
@@ -28,6 +27,10 @@ _SECONDS_TO_WORK = 7  # then checks stop, in time to say so
 
 
 def run_handler(context: Context) -> Answer:
+    find_rewound, record = context.event.find_rewound, context.record
+    is_in_turn = context.event.moment in ("before", "after", "stop")
+    if find_rewound and is_in_turn and record.may_be_rewound and (lost := find_rewound()) is not None:
+        record.rewind(lost)
     __import__(module := f"dd_hooks.hook.handlers.{context.event.moment}")
     result: Answer = sys.modules[module].handle(context)
     if not context.event.carries_context and result.context:
@@ -77,10 +80,10 @@ def _starting_project(event: Event, state: Folder) -> Project | None:
 def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
     """The project, in the worktree that holds the file in hand, or else the one that the agent is in."""
     home = _starting_project(event, state_folder(env))
-    if home is None or not (home.checkout and os.path.exists(f"{home.checkout.common_dir}/worktrees")):
+    if home is None or not home.has_worktrees:
         return home
     call = event.call
-    for path in [*call.reads, *(edit.path for edit in call.edits)][:1]:
+    for path in [*call.reads, *(edit.path for edit in call.edits), *(call.search or ())[1:]][:1]:
         around = home.at(absolute_path(path, event.cwd))
         if around is None or around.relative(path, event.cwd) is not None:
             return around
@@ -93,7 +96,14 @@ def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: fl
     try:
         context = Context(event, env, project, index, agent, deadline)
         is_duplicate = already_answered(event, agent.record, agent.folder.parent)
-        result = Answer() if is_duplicate else run_handler(context)
+        if is_duplicate:
+            result = Answer()
+        elif event.call.command and project.has_worktrees:
+            from dd_hooks.hook.worktrees import run_in_each_worktree
+
+            result = run_in_each_worktree(context, run_handler)
+        else:
+            result = run_handler(context)
         agent.save()
     finally:
         agent.release()

@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form import Finding
     from dd_hooks.checks.judge import Judge
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Enforcement, Phrase
+    from dd_hooks.engine.actions import Action
+    from dd_hooks.engine.compiled import Enforcement, Phrase, Rule
     from dd_hooks.shell.model import Line
+    from dd_hooks.state.index import Index
 
 
 _PUBLISHING: list[Phrase] = [
@@ -23,6 +25,12 @@ def findings_before(judge: Judge, planned: PlannedCall, *, is_guarded: bool) -> 
     predicted = judge.outcome(planned, speaks_at_once if is_guarded else stops_calls)
     stopping = [each for each in predicted if each.enforcement(is_guarded=is_guarded) != "report"]
     return judge.call(planned) + stopping
+
+
+def traps_fired(index: Index, actions: list[Action]) -> list[Rule]:
+    """A call that only looks at files is not paused for what it reads."""
+    matches = index.matches(action for action in actions if action.kind in ("edit", "write", "run"))
+    return [match.rule for match in matches if match.rule["kind"] == "trap"]
 
 
 def strictest(findings: list[Finding], *, is_guarded: bool) -> Enforcement:

@@ -6,6 +6,7 @@ from dd_hooks.engine.call import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Literal
 
     Moment = Literal["start", "prompt", "before", "after", "stop", "end"]
@@ -27,6 +28,9 @@ class Event:
         self.prompt = ""
         self.is_notice = False  # the prompt is the host's news of a background task
         self.task_ending = ""  # what that news says: completed, failed, or something else
+        self.turn = ""  # the id of the prompt that is being answered
+        # Where a conversation can be rewound: the turns and calls that it has lost, or None while unknown.
+        self.find_rewound: Callable[[], set[str] | None] | None = None
         self.scope = "local"  # which registration sent it
         self.attended = False
         self.carries_context = True

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     Fields = Mapping[str, object]
 
+_NOT_THE_PERSONS = ("ide_", "system-reminder", "agent-message", "cross-session-message", "teammate-message")
+
 
 def text(fields: Fields, name: str, *, required: bool = False) -> str:
     value = fields.get(name)
@@ -48,8 +50,22 @@ def common_event(payload: Fields, moments: Mapping[str, Moment]) -> Event | None
     if event.moment in ("start", "end"):
         event.source = text(payload, "source") or text(payload, "reason")
     elif event.moment == "prompt":
-        event.prompt = text(payload, "prompt")
+        event.prompt = own_words(text(payload, "prompt"))
     return event
+
+
+def own_words(prompt: str) -> str:
+    """Without what an editor, the client or another agent has put into a prompt."""
+    for tag in _NOT_THE_PERSONS:
+        first, *others = prompt.split(f"<{tag}")
+        for number, piece in enumerate(others):
+            _, closing, rest = piece.partition(f"</{tag}")
+            is_message = tag.endswith("-message") and not first.strip()  # its sender may not close it
+            others[number] = rest.partition(">")[2] if closing or is_message else f"<{tag}{piece}"
+        prompt = first + "".join(others)
+    if prompt.lstrip().startswith("# Context from my IDE setup"):
+        return prompt.rpartition("## My request for Codex:")[2]
+    return prompt
 
 
 def glob_search(pattern: str, where: str) -> tuple[str, str]:

@@ -12,7 +12,6 @@ from dd_hooks.state.project import Project
 
 SCOPES = ("local", "shared", "user")
 TIMEOUT_SECONDS = DEADLINE_SECONDS + 6
-OUR_TOOLS = "(memory_propose|mem_save|mem_update|mem_delete|mem_search|mem_get_observation)"
 
 
 @dataclass(frozen=True)

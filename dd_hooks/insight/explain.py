@@ -12,15 +12,18 @@ from dd_hooks.checks.judge import Judge
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.call import Call, FileEdit
-from dd_hooks.engine.clauses import failing_field
+from dd_hooks.engine.clauses import Match, failing_field
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.phrases import mcp_spelling
 from dd_hooks.engine.text import decode
+from dd_hooks.hook.actions.output import output_action
 from dd_hooks.hook.actions.prompt import prompt_actions
 from dd_hooks.hook.actions.shell import follow, line_actions
 from dd_hooks.hook.actions.tools import tool_actions
-from dd_hooks.hook.enforcement import findings_before, strictest
+from dd_hooks.hook.consent import question
+from dd_hooks.hook.enforcement import findings_before, strictest, traps_fired
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, clause_text
@@ -47,7 +50,7 @@ class Situation:
 
     kind: str
     subject: str
-    text: str = ""  # what an edit or a write puts in; where a search looks
+    text: str = ""  # what an edit or a write puts in; where a search looks; the command that printed
     replaced: str = ""
 
 
@@ -60,6 +63,7 @@ class Verdict:
     field: str | None  # the one that kept it silent; None if it fires
     reason: str
     block: str = ""
+    early: bool = False
 
 
 @dataclass
@@ -86,27 +90,39 @@ def explain(
     line = follow(store.project, call, cwd, env) if call.command else None
     if situation.kind == "prompt":
         actions = prompt_actions(store.project, situation.subject, cwd)
+    elif line and situation.kind == "output":
+        actions = [output_action(line, [situation.subject])]
     elif line:
         actions = line_actions(store.project, line)
     else:
         actions = tool_actions(store.project, call, cwd)
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
     live = store.index()
-    index, summaries = index_of([only]) if only else live, live.summaries()
+    index, summaries = index_of([only], live.header["settings"]) if only else live, live.summaries()
     for match in index.matches(actions):
         loaded = only or store.get(match.rule["id"], among=summaries)
-        result.fires.append(
-            _verdict(loaded, match.clause_number, None, f"{match.action.kind} {match.path}".strip())
-        )
-        result.fires[-1].block = block(store, loaded)
+        result.fires.append(_verdict(loaded, match.clause_number, None, _cause(match)))
+        result.fires[-1].block, result.fires[-1].early = block(store, loaded), match.action.is_early
     if only and not result.fires:
-        result.silent = list(_silences(only, actions))
+        result.silent = list(_silences(only, index.with_early(actions)))
     if only and only.memory.id not in live.table(IDS):
         status = f"{only.memory.status} but replaced" if only.memory.live else only.memory.status
         result.note = f"status: it is {status}, so it is not delivered."
     elif not actions:
         result.note = "That is outside the project, so nothing can match."
-    planned, judge = PlannedCall(store.project, cwd, call, line), Judge(index, result.note_undecided)
+    if situation.kind not in ("prompt", "output"):
+        _add_checks(result, index, PlannedCall(store.project, cwd, call, line), actions)
+    return result
+
+
+def _cause(match: Match) -> str:
+    if match.action.is_early:
+        return f"read {match.path}, as the config's `early` is on"
+    return f"{match.action.kind} {match.path}".strip()
+
+
+def _add_checks(result: Explanation, index: Index, planned: PlannedCall, actions: list[Action]) -> None:
+    judge, settings = Judge(index, result.note_undecided), index.header["settings"]
     planned.debts = Debts({}, str, list)  # as at the start of a session
     try:
         _append_what_replaces_nothing(planned)
@@ -114,14 +130,17 @@ def explain(
         result.note = f"A check could not be applied: {error}."
     findings = judge.call(planned) + judge.outcome(planned)
     result.reports = [finding.report for finding in findings]
-    is_guarded = live.header["settings"]["guard"] != "off"
+    is_guarded = settings["guard"] != "off"
     enforcement = strictest(findings_before(judge, planned, is_guarded=is_guarded), is_guarded=is_guarded)
+    if settings["guard"] == "traps" and traps_fired(index, actions):
+        enforcement = "pause"
+    elif enforcement == "report" and not settings["auto_accept"] and question(planned, index):
+        enforcement = "ask"
     result.decision = "" if enforcement == "report" else enforcement
     result.obligations = [
         {"memory": check["memory"], "title": check["title"], "effect": effect}
         for check, effect in _effects_on_obligations(index, planned)
     ]
-    return result
 
 
 def _effects_on_obligations(index: Index, planned: PlannedCall) -> Iterator[tuple[Check, str]]:
@@ -131,8 +150,8 @@ def _effects_on_obligations(index: Index, planned: PlannedCall) -> Iterator[tupl
                 yield check, f"Changing {path} settles it."
             elif remedy(check) and obliges(check, path):
                 yield check, f"Changing {path} opens a debt, which is settled by {remedy(check)}."
-    commands = planned.line.commands if planned.line else []
-    for check in index.command_checks(planned.command_texts().all_text()):
+    commands = planned.commands()
+    for check in index.command_checks(planned.command_words()):
         if any(runs_any(command, check["unless_ran"]) for command in commands):
             yield check, "This run settles it, unless it is seen to fail."
         elif any(runs_any(command, check["before"]) for command in commands):
@@ -150,6 +169,10 @@ def _call(situation: Situation) -> Call:
             call.edits = [FileEdit(subject, replacements=[(situation.replaced, situation.text, False)])]
         case "write":
             call.edits = [FileEdit(subject, content=situation.text)]
+        case "output":
+            call.command = situation.text or "some-program"
+        case "run" if subject.startswith("mcp__"):
+            call.mcp_name = mcp_spelling(subject)
         case "run":
             call.command = subject
         case other if other != "prompt":

@@ -65,6 +65,7 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
         changes[path].from_git = pairs
 
     judge = Judge(index, judgement.note_undecided)
+    judge.earlier_work = lambda: _deleted(git, start, sorted(covered.intersection(gone)), changes)
     findings = judge.files([ChangedFile.by(path, change) for path, change in changes.items()])
     theirs = {
         path for each in incoming if not each.is_merge or base is None for path in paths_brought(git, each)
@@ -142,4 +143,17 @@ def _changes(
             continue
         with suppress(Unchecked):  # it has been converted to UTF-8, and that must be free to commit
             texts[path] = checkable_text(content)
-    return {path: Change(before, new[path], _ANY_KIND) for path, before in texts.items()}
+    changes = {path: Change(before, new[path], _ANY_KIND) for path, before in texts.items()}
+    for path, origin in origins.items():
+        changes[path].moved_from = origin
+    return changes
+
+
+def _deleted(git: Git, start: str, paths: list[str], changes: dict[str, Change]) -> list[ChangedFile]:
+    """Code may have been moved out of them."""
+    renamed = {change.moved_from for change in changes.values()}
+    contents = git.contents([(start, path) for path in paths if path not in renamed])
+    return [
+        ChangedFile.by(path, Change(decode(content), None, _ANY_KIND))
+        for (_, path), content in contents.items()
+    ]

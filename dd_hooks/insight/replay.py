@@ -45,6 +45,8 @@ def replay(
                     for entry in player.play(payload):
                         if "memory" in entry:
                             result.counts[str(entry["memory"])][str(entry["what"])] += 1
+                        if entry.get("early"):
+                            result.counts[str(entry["memory"])]["early"] += 1
             finally:
                 player.release()
     return result

@@ -16,7 +16,9 @@ def create_store(root: Path) -> bool:
     (root / MEMORIES).mkdir(parents=True, exist_ok=True)
     if is_new:
         project_id = re.sub(r"[^a-z0-9_-]+", "-", root.name.lower()).strip("-") or "project"
-        write_atomically(str(root / CONFIG), serialise({"project_id": project_id, "guard": "checks"}))
+        write_atomically(
+            str(root / CONFIG), serialise({"project_id": project_id, "guard": "checks", "early": True})
+        )
     return is_new
 
 

@@ -73,9 +73,7 @@ def memory_recall(query: Query) -> str:
     store = current_store()
     live = [summary for summary in store.summaries() if summary["status"] in schema.LIVE]
     found = recall(live, query.query)[: query.limit]
-    blocks = [
-        f"{block(store, store.load(each))}\n  (id {each['id']}, topic {each['topic']})" for each in found
-    ]
+    blocks = [f"{block(store, store.load(each))}\n  (id: {each['id']})" for each in found]
     return "\n\n".join(blocks) or "No live memory has those words."
 
 
@@ -89,7 +87,7 @@ def memory_get(reference: Reference) -> str:
 @tool(Dispute)
 def memory_dispute(dispute: Dispute) -> str:
     """Flag a live memory that you found to be wrong or out of date. It is marked [DISPUTED] until a person
-    settles it. Find its id with memory_recall. If you know the right text, propose a revision too.
+    settles it. Its topic serves as the id. If you know the right text, propose a revision too.
     """
     with changing(current_store(), by="agent") as lifecycle:
         outcome = lifecycle.dispute(lifecycle.get(dispute.id), dispute.reason)

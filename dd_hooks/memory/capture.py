@@ -9,12 +9,12 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import new_fields, prepare
+from dd_hooks.memory.duplicates import near_duplicates_of
 from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.lifecycle import Outcome, changing
 from dd_hooks.memory.loading import Loaded, load_fields
-from dd_hooks.memory.recall import near_duplicates_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
+from dd_hooks.engine.native import checksum
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
-from dd_hooks.state.folder import Damaged, seal
+from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal
 from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files, stray_files
 from dd_hooks.state.project import CONFIG, MEMORIES
 from dd_hooks.state.shapes import Entry, Header, Settings, Summary
@@ -70,6 +71,7 @@ def _header(settings: Settings, problems: list[str]) -> Header:
         "listing": None,
         "settings": settings,
         "tables": {},
+        "watching": b"",
         "disputed": set(),
         "copies": set(),
         "problems": problems,
@@ -168,6 +170,9 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
     )
     header["warnings"] = _first(
         header["warnings"] + [warning for entry in entries.values() for warning in entry.warnings]
+    )
+    header["watching"] = checksum(
+        b"".join(entry.rule[:SEAL_SIZE] for entry in entries.values() if entry.watched)
     )
     header["candidates"] = sum(summary["status"] == "candidate" for summary in unique)
     layout.forget_decoded()

@@ -55,6 +55,14 @@ class Loaded:
     def summary(self) -> Summary:
         memory = self.memory
         entries = [e for c in memory.triggers for e in (*c.paths, *c.symbols, *c.commands, *c.keywords)]
+        if check := memory.check:
+            entries += [
+                *check.if_changed,
+                *check.unless_ran,
+                *check.unless_changed,
+                *check.before,
+                *check.if_touched,
+            ]
         return {
             "file": self.name,
             "id": memory.id,

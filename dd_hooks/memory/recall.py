@@ -1,95 +1,45 @@
 """Finding memories by their words."""
 
-from __future__ import annotations
-
 import math
-import sys
-from collections import Counter, defaultdict
 from functools import lru_cache
-from itertools import chain, islice
 
-from dd_hooks.engine.words import split_words
-from dd_hooks.memory.compile.plurals import word_forms
-from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.wording import stem, telling_words
 from dd_hooks.state.shapes import Summary
 
-_ALIKE = 0.6  # of the words in either memory, the share that is in both
 _MOST_QUERY_WORDS = 50
+_SHORTEST_PREFIX = 3
+_IN_HEADING, _IN_REST, _AS_PREFIX = 1.0, 0.55, 0.7
+_LEAST_OF_QUERY = 0.1  # of its weight; less is a chance word in common
+_LEAST_OF_BEST = 0.3
 
 
 def recall(summaries: list[Summary], query: str) -> list[Summary]:
     """Best first: a rare word counts for more than a common one, and the title for more than the body."""
-    wanted = [word_forms(word) for word in list(dict.fromkeys(split_words(query)))[:_MOST_QUERY_WORDS]]
-    weights: list[dict[int, int]] = [{} for _ in wanted]
-    for number, summary in enumerate(summaries):
-        heading = split_words(f"{summary['title']} {summary['topic']}")
-        rest = split_words(f"{summary['body']} {summary['triggers']} {summary['id']}")
-        for forms, found in zip(wanted, weights, strict=True):
-            if not forms.isdisjoint(heading):
-                found[number] = 3
-            elif not forms.isdisjoint(rest):
-                found[number] = 1
-    scores: dict[int, float] = defaultdict(float)
-    for found in weights:
-        for number, weight in found.items():
-            scores[number] += (2 + weight) * math.log(1 + len(summaries) / len(found))
-    return [summaries[number] for number in sorted(scores, key=lambda number: -scores[number])]
+    words = telling_words(query)[:_MOST_QUERY_WORDS]
+    headings = [_vocabulary(f"{each['title']} {each['topic']}") for each in summaries]
+    rests = [_vocabulary(f"{each['body']} {each['triggers']} {each['id']}") for each in summaries]
+    scores, whole = [0.0] * len(summaries), 0.0
+    for word in words:
+        fits = [
+            max(_IN_HEADING * _fit(word, heading), _IN_REST * _fit(word, rest))
+            for heading, rest in zip(headings, rests, strict=True)
+        ]
+        rarity = math.log(1 + len(summaries) / max(1, sum(map(bool, fits))))
+        whole += rarity
+        scores = [score + rarity * fit for score, fit in zip(scores, fits, strict=True)]
+    least = max(_LEAST_OF_QUERY * whole, _LEAST_OF_BEST * max(scores, default=0))
+    ranked = sorted(zip(scores, summaries, strict=True), key=lambda pair: -pair[0])
+    return [summary for score, summary in ranked if score > least]
 
 
-def _words(summary: Summary) -> frozenset[str]:
-    return _word_set(f"{summary['title']} {summary['body']}")
+@lru_cache(maxsize=16_384)
+def _vocabulary(text: str) -> str:
+    """Each word and its stem, between spaces, so that one search finds a word or the start of one."""
+    words = telling_words(text)
+    return f" {' '.join({*words, *map(stem, words)})} "
 
 
-@lru_cache(maxsize=8192)
-def _word_set(text: str) -> frozenset[str]:
-    return frozenset(map(sys.intern, split_words(text)))
-
-
-def _telling(words: frozenset[str], frequency: Counter[str]) -> list[str]:
-    """So many of the rarest words that any alike set must have one of them."""
-    return sorted(words, key=lambda word: (frequency[word], word))[: int(len(words) * (1 - _ALIKE)) + 1]
-
-
-def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    shared = len(one & other)
-    return shared >= _ALIKE * (len(one) + len(other) - shared) > 0
-
-
-def near_duplicates_of(drafts: list[Summary], summaries: list[Summary]) -> list[list[Summary]]:
-    """For each draft, a few live or waiting memories of other topics: on its own, it is a revision."""
-    others = [other for other in summaries if other["status"] in (*LIVE, "candidate")]
-    sets = [_words(other) for other in others]
-    frequency = Counter(chain.from_iterable(sets))
-    telling = [_telling(_words(draft), frequency) for draft in drafts]
-    wanted = frozenset(chain.from_iterable(telling))
-    holders: dict[str, list[int]] = defaultdict(list)
-    for number, words in enumerate(sets):
-        for word in words & wanted:
-            holders[word].append(number)
-    found = []
-    for draft, rarest in zip(drafts, telling, strict=True):
-        words, sharing = _words(draft), sorted({number for word in rarest for number in holders[word]})
-        alike = (others[number] for number in sharing if _are_alike(words, sets[number]))
-        rivals = (o for o in alike if o["topic"] != draft["topic"] and o["id"] != draft["replaces"])
-        found.append(list(islice(rivals, 3)))
-    return found
-
-
-def near_duplicates(summaries: list[Summary]) -> list[tuple[Summary, Summary]]:
-    """Each memory with the first earlier one that is like it.
-
-    Two alike sets must share one of their rarest words, so only those pairs are compared.
-    """
-    sets = [_words(summary) for summary in summaries]
-    frequency = Counter(chain.from_iterable(sets))
-    holders: dict[str, list[int]] = defaultdict(list)
-    pairs = []
-    for number, words in enumerate(sets):
-        rarest = _telling(words, frequency)
-        earlier = sorted({other for word in rarest for other in holders[word]})
-        duplicate = next((other for other in earlier if _are_alike(words, sets[other])), None)
-        if duplicate is not None:
-            pairs.append((summaries[duplicate], summaries[number]))
-        for word in rarest:
-            holders[word].append(number)
-    return pairs
+def _fit(word: str, vocabulary: str) -> float:
+    if f" {stem(word)} " in vocabulary or f" {word} " in vocabulary:
+        return 1
+    return _AS_PREFIX if len(word) >= _SHORTEST_PREFIX and f" {word}" in vocabulary else 0

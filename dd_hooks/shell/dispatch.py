@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_WRAPPERS = 32
 _MOST_REPEATS = 8  # of the command after `xargs -I`
+_KEYS = ("Enter", "ENTER", "C-m", "C-c", "Escape")
 _FIND_PATTERNS = ("-name", "-iname", "-path", "-ipath", "-regex", "-iregex", "-wholename")
 _FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
 
@@ -41,9 +42,14 @@ class Dispatch:
         program = PROGRAMS.get(name, OTHER)
         self._command.role = program.role
         handler = getattr(self, "_as_" + program.role, None)
-        stops = handler is not None and program.role not in ("database", "find") and not program.in_place
+        stops = (
+            handler is not None
+            and program.role not in ("database", "find", "run_string", "run_each", "wrap_after_flag")
+            and not program.in_place
+        )
         options = Options(program, words[start:], stop_at_operand=stops)
         scope = _moved(scope, options.values(program.chdir))
+        self._command.folder = scope.cwd
         if program.remote:
             self._line.writes_unnamed = True  # the project may be mounted there
             scope = scope.copy()
@@ -57,6 +63,10 @@ class Dispatch:
 
     def _as_wrap(self, use: Use, words: list[Word], at: int) -> Stream | None:
         at += use.program.skip
+        if use.options.values(use.program.script):
+            return self._as_run_string(use, words, at)
+        if at + 1 < len(words) and words[at].value in use.program.script:
+            return self._script(mark_prose(words[at + 1 : at + 2]), use.scope.copy())
         while at < len(words) and (words[at].value == "--" or "=" in words[at].value):
             at += 1
         return self.run(words, at, use.scope, use.stdin)
@@ -64,6 +74,38 @@ class Dispatch:
     def _as_wrap_after_dashes(self, use: Use, words: list[Word], at: int) -> Stream | None:
         dashes = [position for position in range(at - 1, len(words)) if words[position].value == "--"]
         return self._as_wrap(use, words, dashes[0] if dashes else at)
+
+    def _as_wrap_after_flag(self, use: Use, words: list[Word], _at: int) -> Stream | None:
+        flags = [position for position, word in enumerate(words) if word.value in use.program.script]
+        return self.run(words, flags[0] + 1, use.scope, use.stdin) if flags else self._unknown_code(use)
+
+    def _as_run_string(self, use: Use, _words: list[Word], _at: int) -> Stream | None:
+        scripts = use.options.values(use.program.script)
+        return self._script(mark_prose(scripts), use.scope.copy()) if scripts else self._unknown_code(use)
+
+    def _as_run_each(self, use: Use, _words: list[Word], _at: int) -> None:
+        for word in use.options.values(use.program.script) + use.operands:
+            self._script(mark_prose([word]), use.scope.copy())
+
+    def _as_cmd(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        while at < len(words) and len(words[at].value.lstrip("/")) == 1 and words[at].value.startswith("/"):
+            at += 1
+        return self._as_evaluate(use, words, at)
+
+    def _as_in_terminal(self, use: Use, words: list[Word], at: int) -> None:
+        """The command goes on in another terminal, and is not seen to end."""
+        typed = [word for word in words[at:] if word.value not in _KEYS]
+        first_command, first_effect = len(self._line.commands), len(self._line.effects)
+        if len(typed) > 1 and not any(word in use.name for word in ("send", "run")):
+            self.run(words, at, use.scope.copy(), None)
+        else:
+            mark_prose(typed)
+            self._script(" ".join(word.value for word in typed).removesuffix("\\n"), use.scope.copy())
+        self._line.background = self._command.background = True
+        for command in self._line.commands[first_command:]:
+            command.background = True
+        for effect in self._line.effects[first_effect:]:
+            effect.background = True
 
     def _as_look_up_or_wrap(self, use: Use, words: list[Word], at: int) -> Stream | None:
         if use.options.has("-v", "-V"):
@@ -123,6 +165,7 @@ class Dispatch:
 
     def _script(self, text: str, scope: Scope) -> Stream | None:
         """The text stays prose where it stands: it is followed as commands of its own."""
+        self._command.runs_script = True
         self._line.writes_unnamed |= UNKNOWN in text
         return self._run_script(text.replace(UNKNOWN, "${_}"), scope)
 
@@ -158,6 +201,7 @@ class Dispatch:
 def _subcommand(words: list[Word], at: int, scope: Scope) -> tuple[str, int, Scope]:
     """The longest name in the table, where its arguments start, and the folder that its parents chose."""
     name = base_name(words[at].value).lower()
+    name = name.partition("@")[0] or name
     if name.startswith(("python", "pypy", "pip")):
         name = name.rstrip("0123456789.")
     best = (name, at + 1, scope)

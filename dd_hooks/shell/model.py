@@ -92,9 +92,11 @@ class Command:
         "code",
         "effects_before",
         "fed",
+        "folder",
         "hides_status",
         "programs",
         "role",
+        "runs_script",
         "scope",
         "tokens",
         "words",
@@ -106,6 +108,8 @@ class Command:
         self.fed: list[Token] = []  # the bodies of its heredocs
         self.code: list[str] = []  # text that it hands to an interpreter
         self.role = ""  # of the program that runs in the end
+        self.folder = scope.cwd  # in which that runs
+        self.runs_script = False  # and the commands of that script are listed by themselves
         self.effects_before = 0  # how many of the line's effects come before it
         self.hides_status = False  # the line's exit status does not show whether it failed
         self.background = False

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+_PROSE_FOR_ANY_PROGRAM = ("--title", "--description", "--body", "--message")
+
 
 class Program:
     """A role from `roles.py` or `dispatch.py`, and lists of flags.
@@ -34,6 +36,7 @@ class Program:
     ) -> None:
         self.role, self.skip, self.remote = role, skip, remote
         self.pairs, self.prose, self.script = pairs.split(), prose.split(), script.split()
+        self.prose += _PROSE_FOR_ANY_PROGRAM
         self.script_file, self.in_place = script_file.split(), in_place.split()
         self.output, self.chdir = output.split(), chdir.split()
         self.valued = {
@@ -59,6 +62,7 @@ _FORGE_TEXT = (
     "-t -b -n -c -m -d -f -F -q -S --title --body --notes --comment --message --description --subject"
 )
 _SQL = "-h -p -U -u -d -P --host --port --username --user --dbname"
+_IN_A_TERMINAL = Program("in_terminal", "-s -t -n -x -y -e", chdir="-c")
 
 # Names are separated by commas. A name with a space is a subcommand.
 _TABLE = {
@@ -143,6 +147,8 @@ _TABLE = {
     "tr, envsubst": Program("filter"),
     "cd, pushd, popd, set-location, chdir": Program("cd"),
     "read, unset": Program("forget"),
+    "dd-hooks, dd_hooks": Program("ours"),
+    "patch, git apply, apply_patch, applypatch": Program("patch"),
     # Programs with subcommands
     "git": Program("other", "-c --git-dir --work-tree", chdir="-C"),
     "docker, docker compose, docker-compose, podman": Program("other", "-f -p --file --profile --context"),
@@ -151,9 +157,14 @@ _TABLE = {
     "make, go, pnpm": Program("other", "--filter", chdir="-C"),
     # Wrappers
     "sudo, doas": Program("wrap", "-u -g -h -p -C -U --user --group", chdir="-D --chdir"),
-    "env": Program("wrap", "-u --unset", chdir="-C --chdir"),
+    "env": Program("wrap", "-u --unset", script="-S --split-string", chdir="-C --chdir"),
     "timeout, gtimeout": Program("wrap", "-s -k --signal --kill-after", skip=1),
-    "flock": Program("wrap", "-w -E", skip=1),
+    "flock": Program("wrap", "-w -E", script="-c --command", skip=1),
+    "rtk, rtk proxy, rtk err, rtk test, rtk summary, devbox run, wsl, entr": Program("wrap"),
+    "rtk read": Program("view", "-l --level -m --max-lines"),
+    "direnv exec": Program("wrap", skip=1),
+    "nix develop, nix shell": Program("wrap_after_flag", script="-c --command"),
+    "zellij run, watchexec": Program("wrap_after_dashes"),
     "time": Program("wrap", "-f --format", output="-o"),
     "nice, ionice, nohup, setsid, exec, builtin, stdbuf, caffeinate, xvfb-run": Program(
         "wrap", "-n -c -o -e -a"
@@ -161,14 +172,29 @@ _TABLE = {
     "command": Program("look_up_or_wrap"),
     "xargs": Program("xargs", "-n -P -L -d -s -a -E --max-args --max-procs", script="-I"),
     "uv run, uvx, uv tool run": Program("wrap", _UV, chdir="--directory"),
-    "npx, bunx, npm exec, pnpm exec, pnpm dlx, yarn dlx, yarn exec": Program("wrap", "-p --package"),
+    "npx, npm exec": Program("wrap", "-p --package", script="-c --call"),
+    "bunx, pnpm exec, pnpm dlx, yarn dlx, yarn exec": Program("wrap", "-p --package"),
     "poetry run, pipenv run, pdm run, hatch run, pipx run, bundle exec, cross-env": Program("wrap", "--spec"),
     "conda run, micromamba run": Program("wrap", "-n -p --name"),
-    "mise exec, mise x, dotenv, op run": Program("wrap_after_dashes"),
+    "mise exec, mise x, dotenv, op run": Program("wrap_after_dashes", script="--command"),
     "kubectl exec": Program("wrap_after_dashes", remote=True),
     "docker exec, docker run, podman exec, podman run": Program("wrap", _CONTAINER, skip=1, remote=True),
     "docker compose exec, docker compose run": Program("wrap", _CONTAINER, skip=1, remote=True),
     "docker-compose exec, docker-compose run": Program("wrap", _CONTAINER, skip=1, remote=True),
+    # Runners that take a command as one string
+    "nix-shell": Program("run_string", "-p -A -I", script="--run --command"),
+    "su, runuser, script": Program("run_string", "-s -u", script="-c --command"),
+    "vagrant ssh": Program("run_string", script="-c --command", remote=True),
+    "nodemon": Program("run_string", "-w -e --watch --ext", script="-x --exec"),
+    "concurrently, hyperfine": Program(
+        "run_each", "-n -c -w -r --names --warmup --runs", script="--prepare --setup"
+    ),
+    "parallel": Program("evaluate", "-j --jobs"),
+    "cmd": Program("cmd"),
+    "tmux": Program("other", "-L -S -f"),
+    "tmux new, tmux new-session, tmux new-window, tmux neww, tmux split-window, tmux splitw": _IN_A_TERMINAL,
+    "tmux send, tmux send-keys, tmux run, tmux run-shell, tmux respawn-pane": _IN_A_TERMINAL,
+    "screen": Program("in_terminal", "-S -p -X -t"),
     # Shells and interpreters
     "sh, bash, zsh, dash, ksh, source, .": Program("shell", "-o -O --rcfile"),
     "eval, watch": Program("evaluate", "-n --interval"),

@@ -234,6 +234,17 @@ def cd(use: Use) -> None:
     scope.cwd = folder and os.path.normpath(folder)
 
 
+def ours(use: Use) -> None:
+    """Past its own command's name, what it is given is text."""
+    mark_prose(word for word in use.arguments[1:] if not word.value.startswith("-") or "=" in word.value)
+    use.line.writes_unnamed = True
+
+
+def patch(use: Use) -> None:
+    mark_prose(word for word in use.operands if "\n" in word.value)
+    use.line.writes_unnamed = True
+
+
 def other(use: Use) -> None:
     use.consume_input()
     use.line.writes_unnamed = True
@@ -243,7 +254,7 @@ ROLES: dict[str, Callable[[Use], object]] = {
     **{role.__name__: role for role in (view, cat, script, git_view, git_log)},
     **{role.__name__: role for role in (grep, ripgrep, git_grep, fd)},
     **{role.__name__: role for role in (echo, printf, tee, copy, move, remove, touch, truncate, dd)},
-    **{role.__name__: role for role in (commit, bring, quiet, mention, forget, cd, other)},
+    **{role.__name__: role for role in (commit, bring, quiet, mention, forget, cd, ours, patch, other)},
     "list": listing,
     "filter": text_filter,
 }

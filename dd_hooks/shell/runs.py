@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.phrases import base_name, has_phrase
-from dd_hooks.shell.texts import invocations
+from dd_hooks.shell.texts import invocations, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,10 +23,10 @@ _RUNNING_ROLES = ("other", "python", "interpret", "shell", "wrap", "database")
 
 
 def really_runs(command: Command, phrase: Phrase) -> bool:
-    own, *in_code = invocations(command)
-    if command.role == "database" and any(has_phrase(each, phrase) for each in in_code):
-        return True
-    if not has_phrase(own, phrase):
+    if command.role == "database" and command.code:
+        return any(has_phrase(each, phrase) for each in invocations(command))
+    own, *others = spellings(command)
+    if not any(has_phrase(each, phrase) for each in (own, *others)):
         return False
     named = {*phrase["words"], *phrase["flags"]}
     extra = [word for word in own.words if word not in named]

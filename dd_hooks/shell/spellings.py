@@ -6,10 +6,11 @@ from __future__ import annotations
 class Spelling:
     """Command text, and the stretches of it that will not run."""
 
-    __slots__ = ("prose", "text")
+    __slots__ = ("is_reordered", "prose", "text")
 
     def __init__(self, text: str, prose: list[tuple[int, int]] | None = None) -> None:
         self.text, self.prose = text, prose or []
+        self.is_reordered = False  # its options have been moved behind its subcommands
 
     def runs_at(self, position: int) -> bool:
         return not any(low <= position < high for low, high in self.prose)

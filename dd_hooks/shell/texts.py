@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.actions import Invocation
-from dd_hooks.engine.phrases import base_name, is_flag
+from dd_hooks.engine.phrases import base_name, following_positions, is_flag
 from dd_hooks.shell.model import UNKNOWN
+from dd_hooks.shell.programs import PARENTS
 from dd_hooks.shell.spellings import CommandTexts, Spelling
+from dd_hooks.shell.synonyms import other_spellings
 from dd_hooks.shell.use import is_file
 
 TYPE_CHECKING = False
@@ -26,12 +28,20 @@ def typed_text(command: Command) -> str:
     return "".join(text for text, _ in _typed(command))
 
 
-def invocations(command: Command) -> list[Invocation]:
+def spellings(command: Command) -> list[Invocation]:
+    """As it was typed, then in the other ways that mean the same."""
     words = [UNKNOWN if word.token.prose else word.value for word in command.words]
+    typed = Invocation(words, tuple(command.programs))
+    return [typed, *(other_spellings(typed) if len(words) <= _MOST_PATH_ARGUMENTS else ())]
+
+
+def invocations(command: Command) -> list[Invocation]:
+    own = spellings(command)
+    words = own[0].words
     assignments = [token.typed for token in command.tokens if token.typed.partition("=")[0].isidentifier()]
     leading = [typed for typed in assignments if "=" in typed and typed not in words]
     code = [row.split() for text in command.code for row in text.translate(_CODE_BREAKS).split("\n")]
-    return [Invocation(words, tuple(command.programs)), *(Invocation(row) for row in [leading, *code] if row)]
+    return [*own, *(Invocation(row) for row in [leading, *code] if row)]
 
 
 def path_arguments(command: Command) -> list[str]:
@@ -56,7 +66,11 @@ def command_texts(line: Line) -> CommandTexts:
         forms += [
             _typed(command, command.words[at].token) for at in command.programs if at < len(command.words)
         ]
-        groups.append(list({spelling.text: spelling for spelling in map(_spelling, forms)}.values()))
+        group = {spelling.text: spelling for spelling in map(_spelling, forms)}
+        for spelling in map(_spelling, _with_options_last(command)):
+            spelling.is_reordered = True
+            group.setdefault(spelling.text, spelling)
+        groups.append(list(group.values()))
     for pipeline in line.pipelines:
         typed = [_typed(command, with_input=False) for command in pipeline]
         plain = [_plain(command, (command.programs or [0])[-1]) for command in pipeline]
@@ -95,9 +109,36 @@ def _plain(command: Command, start: int) -> list[Piece]:
     """From one program on: without quotes, with variables filled in, and the program by its base name."""
     groups: list[list[Piece]] = []
     for word in command.words[start:]:
-        text = word.value.replace(UNKNOWN, "") if groups else base_name(word.value)
+        text = word.value.replace(UNKNOWN, "") if groups else _without_version(base_name(word.value))
         groups.append([(text, [(0, len(text))] if word.token.prose else [])])
     return _separated(groups, " ")
+
+
+def _with_options_last(command: Command) -> list[list[Piece]]:
+    """`git -C api stash drop` as `git stash drop -C api`. Any option may or may not take a value."""
+    if len(command.words) > _MOST_PATH_ARGUMENTS:
+        return []
+    forms = []
+    for start in command.programs:
+        pieces = _plain(command, start)[::2]
+        words = [text for text, _ in pieces]
+        if not words or not (words[0] in PARENTS or command.role == "other"):
+            continue
+        for subcommands in _subcommand_positions(words):
+            if subcommands != list(range(len(subcommands))):
+                rest = [*range(subcommands[-1] + 1, len(words)), *range(subcommands[-1])]
+                order = subcommands + [at for at in rest if at not in subcommands]
+                forms.append(_separated([[pieces[at]] for at in order], " "))
+    return forms
+
+
+def _subcommand_positions(words: list[str]) -> list[list[int]]:
+    found = [[0]]
+    for positions in found:  # it grows as it is walked
+        for at in following_positions(words, positions[-1]) if len(positions) < 4 and len(found) < 30 else ():
+            if words[at].replace("-", "").replace(":", "").replace("_", "").isalnum():
+                found.append([*positions, at])
+    return found
 
 
 def _script_pieces(script: Script) -> list[Piece]:
@@ -110,3 +151,7 @@ def _script_pieces(script: Script) -> list[Piece]:
             pieces += [(script.source[at:low].decode("utf-8", "replace"), []), (prose, [(0, len(prose))])]
             at = high
     return pieces
+
+
+def _without_version(program: str) -> str:
+    return program.partition("@")[0] or program

@@ -218,10 +218,21 @@ class Walker:
         if "heredoc_body" not in parts:
             return Stream(exact=True)
         expansion = self._expansion(parts["heredoc_body"], scope)
-        text = expansion.token.typed if any(quote in opening for quote in "'\"\\") else expansion.value()
+        text = expansion.token.typed
+        if not any(quote in opening for quote in "'\"\\"):
+            text = self._with_backticks_run(expansion.value(), expansion.token.typed, scope)
         expansion.token.prose = True
         command.fed.append(expansion.token)
         return Stream(text, [expansion.token], exact=True)
+
+    def _with_backticks_run(self, text: str, typed: str, scope: Scope) -> str:
+        """The grammar does not see them in a heredoc."""
+        pieces = typed.replace("\\\\", "").replace("\\`", "").split("`")
+        for script in pieces[1:-1:2]:
+            if f"`{script}`" in text:
+                self._run_script(script, scope.copy())
+                text = text.replace(f"`{script}`", UNKNOWN, 1)
+        return text
 
     def _words(self, node: Node, command: Command, scope: Scope) -> list[Word]:
         expansion = self._expansion(node, scope)

@@ -35,6 +35,14 @@ class GitMissing(GitError):
     pass
 
 
+class Status:
+    def __init__(self) -> None:
+        self.head: str | None = None
+        self.changed: list[str] = []  # the paths that differ from it
+        self.ignored: list[str] = []  # a folder is `name/`
+        self.has_stash = False  # git says so from version 2.35
+
+
 class Git:
     """Paths, given and returned, are relative to the project."""
 
@@ -66,19 +74,21 @@ class Git:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.ask(*arguments)).split("\0")[:-1]
 
-    def status(self, scope: list[str]) -> tuple[str | None, list[str], list[str]]:
-        """The current commit, the paths that differ from it, and the ignored ones: a folder is `name/`."""
-        options = "--porcelain=v2 -z --branch --no-ahead-behind --no-renames -uall --ignored=matching"
-        head, prefix = None, self._project.prefix
-        changed, ignored = [], []
+    def status(self, scope: list[str]) -> Status:
+        options = (
+            "--porcelain=v2 -z --branch --show-stash --no-ahead-behind --no-renames -uall --ignored=matching"
+        )
+        status, prefix = Status(), self._project.prefix
         for line in self.fields("status", *options.split(), "--ignore-submodules", "--", *scope):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
-                head = line.split()[2]
+                status.head = line.split()[2]
+            elif line.startswith("# stash "):
+                status.has_stash = True
             elif line.startswith("! "):
-                ignored.append(line[2:].removeprefix(prefix))
+                status.ignored.append(line[2:].removeprefix(prefix))
             elif fields_before_path := {"1": 8, "u": 10, "?": 1}.get(line[0]):
-                changed.append(line.split(" ", fields_before_path)[-1].removeprefix(prefix))
-        return head, changed, ignored
+                status.changed.append(line.split(" ", fields_before_path)[-1].removeprefix(prefix))
+        return status
 
     def changed_between(self, old: str | None, new: str | None) -> list[str]:
         if old and new:

@@ -187,7 +187,15 @@ class Index:
         return [summary for summary in summaries if summary["file"] not in self.header["copies"]]
 
     def matches(self, actions: Iterable[Action]) -> list[Match]:
-        return firing((rule, action) for action in actions for rule in self.candidates(action))
+        return firing(
+            (rule, action) for action in self.with_early(actions) for rule in self.candidates(action)
+        )
+
+    def with_early(self, actions: Iterable[Action]) -> list[Action]:
+        """With the config's `early`, reading a file brings what is said of changing it."""
+        actions = list(actions)
+        reads = [action for action in actions if action.kind == "read" and self.header["settings"]["early"]]
+        return actions + [read.as_early(kind) for read in reads for kind in ("edit", "write")]
 
     def candidates(self, action: Action) -> list[Rule]:
         places: set[int] = set()

@@ -55,6 +55,12 @@ class Project:
         return inner + "/" if inner else ""
 
     @property
+    def has_worktrees(self) -> bool:
+        return self.checkout is not None and os.path.exists(
+            os.path.join(self.checkout.common_dir, "worktrees")
+        )
+
+    @property
     def state(self) -> Folder:
         """State that belongs to this working tree."""
         return self.home / "trees" / digest(self.root)

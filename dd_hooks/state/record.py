@@ -20,6 +20,7 @@ class Record:
         self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
         self._failures: dict[str, int] = {}  # per command, in this turn
         self._events: dict[str, tuple[float, dict[str, int]]] = {}  # when, and how often per registration
+        self._worktrees: dict[str, list[str]] = {}  # in which each running command acts
         self.unsent = ""  # context that waits for an event on which the host can carry it
         self.lesson = ""  # the sign of a lesson seen in this turn
         self.sdd_change = ""
@@ -28,6 +29,8 @@ class Record:
     def start_epoch(self) -> None:
         """The agent's context is empty."""
         self._delivered: dict[str, str] = {}  # id and revision
+        self._occasions: dict[str, str] = {}  # the call or turn with which each was delivered
+        self._matched: list[str] | None = None  # in this turn, until it is known whether it follows a rewind
         self._heard: dict[str, int] = {}  # reports per file, or per check and command
         self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
         self._asked = ""  # the id of the last call that a check put to the person
@@ -41,8 +44,38 @@ class Record:
     def lacks(self, rule: Rule) -> bool:
         return self._delivered.get(rule["id"]) != rule["revision"]
 
-    def note_delivered(self, rule: Rule) -> None:
+    def note_delivered(self, rule: Rule, occasion: str) -> None:
         self._delivered[rule["id"]] = rule["revision"]
+        self._occasions[rule["id"]] = occasion
+
+    def suspect_rewind(self) -> None:
+        self._matched = [] if self._delivered else None
+
+    @property
+    def may_be_rewound(self) -> bool:
+        return self._matched is not None
+
+    def note_matched(self, memories: list[str]) -> None:
+        if self._matched is not None:
+            self._matched += [memory for memory in memories if memory not in self._matched]
+
+    def rewind(self, lost_occasions: set[str]) -> None:
+        """What was held back in this turn, as if the agent had it, now waits to be sent."""
+        lost = [memory for memory, occasion in self._occasions.items() if occasion in lost_occasions]
+        for memory in lost:
+            del self._delivered[memory], self._occasions[memory]
+        self.waiting += [memory for memory in lost if memory in (self._matched or ())]
+        self._matched = None
+        if lost:
+            self._heard.clear()
+
+    def note_worktrees(self, call_id: str, roots: list[str]) -> None:
+        self._worktrees[call_id] = roots
+        if len(self._worktrees) > _MOST_EVENTS:
+            del self._worktrees[next(iter(self._worktrees))]
+
+    def take_worktrees(self, call_id: str) -> list[str]:
+        return self._worktrees.pop(call_id, [])
 
     def may_hear(self, subject: str) -> bool:
         return self._heard.get(subject, 0) < _MOST_HEARINGS

@@ -16,6 +16,7 @@ class Settings(TypedDict):
     guard: Literal["off", "checks", "traps"]
     auto_accept: bool
     capture: bool
+    early: bool
 
 
 class Header(TypedDict):
@@ -24,6 +25,7 @@ class Header(TypedDict):
     listing: bytes | None  # a checksum of every memory file's name and stamp
     settings: Settings
     tables: dict[str, int]  # a table's place in the file
+    watching: bytes  # a checksum of the rules that watch files
     disputed: set[str]  # ids of live memories that share a topic
     copies: set[str]  # files whose id another file has
     problems: list[str]

@@ -7,11 +7,12 @@ import time
 
 from dd_hooks.checks.change import Change, kinds_of_change
 from dd_hooks.checks.diffs import marked_lines, renames
-from dd_hooks.engine.native import checksum
+from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unreadable, read_inside, stamp
 from dd_hooks.tracking.copies import Copies, Lost
 from dd_hooks.tracking.running_calls import RunningCalls
+from dd_hooks.tracking.workspace import DRAFTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,8 +69,11 @@ class CallChanges:
 
         snapshot = self._snapshot
         try:
-            self._head, listed, _ = list_watched(self._workspace, with_git=snapshot["with_git"])
-            committed, absent = committed_versions(self._workspace, snapshot, self._head, listed)
+            listing = list_watched(self._workspace, with_git=snapshot["with_git"])
+            self._head = listing.head
+            if snapshot["watching"] != self._workspace.index.header["watching"]:
+                return  # the call brought other rules, and what they watch may have been changed before it
+            committed, absent = committed_versions(self._workspace, snapshot, listing)
             self._before |= committed | dict.fromkeys(absent)
             self._absent |= absent
         except (GitError, TooMany) as error:
@@ -134,18 +138,26 @@ class CallChanges:
             self._rename(path, origin, removed[origin])
 
     def _rename(self, path: str, origin: str, text: str | None) -> None:
+        drafts = self._workspace.agent.folder / DRAFTS
+        if digest(self._root, origin) in drafts.names():
+            drafts.remove(digest(self._root, origin))
+            self.by_path.pop(origin, None)
+            return
         self.origins[path] = origin
         self.by_path[path].before, self.by_path[path].moved_from = text, origin
         self.by_path.pop(origin, None)
 
     def _drop_those_of_others(self) -> None:
-        started = self._snapshot["started"]
+        started = snapshot_taken = self._snapshot["started"]
         if milliseconds := self._call.milliseconds:  # the rest was the wait for permission
             started = max(started, time.time_ns() - milliseconds * 1_000_000 - _HOST_LAG)
         rivals = RunningCalls(self._workspace.project, self._workspace.agent.name).rivals(started)
         for path in list(self.by_path):
             when = self._changed_at(path)
-            # A file keeps its times when its folder is moved.
+            if (
+                when < snapshot_taken - _CLOCK_LAG
+            ):  # it was moved with its folder, or the file system's clock lags
+                when = 0
             too_early = 0 < when < started - _CLOCK_LAG and path not in self.origins
             if too_early or any(self._may_be_theirs(path, when, *rival) for rival in rivals):
                 del self.by_path[path]

@@ -6,12 +6,13 @@ import os
 import time
 
 from dd_hooks.checks.diffs import line_marks
+from dd_hooks.engine.keys import FILE_CHECKS
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import MIB, Unreadable, read_inside, stamp
 from dd_hooks.tracking.copies import MOST_BYTES, Copies
 from dd_hooks.tracking.running_calls import RunningCalls
-from dd_hooks.tracking.workspace import LAST_SCAN, OPEN_CALLS
+from dd_hooks.tracking.workspace import DRAFTS, LAST_SCAN, OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     call, line, plans = planned.call, planned.line, _plans(planned)
     calls = RunningCalls(workspace.project, workspace.agent.name)
     named = {path for path, _, _ in plans if workspace.index.watches(path)}
+    _note_drafts(
+        workspace,
+        [path for path, kind, _ in plans if kind != "remove" and not workspace.index.file_checks(path)],
+    )
     if named:  # an unwatched file may be on its way to a watched name
         named.update(path for path, kind, _ in plans if kind == "remove")
     writes_unnamed = bool(line and line.writes_unnamed)
@@ -64,7 +69,9 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
         "scanned": False,
         "with_git": False,
         "head": None,
-        "reflog_size": 0,
+        "reflog": [],
+        "submodules": {},
+        "watching": workspace.index.header["watching"],
         "brings": None,
         "stashes": [],
         "commits": bool(line and line.commits),
@@ -81,8 +88,16 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     _keep_versions(workspace, snapshot, copied)
     _keep_marks(workspace, snapshot, set(paths).difference(copied))
     snapshot["started"] = time.time_ns()
-    (workspace.agent.folder / OPEN_CALLS).save(digest(call.id), snapshot)
+    (workspace.agent.folder / OPEN_CALLS).save(digest(workspace.project.root, call.id), snapshot)
     calls.begin(call.id, snapshot["named"], writes_unnamed=writes_unnamed)
+
+
+def _note_drafts(workspace: Workspace, paths: list[str]) -> None:
+    """A file that the agent creates outside every check is still its work when it is moved under one."""
+    root = workspace.project.root
+    for path in paths if workspace.index.has(FILE_CHECKS) else ():
+        if not os.path.lexists(os.path.join(root, path)):
+            (workspace.agent.folder / DRAFTS).claim(digest(root, path))
 
 
 def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[str], set[str]]:
@@ -93,16 +108,17 @@ def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[st
 
     checkout = workspace.project.checkout if find_program("git", dict(workspace.env)) else None
     try:
-        snapshot["head"], watched, versioned = list_watched(workspace, with_git=checkout is not None)
+        listing = list_watched(workspace, with_git=checkout is not None)
+        if checkout:
+            snapshot["reflog"] = git_moves.newest_moves(workspace.git) if listing.head else []
+            snapshot["stashes"] = git_moves.stashes(workspace.git) if listing.has_stash or line.brings else []
     except (GitError, TooMany) as error:
         cause = str(error) or f"more than {MOST_FILES:,} watched files are not committed"
         workspace.person.fault(f"only the files that a command names are checked, because {cause}.")
         return [], set()
-    snapshot["scanned"] = True
-    if checkout:
-        snapshot["with_git"], snapshot["reflog_size"] = True, git_moves.reflog_size(checkout)
-        snapshot["brings"], snapshot["stashes"] = line.brings, git_moves.stashes(checkout)
-    return watched, versioned
+    snapshot["scanned"], snapshot["with_git"], snapshot["brings"] = True, checkout is not None, line.brings
+    snapshot["head"], snapshot["submodules"] = listing.head, listing.submodules
+    return listing.watched, listing.versioned
 
 
 def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> None:

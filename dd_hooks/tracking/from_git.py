@@ -6,7 +6,7 @@ from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unchecked, checkable_text
 from dd_hooks.state.git import GitError
 from dd_hooks.tracking import git_moves
-from dd_hooks.tracking.listing import MOST_FILES, TooMany
+from dd_hooks.tracking.listing import MOST_FILES, Listing, TooMany, submodule_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,24 +17,38 @@ if TYPE_CHECKING:
 
 
 def committed_versions(
-    workspace: Workspace, snapshot: Snapshot, head: str | None, listed: list[str]
+    workspace: Workspace, snapshot: Snapshot, listing: Listing
 ) -> tuple[dict[str, str | None], set[str]]:
     """Of the files that were clean before the command and may not be now: their texts, and the new ones."""
     git, old_head = workspace.git, snapshot["head"]
+    head, listed = listing.head, listing.watched
     if head != old_head:
         listed = listed + list(filter(workspace.index.watches, git.changed_between(old_head, head)))
     paths = set(listed) - snapshot["versions"].keys() - snapshot["marks"].keys() - snapshot["unknown"]
     if len(paths) > MOST_FILES:
         raise TooMany
-    contents = git.contents([(old_head, path) for path in paths]) if old_head else {}
+    contents: dict[str, bytes | None] = {}
+    outer = set(paths)
+    for folder, commit in listing.submodules.items():
+        inner = {path for path in paths if path.startswith(folder)}
+        outer -= inner
+        if commit is None or commit != snapshot["submodules"].get(folder):  # git moved it, and much with it
+            paths -= inner
+        elif inner:
+            found = submodule_git(workspace, folder).contents(
+                [(commit, path[len(folder) :]) for path in inner]
+            )
+            contents |= {folder + path: content for (_, path), content in found.items()}
+    found = git.contents([(old_head, path) for path in outer]) if old_head else {}
+    contents |= {path: content for (_, path), content in found.items()}
     texts = {}
-    for (_, path), content in contents.items():
+    for path, content in contents.items():
         try:
             if content is not None:
                 texts[path] = checkable_text(content)
         except Unchecked as error:
             workspace.note_unchecked(path, error)
-    return texts, paths - {path for _, path in contents}
+    return texts, paths - contents.keys()
 
 
 def removed_elsewhere(workspace: Workspace, snapshot: Snapshot) -> dict[str, str]:
@@ -55,18 +69,15 @@ def note_what_git_brought(
     workspace: Workspace, snapshot: Snapshot, head: str | None, changes: dict[str, Change]
 ) -> None:
     """Record on each change what git brought, and drop the changes that are nothing else."""
-    checkout, git = workspace.project.checkout, workspace.git
-    if checkout is None:
-        return
-    reflog, stashes = git_moves.head_moves(checkout, snapshot["reflog_size"]), git_moves.stashes(checkout)
-    moves = git_moves.moves_by_others(reflog) if reflog else _guessed_moves(snapshot, head)
-    applied = [
-        s for s in snapshot["stashes"] if s not in stashes or "git stash" in (snapshot["brings"] or ())
-    ]
-    put_aside = git_moves.stash_sources([s for s in stashes if s not in snapshot["stashes"]])
+    git = workspace.git
     try:
+        reflog = git_moves.head_moves(git, snapshot["reflog"], snapshot["head"]) if head else []
+        moves = git_moves.moves_by_others(reflog) if reflog else _guessed_moves(snapshot, head)
+        stashes, applies_stash = git_moves.stashes(git), "git stash" in (snapshot["brings"] or ())
+        applied = [stash for stash in snapshot["stashes"] if applies_stash or stash not in stashes]
+        put_aside = git_moves.stash_sources([stash for stash in stashes if stash not in snapshot["stashes"]])
         sources = _named_sources(git, snapshot, git_moves.since_first_commit(reflog) | {head or ""})
-        sources += [*git_moves.stash_sources(applied), *git_moves.being_merged(checkout)]
+        sources += [*git_moves.stash_sources(applied), *git_moves.being_merged(git)]
         revisions = {*sources, *put_aside, *(commit for move in moves for commit in move)}
         revisions.update([head] if head and put_aside else [])
         contents = git.contents([(revision, path) for revision in revisions for path in changes])

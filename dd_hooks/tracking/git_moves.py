@@ -1,46 +1,42 @@
-"""Tracing what git brought into the working tree during a command, from git's own files."""
+"""Tracing what git brought into the working tree during a command."""
 
 from __future__ import annotations
 
-import os
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.state.project import Checkout
+    from dd_hooks.state.git import Git
 
     Move = tuple[str, str, str]  # from, to, and git's reason
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 _MOST_SOURCES = 10
+_MARKING_MOVES, _MOST_MOVES = 3, 500
 
 
-def _read(folder: str, name: str, offset: int = 0) -> list[str]:
-    try:
-        with open(os.path.join(folder, name), "rb") as file:
-            file.seek(offset)
-            return [line for line in file.read().decode(errors="replace").split("\n") if line]
-    except OSError:
-        return []
+def newest_moves(git: Git, count: int = _MARKING_MOVES) -> list[str]:
+    """Of HEAD's reflog, newest first: commit, time and reason."""
+    options = ("-z", "--walk-reflogs", "--no-show-signature", "--date=raw", "--format=%H%n%gD%n%gs")
+    return git.fields("log", *options, f"-{count}", "HEAD", "--")
 
 
-def reflog_size(checkout: Checkout) -> int:
-    try:
-        return os.path.getsize(os.path.join(checkout.git_dir, "logs", "HEAD"))
-    except OSError:
-        return 0
-
-
-def stashes(checkout: Checkout) -> list[str]:
+def stashes(git: Git) -> list[str]:
     """The commits of the stash, newest first."""
-    return [
-        line.split()[1] for line in reversed(_read(checkout.common_dir, "logs/refs/stash")) if " " in line
-    ][:_MOST_SOURCES]
+    listed = git.ask(
+        "rev-list", "--walk-reflogs", "--ignore-missing", f"-{_MOST_SOURCES}", "refs/stash", "--"
+    )
+    return listed.decode().split()
 
 
-def head_moves(checkout: Checkout, offset: int) -> list[Move]:
-    """What the reflog has gained. It is empty too where git keeps none."""
-    entries = [line for line in _read(checkout.git_dir, "logs/HEAD", offset) if line.count(" ") > 1]
-    return [(line.split(" ")[0], line.split(" ")[1], line.partition("\t")[2]) for line in entries]
+def head_moves(git: Git, earlier: list[str], old_head: str | None) -> list[Move]:
+    """What the reflog has gained since `earlier` were its newest. It is empty too where git keeps none."""
+    entries = newest_moves(git, _MOST_MOVES)
+    known = (at for at in range(len(entries)) if earlier and entries[at : at + len(earlier)] == earlier)
+    moves, old = [], old_head or "0" * 40
+    for entry in reversed(entries[: next(known, len(entries))]):
+        new, _, reason = entry.split("\n", 2)
+        moves.append((old, new, reason))
+        old = new
+    return moves
 
 
 def moves_by_others(moves: list[Move]) -> list[tuple[str, str]]:
@@ -63,9 +59,9 @@ def since_first_commit(moves: list[Move]) -> set[str]:
     return {new for _, new, _ in moves[first:]}
 
 
-def being_merged(checkout: Checkout) -> list[str]:
+def being_merged(git: Git) -> list[str]:
     """The commits of a merge, pick or rebase that has stopped on a conflict."""
-    return [commit for name in _UNFINISHED for commit in _read(checkout.git_dir, name)]
+    return git.commits(list(_UNFINISHED))
 
 
 def named_sources(brings: list[str] | None, head: str | None) -> list[str]:

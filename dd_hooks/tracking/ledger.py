@@ -84,11 +84,11 @@ class Ledger:
     def before_call(self, planned: PlannedCall) -> None:
         from dd_hooks.checks.forms.obligation import runs_any
 
-        line, runs = planned.line, []
-        checks = self._workspace.index.command_checks(planned.command_texts().all_text()) if line else []
+        runs, words = [], planned.command_words()
+        checks = self._workspace.index.command_checks(words) if words else []
         shows_every_status = "pipefail" in planned.call.command or "set -e" in planned.call.command
         for check in checks:
-            for command in line.commands if line and check["unless_ran"] else ():
+            for command in planned.commands() if check["unless_ran"] else ():
                 if runs_any(command, check["unless_ran"]) and not (
                     command.background and planned.leaves_a_job
                 ):

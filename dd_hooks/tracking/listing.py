@@ -7,11 +7,13 @@ import os
 from dd_hooks.engine.globs import IGNORE_CASE, comparable
 from dd_hooks.state.files import GENERATED_FOLDERS
 from dd_hooks.state.index import WATCHED
+from dd_hooks.state.project import Checkout, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from dd_hooks.state.git import Git
     from dd_hooks.tracking.workspace import Workspace
 
 MOST_FILES = 5000
@@ -23,28 +25,62 @@ class TooMany(Exception):
     pass
 
 
-def list_watched(workspace: Workspace, *, with_git: bool) -> tuple[str | None, list[str], set[str]]:
-    """A commit, the watched files that may differ from it, and those of them that are under version control.
+class Listing:
+    def __init__(self) -> None:
+        self.head: str | None = None
+        self.has_stash = False
+        self.watched: list[str] = []  # the files that may differ from `head`; without git, all of them
+        self.versioned: set[str] = set()  # those of them that are under version control
+        self.submodules: dict[str, str | None] = {}  # the commit of each
 
-    Without git, any of them may differ.
-    """
+
+def list_watched(workspace: Workspace, *, with_git: bool) -> Listing:
     root, places = workspace.project.root, list(workspace.index.table(WATCHED))
-    head: str | None = None
-    changed: list[str] = []
-    found = []
+    listing, found = Listing(), []
     if with_git:
-        head, changed, ignored = workspace.git.status(_pathspecs(places))
+        status = workspace.git.status(_pathspecs(places))
+        changed, ignored = status.changed, status.ignored
+        for folder in _submodules(workspace, places):
+            inner = submodule_git(workspace, folder).status(["."])
+            listing.submodules[folder] = inner.head
+            changed += [folder + path for path in inner.changed]
+        listing.head, listing.has_stash, listing.versioned = status.head, status.has_stash, set(changed)
         found = [path for path in changed + ignored if not path.endswith("/")]
         folders = tuple(comparable(path) for path in changed + ignored if path.endswith("/"))
         places = [place for place in places if place.startswith(folders)]
     found += (path for place in places for path in _files_at(root, place, set(places)))
-    watched = []
     for path in dict.fromkeys(found):
         if workspace.index.watches(path):
-            watched.append(path)
-            if len(watched) > MOST_FILES:
+            listing.watched.append(path)
+            if len(listing.watched) > MOST_FILES:
                 raise TooMany
-    return head, watched, set(changed)
+    return listing
+
+
+def submodule_git(workspace: Workspace, folder: str) -> Git:
+    top = os.path.join(workspace.project.root, folder.rstrip("/"))
+    return workspace.git_in(Project(top, Checkout(top), workspace.project.home))
+
+
+def _submodules(workspace: Workspace, places: list[str]) -> list[str]:
+    """Those that are checked out and may hold watched files, each with its closing slash."""
+    project = workspace.project
+    listed = os.path.join(project.checkout.top if project.checkout else project.root, ".gitmodules")
+    if not os.path.isfile(listed):
+        return []
+    settings = (
+        entry.partition("\n") for entry in workspace.git.fields("config", "-z", "--list", "--file", listed)
+    )
+    paths = [path for key, _, path in settings if key.endswith(".path") and path.startswith(project.prefix)]
+    folders = [project.relative(path.removeprefix(project.prefix), project.root) for path in paths]
+    return [
+        folder
+        for folder in (f"{name}/" for name in folders if name)
+        if any(
+            place.startswith(comparable(folder)) or comparable(folder).startswith(place) for place in places
+        )
+        and os.path.exists(os.path.join(project.root, folder, ".git"))
+    ]
 
 
 def _pathspecs(places: list[str]) -> list[str]:

@@ -18,10 +18,10 @@ def starting_point(git: Git) -> tuple[str, int]:
 
 
 def changed_since(git: Git, start: str, reflog_length: int) -> list[str]:
-    head, uncommitted, _ = git.status(["."])
+    status = git.status(["."])
     untracked = set(git.fields("ls-files", "-z", "--others", "--exclude-standard"))
-    own = set(uncommitted)
-    if head and head != start:
+    own = set(status.changed)
+    if status.head and status.head != start:
         own.update(_committed_here(git, start, reflog_length))
     for commit in (start, *git.commits(["MERGE_HEAD", "REBASE_HEAD"])):
         own &= untracked.union(

@@ -32,7 +32,9 @@ class Snapshot(TypedDict):
     scanned: bool  # every watched file was looked at; with git, one that is not in `versions` equalled `head`
     with_git: bool
     head: str | None
-    reflog_size: int
+    reflog: list[str]  # its newest entries
+    submodules: dict[str, str | None]  # the commit of each that has watched files
+    watching: bytes  # which rules chose the files
     brings: list[str] | None  # the git commands that replace files, and their operands
     stashes: list[str]
     commits: bool

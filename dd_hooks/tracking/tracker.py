@@ -37,8 +37,8 @@ class Tracker:
 
     def after_call(self, call: Call, cwd: str) -> dict[str, Change]:
         """What the call did to each watched file."""
-        open_calls = self._agent.folder / OPEN_CALLS
-        snapshot: Snapshot | None = open_calls.load(digest(call.id))
+        open_calls, name = self._agent.folder / OPEN_CALLS, digest(self._workspace.project.root, call.id)
+        snapshot: Snapshot | None = open_calls.load(name)
         if snapshot is None:
             return {}
         from dd_hooks.tracking.after_call import CallChanges
@@ -57,7 +57,7 @@ class Tracker:
             self._remember(changes.by_path, changes.origins)
         except OSError as error:
             self._agent.failure = error
-        open_calls.remove(digest(call.id))
+        open_calls.remove(name)
         return changes.by_path
 
     def end_calls(self, notice: str = "") -> None:

@@ -42,3 +42,4 @@ def _follow_renames(files: list[ChangedFile]) -> None:
     added = {file.path: file.current for file in files if first[file.path].before is None and file.current}
     for path, origin in renames(removed, added).items():
         first[path].before = removed[origin]
+        files[:] = [file for file in files if file.path != origin]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         def once(self, line: str) -> None: ...
 
 
-OPEN_CALLS, LAST_SCAN = "open", "last-scan"  # in an agent's folder
+OPEN_CALLS, LAST_SCAN, DRAFTS = "open", "last-scan", "drafts"  # in an agent's folder
 _SECONDS_FOR_GIT = 3
 
 

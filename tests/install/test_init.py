@@ -24,7 +24,11 @@ THEIRS = {
 def test_init_in_a_new_project_leaves_only_the_store_to_commit(box):
     box.sh("rm -r .dd; mkdir sub")
     box.cli("init", cwd="sub")
-    assert json.loads(box.read(".dd/config.json")) == {"project_id": "my-project", "guard": "checks"}
+    assert json.loads(box.read(".dd/config.json")) == {
+        "project_id": "my-project",
+        "guard": "checks",
+        "early": True,
+    }
     assert box.sh("git status --porcelain") == "?? .dd/\n"
     assert str(box.root) not in box.read(SETTINGS)
     box.cli("doctor")

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dd_hooks.memory.recall import near_duplicates, near_duplicates_of
+from dd_hooks.memory.duplicates import near_duplicates, near_duplicates_of
 
 NAMES = st.sampled_from("abcd")
 SUMMARIES = st.lists(

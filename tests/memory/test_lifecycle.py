@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
@@ -125,3 +126,27 @@ def test_a_revision_that_moves_to_another_topic_supersedes_its_original(box):
         "old": "superseded",
         "new": "active",
     }
+
+
+def test_disputes_are_bounded_and_go_when_they_are_settled(box):
+    box.remember("m")
+    with changing(box.store()) as lifecycle:
+        for number in range(13):
+            lifecycle.dispute(lifecycle.get("m"), str(number))
+        assert len(box.stored()["m"]["review"]["disputes"]) == 12
+        lifecycle.accept(lifecycle.get("m"))
+    assert "disputes" not in box.stored()["m"]["review"]
+
+
+def test_a_memory_is_not_merged_into_itself(box):
+    box.remember("m")
+    assert "into itself" in box.cli("merge", "m", "m", code=2)
+
+
+def test_undo_refuses_what_has_changed_since(box):
+    box.remember("m")
+    with changing(box.store()) as lifecycle:
+        archived = lifecycle.archive(lifecycle.get("m"))
+        lifecycle.edit(lifecycle.get("m"), {"title": "Newer"})
+        with pytest.raises(Invalid, match="has changed on disk"):
+            lifecycle.undo(archived)

@@ -38,3 +38,13 @@ def test_a_file_behind_a_filter_is_compared_as_it_is_checked_out(box, agent):
     for flags in ([], ["--staged"]):
         box.sh("git add -A")
         assert box.cli("check", *flags, code=1) == "src/a.py:2: Use the logger.\n"
+
+
+def test_a_damaged_copy_blames_nobody_and_is_reported(box, agent):
+    box.remember("logging", check=no_print())
+    box.write("src/a.py", "print(1)\n")
+    agent.edit("src/a.py", "\n", "\npass\n")
+    for copy in box.state.rglob("copies/*"):
+        copy.write_text("garbage")
+    heard = agent.stop()
+    assert (heard.places, "was damaged" in heard.person) == ([], True)

@@ -42,6 +42,7 @@ def _offending_commands(check: Check, texts: CommandTexts) -> list[str]:
     offenders: list[str] = []
     for group in groups:
         spellings = group[:1] if check["scope"] == "typed" else group
+        spellings = [each for each in spellings if check["scope"] == "reordered" or not each.is_reordered]
         if not any(_matches(accuses, spelling) for spelling in spellings):
             continue
         if excuses and any(_matches(excuses, spelling) for spelling in spellings):

@@ -26,7 +26,7 @@ class Obligation(Form):
 
     def in_call(self, check: Check, planned: PlannedCall) -> list[Finding]:
         """The line is played in order, up to each command that must wait."""
-        debts, commands = planned.debts, planned.line.commands if planned.line else []
+        debts, commands = planned.debts, planned.commands()
         if debts is None or not any(runs_any(command, check["before"]) for command in commands):
             return []
         is_told = debts.was_raised(check["memory"]) and check["enforce"] != "ask"

@@ -23,7 +23,9 @@ _QUOTING = dict.fromkeys(map(ord, "\"'"))
 
 def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) -> bool:
     """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
-    tables = {name for name in index.header["tables"] if ":" in name and not name.startswith("prompt:")}
+    tables = {
+        name for name in index.header["tables"] if ":" in name and not name.startswith(("prompt:", "output:"))
+    }
     plain = " ".join(command.translate(_QUOTING).lower().split())
     if not tables <= {"run:commands", COMMAND_CHECKS} or not _EXPANDING.isdisjoint(command):
         return True

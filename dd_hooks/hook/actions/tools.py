@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.engine.actions import Action
+from dd_hooks.engine.actions import Action, Invocation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,4 +50,7 @@ def tool_actions(project: Project, call: Call, cwd: str) -> list[Action]:
                 else change_kinds(project, names[0], whole=True, existed=edit.existed)
             )
             actions += [Action(kind, names, edit.text) for kind in kinds]
+    if call.mcp_name:
+        actions.append(Action("run", invocations=[Invocation([call.mcp_name])]))
+        actions[-1].needs_naming = True
     return actions

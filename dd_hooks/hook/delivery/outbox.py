@@ -35,6 +35,7 @@ class Outbox:
     ) -> None:
         self._agent, self._record, self._index, self._root = agent, agent.record, index, root
         self._log, self._notices, self._counts_bytes = log, notices, counts_bytes
+        self.occasion = ""  # the call or turn that a rewind would take away, with what is sent now
         self.reported: list[str] = []  # the memories whose reports have gone out
         self.limit = min(index.header["settings"]["delivery_limit"], HOST_LIMIT)
 
@@ -86,6 +87,7 @@ class Outbox:
         self, reports: list[Report], matches: list[Match], closing: str, outcome: Outcome, unsent: str = ""
     ) -> str:
         record = self._record
+        record.note_matched([match.rule["id"] for match in matches])
         matches = [match for match in matches if record.lacks(match.rule)]
         if not (reports or matches or record.waiting):
             return ""
@@ -100,12 +102,18 @@ class Outbox:
         if unsent:  # a memory can wait for room; a report cannot
             page.room -= size(unsent) + 2
 
+        early = {match.rule["id"] for match in matches if match.action.is_early}
         rules = self._in_order(sent, matches)
         blocks = self._blocks(rules)
         taken = page.add_memories(rules, blocks) if rules else 0
         for rule, block in zip(rules[:taken], blocks, strict=False):
-            record.note_delivered(rule)
-            self._log.add("delivered", memory=rule["id"], characters=size(block))
+            record.note_delivered(rule, self.occasion)
+            self._log.add(
+                "delivered",
+                memory=rule["id"],
+                characters=size(block),
+                **({"early": True} if rule["id"] in early else {}),
+            )
             if outcome == "paused" and not reports and rule["kind"] == "trap":
                 self._log.add("paused", memory=rule["id"])
         record.waiting = [rule["id"] for rule in rules[taken:]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.actions import Action
-from dd_hooks.engine.keys import OBLIGATIONS
+from dd_hooks.engine.keys import FIELDS, OBLIGATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from dd_hooks.hook.context import Context
     from dd_hooks.hook.delivery.reports import Report
     from dd_hooks.hosts.event import Answer
+
+_OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 
 
 def handle(context: Context) -> Answer:
@@ -27,11 +29,17 @@ def handle(context: Context) -> Answer:
     if context.index.has(OBLIGATIONS):
         with context.tracker().ledger() as ledger:
             ledger.after_call(call, changes)
-    if not changes:
-        return context.outbox.inform([], [])
-    reports = _reports(context, changes)
-    matches = context.index.matches(_actions(changes)) if call.command else []
-    return context.outbox.inform(reports, matches)
+    actions = _actions(changes) if call.command and changes else []
+    if any(call.output) and context.index.has(*_OUTPUT_TABLES):
+        from dd_hooks.hook.actions.output import output_action
+        from dd_hooks.hook.actions.shell import follow
+
+        actions.append(
+            output_action(follow(context.project, call, context.event.cwd, context.env), call.output)
+        )
+    return context.outbox.inform(
+        _reports(context, changes) if changes else [], context.index.matches(actions)
+    )
 
 
 def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:

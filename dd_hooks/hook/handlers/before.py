@@ -17,13 +17,11 @@ if TYPE_CHECKING:
     from dd_hooks.state.index import Index
     from dd_hooks.state.record import Record
 
-_DEEDS = ("edit", "write", "run")
-
 
 def handle(context: Context) -> Answer:
     event, index = context.event, context.index
     call = event.call
-    line = _follow(context) if call.command else None
+    line = context.line or (_follow(context) if call.command else None)
     if line:
         from dd_hooks.hook.actions.shell import line_actions
 
@@ -31,12 +29,12 @@ def handle(context: Context) -> Answer:
     else:
         actions = tool_actions(context.project, call, event.cwd)
     matches = index.matches(actions)
-    if not (line or call.edits or index.has(TOUCH_CHECKS)):
+    if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS)):
         return context.outbox.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
 
     planned = PlannedCall(context.project, event.cwd, call, line)
-    if index.has(OBLIGATIONS) and (line or call.edits):
+    if index.has(OBLIGATIONS) and (line or call.edits or call.mcp_name):
         answer = _answer_with_debts(context, planned, actions, matches)
     else:
         answer = _answer(context, planned, actions, matches)
@@ -133,6 +131,6 @@ def _about_to_be_published(context: Context, planned: PlannedCall) -> list[Findi
 
 
 def _fires_new_trap(index: Index, record: Record, actions: list[Action]) -> bool:
-    """A command that only looks at files is not paused for what it reads."""
-    matches = index.matches(action for action in actions if action.kind in _DEEDS)
-    return any(match.rule["kind"] == "trap" and record.lacks(match.rule) for match in matches)
+    from dd_hooks.hook.enforcement import traps_fired
+
+    return any(map(record.lacks, traps_fired(index, actions)))

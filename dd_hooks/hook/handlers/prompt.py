@@ -21,6 +21,8 @@ def handle(context: Context) -> Answer:
         return context.outbox.inform([], [])
     context.tracker().end_calls()
     context.agent.probe()
+    if event.find_rewound:
+        context.record.suspect_rewind()
     if context.index.has(OBLIGATIONS):
         with context.tracker().ledger() as ledger:
             ledger.note_start()

@@ -24,7 +24,16 @@ _MOMENTS: dict[str, Moment] = {
 }
 # All that is read of an event that can be sent to the MCP server.
 PAYLOAD_FIELDS = (
-    *("hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "prompt"),
+    *(
+        "hook_event_name",
+        "session_id",
+        "cwd",
+        "agent_id",
+        "agent_type",
+        "prompt",
+        "prompt_id",
+        "transcript_path",
+    ),
     *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms", "error", "is_interrupt"),
 )
 
@@ -40,15 +49,24 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     event.started_in = env.get("CLAUDE_PROJECT_DIR") or event.cwd
     event.attended = not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
     event.is_notice = event.prompt.lstrip().startswith("<task-notification>")
+    event.turn, transcript = text(payload, "prompt_id"), text(payload, "transcript_path")
+    if transcript and not event.agent:
+        event.find_rewound = lambda: _rewound(transcript, event.turn)
     if event.is_notice:
         event.task_ending = event.prompt.partition("<status>")[2].partition("</status>")[0]
     if event.moment in ("before", "after"):
-        event.call = read_call(payload)
+        event.call = read_call(payload, event.started_in)
         event.call.failed = event.name == "PostToolUseFailure"
     return event
 
 
-def read_call(payload: Fields) -> Call:
+def _rewound(transcript: str, turn: str) -> set[str] | None:
+    from dd_hooks.hosts.claude.rewinds import rewound
+
+    return rewound(transcript, turn)
+
+
+def read_call(payload: Fields, root: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
     arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
     if call.tool == "Read":
@@ -63,11 +81,21 @@ def read_call(payload: Fields) -> Call:
         call.powershell = call.tool == "PowerShell"
         call.background = arguments.get("run_in_background") is True
         call.task = text(response, "backgroundTaskId")
+        printed = (
+            response.get("stdout"),
+            response.get("stderr"),
+            payload.get("error"),
+            payload.get("tool_response"),
+        )
+        call.output = list(dict.fromkeys(each for each in printed if isinstance(each, str)))
         call.interrupted = _was_cut_short(payload)
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
-    else:
+    elif call.tool.startswith("mcp__"):
+        from dd_hooks.hosts.mcp_files import read_mcp_call
+
+        read_mcp_call(call, call.tool, arguments, root)
         call.result = payload.get("tool_response")
     if isinstance(duration := payload.get("duration_ms"), int):
         call.milliseconds = duration

@@ -6,7 +6,7 @@ from typing import Any
 from dd_hooks.hosts.claude.advice import advice
 from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
 from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
-from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
 _CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"
@@ -62,9 +62,9 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}"],
-        "PostToolUse": [_CHANGING_TOOLS, f"mcp__.*__{OUR_TOOLS}"],
-        "PostToolUseFailure": [_CHANGING_TOOLS],
+        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}", "mcp__.*"],
+        "PostToolUse": [_CHANGING_TOOLS, "mcp__.*"],
+        "PostToolUseFailure": [_CHANGING_TOOLS, "mcp__.*"],
         "Stop": [""],
         "SubagentStop": [""],
         "SessionEnd": [""],

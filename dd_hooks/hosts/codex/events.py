@@ -25,6 +25,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     event = None if payload.get("tool_target_is_remote") else claude.read_event(payload, {})
     if event is None:
         return None
+    event.find_rewound = None
     event.counts_bytes = event.cwd_wanders = True
     if event.call.tool == "apply_patch":
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))

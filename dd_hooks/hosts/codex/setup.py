@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import hook_command, shell_command
-from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
 
@@ -28,8 +28,8 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": ["Bash|apply_patch"],
-        "PostToolUse": ["Bash|apply_patch", f"mcp__.*{OUR_TOOLS}"],
+        "PreToolUse": ["Bash|apply_patch", "mcp__.*"],
+        "PostToolUse": ["Bash|apply_patch", "mcp__.*"],
         "Stop": [""],
         "SubagentStop": [""],
     },

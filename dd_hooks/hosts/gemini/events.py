@@ -60,13 +60,24 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.background, call.powershell = arguments.get("is_background") is True, os.name == "nt"
     else:
         call.result = response.get("llmContent")
+    if name := _mcp_name(call.tool, part(payload, "mcp_context")):
+        from dd_hooks.hosts.mcp_files import read_mcp_call
+
+        read_mcp_call(call, name, arguments, cwd)
     said = str(response.get("llmContent")) if call.command else ""
+    call.output = [said.partition("Output: ")[2] or said]
     call.interrupted = (
         "Command was cancelled" in said[:200] or "Command was automatically cancelled" in said[:200]
     )
     exit_code = said[-300:].rpartition("\nExit Code: ")[2] if "\nExit Code: " in said[-300:] else "0"
     call.failed = bool(response.get("error")) or not exit_code.startswith("0")
     return call
+
+
+def _mcp_name(tool: str, context: Fields) -> str:
+    if context.get("server_name"):
+        return f"mcp__{text(context, 'server_name')}__{text(context, 'tool_name')}"
+    return "mcp__" + tool.removeprefix("mcp_").replace("_", "__", 1) if tool.startswith("mcp_") else ""
 
 
 def write_answer(name: str, answer: Answer) -> dict[str, object]:

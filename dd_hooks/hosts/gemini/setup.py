@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import shell_command
-from dd_hooks.hosts.setup import OUR_TOOLS, TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
 _TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace|run_shell_command)$"
@@ -28,8 +28,8 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "BeforeAgent": [""],
-        "BeforeTool": [_TOOLS],
-        "AfterTool": [_TOOLS, f"^mcp_.*_{OUR_TOOLS}$"],
+        "BeforeTool": [_TOOLS, "^mcp_.*"],
+        "AfterTool": [_TOOLS, "^mcp_.*"],
         "AfterAgent": [""],
         "PreCompress": ["manual"],
     },

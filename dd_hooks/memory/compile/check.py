@@ -11,7 +11,7 @@ from dd_hooks.memory.compile.js_patterns import translate
 from dd_hooks.memory.compile.rule import compile_phrases
 from dd_hooks.memory.format import check_forms, schema
 
-_SCOPES: tuple[compiled.Scope, ...] = ("unwrapped", "typed", "line")
+_SCOPES: tuple[compiled.Scope, ...] = ("reordered", "unwrapped", "typed", "line")
 
 
 def compile_check(

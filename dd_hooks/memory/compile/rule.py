@@ -5,7 +5,7 @@ from __future__ import annotations
 from dd_hooks.engine import compiled
 from dd_hooks.engine.errors import in_field
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.phrases import is_flag
+from dd_hooks.engine.phrases import is_flag, mcp_spelling
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory.compile.globs import GlobBudget
 from dd_hooks.memory.compile.plurals import word_forms
@@ -17,6 +17,7 @@ def compile_rule(memory: schema.Memory) -> compiled.Rule:
     budget = GlobBudget()
     return {
         "id": memory.id,
+        "topic": memory.topic,
         "kind": memory.kind,
         "title": memory.title,
         "body": memory.body,
@@ -38,7 +39,7 @@ def compile_phrases(texts: list[str]) -> list[compiled.Phrase]:
     phrases: list[compiled.Phrase] = []
     for text in texts:
         words = [word.strip("\"'") for word in text.split()]
-        plain = [word for word in words if not is_flag(word)]
+        plain = [mcp_spelling(word) for word in words if not is_flag(word)]
         phrases.append({"text": text, "words": plain, "flags": list(filter(is_flag, words))})
     return phrases
 

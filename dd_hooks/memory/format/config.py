@@ -30,6 +30,7 @@ class Config(Model):
     guard: Annotated[Literal["off", "checks", "traps"], AnyCase] = "off"
     auto_accept: Annotated[bool, BeforeValidator(_switch)] = False
     capture: Annotated[bool, BeforeValidator(_switch)] = True
+    early: bool = False
     share_notes: bool = False
     retire: Retire = Field(default_factory=Retire)
 
@@ -39,6 +40,7 @@ class Config(Model):
             "guard": self.guard,
             "auto_accept": self.auto_accept,
             "capture": self.capture,
+            "early": self.early,
         }
 
 

@@ -70,7 +70,7 @@ Text = Annotated[str, AfterValidator(_not_blank)]
 Texts = Annotated[list[Text], Listed]
 Kind = Annotated[compiled.Kind, AnyCase]
 Status = Annotated[compiled.Status, AnyCase]
-Event = Annotated[Literal["prompt", "read", "edit", "write", "search", "run"], AnyCase]
+Event = Annotated[Literal["prompt", "read", "edit", "write", "search", "run", "output"], AnyCase]
 Id = Annotated[
     str,
     _shaped(ID_PATTERN, "1 to 64 letters, digits, _ or -"),
@@ -107,7 +107,7 @@ class Clause(Model):
     paths: Texts = Field([], description="Globs of files, from the project's root")
     symbols: Texts = Field([], description="Whole identifiers in the text")
     commands: Texts = Field([], description="Words of a command, such as 'git push --force'")
-    keywords: Texts = Field([], description="Words or phrases of the prompt or tool call")
+    keywords: Texts = Field([], description="Words or phrases of the prompt, call or output")
     not_: Texts = Field([], alias="not", description="Phrases that cancel the clause")
     not_paths: Texts = Field([], description="Globs that cancel the clause")
 

@@ -49,7 +49,10 @@ class _Review:
     def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
         self._repository, self._just_typed = repository, just_typed
         self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
-        self._absent = repository.absent(s for m in memories for c in m.rule["clauses"] for s in c["symbols"])
+        in_code = [
+            clause for each in memories for clause in each.rule["clauses"] if "output" not in clause["on"]
+        ]
+        self._absent = repository.absent(symbol for clause in in_code for symbol in clause["symbols"])
 
     def findings(self, loaded: Loaded) -> Iterator[Finding]:
         for number, (source, clause) in enumerate(
@@ -174,8 +177,15 @@ def _slip(source: str, root: str) -> str:
 
 def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
     """Field, value, problem and remedy, where no repository could make the clause fire."""
-    if source.commands and "run" not in source.on:
+    if source.commands and not {"run", "output"} & set(source.on):
         yield "commands", source.commands[0], "only a run has commands", "add run to `on`"
+    if source.paths and set(source.on) == {"output"}:
+        yield (
+            "paths",
+            source.paths[0],
+            "what a command prints has no paths",
+            "use keywords, symbols or commands",
+        )
     if source.symbols and set(source.on) == {"read"}:
         yield (
             "symbols",

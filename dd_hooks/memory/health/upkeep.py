@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
+from dd_hooks.memory.duplicates import near_duplicates
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.recall import near_duplicates
 from dd_hooks.memory.store import Store
 from dd_hooks.state.log import usage
 from dd_hooks.state.project import MEMORIES
