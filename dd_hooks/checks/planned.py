@@ -22,6 +22,7 @@ class PlannedCall:
     def __init__(self, project: Project, cwd: str, call: Call, line: Line | None) -> None:
         self.project, self.cwd, self.call, self.line = project, cwd, call, line
         self.debts: Debts | None = None  # of the session that makes the call
+        self.minds_told_debts = False  # too, and not only those that the agent has yet to hear of
         self._touches: list[tuple[str, str]] | None = None
         self._texts: CommandTexts | None = None
 

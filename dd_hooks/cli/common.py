@@ -2,7 +2,10 @@
 
 import json
 import os
+import sys
+from collections.abc import Iterator
 from enum import IntEnum
+from typing import TypeVar
 
 import click
 
@@ -16,7 +19,8 @@ from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import Project, find_project, new_project
 from dd_hooks.state.sparse import hidden_store
 
-LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
+Item = TypeVar("Item")
+LEVEL_COLOURS = {"note": "cyan", "error": "red", "warning": "yellow"}
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -66,3 +70,11 @@ def echo(text: str = "", *, err: bool = False, colour: str | None = None, bold: 
 
 def echo_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
+
+
+def with_progress(items: list[Item], label: str) -> Iterator[Item]:
+    steps = max(1, len(items) // 200)
+    with click.progressbar(
+        items, label=label, file=sys.stderr, update_min_steps=steps, hidden=not sys.stderr.isatty()
+    ) as bar:
+        yield from bar

@@ -13,7 +13,8 @@ from dd_hooks.cli.common import Exit, current_library, current_store, echo, echo
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.memory.importers.batch import Converted, store_all
-from dd_hooks.memory.importers.rules import convert_rule, rule_files
+from dd_hooks.memory.importers.rule_files import rule_files
+from dd_hooks.memory.importers.rules import RuleImporter
 from dd_hooks.memory.importers.v1 import convert_atom, unconverted, v1_files
 from dd_hooks.memory.repository import Repository
 from dd_hooks.sdd.engram import Imported, import_engram
@@ -57,7 +58,7 @@ def _report(
 def import_files(
     paths: tuple[Path, ...], engram: bool, project: str | None, dry_run: bool, as_json: bool
 ) -> None:
-    """Turn Claude Code, Cursor and Copilot rule files into candidates; by default, all in the project."""
+    """Turn other tools' rule files into candidates; by default, all in the project."""
     if engram:
         library, sources = current_library(), paths or [Path.home() / ".engram/engram.db"]
         found = [each for path in sources for each in import_engram(library, path, project, dry_run=dry_run)]
@@ -71,7 +72,7 @@ def import_files(
     results = store_all(
         store,
         rule_files(Repository(store.project, os.environ), list(paths)),
-        partial(convert_rule, store),
+        RuleImporter(store).convert,
         dry_run=dry_run,
     )
     next_step = "Each needs a reason why the code does not show it: review them with `dd-hooks ui`."
@@ -80,7 +81,7 @@ def import_files(
         as_json,
         dry_run,
         next_step,
-        "No rule files in .claude/rules, .cursor/rules or .github/instructions.",
+        "No rule files of Claude Code, Cursor, Copilot, Kiro or hookify, and no subfolder's AGENTS.md.",
     )
 
 

@@ -19,8 +19,11 @@ def hook(host: str, scope: str) -> None:
 
 
 @click.command()
-def mcp() -> None:
+@click.option(
+    "--engram", is_flag=True, help="Only the mem_ tools, for a second registration under that name."
+)
+def mcp(engram: bool) -> None:
     """Serve the MCP tools on standard input and output."""
     from dd_hooks.mcp.server import serve
 
-    serve()
+    serve(only_engram=engram)

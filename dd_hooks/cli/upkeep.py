@@ -2,34 +2,35 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import groupby
 
 import click
 
-from dd_hooks.cli.common import LEVEL_COLOURS, Exit, current_store, echo, echo_json, json_option
+from dd_hooks.cli.common import (
+    LEVEL_COLOURS,
+    Exit,
+    current_store,
+    echo,
+    echo_json,
+    json_option,
+    with_progress,
+)
 from dd_hooks.engine.text import counted, one_line
+from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.health.examine import examine
+from dd_hooks.memory.health.notes import usage_notes
 from dd_hooks.memory.health.upkeep import duplicate_pairs, idle_memories
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.store import short_id
 
 
-def _with_progress(files: list[str]) -> Iterator[str]:
-    bar = click.progressbar(
-        files, label="Reading files", file=sys.stderr, update_min_steps=200, hidden=not sys.stderr.isatty()
-    )
-    with bar:
-        yield from bar
-
-
 @click.command()
-@click.option("--strict", is_flag=True, help="Exit 1 on any finding, for CI.")
+@click.option("--strict", is_flag=True, help="Exit 1 on any finding but a note, for CI.")
 @json_option
 def health(strict: bool, as_json: bool) -> None:
     """Find memories that are broken, out of date, or can never fire."""
-    findings = examine(current_store(), os.environ, _with_progress)
+    findings = examine(current_store(), os.environ, lambda files: with_progress(files, "Reading files"))
     if as_json:
         echo_json({"findings": [asdict(finding) for finding in findings]})
     else:
@@ -40,7 +41,7 @@ def health(strict: bool, as_json: bool) -> None:
             for finding in group:
                 echo(f"  {finding.level}: {one_line(str(finding))}", colour=LEVEL_COLOURS[finding.level])
         echo(f"{counted(len(findings), 'finding')}." if findings else "The store is healthy.")
-    sys.exit(Exit.FOUND_PROBLEMS if strict and findings else Exit.OK)
+    sys.exit(Exit.FOUND_PROBLEMS if strict and any(each.level != "note" for each in findings) else Exit.OK)
 
 
 @click.command()
@@ -49,9 +50,12 @@ def health(strict: bool, as_json: bool) -> None:
 )
 @json_option
 def maintain(archive: bool, as_json: bool) -> None:
-    """List the memories that are never delivered, and near duplicates."""
+    """List the memories that are never delivered or are unwelcome, and near duplicates."""
     store = current_store()
     idle, pairs = idle_memories(store), duplicate_pairs(store)
+    notes = list(
+        usage_notes(store, [store.load(each) for each in store.summaries() if each["status"] in LIVE])
+    )
     retiring = [each.summary["id"] for each in idle if not each.kept_because]
     if archive:
         with changing(store) as lifecycle:
@@ -71,6 +75,7 @@ def maintain(archive: bool, as_json: bool) -> None:
             {
                 "idle": rows,
                 "duplicates": [[a["id"], b["id"]] for a, b in pairs],
+                "notes": list(map(asdict, notes)),
                 "archived": retiring if archive else [],
             }
         )
@@ -88,5 +93,7 @@ def maintain(archive: bool, as_json: bool) -> None:
     for first, second in pairs:
         command = f"dd-hooks merge {short_id(first['id'])} {short_id(second['id'])}"
         echo(f'"{one_line(first["title"])}" and "{one_line(second["title"])}" are much alike: {command}')
-    if not (idle or pairs):
+    for note in notes:
+        echo(f'{short_id(note.memory)} "{one_line(note.title)}": {one_line(str(note))}.')
+    if not (idle or pairs or notes):
         echo(f"None has been idle for {store.config.retire.after_sessions} sessions, or is a near duplicate.")

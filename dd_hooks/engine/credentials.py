@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.privacy import redact
+from dd_hooks.engine.text import one_line
 
 _PLUGINS = """aws azure_storage_key basic_auth discord github_token gitlab_token jwt mailchimp npm openai
 private_key pypi_token sendgrid slack square_oauth stripe telegram_token twilio"""
@@ -19,6 +21,11 @@ _NEWER = {
 _PRAGMA = "pragma: allowlist secret"
 _PLACEHOLDER = re.compile(
     r"pass|secret|example|change|dummy|fake|test|your|xxx|redacted|[*$<{%]|\.\.\.", re.I
+)
+_SECRET_LIKE = re.compile(
+    r"((?:key|token|secret|passw(?:or)?d|pwd|credential)s?\w{0,20}[\"']?(?: ?[=:] ?| is )|bearer |--password |://)"
+    r"(?:(?<!//)\S+|[^/\s@]+(?=@))|(?=[\w+-]*\d)(?=[\w+-]*[a-z])[\w+-]{24,}",
+    re.I,
 )
 _WINDOW, _OVERLAP = 1000, 200  # some rules take quadratic time on a long line
 
@@ -36,6 +43,16 @@ def refuse_credentials(field: str, text: str) -> None:
                             field,
                         )
                     )
+
+
+def quotable(text: str, most: int = 140) -> str:
+    """The start of a private text in one line, with whatever could be a credential left out."""
+    line = " ".join(text[:_WINDOW].split())
+    try:
+        shown = _SECRET_LIKE.sub(lambda match: (match[1] or "") + "[hidden]", redact("", line))
+    except Invalid:
+        shown = line.lower().partition("<private")[0]
+    return "[left out: it may hold a credential]" if any(_kinds(shown)) else one_line(shown, most)
 
 
 def _kinds(text: str) -> Iterator[str]:

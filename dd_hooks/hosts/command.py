@@ -28,6 +28,7 @@ _LIBRARIES = (
     "psutil",
     "ast_grep_py",
 )
+ONLY_ENGRAM = "--engram"
 EVENT_TOOL = "dd_hooks_event"
 ENGRAM_TOOLS = (
     *("mem_save", "mem_search", "mem_get_observation", "mem_update", "mem_delete", "mem_context"),
@@ -82,6 +83,7 @@ def is_our_hook(hook: object) -> bool:
 
 def is_our_server(server: object) -> bool:
     argv = [server.get("command"), *server.get("args", ())] if isinstance(server, dict) else []
+    argv = [word for word in argv if word != ONLY_ENGRAM]
     return argv == server_command("shared") or argv[-3:] == server_command("local")[-3:]
 
 

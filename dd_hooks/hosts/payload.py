@@ -63,7 +63,7 @@ def own_words(prompt: str) -> str:
             is_message = tag.endswith("-message") and not first.strip()  # its sender may not close it
             others[number] = rest.partition(">")[2] if closing or is_message else f"<{tag}{piece}"
         prompt = first + "".join(others)
-    if prompt.lstrip().startswith("# Context from my IDE setup"):
+    if prompt.lstrip().startswith(("# Context from my IDE setup", "# Files mentioned by the user")):
         return prompt.rpartition("## My request for Codex:")[2]
     return prompt
 

@@ -1,21 +1,40 @@
 """What a host must provide. The event path imports this module for type checking only."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 from dd_hooks.hosts.event import Answer, Event
 from dd_hooks.hosts.setup import Setup
-from dd_hooks.state.project import Project
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What the start of a transcript says of it."""
+
+    conversation: str  # a subagent's is its parent's; empty if unknown
+    cwd: str
+    agent: str = ""  # empty for the main agent
 
 
 class Transcripts(Protocol):
-    def of_project(self, root: str) -> list[Path]: ...
+    ENTRY_TYPES: frozenset[str]
 
-    def with_subagents(self, path: Path) -> list[Path]: ...
+    def of_projects(self, roots: list[str]) -> list[Path]:
+        """Those that may have been made in these folders."""
 
-    def payloads(self, path: Path, project: Project) -> Iterator[dict[str, Any]]:
-        """The hook payloads that the conversation gave rise to."""
+    def heading(self, entry: dict[str, Any]) -> Heading | None:
+        """None for an entry that says nothing of that, or that is another host's."""
+
+    def subagents_of(self, path: Path) -> list[Path]: ...
+
+    def payloads(self, entries: Iterable[dict[str, Any]], heading: Heading) -> Iterator[dict[str, Any]]:
+        """The hook payloads that the entries gave rise to, each with a `timestamp`.
+
+        A prompt has `is_objection` if it follows an interruption or a refusal. What no hook saw has no
+        event name.
+        """
 
 
 class Host(Protocol):

@@ -9,7 +9,7 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts import HOSTS, host_named
-from dd_hooks.hosts.command import is_our_server, server_command
+from dd_hooks.hosts.command import ONLY_ENGRAM, is_our_server, server_command
 from dd_hooks.hosts.settings_file import Group, SettingsFile, open_settings
 from dd_hooks.hosts.setup import SCOPES, Installed, Setup, Verdict
 from dd_hooks.state.project import Checkout, Project
@@ -103,8 +103,16 @@ class Registration:
         self.hooks_file.set_hooks(self._groups(resident))
         program, *arguments = server_command(self.scope)
         for name in [SERVER, ENGRAM] if engram or is_our_server(self.servers.get(ENGRAM)) else [SERVER]:
+            # An existing entry keeps listing the tools that it did.
+            is_narrow = name == ENGRAM and ONLY_ENGRAM in self.servers.get(name, {}).get(
+                "args", [ONLY_ENGRAM]
+            )
             server = _with_fields(self.servers.get(name, {}), self.host.server_fields)
-            self.servers[name] = {**server, "command": program, "args": arguments}
+            self.servers[name] = {
+                **server,
+                "command": program,
+                "args": [*arguments, ONLY_ENGRAM] if is_narrow else arguments,
+            }
 
     def remove(self) -> None:
         self.hooks_file.set_hooks({})

@@ -2,54 +2,85 @@
 
 from __future__ import annotations
 
-import heapq
 import math
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+from dd_hooks.engine.credentials import quotable
 from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
-from dd_hooks.hosts.event import BadPayload
-from dd_hooks.hosts.protocol import Host, Transcripts
+from dd_hooks.hosts.event import Event
+from dd_hooks.insight.conversations import Conversation
 from dd_hooks.state.agent import Agent
 from dd_hooks.state.folder import Folder
-from dd_hooks.state.index import Index
+from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 from dd_hooks.tracking.recorded import RecordedTracker, Recording
 from dd_hooks.tracking.tracker import Tracker
 
 
 @dataclass
+class Hit:
+    memory: str
+    what: str  # delivered, reported or paused
+    at: str
+    transcript: str
+    action: str
+    clause: int | None  # None where its check spoke
+    early: bool
+
+
+@dataclass
 class Replayed:
     sessions: int = 0
     events: int = 0
+    skipped: int = 0
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # per memory
+    hits: list[Hit] = field(default_factory=list)
+    never_fired: list[str] = field(default_factory=list)
+
+    def note(self, hit: Hit) -> None:
+        self.counts[hit.memory][hit.what] += 1
+        if hit.early:
+            self.counts[hit.memory]["early"] += 1
+        if hit.what != "delivered" or hit.clause is not None:  # or else it only came with its report
+            self.hits.append(hit)
 
 
-def replay(
-    project: Project, index: Index, host: Host, reader: Transcripts, transcripts: list[Path]
-) -> Replayed:
-    result = Replayed(sessions=len(transcripts))
+def replay(project: Project, index: Index, conversations: Iterable[Conversation]) -> Replayed:
+    result = Replayed()
     # A pause is answered by a retry, which the transcript either has or does not.
     index.header = {**index.header, "settings": {**index.header["settings"], "guard": "off"}}
-    for transcript in transcripts:
-        agents = [reader.payloads(path, project) for path in reader.with_subagents(transcript)]
+    for conversation in conversations:
         with tempfile.TemporaryDirectory() as scratch:
-            player = _Player(Project(project.root, project.checkout, Folder(scratch)), index, host)
+            player = _Player(Project(project.root, project.checkout, Folder(scratch)), index)
             try:
-                for payload in heapq.merge(*agents, key=lambda payload: payload.get("timestamp", "")):
-                    result.events += 1
-                    for entry in player.play(payload):
-                        if "memory" in entry:
-                            result.counts[str(entry["memory"])][str(entry["what"])] += 1
-                        if entry.get("early"):
-                            result.counts[str(entry["memory"])]["early"] += 1
+                for payload, event in conversation.events(project):
+                    result.events += 1 if event else 0
+                    for entry in player.play(payload, event) if event else ():
+                        if event and entry["what"] in ("delivered", "reported", "paused", "timeout"):
+                            result.note(_hit(entry, event, payload["timestamp"], conversation.name, project))
             finally:
                 player.release()
+        result.sessions, result.skipped = result.sessions + 1, result.skipped + conversation.skipped
+    result.never_fired = [memory for memory in index.table(IDS) if memory not in result.counts]
     return result
+
+
+def _hit(entry: dict[str, Any], event: Event, at: str, transcript: str, project: Project) -> Hit:
+    call = event.call
+    paths = [
+        project.relative(path, event.cwd) or path
+        for path in (*call.reads, *(edit.path for edit in call.edits))
+    ]
+    subject = call.command or event.prompt or ", ".join(paths) or entry.get("path", "")
+    action = f"{entry.get('on') or call.tool or event.name} {quotable(subject)}".strip()
+    return Hit(
+        entry["memory"], entry["what"], at, transcript, action, entry.get("clause"), bool(entry.get("early"))
+    )
 
 
 class _RecordedContext(Context):
@@ -60,8 +91,8 @@ class _RecordedContext(Context):
 
 
 class _Player:
-    def __init__(self, project: Project, index: Index, host: Host) -> None:
-        self._project, self._index, self._host = project, index, host
+    def __init__(self, project: Project, index: Index) -> None:
+        self._project, self._index = project, index
         self._agents: dict[str, Agent] = {}
         self._recording = Recording()
 
@@ -69,13 +100,7 @@ class _Player:
         for agent in self._agents.values():
             agent.release()
 
-    def play(self, payload: dict[str, Any]) -> list[dict[str, object]]:
-        try:
-            event = self._host.read_event(payload, {})
-        except BadPayload:
-            return []
-        if event is None:
-            return []
+    def play(self, payload: dict[str, Any], event: Event) -> list[dict[str, Any]]:
         if event.agent not in self._agents:
             self._agents[event.agent] = Agent(self._project, "", event.agent, 1)
         for edit in event.call.edits:

@@ -55,7 +55,7 @@ class Save(Context):
     content: str = Field(validation_alias=_CONTENT)
     title: str = ""
     type: str = ""
-    topic_key: str = Field("", description="Saving to the same key again replaces the text and keeps the id")
+    topic_key: str = Field("", description="Saving to it again replaces the text")
 
 
 class Search(Recent):
@@ -152,7 +152,7 @@ def _previews(documents: list[Document]) -> list[str]:
 @tool(Save)
 def mem_save(save: Save) -> str:
     """Save a document. Keys under sdd/ and sdd-init/ become files in the repository; the rest stay private.
-    Text in <private></private> is redacted. For a lasting lesson about the code, use memory_propose instead.
+    Text in <private></private> is redacted.
     """
     title_is_key = is_structured(save.title) and " " not in save.title
     key = save.topic_key or (save.title if title_is_key else "")
@@ -163,7 +163,7 @@ def mem_save(save: Save) -> str:
 
 @tool(Search, read_only=True)
 def mem_search(search: Search) -> str:
-    """Find saved documents. Gives ids and previews; mem_get_observation gives the whole text."""
+    """Find documents: ids and previews."""
     library, only = _library(), Filter(search.project, search.type, search.scope)
     limit = min(search.limit or (_LONGEST_LISTING if "/" in search.query else 10), _LONGEST_LISTING)
     found = library.search(search.query, only, limit + 1, any_word=search.match_mode == "any")
@@ -217,13 +217,13 @@ def mem_update(update: Update) -> str:
 
 @tool(Delete, unknown="refuse")
 def mem_delete(delete: Delete) -> str:
-    """Delete a document. Its text stays in the local history unless hard_delete is set."""
+    """Delete a document."""
     return f"Deleted {_heading(Writer(_library()).delete(delete.id, for_good=delete.hard_delete).document)}"
 
 
 @tool(Recent, read_only=True)
 def mem_context(context: Recent) -> str:
-    """What was going on: the SDD changes in progress, and the latest documents and session summaries."""
+    """The SDD changes in progress, and the latest documents."""
     library = _library()
     recent = library.recent(
         Filter(context.project, scope=context.scope), min(context.limit or 10, _LONGEST_LISTING)
@@ -248,7 +248,7 @@ def mem_session_summary(summary: SessionSummary) -> str:
 
 @tool(Nothing, read_only=True, unknown="ignore")
 def mem_session_start(_: Nothing) -> str:
-    """Not needed: sessions are not recorded."""
+    """Not needed."""
     return "Session started."
 
 

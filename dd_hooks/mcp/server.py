@@ -16,8 +16,9 @@ from dd_hooks.mcp.resident import answer_event
 from dd_hooks.mcp.tool import Tool
 
 
-def serve() -> None:
-    anyio.run(_serve, {tool.name: tool for tool in memory_tools.TOOLS + sdd_tools.TOOLS})
+def serve(*, only_engram: bool) -> None:
+    tools = sdd_tools.TOOLS if only_engram else memory_tools.TOOLS + sdd_tools.TOOLS
+    anyio.run(_serve, {tool.name: tool for tool in tools})
 
 
 async def _serve(tools: dict[str, Tool]) -> None:
@@ -49,7 +50,11 @@ async def _serve(tools: dict[str, Tool]) -> None:
 
 
 def _described(tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False)
+    hints = (
+        types.ToolAnnotations(read_only_hint=True)
+        if tool.read_only
+        else types.ToolAnnotations(open_world_hint=False)
+    )
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
     )

@@ -19,6 +19,7 @@ from dd_hooks.state.project import find_project
 
 # What becomes of an argument that a tool does not know, and that is neither of the next two kinds.
 Unknown = Literal["refuse", "note", "ignore"]
+_SELDOM_NEEDED = ("sha256", "ref", "key", "equals")  # taken, and not listed
 _WITHOUT_EFFECT = {"session_id", "capture_prompt", "directory", "cwd", "project", "project_choice_reason"}
 _FILTERS_NOT_OFFERED = {"since", "until", "before", "after", "offset", "all_projects", "tags", "append"}
 
@@ -87,10 +88,14 @@ def _lean(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> 
     lean = {
         k: v
         for k, v in schema.items()
-        if k not in ("title", "default", "$defs", "$ref", "additionalProperties")
+        if k not in ("title", "default", "$defs", "$ref", "additionalProperties", "minimum", "maximum")
     }
     if "properties" in lean:
-        lean["properties"] = {name: _lean(value, definitions) for name, value in lean["properties"].items()}
+        lean["properties"] = {
+            name: _lean(value, definitions)
+            for name, value in lean["properties"].items()
+            if name not in _SELDOM_NEEDED
+        }
     if "items" in lean:
         lean["items"] = _lean(lean["items"], definitions)
     return lean

@@ -64,13 +64,19 @@ class Repository:
         ]
         return self._git is not None and self._git.ignores_any(samples)
 
+    def with_attribute(self, name: str) -> list[str]:
+        values = self._git.attributes(name, self.files) if self._git and self.files else {}
+        return [path for path, value in values.items() if value in ("set", "true")]
+
+    def files_with(self, text: str) -> list[str]:
+        """Those that may have it, in any case."""
+        if self._git is None:
+            return self.files
+        return self.ask_git("grep", "-zliIF", "--untracked", "-e", text, "--", ".") or []
+
     def lines_with(self, text: str) -> Iterator[tuple[str, int, str]]:
         """Path, number and line."""
-        if self._git:
-            paths = self.ask_git("grep", "-zlIF", "--untracked", "-e", text, "--", ".") or []
-        else:
-            paths = self.files
-        for path in paths:
+        for path in self.files_with(text):
             for number, line in enumerate((self.text(path) or "").split("\n"), 1):
                 if text in line and not path.startswith(".dd/"):
                     yield path, number, line

@@ -37,9 +37,8 @@ def check_text(check: Check | None) -> str:
         return (
             f"A call that would {' or '.join(check.on or ['edit', 'write', 'delete'])} {files} is {stopped}."
         )
-    ways = [f"runs `{each}`" for each in check.unless_ran] + [
-        f"changes {each}" for each in check.unless_changed
-    ]
+    ways = [f"runs `{'` or `'.join(check.unless_ran)}`"] if check.unless_ran else []
+    ways += [f"changes {each}" for each in check.unless_changed]
     commands = " or ".join(f"`{each}`" for each in check.before)
     outcome = f"{commands} is {stopped}" if commands else "it is told as its turn ends"
     return f"After the agent changes {files}, {outcome}, unless it {' or '.join(ways)}."

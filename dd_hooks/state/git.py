@@ -113,11 +113,14 @@ class Git:
         except GitError:  # which is how it says no
             return False
 
+    def attributes(self, name: str, paths: list[str]) -> dict[str, str]:
+        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        fields = os.fsdecode(self.ask("check-attr", "-z", "--stdin", name, stdin=names)).split("\0")
+        return dict(zip(fields[::3], fields[2::3], strict=False))
+
     def filters(self, paths: list[str]) -> dict[str, str]:
         """The name of the filter through which git stores each path that has one."""
-        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        fields = os.fsdecode(self.ask("check-attr", "-z", "--stdin", "filter", stdin=names)).split("\0")
-        drivers = zip(fields[::3], fields[2::3], strict=False)
+        drivers = self.attributes("filter", paths).items()
         return {path: driver for path, driver in drivers if driver not in ("unspecified", "unset", "set")}
 
     def contents(self, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:

@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     from dd_hooks.state.folder import Folder
     from dd_hooks.state.shapes import Usage
 
-    What = Literal["session", "delivered", "reported", "paused", "asked", "timeout", "error"]
+    Outcome = Literal["heeded", "overridden", "fixed", "unfixed", "waived"]
+    What = Literal["session", "delivered", "reported", "paused", "asked", "timeout", "error", Outcome]
 
 CURRENT, PREVIOUS = "log.jsonl", "log.1.jsonl"
 ROTATE_AT = 2 * 1024 * 1024
 _TOTALS = "totals"
 _SESSIONS_KEPT = 5000
-COUNTED = ("delivered", "reported", "paused", "timeout")
+OUTCOMES = ("heeded", "overridden", "fixed", "unfixed", "waived")
+COUNTED = ("delivered", "reported", "paused", "timeout", *OUTCOMES)
 
 
 class EventLog:

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Rule
 
 _MOST_HEARINGS = 2
-_MOST_COMMANDS = 50
 _MOST_EVENTS = 64
 _SECONDS_APART = 20  # a host runs the hooks of one event together
 
@@ -18,7 +17,10 @@ class Record:
     def __init__(self, stored: dict[str, object]) -> None:
         self.start_epoch()
         self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
-        self._failures: dict[str, int] = {}  # per command, in this turn
+        self._open_pauses: list[str] = []  # the memories whose checks stopped a call in this turn
+        self._open_reports: dict[
+            tuple[str, str], bool
+        ] = {}  # memory and file, and whether it has been waived
         self._events: dict[str, tuple[float, dict[str, int]]] = {}  # when, and how often per registration
         self._worktrees: dict[str, list[str]] = {}  # in which each running command acts
         self.unsent = ""  # context that waits for an event on which the host can carry it
@@ -34,12 +36,14 @@ class Record:
         self._heard: dict[str, int] = {}  # reports per file, or per check and command
         self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
         self._asked = ""  # the id of the last call that a check put to the person
+        self._asked_for: list[str] = []
         self.waiting: list[str] = []  # ids of memories that did not fit
         self.asked_for_lesson = False
 
     def end_turn(self) -> None:
         self._told.clear()
-        self._failures.clear()
+        self._open_pauses.clear()
+        self._open_reports.clear()
 
     def lacks(self, rule: Rule) -> bool:
         return self._delivered.get(rule["id"]) != rule["revision"]
@@ -103,8 +107,8 @@ class Record:
             self._paused[identity] = call_id
         return identity in self._paused
 
-    def note_asked(self, call_id: str) -> None:
-        self._asked = call_id
+    def note_asked(self, call_id: str, memories: list[str]) -> None:
+        self._asked, self._asked_for = call_id, memories
 
     def was_warned_of(self, call_id: str) -> bool:
         """Whether the call ran after a pause or a question."""
@@ -114,16 +118,34 @@ class Record:
         """An unanswered pause keeps its promise: the agent may have stopped to ask the person."""
         self._paused = {identity: "" for identity, retry in self._paused.items() if not retry}
 
-    def note_failure(self, command: str) -> None:
-        if command in self._failures or len(self._failures) < _MOST_COMMANDS:
-            self._failures[command] = self._failures.get(command, 0) + 1
+    @property
+    def open_pauses(self) -> list[str]:
+        return list(self._open_pauses)
 
-    def take_failures(self, command: str) -> int:
-        return self._failures.pop(command, 0)
+    def open_pause(self, memory: str) -> None:
+        self._open_pauses.append(memory)
 
-    def drop_lesson(self) -> None:
-        self.lesson = ""
-        self._failures.clear()
+    def close_pause(self, memory: str) -> bool:
+        if memory not in self._open_pauses:
+            return False
+        self._open_pauses.remove(memory)
+        return True
+
+    def take_asked(self, call_id: str) -> list[str]:
+        """The memories against which the person has let this call through."""
+        memories = self._asked_for if call_id == self._asked else []
+        return [memory for memory in memories if self.close_pause(memory)]
+
+    @property
+    def open_reports(self) -> dict[tuple[str, str], bool]:
+        return dict(self._open_reports)
+
+    def open_report(self, memory: str, path: str) -> None:
+        self._open_reports.setdefault((memory, path), False)
+
+    def note_waived(self, memory: str, path: str) -> None:
+        if (memory, path) in self._open_reports:
+            self._open_reports[memory, path] = True
 
     def is_first_to_see(self, event: str, registration: str) -> bool:
         """Each registration counts how often it has had this very event, and whichever is ahead is first."""

@@ -85,7 +85,14 @@ def test_a_memory_that_can_never_fit_is_named_once_with_its_command(box, agent):
 )
 def test_a_page_keeps_its_limit_and_always_makes_progress(limit, sizes):
     rules = [
-        {"id": "x" * 36, "kind": "trap", "disputed": False, "title": "t" * t, "body": "🧨" * b}
+        {
+            "id": "x" * 36,
+            "kind": "trap",
+            "topic": "a/b",
+            "disputed": False,
+            "title": "t" * t,
+            "body": "🧨" * b,
+        }
         for t, b in sizes
     ]
     page = Page(limit, "src/a.py", "")

@@ -1,8 +1,10 @@
 """An argument that would change the result is honoured or refused."""
 
+import json
 import re
 
 from dd_hooks.hosts.command import ENGRAM_TOOLS
+from tests.support.mcp_client import connected
 from tests.support.sandbox import proposal
 
 
@@ -33,3 +35,19 @@ def test_engrams_newer_tools(tools):
     assert tools.mem_suggest_topic_key(type="bugfix", title="Größe of N+1").endswith(" bugfix/grosse-of-n-1")
     tools.mem_session_end(id="s", summary="We shipped")
     assert "We shipped" in tools.mem_context(limit=1)
+
+
+def test_the_tools_stay_within_their_budget_of_context(tools):
+    listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.listed()]
+    assert len(json.dumps(listed, separators=(",", ":"))) < 8500
+
+
+def test_a_new_engram_registration_lists_only_its_tools_and_an_old_one_all(box):
+    box.cli("init", "--shared", "--engram")
+    servers = json.loads(box.read(".mcp.json"))
+    with connected(box, arguments=servers["mcpServers"]["engram"]["args"]) as tools:
+        assert {tool.name for tool in tools.listed()} == set(ENGRAM_TOOLS)
+    servers["mcpServers"]["engram"]["args"] = ["mcp"]
+    box.write(".mcp.json", json.dumps(servers))
+    box.cli("init", "--shared")
+    assert json.loads(box.read(".mcp.json")) == servers

@@ -92,28 +92,53 @@ def test_the_config_is_guarded_too_unless_auto_accept_is_on(box, agent):
     ("prompt", "asks"),
     [
         ("Remember that staging shares the database.", True),
-        ("No, we keep those in cents.", True),
-        ("Hmm. That's wrong, use the queue.", True),
+        ("No, we keep those in cents.", False),
         ("Do you remember where it is?", False),
         ("No, thanks, that is enough", False),
         ("Find what is wrong with the build.", False),
     ],
 )
-def test_a_correction_is_a_sign_of_a_lesson_once_per_epoch(box, prompt, asks):
+def test_being_told_to_remember_asks_once_per_epoch(box, prompt, asks):
     agent = box.agent(CLAUDE_CODE_ENTRYPOINT="cli")
     assert ("memory_propose" in (agent.prompt(prompt) + agent.stop()).text) == asks
     assert (agent.stop() + agent.prompt(prompt) + agent.stop()).silent
 
 
-def test_repeated_failure_and_then_success_is_a_sign(box):
-    agent = box.agent(CLAUDE_CODE_ENTRYPOINT="cli")
-    box.write("t.sh", "test -e ok")
-    for command in ("sh t.sh", "touch ok; true", "sh t.sh", "rm ok"):
-        agent.bash(command)
-    assert agent.stop().silent
-    for command in ("sh t.sh", "cd . && sh t.sh -v", "touch ok", "sh t.sh"):
-        agent.bash(command)
-    assert "failed repeatedly" in agent.stop().text
+def asks_in_each(box, prompts=("Go.",) * 5, command="sh t.sh | tail"):
+    asked = []
+    for number, prompt in enumerate(prompts):
+        agent = box.agent(str(number), CLAUDE_CODE_ENTRYPOINT="cli")
+        for _ in range(2):
+            agent.prompt(prompt)
+            printed = f"/tmp/a{number}: error: the licence server refused us" if prompt == "Go." else ""
+            agent.pretend(command, tool_response={"stdout": printed})
+        asked.append("memory_propose" in agent.stop().text)
+    assert not [
+        file
+        for file in box.state.rglob("repeats")
+        if b"licence" in file.read_bytes() or b"emoji" in file.read_bytes()
+    ]
+    return asked
+
+
+def test_an_error_asks_in_its_third_conversation_and_never_again(box):
+    assert asks_in_each(box) == [False, False, True, False, False]
+
+
+def test_a_correction_does_too_in_varying_words(box):
+    prompts = [
+        "No emojis, please.",
+        "Stop adding an emoji to titles",
+        "Again: don't use emojis!",
+        "No emojis.",
+    ]
+    assert asks_in_each(box, prompts) == [False, False, True, False]
+
+
+def test_nobody_is_asked_about_what_was_rejected_or_only_viewed(box):
+    assert not any(asks_in_each(box, command="cat log"))
+    box.remember("m", status="archived", title="Error: the licence server refused us")
+    assert not any(asks_in_each(box))
 
 
 @pytest.mark.parametrize("case", ["unattended", "subagent", "config", "variable", "proposed"])

@@ -93,7 +93,7 @@ def test_the_log_is_bounded_keeps_its_counts_and_holds_no_text(box):
                 log.write("\n")
     assert box.json("log")["memories"]["m"] == {
         "delivered": 3,
-        "characters": 3 * len("[TRAP] About m\n  Body<m>"),
+        "characters": 3 * len("[TRAP] About m\n  Body<m>\n  (topic: sample/m)"),
     }
     assert len(list(box.state.rglob("log*.jsonl"))) <= 2
     stored = b"".join(path.read_bytes() for path in box.state.rglob("*") if path.is_file())

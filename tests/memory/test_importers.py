@@ -136,3 +136,75 @@ def test_migrate(box, agent):
     assert agent.read("src/a.py").memories == ["whole", "old-0123456789"]
     box.cli("migrate", code=1)
     assert box.stored() == stored
+
+
+def imported(box, path, front_matter):
+    box.write(path, f"---\n{front_matter}\n---\nBody<rule>" if front_matter else "Body<rule>")
+    (result,) = box.json("import")
+    for name, fields in box.stored().items():
+        box.write(
+            f".dd/memories/{name}.json", json.dumps(fields | {"status": "active", "not_derivable": "x"})
+        )
+    return result
+
+
+@pytest.mark.parametrize(
+    ("path", "front_matter", "loaded", "others"),
+    [
+        (".claude/rules/r.md", 'paths: "*.[jt]s"', "a.js x/a.ts", "a.cs"),
+        (".claude/rules/r.md", "paths: src/api", "src/api src/api/a/b", "x/src/api/a"),
+        (".claude/rules/r.md", "paths: api/**", "api/a x/api/a", "apis/a"),
+        (".claude/rules/r.md", "paths: '/app/\\[id\\]/*.ts'", "app/[id]/a.ts", "app/i/a.ts"),
+        ("src/core/.cursor/rules/r/RULE.md", "globs: **/core/**/*.ts", "src/core/a.ts", "core/a.ts"),
+        (".github/instructions/r.instructions.md", "applyTo: '*.[ch]'", "a.c", "x/a.c"),
+        (".kiro/steering/r.md", "inclusion: fileMatch\nfileMatchPattern: ['src/**']", "src/a", "a"),
+        ("web/AGENTS.md", "", "web/a/b", "a"),
+    ],
+)
+def test_a_rule_fires_where_its_tool_loads_it(box, path, front_matter, loaded, others):
+    imported(box, path, front_matter)
+    fired = [name for name in f"{loaded} {others}".split() if box.agent(name).read(name).memories]
+    assert fired == loaded.split()
+
+
+@pytest.mark.parametrize(
+    ("path", "front_matter", "reason"),
+    [
+        (".kiro/steering/r.md", "inclusion: manual\nfileMatchPattern: a", "inclusion is manual"),
+        (".claude/rules/r.md", "globs: a", "ignores its `globs`"),
+        (".claude/rules/r.md", "paths: '[!a]'", "class"),
+        (".claude/hookify.a.local.md", "event: stop\npattern: .*", "its event is stop"),
+        (".claude/hookify.a.local.md", "event: bash\npattern: (", "not a Python regular expression"),
+    ],
+)
+def test_what_is_left_out_gets_a_true_reason(box, path, front_matter, reason):
+    assert reason in imported(box, path, front_matter)["detail"]
+
+
+def test_hookify_rules_become_checks(box, agent):
+    conditions = (
+        "conditions:\n  - field: file_path\n    operator: regex_match\n    pattern: \\.tsx?$\n"
+        "  - field: new_text\n    operator: contains\n    pattern: console.log("
+    )
+    box.write(".claude/hookify.log.local.md", f"---\nevent: file\n{conditions}\n---\nNo logging.")
+    box.write(
+        ".claude/hookify.rm.local.md", "---\nevent: bash\naction: block\npattern: rm\\s+-rf\n---\nCareful."
+    )
+    box.cli("import")
+    for name in box.stored():
+        box.cli("edit", name, "--not-derivable", "x")
+        box.cli("accept", name)
+    assert agent.intend("RM  -rf a").decision == "deny"
+    assert [agent.write(name, "console.log(1)").places for name in ("a.tsx", "a.js")] == [["a.tsx:1"], []]
+
+
+def test_a_mirrored_rule_is_one_candidate_and_links_stay_inside(box):
+    box.write("shared/r.md", "---\npaths: src/**\n---\nMind the gap.\n")
+    box.write(".cursor/rules/r.mdc", "---\r\nglobs: src/**\r\n---\r\n\r\nMind the gap.")
+    box.sh("mkdir -p .claude/rules; cd .claude/rules; ln -s ../../shared team; ln -s . loop; ln -s ~ away")
+    results = {each["source"]: each["result"] for each in box.json("import")}
+    assert results == {
+        ".claude/rules/away": "skipped",
+        ".claude/rules/team/r.md": "added",
+        ".cursor/rules/r.mdc": "left",
+    }

@@ -34,7 +34,7 @@ class Tools:
 
 
 @contextmanager
-def connected(box, cwd="."):
-    server = StdioServerParameters(command=DD_HOOKS, args=["mcp"], cwd=box.root / cwd, env=box.env)
+def connected(box, cwd=".", arguments=("mcp",)):
+    server = StdioServerParameters(command=DD_HOOKS, args=list(arguments), cwd=box.root / cwd, env=box.env)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Tools(portal, client)

@@ -29,7 +29,9 @@ class Obligation(Form):
         debts, commands = planned.debts, planned.commands()
         if debts is None or not any(runs_any(command, check["before"]) for command in commands):
             return []
-        is_told = debts.was_raised(check["memory"]) and check["enforce"] != "ask"
+        is_told = (
+            debts.was_raised(check["memory"]) and check["enforce"] != "ask" and not planned.minds_told_debts
+        )
         standing, since = [] if is_told else debts.owed_for(check), 0
         for command in commands:
             if runs_any(command, check["before"]):

@@ -19,11 +19,11 @@ _SILENT_PROGRAMS = "true : test [ pwd sleep date set export local declare exit w
 def output_action(line: Line, printed: list[str]) -> Action:
     text = "\n".join(_without_colours(_head_and_tail(each)) for each in printed)
     action = Action("output", [], text, [each for command in line.commands for each in invocations(command)])
-    action.needs_naming = not any(map(_has_own_output, line.commands))
+    action.needs_naming = not any(map(has_own_output, line.commands))
     return action
 
 
-def _has_own_output(command: Command) -> bool:
+def has_own_output(command: Command) -> bool:
     """What a viewer or a searcher prints is some file's text, and no news."""
     if not command.words or command.words[0].value in _SILENT_PROGRAMS:
         return False

@@ -62,7 +62,7 @@ class Outbox:
 
     def ask(self, call_id: str, reports: list[Report], matches: list[Match]) -> Answer:
         text = self._send(reports, matches, "", "paused")
-        self._record.note_asked(call_id)
+        self._record.note_asked(call_id, self.reported)
         lines = "\n".join(report.text for report in reports)
         return Answer(
             text, "ask", f"dd-hooks: this call goes against a project memory.\n{lines}"[: self.limit // 4]
@@ -102,17 +102,14 @@ class Outbox:
         if unsent:  # a memory can wait for room; a report cannot
             page.room -= size(unsent) + 2
 
-        early = {match.rule["id"] for match in matches if match.action.is_early}
+        causes = {match.rule["id"]: _cause(match) for match in matches}
         rules = self._in_order(sent, matches)
         blocks = self._blocks(rules)
         taken = page.add_memories(rules, blocks) if rules else 0
         for rule, block in zip(rules[:taken], blocks, strict=False):
             record.note_delivered(rule, self.occasion)
             self._log.add(
-                "delivered",
-                memory=rule["id"],
-                characters=size(block),
-                **({"early": True} if rule["id"] in early else {}),
+                "delivered", memory=rule["id"], characters=size(block), **causes.get(rule["id"], {})
             )
             if outcome == "paused" and not reports and rule["kind"] == "trap":
                 self._log.add("paused", memory=rule["id"])
@@ -127,6 +124,10 @@ class Outbox:
             self._record.note_told(key, line)
         place = {"path": report.path} if report.path else {}
         for memory in report.memories:
+            if outcome == "paused":
+                self._record.open_pause(memory)
+            elif report.can_be_mended:
+                self._record.open_report(memory, report.path)
             self._log.add(
                 outcome, memory=memory, characters=len(report.text) // len(report.memories), **place
             )
@@ -159,3 +160,9 @@ class Outbox:
             if room < 0:
                 break
         return blocks
+
+
+def _cause(match: Match) -> dict[str, object]:
+    if match.action.is_early:
+        return {"on": "read", "clause": match.clause_number, "early": True}
+    return {"on": match.action.kind, "clause": match.clause_number}

@@ -20,6 +20,7 @@ class Report:
         """`subject` is what the cap counts; empty for a report outside the cap."""
         self.text, self.subject, self.findings, self.path = text, subject, findings, findings[0].path
         self.memories = list(dict.fromkeys(finding.check["memory"] for finding in findings))
+        self.can_be_mended = bool(findings[0].line or findings[0].is_debt)  # a command that has run cannot
         self.told: list[tuple[str, str]] = []
 
 

@@ -17,10 +17,10 @@ _OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 
 def handle(context: Context) -> Answer:
     call = context.event.call
-    if context.wants_lessons:
-        from dd_hooks.hook.lessons import note_call
-
-        note_call(call, context.record)
+    if call.tool.endswith("memory_propose") and not call.failed:
+        context.record.lesson = ""
+    for memory in context.record.take_asked(call.id):
+        context.log.add("overridden", memory=memory)
     if "_mem_" in call.tool:
         from dd_hooks.hook.sdd_reminder import SddReminder
 
@@ -37,9 +37,29 @@ def handle(context: Context) -> Answer:
         actions.append(
             output_action(follow(context.project, call, context.event.cwd, context.env), call.output)
         )
-    return context.outbox.inform(
-        _reports(context, changes) if changes else [], context.index.matches(actions)
-    )
+    matches = context.index.matches(actions)
+    if (
+        any(call.output)
+        and context.wants_lessons
+        and not any(match.action.kind == "output" for match in matches)
+    ):
+        _note_errors(context)
+    return context.outbox.inform(_reports(context, changes) if changes else [], matches)
+
+
+def _note_errors(context: Context) -> None:
+    from dd_hooks.memory.signs.errors import error_phrases
+
+    event = context.event
+    if event.call.interrupted or not (phrases := error_phrases("\n".join(event.call.output))):
+        return
+    from dd_hooks.hook.actions.output import has_own_output
+    from dd_hooks.hook.actions.shell import follow
+    from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
+
+    is_news = any(map(has_own_output, follow(context.project, event.call, event.cwd, context.env).commands))
+    if is_news and Repeats(context.project.shared_state, event.session, context.index).in_errors(phrases):
+        context.record.lesson = context.record.lesson or FAILED_AGAIN
 
 
 def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
@@ -50,6 +70,8 @@ def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
     judge = context.judge()
     if waivers := judge.waivers(files):
         context.reporter().tell_of_waivers(waivers)
+        for each in waivers:
+            context.record.note_waived(each.check["memory"], each.path)
     if context.record.was_warned_of(context.event.call.id):
         return []
     findings = judge.files(files, speaks_at_once) + [each for each in waivers if each.is_firm]

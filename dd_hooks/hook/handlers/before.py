@@ -73,17 +73,34 @@ def _answer(context: Context, planned: PlannedCall, actions: list[Action], match
         findings = [each for each in findings if each.is_debt or each.check["enforce"] == "ask"]
     if guard == "traps" and _fires_new_trap(context.index, context.record, actions):
         return outbox.pause(call.identity, context.reporter().reports(findings), matches)
-    if not findings:
-        return outbox.inform([], matches)
-    from dd_hooks.hook.enforcement import strictest
+    reports = context.reporter().reports(findings) if findings else []
+    enforcement = "report"
+    if reports:
+        from dd_hooks.hook.enforcement import strictest
 
-    reports = context.reporter().reports(findings)
-    enforcement = strictest(
-        [each for report in reports for each in report.findings], is_guarded=guard != "off"
-    )
+        enforcement = strictest(
+            [each for report in reports for each in report.findings], is_guarded=guard != "off"
+        )
     if enforcement == "pause":
         return outbox.pause(call.identity, reports, matches)
-    return outbox.ask(call.id, reports, matches) if enforcement == "ask" else outbox.inform(reports, matches)
+    if enforcement == "ask":
+        return outbox.ask(call.id, reports, matches)
+    if context.record.open_pauses:
+        from dd_hooks.hook.outcomes import note_call_going_through
+
+        note_call_going_through(_standing(context, planned), context.record, context.log)
+    return outbox.inform(reports, matches)
+
+
+def _standing(context: Context, planned: PlannedCall) -> list[Finding]:
+    """All that is wrong with the call, whether or not the agent has heard of it."""
+    from dd_hooks.hook.enforcement import findings_before, publishes
+
+    planned.minds_told_debts = True
+    findings = findings_before(context.judge(), planned, is_guarded=True)
+    if planned.line and publishes(planned.line):
+        findings += _in_this_turn(context, planned)
+    return findings
 
 
 def _follow(context: Context) -> Line | None:
@@ -113,21 +130,17 @@ def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> li
 
     findings = findings_before(context.judge(), planned, is_guarded=is_guarded)
     if is_guarded and planned.line and context.index.has(FILE_CHECKS) and publishes(planned.line):
-        findings += _about_to_be_published(context, planned)
+        untold = context.reporter().untold(_in_this_turn(context, planned))
+        findings += [each for each in untold if each.check["enforce"] != "report"]
     return findings
 
 
-def _about_to_be_published(context: Context, planned: PlannedCall) -> list[Finding]:
-    """What the end of the turn would report. A file that the line itself changes may be mended by it."""
+def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
+    """What the end of the turn would find. A file that the line itself changes may be mended by it."""
     judge, rewritten = context.judge(), planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
     standing = judge.files([file for file in files if file.path not in rewritten])
-    on_this_line = judge.outcome(planned, lambda check: not check["at_once"])
-    return [
-        each
-        for each in context.reporter().untold(standing + on_this_line)
-        if each.check["enforce"] != "report"
-    ]
+    return standing + judge.outcome(planned, lambda check: not check["at_once"])
 
 
 def _fires_new_trap(index: Index, record: Record, actions: list[Action]) -> bool:

@@ -28,8 +28,13 @@ def handle(context: Context) -> Answer:
             ledger.note_start()
     context.record.forget_answered_pauses()
     if context.wants_lessons:
-        from dd_hooks.hook.lessons import sign_in_prompt
+        from dd_hooks.hook import lessons
 
-        context.record.lesson = sign_in_prompt(event.prompt) or context.record.lesson
+        if lessons.asks_to_remember(event.prompt):
+            context.record.lesson = lessons.REMEMBER
+        elif lessons.Repeats(context.project.shared_state, event.session, context.index).in_prompt(
+            event.prompt
+        ):
+            context.record.lesson = lessons.SAID_AGAIN
     actions = prompt_actions(context.project, event.prompt, event.cwd)
     return context.outbox.inform([], context.index.matches(actions))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.hook.context import fresh_index
+from dd_hooks.hook.outcomes import note_turn_ending
 from dd_hooks.hosts.event import Answer
 
 TYPE_CHECKING = False
@@ -30,16 +31,22 @@ def handle(context: Context) -> Answer:
         for reporter, findings in worktrees
         for report in reporter.reports(reporter.untold(findings), holds_turn=True)
     ]
+    owed: set[str] = set()
     if context.index.has(OBLIGATIONS) and not context.event.agent:
         with tracker.ledger() as ledger:
             for project, index in _worktrees(context, ledger.roots()):
-                reports += context.reporter().reports(_debts_to_raise(context, index, ledger.debts(project)))
+                reports += context.reporter().reports(
+                    _debts_to_raise(context, index, ledger.debts(project), owed)
+                )
     if reports:
         return context.outbox.continue_turn(reports)
 
     for reporter, findings in worktrees:
         untold = set(reporter.untold(findings))
         reporter.tell_person([finding for finding in findings if finding not in untold], "left unfixed")
+    note_turn_ending(
+        [finding for _, findings in worktrees for finding in findings], owed, record, context.log
+    )
     record.end_turn()
     tracker.end_turn()
     sign, record.lesson = record.lesson, ""
@@ -61,8 +68,8 @@ def _worktrees(context: Context, roots: Iterable[str]) -> Iterator[tuple[Project
                 yield project, index
 
 
-def _debts_to_raise(context: Context, index: Index, debts: Debts) -> list[Finding]:
-    """The agent hears of a debt once. If it stands after that, the person does."""
+def _debts_to_raise(context: Context, index: Index, debts: Debts, open_debts: set[str]) -> list[Finding]:
+    """The agent hears of a debt once. If it stands after that, the person does. Fills `open_debts`."""
     from dd_hooks.checks.forms.obligation import debt_finding, remedy
     from dd_hooks.engine.text import some_of
 
@@ -70,7 +77,10 @@ def _debts_to_raise(context: Context, index: Index, debts: Debts) -> list[Findin
     for memory in debts.memories():
         rule = index.rule(memory)
         check = rule["check"] if rule else None
-        if check is None or check["before"] or not (owed := debts.owed_for(check)):
+        if check is None or not (owed := debts.owed_for(check)):
+            continue
+        open_debts.add(memory)
+        if check["before"]:
             continue
         if not debts.was_raised(memory) and context.record.may_continue_for(memory):
             debts.note_raised(memory)

@@ -1,99 +1,140 @@
 """Reading a Claude Code transcript back into the hook payloads that it gave rise to."""
 
-from __future__ import annotations
-
-import json
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.payload import part
-from dd_hooks.state.project import Project, relative_to
+from dd_hooks.hosts.protocol import Heading
+from dd_hooks.hosts.setup import user_folder
 
 Payload = dict[str, Any]
-# What the client writes in the user's name.
-_NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-", "<bash-", "[Request interrupted")
+ENTRY_TYPES = frozenset(
+    """user assistant system attachment summary progress mode permission-mode last-prompt ai-title
+    custom-title
+    agent-name pr-link queue-operation bridge-session file-history-snapshot""".split()
+)
+_LONGEST_FOLDER_NAME = 200  # the client cuts a longer one, and adds a hash
+_INTERRUPTED, _REFUSED = "[Request interrupted", "The user doesn't want to proceed"
+_NOT_TYPED = ("<local-command-", "<bash-", _INTERRUPTED)  # what the client writes in the user's name
 
 
-def of_project(root: str) -> list[Path]:
-    config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    return sorted((config / "projects" / re.sub(r"[^A-Za-z0-9]", "-", root)).glob("*.jsonl"))
+def of_projects(roots: list[str]) -> list[Path]:
+    projects = user_folder("CLAUDE_CONFIG_DIR", ".claude") / "projects"
+    names = [re.sub(r"[^A-Za-z0-9]", "-", root)[:_LONGEST_FOLDER_NAME] for root in roots]
+    return sorted({path for name in names for path in projects.glob(f"{name}*/*.jsonl")})
 
 
-def with_subagents(path: Path) -> list[Path]:
-    return [path, *sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))]
+def heading(entry: Payload) -> Heading | None:
+    if not isinstance(entry.get("cwd"), str):
+        return None
+    return Heading(str(entry.get("sessionId") or ""), entry["cwd"], str(entry.get("agentId") or ""))
 
 
-def payloads(path: Path, project: Project) -> Iterator[Payload]:
+def subagents_of(path: Path) -> list[Path]:
+    return sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))
+
+
+def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
     calls: dict[str, Payload] = {}
-    for entry in _entries(path, project):
-        common = {"session_id": path.stem, "cwd": entry["cwd"], "agent_id": str(entry.get("agentId") or "")}
-        common["timestamp"] = str(entry.get("timestamp") or "")
-        message = part(entry, "message")
-        content = message.get("content")
-        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
-        blocks = [block for block in blocks if isinstance(block, dict)] if isinstance(blocks, list) else []
+    was_stopped = False
+    for entry in entries:
+        common = {
+            "session_id": heading.conversation,
+            "cwd": entry.get("cwd") or heading.cwd,
+            "agent_id": str(entry.get("agentId") or ""),
+            "timestamp": str(entry.get("timestamp") or ""),
+            "entry": str(entry.get("uuid") or ""),
+        }
+        blocks = _blocks(entry)
         if entry.get("subtype") == "compact_boundary":
             yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
         elif entry.get("type") == "assistant":
-            for block in (block for block in blocks if block.get("type") == "tool_use"):
-                call = {
-                    "tool_name": block.get("name"),
-                    "tool_input": block.get("input"),
-                    "tool_use_id": block.get("id"),
+            yield from _from_assistant(entry, blocks, common, calls)
+        elif entry.get("type") in ("user", "attachment"):
+            for block in blocks:
+                yield from _from_result(entry, block, common, calls)
+            text = _text(blocks)
+            refusals = [
+                said for block in blocks if (said := _text(block.get("content"))).startswith(_REFUSED)
+            ]
+            was_stopped = was_stopped or bool(refusals) or text.startswith(_INTERRUPTED)
+            for said in filter(
+                None, (refusal.partition("the user said:")[2].strip() for refusal in refusals)
+            ):
+                yield {**common, "prompt": said, "is_objection": True}
+            is_typed = not (entry.get("isMeta") or entry.get("isCompactSummary") or common["agent_id"])
+            if is_typed and (prompt := _as_typed(text)):
+                yield {
+                    **common,
+                    "hook_event_name": "UserPromptSubmit",
+                    "prompt": prompt,
+                    "is_objection": was_stopped,
                 }
-                calls[str(block.get("id"))] = {**common, **call}
-            if message.get("stop_reason") == "end_turn" and blocks and blocks[-1].get("type") == "text":
-                yield {**common, "hook_event_name": "SubagentStop" if common["agent_id"] else "Stop"}
-        elif entry.get("type") == "user":
-            yield from _from_user(entry, blocks, common, calls)
+                was_stopped = False
 
 
-def _from_user(
+def _blocks(entry: Payload) -> list[Payload]:
+    attachment = part(entry, "attachment")
+    is_queued = attachment.get("type") == "queued_command"  # typed while the agent was working
+    content = attachment.get("prompt") if is_queued else part(entry, "message").get("content")
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def _text(content: object) -> str:
+    if isinstance(content, list):
+        return "\n".join(
+            str(each.get("text")) for each in content if isinstance(each, dict) and "text" in each
+        )
+    return content if isinstance(content, str) else ""
+
+
+def _as_typed(text: str) -> str:
+    """A slash command is stored in tags. One of the client's own, given no words, prompts nothing."""
+    if not text.startswith(("<command-name>", "<command-message>")):
+        return "" if text.startswith(_NOT_TYPED) else text
+    name, words = (
+        text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0] for tag in ("command-name", "command-args")
+    )
+    return f"{name} {words}".strip() if words or text.startswith("<command-message>") else ""
+
+
+def _from_assistant(
     entry: Payload, blocks: list[Payload], common: Payload, calls: dict[str, Payload]
 ) -> Iterator[Payload]:
-    """A call is played when its result is seen, since one that the client refused outright fired no hook."""
     for block in blocks:
-        call = calls.pop(str(block.get("tool_use_id")), None)
-        if call and not str(block.get("content")).startswith("<tool_use_error>"):
-            response = {"tool_response": entry.get("toolUseResult"), "timestamp": common["timestamp"]}
-            if block.get("is_error"):
-                response["error"] = block.get("content")
-            yield {**call, **response, "hook_event_name": "PreToolUse"}
-            yield {
-                **call,
-                **response,
-                "hook_event_name": "PostToolUseFailure" if block.get("is_error") else "PostToolUse",
+        if block.get("type") == "tool_use":
+            call = {
+                "tool_name": block.get("name"),
+                "tool_input": block.get("input"),
+                "tool_use_id": block.get("id"),
             }
-    text = "\n".join(str(block.get("text")) for block in blocks if block.get("type") == "text")
-    typed = not (entry.get("isMeta") or entry.get("isCompactSummary") or common["agent_id"])
-    if text and typed and not text.startswith(_NOT_TYPED):
-        yield {**common, "hook_event_name": "UserPromptSubmit", "prompt": text}
+            calls[str(block.get("id"))] = common | call
+    if (
+        part(entry, "message").get("stop_reason") == "end_turn"
+        and blocks
+        and blocks[-1].get("type") == "text"
+    ):
+        yield {**common, "hook_event_name": "SubagentStop" if common["agent_id"] else "Stop"}
 
 
-def _entries(path: Path, project: Project) -> Iterator[Payload]:
-    """A transcript from another clone is read as if it had been made in this one."""
-    recorded_root = None
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for line in lines:
-            try:
-                entry = json.loads(line)
-            except (ValueError, RecursionError):  # the last line of a running session may be half written
-                continue
-            if not isinstance(entry, dict) or not isinstance(entry.get("cwd"), str):
-                continue
-            if recorded_root is None:
-                recorded_root = "" if relative_to(project.root, entry["cwd"]) is not None else entry["cwd"]
-            if recorded_root:
-                theirs, ours = (
-                    json.dumps(root, ensure_ascii=False)[1:-1] for root in (recorded_root, project.root)
-                )
-                entry = json.loads(line.replace(theirs, ours))
-            yield entry
-    if recorded_root is None:
-        raise Invalid(
-            f"{path} has no entry of a Claude Code transcript; give a .jsonl file from ~/.claude/projects/"
-        )
+def _from_result(
+    entry: Payload, block: Payload, common: Payload, calls: dict[str, Payload]
+) -> Iterator[Payload]:
+    """A call is played when its result is seen, since one that the client refused outright fired no hook."""
+    call = calls.pop(str(block.get("tool_use_id")), None)
+    if call is None:
+        return
+    said = _text(block.get("content"))
+    call |= {"tool_response": entry.get("toolUseResult") or said, "timestamp": common["timestamp"]}
+    if said.startswith("<tool_use_error>"):
+        yield {**call, "error": said.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")}
+        return
+    yield {**call, "hook_event_name": "PreToolUse"}
+    if block.get("is_error"):
+        yield {**call, "hook_event_name": "PostToolUseFailure", "error": said, "tool_response": None}
+    else:
+        yield {**call, "hook_event_name": "PostToolUse"}

@@ -6,7 +6,7 @@ from dd_hooks.hosts.codex.events import read_event, write_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.hosts.protocol import Host
+    from dd_hooks.hosts.protocol import Host, Transcripts
     from dd_hooks.hosts.setup import Setup
 
 
@@ -20,8 +20,10 @@ class Codex:
 
         return SETUP
 
-    def transcripts(self) -> None:
-        return None
+    def transcripts(self) -> Transcripts:
+        from dd_hooks.hosts.codex import transcripts
+
+        return transcripts
 
 
 HOST: Host = Codex()

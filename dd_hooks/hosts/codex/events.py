@@ -30,7 +30,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     if event.call.tool == "apply_patch":
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))
     if event.moment == "after" and event.call.command:
-        event.call.failed = _has_failed(text(payload, "transcript_path"), event.call.id)
+        event.call.failed |= _has_failed(text(payload, "transcript_path"), event.call.id)
     return event
 
 

@@ -101,15 +101,15 @@ class Model(BaseModel):
 
 
 class Clause(Model):
-    """Fires when every field that it names matches. Any one entry of a field is enough."""
+    """Fires when each field given has a matching entry."""
 
     on: Annotated[list[Event], Listed]
-    paths: Texts = Field([], description="Globs of files, from the project's root")
-    symbols: Texts = Field([], description="Whole identifiers in the text")
-    commands: Texts = Field([], description="Words of a command, such as 'git push --force'")
-    keywords: Texts = Field([], description="Words or phrases of the prompt, call or output")
-    not_: Texts = Field([], alias="not", description="Phrases that cancel the clause")
-    not_paths: Texts = Field([], description="Globs that cancel the clause")
+    paths: Texts = Field([], description="Globs from the root")
+    symbols: Texts = Field([], description="Whole identifiers")
+    commands: Texts = Field([], description="Such as 'git push --force'")
+    keywords: Texts = Field([], description="Words or phrases")
+    not_: Texts = Field([], alias="not", description="Phrases that cancel it")
+    not_paths: Texts = []
 
     @model_validator(mode="after")
     def _is_narrowed(self) -> Self:
@@ -142,7 +142,7 @@ class Check(Model):
     language: Annotated[str, AnyCase] = ""
     if_command: str = ""
     unless_command: str = ""
-    if_changed: Texts = Field([], description="Globs whose change calls for unless_ran or unless_changed")
+    if_changed: Texts = Field([], description="Globs; needs unless_ran or unless_changed")
     unless_ran: Texts = []
     unless_changed: Texts = []
     before: Texts = Field([], description="Commands that wait for that, such as 'git push'")

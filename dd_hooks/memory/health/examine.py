@@ -6,12 +6,14 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
+from typing import get_args
 
 from dd_hooks.checks.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.config import read_config
 from dd_hooks.memory.format.schema import LIVE, Condition
-from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.health.findings import Finding, Level
+from dd_hooks.memory.health.notes import usage_notes
 from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.loading import Loaded, load_file
 from dd_hooks.memory.repository import Progress, Repository
@@ -44,8 +46,8 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(live, repository)]
     findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
     topics = {each.memory.topic for each in memories.values() if each.memory.status in ("candidate", *LIVE)}
-    findings += _stray_waivers(repository, topics)
-    return sorted(findings, key=lambda finding: (finding.level, finding.file))
+    findings += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
+    return sorted(findings, key=lambda finding: (get_args(Level).index(finding.level), finding.file))
 
 
 def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from dd_hooks.memory.loading import Loaded
 
-Level = Literal["error", "warning"]
+Level = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def split(text: str) -> tuple[dict[str, str], str]:
     match = _BLOCK.match(text)
     if match:
         return {name.lower(): value for name, value in _FIELD.findall(match[1])}, text[match.end() :]
-    if re.search(r"^(globs|paths|applyTo):", text[:1000], re.MULTILINE | re.IGNORECASE):
+    if re.search(r"^(globs|paths|applyTo|fileMatchPattern):", text[:1000], re.MULTILINE | re.IGNORECASE):
         raise Invalid("its front matter should be at the very top, between two lines of ---")
     return {}, text
 
@@ -42,3 +42,8 @@ def globs(typed: str) -> list[str]:
         item.strip().strip(_QUOTES).strip() for value in values(typed) for item in _LIST_ITEM.findall(value)
     )
     return list(dict.fromkeys(item for item in items if item not in ("", "null", "~")))
+
+
+def word(fields: dict[str, str], name: str) -> str:
+    """A field that holds one word, in lower case; empty if it is absent."""
+    return "".join(values(fields.get(name, ""))[:1]).lower()

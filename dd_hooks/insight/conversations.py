@@ -1,0 +1,159 @@
+"""Finding the transcripts of any host, and reading them as events of this project."""
+
+import heapq
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
+from dd_hooks.hosts import HOSTS, host_named
+from dd_hooks.hosts.event import BadPayload, Event
+from dd_hooks.hosts.protocol import Heading, Host, Transcripts
+from dd_hooks.state.files import MIB
+from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.project import Project, relative_to
+
+Payload = dict[str, Any]
+LONGEST_LINE = 4 * MIB
+_LINES_FOR_A_HEADING = 200
+
+
+@dataclass
+class Transcript:
+    path: Path
+    host: Host
+    reader: Transcripts
+    heading: Heading
+    opening: str  # the same in every copy of it
+
+
+@dataclass
+class Conversation:
+    """The main agent's transcript first, then its subagents'."""
+
+    transcripts: list[Transcript] = field(default_factory=list)
+    skipped: int = 0  # lines that were cut short, huge or unknown, once it has been read
+
+    @property
+    def name(self) -> str:
+        return self.transcripts[0].path.name
+
+    def events(self, project: Project) -> Iterator[tuple[Payload, Event | None]]:
+        """In the order of time. A call that a subagent's transcript repeats comes once."""
+        host, seen = self.transcripts[0].host, set()
+        streams = [self._payloads(transcript, project) for transcript in self.transcripts]
+        for payload in heapq.merge(*streams, key=lambda payload: payload["timestamp"]):
+            call = (payload.get("hook_event_name"), str(payload.get("tool_use_id")))
+            if "tool_use_id" in payload and len(streams) > 1 and call in seen:
+                continue
+            seen.add(call)
+            try:
+                event = host.read_event(payload, {}) if "hook_event_name" in payload else None
+            except BadPayload:
+                self.skipped += 1
+            else:
+                yield payload, event
+
+    def _payloads(self, transcript: Transcript, project: Project) -> Iterator[Payload]:
+        """One from another clone or worktree is read as if it had been made in this one."""
+        cwd = transcript.heading.cwd
+        is_here = relative_to(project.root, cwd) is not None and "/.claude/worktrees/" not in cwd
+        theirs, ours = (
+            json.dumps(root, ensure_ascii=False)[1:-1].encode(errors="replace")
+            for root in (cwd, project.root)
+        )
+
+        def entries() -> Iterator[Payload]:
+            for line in _lines(transcript.path):
+                entry = _parsed(line if is_here or len(theirs) < 2 else line.replace(theirs, ours))
+                if entry and str(entry.get("type")) in transcript.reader.ENTRY_TYPES:
+                    yield entry
+                elif line.strip():
+                    self.skipped += 1
+
+        return transcript.reader.payloads(
+            entries(), transcript.heading if is_here else replace(transcript.heading, cwd=project.root)
+        )
+
+
+def find_conversations(project: Project, given: list[Path], env: Mapping[str, str]) -> list[Conversation]:
+    """By default, this project's and its worktrees'. Of several copies, the longest counts."""
+    found = [transcript for path in given for transcript in _at(path)] if given else _of_project(project, env)
+    found += [
+        each
+        for main in list(found)
+        for path in main.reader.subagents_of(main.path)
+        for each in _opened(path, main)
+    ]
+    longest = {each.opening: each for each in sorted(found, key=lambda each: each.path.stat().st_size)}
+    conversations: dict[str, Conversation] = {}
+    for each in sorted(longest.values(), key=lambda each: (bool(each.heading.agent), each.path)):
+        name = each.heading.conversation
+        if name in conversations and not each.heading.agent:  # two main transcripts are two conversations
+            name = str(each.path)
+        conversations.setdefault(name, Conversation()).transcripts.append(each)
+    return list(conversations.values())
+
+
+def _at(path: Path) -> list[Transcript]:
+    if path.is_dir():
+        return [each for file in sorted(path.rglob("*.jsonl")) for each in _opened(file)]
+    if not (found := _opened(path)):
+        raise Invalid(
+            f"{path} has no entry of a Claude Code transcript or a Codex one; "
+            "give a .jsonl file from ~/.claude/projects/ or ~/.codex/sessions/"
+        )
+    return found
+
+
+def _of_project(project: Project, env: Mapping[str, str]) -> list[Transcript]:
+    roots = [project.root]
+    with suppress(GitError):
+        listed = (
+            os.fsdecode(Git(project, env, 30).ask("worktree", "list", "--porcelain"))
+            if project.checkout
+            else ""
+        )
+        tops = [
+            line.removeprefix("worktree ") for line in listed.splitlines() if line.startswith("worktree ")
+        ]
+        roots += [os.path.normpath(os.path.join(top, project.prefix)) for top in tops]
+    readers = filter(None, (host_named(name).transcripts() for name in HOSTS))
+    found = [each for reader in readers for path in reader.of_projects(roots) for each in _opened(path)]
+    return [each for each in found if any(relative_to(root, each.heading.cwd) is not None for root in roots)]
+
+
+def _opened(path: Path, parent: Transcript | None = None) -> list[Transcript]:
+    """Nothing if no host knows it."""
+    readers = [(host, reader) for host in map(host_named, HOSTS) if (reader := host.transcripts())]
+    for line in islice(_lines(path), _LINES_FOR_A_HEADING) if path.is_file() else ():
+        for host, reader in readers:
+            if heading := reader.heading(_parsed(line)):
+                name = parent.heading.conversation if parent else heading.conversation or str(path)
+                opening = digest(name, line.decode(errors="replace"))
+                return [Transcript(path, host, reader, replace(heading, conversation=name), opening)]
+    return []
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """Of a huge line, only a start that cannot be parsed."""
+    with path.open("rb") as file:
+        while line := file.readline(LONGEST_LINE):
+            rest = line
+            while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
+                line, rest = b"{", file.readline(LONGEST_LINE)
+            yield line
+
+
+def _parsed(line: bytes) -> Payload:
+    try:
+        entry = json.loads(line.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        return {}
+    return entry if isinstance(entry, dict) else {}

@@ -1,0 +1,1 @@
+"""What shows that something has come up before. The hook uses it too, so it imports little."""
