@@ -7,7 +7,8 @@ from dd_hooks.memory.signs.fillers import FILLERS
 _LONGEST_TYPED, _LONGEST_OPENING = 600, 200  # more is a paste, of which only an opening line is the person's
 _MOST_WORDS, _FARTHEST = 25, 3
 _CHATTER = frozenset(
-    """yeah yep got question sure thanks thank great good nice cool fine right sounds sense look looks take
+    """yeah yep got question matter idea sure thanks thank great good nice cool fine right sounds sense look
+    looks take
     see think
     maybe still
     actually already first next last new two three keep continue try give tell show explain help understand
