@@ -50,6 +50,13 @@ class Judge:
         checks = []
         if self._index.has(COMMAND_CHECKS) and (words := planned.command_words()):
             checks += self._index.command_checks(words)
+        if any(check["package"] for check in checks):
+            from dd_hooks.checks.places import places_of
+
+            places = ["", *places_of(planned.project, planned.cwd, planned.line)]
+            checks = [
+                check for check in checks if any(place.startswith(check["package"]) for place in places)
+            ]
         if self._index.has(TOUCH_CHECKS):
             checks += self._index.touch_checks([path for _, path in planned.touches()])
         place = "a command" if planned.line else "a call"

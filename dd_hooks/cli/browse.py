@@ -3,13 +3,14 @@
 import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
-from dd_hooks.cli.outcomes import echo_difference, echo_problems, echo_summaries, named
+from dd_hooks.cli.outcomes import as_json_object, echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import recall as search
 from dd_hooks.memory.format.schema import LIVE, STATUSES, Memory
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.showing import details, revised_by
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.shapes import Summary
 
 all_option = click.option("--all", "everything", is_flag=True, help="Memories of every status.")
@@ -17,7 +18,7 @@ all_option = click.option("--all", "everything", is_flag=True, help="Memories of
 
 def _echo_found(store: Store, found: list[Summary], as_json: bool, if_none: str) -> None:
     if as_json:
-        echo_json([store.load(summary).fields for summary in found])
+        echo_json([as_json_object(store.load(summary)) for summary in found])
     elif found:
         echo_summaries(found)
     else:
@@ -50,14 +51,14 @@ def show(memory: str, as_json: bool) -> None:
     store = current_store()
     loaded = store.get(memory)
     if as_json:
-        echo_json(loaded.fields)
+        echo_json(as_json_object(loaded))
         return
     echo(details(store, loaded))
     if old := revised_by(store, loaded, store.summaries()):
         echo(f"\nAgainst {named(old)}:", bold=True)
         echo_difference(difference(old.fields, loaded.fields))
-    for other in store.summaries() if loaded.memory.live else ():
-        if other["status"] == "candidate" and other["topic"] == loaded.memory.topic:
+    for other in on_topic_of(loaded.summary(), store.summaries()) if loaded.memory.live else ():
+        if other["status"] == "candidate":
             echo(f"\nA revision waits for review: dd-hooks show {short_id(other['id'])}", colour="yellow")
 
 

@@ -11,6 +11,7 @@ import dd_hooks
 from dd_hooks.cli.common import Exit, current_store, echo, echo_json
 from dd_hooks.engine.text import one_line, printable
 from dd_hooks.insight.gate import Judgement, judge_change
+from dd_hooks.insight.git_range import GitRange
 
 
 @click.command()
@@ -29,7 +30,7 @@ from dd_hooks.insight.gate import Judgement, judge_change
 def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
     """Report the violations that a git change introduces. Exits 1 if any, 2 if it could not check."""
     store = current_store()
-    judgement = judge_change(store, os.environ, base, staged=staged)
+    judgement = judge_change(store, GitRange(store.project, os.environ, base, staged=staged))
     # Annotations are placed from the top of the repository.
     prefix = store.project.prefix
     if style == "json" or as_json:
@@ -43,6 +44,12 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
             echo(f"::error {place}::{_escaped(each.say)}")
         elif style == "text":
             echo(f"{one_line(each.path)}:{each.line}: {one_line(each.say)}")
+    for notice in judgement.notices if not as_json else ():
+        if style == "github":
+            place = f"file={_escaped(prefix + notice.path, ':,')},line={notice.line}"
+            echo(f"::notice {place}::{_escaped(notice.message)}")
+        elif style == "text":
+            echo(f"notice: {one_line(notice.path)}:{notice.line}: {one_line(notice.message)}", err=True)
     for problem in judgement.problems:
         echo(f"could not check: {one_line(problem)}", err=True)
     sys.exit(
@@ -55,28 +62,27 @@ def _escaped(text: str, also: str = "") -> str:
     return printable(text).translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{also}"})
 
 
+def _placed(text: str, path: str, line: int) -> dict[str, object]:
+    place = {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": {"startLine": line}}
+    return {"message": {"text": text}, "locations": [{"physicalLocation": place}]}
+
+
 def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:
     titles = {each.memory: each.title for each in judgement.violations}
     rules = [{"id": memory, "shortDescription": {"text": title}} for memory, title in titles.items()]
     results = [
-        {
-            "ruleId": each.memory,
-            "level": "error",
-            "message": {"text": each.say},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {"uri": quote(os.fsencode(prefix + each.path))},
-                        "region": {"startLine": each.line},
-                    }
-                }
-            ],
-        }
+        {"ruleId": each.memory, "level": "error", **_placed(each.say, prefix + each.path, each.line)}
         for each in judgement.violations
+    ]
+    notifications = [
+        {"level": "note", **_placed(each.message, prefix + each.path, each.line)}
+        for each in judgement.notices
     ]
     run = {
         "tool": {"driver": {"name": "dd-hooks", "version": dd_hooks.__version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": not judgement.problems}],
+        "invocations": [
+            {"executionSuccessful": not judgement.problems, "toolExecutionNotifications": notifications}
+        ],
         "results": results,
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

@@ -47,7 +47,7 @@ def project_here() -> Project:
 
 
 def current_store(*, keep_index: bool = True) -> Store:
-    return Store(current_project(), keep_index=keep_index)
+    return Store(current_project(), keep_index=keep_index, start=os.getcwd())
 
 
 def current_library() -> Library:

@@ -21,7 +21,13 @@ SECTIONS = {
     | dict.fromkeys(("list", "show", "recall"), "browse")
     | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),
     "Understand": {"explain": "explain", "log": "activity", "replay": "history", "sdd": "sdd"},
-    "Keep true": {"check": "check", "health": "upkeep", "maintain": "upkeep"},
+    "Keep true": {
+        "check": "check",
+        "diff": "diff",
+        "health": "upkeep",
+        "confirm": "confirm",
+        "maintain": "upkeep",
+    },
     "Bring in": {"import": "importing", "migrate": "importing"},
     "For hosts": {"hook": "serve", "mcp": "serve"},
 }

@@ -5,17 +5,26 @@ from dataclasses import asdict
 
 from dd_hooks.cli.common import echo, echo_json
 from dd_hooks.engine.text import one_line
+from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.lifecycle import Outcome
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.showing import check_text, clause_text
+from dd_hooks.memory.showing import check_text, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.shapes import Summary
 
 
 def named(loaded: Loaded) -> str:
-    return f'{short_id(loaded.memory.id)} "{one_line(loaded.memory.title)}"'
+    where = f" ({one_line(loaded.source.label)})" if loaded.source.label else ""
+    return f'{short_id(loaded.memory.id)} "{one_line(loaded.memory.title)}"{where}'
+
+
+def as_json_object(loaded: Loaded) -> Fields:
+    """The file's fields; and where it is, unless that is the project's own store."""
+    if not loaded.source.label:
+        return loaded.fields
+    return {**loaded.fields, "source": {"kind": loaded.source.kind, "file": loaded.path}}
 
 
 def echo_difference(lines: list[str]) -> None:
@@ -27,7 +36,11 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
     if as_json:
         others = [other.fields for other in outcome.others]
         echo_json(
-            {"memory": outcome.memory.fields, "others": others, "warnings": list(map(asdict, warnings))}
+            {
+                "memory": as_json_object(outcome.memory),
+                "others": others,
+                "warnings": list(map(asdict, warnings)),
+            }
         )
         return
     verb = verb if outcome.writes else "Left unchanged"
@@ -49,8 +62,15 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
         echo(f"warning: {warning}", err=True, colour="yellow")
 
 
+def _source_tag(summary: Summary) -> str:
+    return f"({one_line(text)})" if (text := source_text(summary)) else ""
+
+
 def echo_summaries(summaries: list[Summary]) -> None:
-    rows = [(short_id(s["id"]), s["status"], s["kind"], s["topic"], one_line(s["title"])) for s in summaries]
+    rows = [
+        (short_id(s["id"]), s["status"], s["kind"], s["topic"], one_line(s["title"]), _source_tag(s))
+        for s in summaries
+    ]
     widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
     for row in rows:
         echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

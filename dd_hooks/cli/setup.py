@@ -11,7 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
-from dd_hooks.state.index import memory_files
+from dd_hooks.state.sources import OWN
 from dd_hooks.state.sparse import hidden_store
 
 
@@ -52,7 +52,7 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
     for path in changed:
         echo(f"Registered dd-hooks in {path}." + (" Commit it." if shared else ""))
     echo(registration.host.next_step if changed else "Already registered.")
-    if scope != "user" and not memory_files(project.root):
+    if scope != "user" and not OWN.files(project.root):
         echo("The store is empty. `dd-hooks suggest` finds memories in this project's history.")
     for file in registration.files:
         if registration.is_private(file):

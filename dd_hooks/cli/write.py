@@ -18,6 +18,7 @@ from dd_hooks.memory.drafting import canonical
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import changes_in, to_toml
 from dd_hooks.memory.lifecycle import Outcome, changing
+from dd_hooks.memory.sourcing import personal_source
 from dd_hooks.memory.store import short_id
 
 _TEMPLATE = """\
@@ -103,6 +104,7 @@ def _given(source: str | None, flags: dict[str, Any], present: Fields) -> Fields
             f"{source} is no JSON or TOML file. If the shell expanded a flag's glob, put the glob in quotes."
         )
     fields = read_fields(source) if source else {}
+    fields.pop("source", None)  # as `show --json` adds it
     evidence = [
         {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
     ]
@@ -152,16 +154,39 @@ def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
 @click.command()
 @_memory_options
 @click.option("--candidate", is_flag=True, help="Leave it for review instead of making it live.")
-def add(source: str | None, candidate: bool, as_json: bool, **flags: Any) -> None:
+@click.option(
+    "--package",
+    metavar="FOLDER",
+    help="Keep it in this package. Default: the one you are in, if it has a store.",
+)
+@click.option("--personal", is_flag=True, help="Keep it to yourself, outside git.")
+@click.option("--all-projects", is_flag=True, help="With --personal: for every project, not only this one.")
+def add(
+    source: str | None,
+    candidate: bool,
+    package: str | None,
+    personal: bool,
+    all_projects: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
     """Write a memory, from flags, a JSON or TOML FILE (- for stdin), or your editor.
 
     On a topic that has a live memory, the new one supersedes it. The trigger flags make one clause, which
     fires when all of them match. For more clauses or a pattern, use a FILE or the editor.
     """
     store = current_store()
+    if (personal and package) or (all_projects and not personal):
+        raise Invalid("give --package, or --personal, or --personal with --all-projects.")
+    if personal:
+        home = personal_source(store.project, everywhere=all_projects)
+    else:
+        home = store.package(package) if package else store.nearest()
 
     def save(fields: Fields) -> capture.Captured:
-        return capture.add(store, {"kind": "fact", **fields}, os.environ, by=actor(), as_candidate=candidate)
+        return capture.add(
+            store, {"kind": "fact", **fields}, os.environ, by=actor(), as_candidate=candidate, source=home
+        )
 
     fields = _given(source, flags, {})
     if not fields and not source and not sys.stdin.isatty():

@@ -20,7 +20,7 @@ class Invocation:
 class Action:
     """One thing done. Paths are relative to the project, and a folder's ends in a slash."""
 
-    __slots__ = ("_words", "invocations", "is_early", "kind", "needs_naming", "paths", "text")
+    __slots__ = ("_words", "invocations", "is_early", "kind", "needs_naming", "paths", "places", "text")
 
     def __init__(
         self,
@@ -33,6 +33,7 @@ class Action:
         self.paths = paths or []
         self.text = text
         self.invocations = invocations or []
+        self.places: list[str] = []  # where the whole call or prompt is at work, if there are packages
         self.is_early = False  # an edit or a write that a read makes likely
         self.needs_naming = False  # only a clause with `commands` can fire on it
         self._words: list[str] | None = None

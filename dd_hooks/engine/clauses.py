@@ -50,6 +50,8 @@ def failing_field(clause: Clause, action: Action) -> str | None:
         return "on"
     if action.needs_naming and not clause["commands"]:
         return "commands"
+    if clause["package"] and not any(place.startswith(clause["package"]) for place in action.places):
+        return "package"
     paths = _remaining_paths(clause, action)
     if action.paths and not paths:
         return "not_paths"

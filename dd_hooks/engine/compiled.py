@@ -41,6 +41,7 @@ class Clause(TypedDict):
     keywords: list[Keyword]
     not_keywords: list[Keyword]
     not_paths: list[Glob]
+    package: str  # the folder in which the agent must be at work, if any
 
 
 class Pattern(TypedDict):
@@ -62,6 +63,7 @@ class Check(TypedDict):
     memory: str  # its id
     title: str
     topic: str
+    package: str  # the folder in which a command must be at work, if any
     forms: list[str]  # modules of `checks.forms`. Schema 8 lets one check judge both files and commands
     say: str
     enforce: Enforcement | None  # None leaves it to the config's `guard`

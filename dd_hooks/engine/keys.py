@@ -22,6 +22,7 @@ FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
 TOUCH_CHECKS = "check:touched"
 OBLIGATIONS = "obligations"
+EVIDENCE = "evidence"
 WATCHERS = "watch:paths"
 ALWAYS = ""
 _KINDS_WITH_FOLDERS = ("prompt", "search", "run")
@@ -31,6 +32,7 @@ def rule_keys(rule: Rule) -> list[tuple[str, str]]:
     """Every table and key to file a rule under."""
     keys = {key for clause in rule["clauses"] for key in _clause_keys(clause)}
     keys.update((WATCHERS, glob_key(glob)) for glob in watched_globs(rule))
+    keys.update((EVIDENCE, path) for path, _ in rule["evidence"])
     return sorted(keys.union(_check_keys(rule["check"]) if rule["check"] else ()))
 
 

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.engine.text import one_line
-from dd_hooks.state.project import CONFIG, MEMORIES
+from dd_hooks.state.folder import data_folder
+from dd_hooks.state.project import CONFIG, MEMORIES, absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Command
     from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
 
 # `ui` prints the key to pages that can do all of these.
 _DECIDING = ("accept", "reject", "add", "edit", "archive", "restore", "merge", "migrate", "uninstall", "ui")
+_DECIDING_WITH_ARGUMENTS = ("confirm",)  # bare, it only shows
 _WITHOUT_VALUE = (
-    "-h --help --json --dry-run --candidate --rehash --archive --no-browser --shared --user".split()
-)
+    "-h --help --json --dry-run --candidate --rehash --archive --no-browser --shared --user "
+    "--all --personal --all-projects"
+).split()
 _WRITING_CODE = (
     r"(?<!stdout)(?<!stderr)\.write\w*\s*\(|\b(writeFile|appendFile|copyFile|rmSync|rmtree|file_put_contents)"
     r"|\b(unlink|rename|truncate)\w*\b\s*[(\"'$]|\b(os|shutil|File|fs)\.(remove|replace|move|copy|delete|rm)"
@@ -33,9 +39,10 @@ def question(planned: PlannedCall, index: Index) -> str:
     spelled = [path for edit in call.edits for path in (edit.path, edit.moved_from)]
     if line:
         spelled += [effect.path for effect in line.changes()] + sorted(filter(None, line.at_risk))
-    paths = [name for path in spelled for name in project.names(path, planned.cwd) if _is_guarded(name)]
+    guarded = _Guarded(project, index)
+    paths = [name for path in spelled for name in guarded.names(path, planned.cwd)]
     deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
-    deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command)]
+    deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command, guarded.marks)]
     if not deeds:
         return ""
     what = ", and ".join(one_line(deed, 150) for deed, _ in deeds[:_MOST_NAMED])
@@ -43,12 +50,36 @@ def question(planned: PlannedCall, index: Index) -> str:
     return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
 
 
-def _is_guarded(path: str) -> bool:
-    path = comparable(path)
-    return path in (".dd", CONFIG, MEMORIES) or path.startswith(MEMORIES + "/")
+class _Guarded:
+    """The config and every store, those that have no memory yet included."""
+
+    def __init__(self, project: Project, index: Index) -> None:
+        self._project, self._packages = project, index.header["settings"]["packages"]
+        personal = (data_folder(project.home.env) / "memories").path
+        folders = [personal, *index.header["settings"]["include"]]
+        self._folders = [os.path.realpath(os.path.join(project.root, folder)) for folder in folders]
+        self.marks = [MEMORIES, CONFIG, "dd-hooks/memories", *folders]  # by which code would name one
+
+    def names(self, path: str, cwd: str) -> list[str]:
+        """What to call a path, if it is guarded."""
+        names = self._project.names(path, cwd)
+        if absolute := absolute_path(path, cwd):
+            real = os.path.realpath(absolute)
+            if any(relative_to(folder, real) is not None for folder in self._folders):
+                return names[-1:] or [real]
+        return list(filter(self._is_in_a_store, names))
+
+    def _is_in_a_store(self, path: str) -> bool:
+        package, mark, rest = f"/{comparable(path)}/".partition("/.dd/")
+        is_memories = rest == "" or rest.startswith("memories/")
+        if not (mark and package):
+            return bool(mark) and (is_memories or rest == "config.json/")
+        from dd_hooks.engine.folder_globs import is_listed
+
+        return is_memories and is_listed(path[: len(package) - 1], self._packages)
 
 
-def _deeds(command: Command) -> list[tuple[str, list[str]]]:
+def _deeds(command: Command, marks: list[str]) -> list[tuple[str, list[str]]]:
     """What a command would do to the store, with the words that may name memories."""
     words = [word.value for word in command.words]
     deeds = []
@@ -60,12 +91,15 @@ def _deeds(command: Command) -> list[tuple[str, list[str]]]:
             flags, operands = _sorted_out(arguments)
             verb, *references = operands or [""]
             decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in flags)
+            decides |= verb in _DECIDING_WITH_ARGUMENTS and bool(references or "--all" in flags)
             if decides and not flags & {"--help", "-h", "--dry-run", "--candidate"}:
                 deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
     for code in command.code:
-        if (MEMORIES in code or CONFIG in code) and _may_write(code):
+        if any(mark in code for mark in marks) and _may_write(code):
             files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
-            deeds.append(("run code that may write to .dd/", files))
+            deeds.append(
+                (f"run code that may write to {'.dd/' if '.dd' in code else 'a store of memories'}", files)
+            )
     return deeds
 
 
@@ -96,7 +130,7 @@ def _titles(index: Index, references: list[str]) -> str:
         f'"{one_line(summary["title"])}"'
         for summary in index.summaries()
         if any(
-            name in (summary["file"], summary["topic"]) or summary["id"].startswith(name)
+            name in (summary["file"].rpartition("/")[2], summary["topic"]) or summary["id"].startswith(name)
             for name in filter(None, references)
         )
     ]

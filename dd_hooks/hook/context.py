@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from dd_hooks.checks.judge import Judge
+    from dd_hooks.engine.actions import Action
+    from dd_hooks.engine.clauses import Match
     from dd_hooks.hook.delivery.reports import Reporter
     from dd_hooks.hosts.event import Event
     from dd_hooks.shell.model import Line
@@ -52,6 +54,13 @@ class Context:
         other.log.entries, other.notices = self.log.entries, self.notices
         return other
 
+    def matches(self, actions: list[Action], line: Line | None = None) -> list[Match]:
+        if self.index.header["packages"]:
+            from dd_hooks.checks.places import located
+
+            actions = located(actions, self.index, self.project, self.event.cwd, line)
+        return self.index.matches(actions)
+
     def workspace(self) -> Workspace:
         from dd_hooks.tracking.workspace import Workspace
 
@@ -88,6 +97,6 @@ def fresh_index(project: Project, *, thorough: bool) -> Index:
     def build(previous: Index | None) -> bytes:
         from dd_hooks.memory import indexing
 
-        return indexing.build(project.root, previous, _SECONDS_TO_BUILD)
+        return indexing.build(project, previous, _SECONDS_TO_BUILD)
 
     return refreshed(project, build, thorough=thorough)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from dd_hooks.hosts.event import Event
-    from dd_hooks.state.folder import Folder
+    from dd_hooks.state.folder import Home
     from dd_hooks.state.project import Project
 
 _SECONDS_TO_WORK = 7  # then checks stop, in time to say so
@@ -60,7 +60,7 @@ def _without_project(event: Event, env: Mapping[str, str]) -> Answer:
     return result
 
 
-def _starting_project(event: Event, state: Folder) -> Project | None:
+def _starting_project(event: Event, state: Home) -> Project | None:
     """Where the host does not say with each call where the session started, that is noted when it does."""
     if not event.cwd_wanders:
         return find_project(event.started_in, state)

@@ -9,6 +9,7 @@ from typing import Any
 from dd_hooks.checks.debts import Debts, obliges
 from dd_hooks.checks.forms.obligation import remedy, runs_any
 from dd_hooks.checks.judge import Judge
+from dd_hooks.checks.places import located
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.call import Call, FileEdit
@@ -34,6 +35,7 @@ from dd_hooks.state.index import IDS, Index
 # In the order in which the matcher tries them.
 _FIELDS = {
     "on": "it is for other events",
+    "package": "neither the folder nor a path named is in its package",
     "not_paths": "the path is excluded",
     "paths": "no path matches",
     "symbols": "the text has none of the symbols",
@@ -99,6 +101,7 @@ def explain(
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
     live = store.index()
     index, summaries = index_of([only], live.header["settings"]) if only else live, live.summaries()
+    actions = located(actions, index, store.project, cwd, line)
     for match in index.matches(actions):
         loaded = only or store.get(match.rule["id"], among=summaries)
         result.fires.append(_verdict(loaded, match.clause_number, None, _cause(match)))

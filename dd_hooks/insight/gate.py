@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from dd_hooks.checks.change import Change, ChangedFile
 from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.form import Finding
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
-from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.engine.text import decode
-from dd_hooks.insight.merging import brought_texts, incoming_changes, paths_brought
+from dd_hooks.insight.git_range import GitRange
+from dd_hooks.insight.merging import brought_texts, paths_brought
+from dd_hooks.insight.store_changes import Notice, memory_changes, notices
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
-from dd_hooks.state.git import LFS, STAGING_AREA, Git, GitError
+from dd_hooks.state.git import LFS, STAGING_AREA, Git
 from dd_hooks.state.project import CONFIG
 
 _ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, so `on` narrows nothing
@@ -37,19 +38,14 @@ class Breach:
 class Judgement:
     violations: list[Breach] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what could not be checked
+    notices: list[Notice] = field(default_factory=list)
 
     def note_undecided(self, check: Check, place: str, reason: str) -> None:
         self.problems.append(f'{place}: the check of "{check["title"]}" gave no answer: {reason}')
 
 
-def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, staged: bool) -> Judgement:
-    """The working tree, or the staging area, against where it left `base`; by default, against HEAD."""
-    if store.project.checkout is None:
-        raise Invalid("`check` compares with git, and this project is not in a repository.")
-    git, index = Git(store.project, env, 120), store.index()
-    incoming = incoming_changes(git, store.project.checkout, env)
-    start = _starting_point(git, base, [each.commit for each in incoming if each.is_merge])
-    statuses = _statuses(git, start, staged=staged)
+def judge_change(store: Store, span: GitRange) -> Judgement:
+    git, start, statuses, incoming, index = span.git, span.start, span.statuses, span.incoming, store.index()
     judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
     covered = {path for path in statuses if any(check["reads_text"] for check in index.file_checks(path))}
     # An obligation may be waived in any file.
@@ -57,7 +53,7 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     filters = git.filters(list(wanted)) if wanted else {}
     readable = [path for path in wanted if statuses[path] != "D" and filters.get(path) != LFS]
     unread: dict[str, str] = {}
-    new = _new_texts(git, store.root, readable, unread, staged=staged)
+    new = _new_texts(git, store.root, readable, unread, staged=span.staged)
     gone = [path for path, status in statuses.items() if status == "D"]
     changes = _changes(git, start, new, gone, unread)
     judgement.problems += [problem for path, problem in unread.items() if path in covered]
@@ -67,8 +63,15 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     judge = Judge(index, judgement.note_undecided)
     judge.earlier_work = lambda: _deleted(git, start, sorted(covered.intersection(gone)), changes)
     findings = judge.files([ChangedFile.by(path, change) for path, change in changes.items()])
+    judgement.notices = notices(store, span, memory_changes(store, span))
+    judgement.notices += map(
+        _waived, judge.waivers([ChangedFile.by(path, change) for path, change in changes.items()])
+    )
     theirs = {
-        path for each in incoming if not each.is_merge or base is None for path in paths_brought(git, each)
+        path
+        for each in incoming
+        if not each.is_merge or span.base is None
+        for path in paths_brought(git, each)
     }
     whole = {
         path: changes.get(path) or Change(None, None, _ANY_KIND) for path in wanted if path not in theirs
@@ -83,27 +86,16 @@ def judge_change(store: Store, env: Mapping[str, str], base: str | None, *, stag
     return judgement
 
 
-def _starting_point(git: Git, base: str | None, being_merged: list[str]) -> str:
-    try:
-        return git.ask("merge-base", "--", base or "HEAD", "HEAD", *being_merged).decode().strip()
-    except GitError:
-        if base is None:  # no commit yet
-            return git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
-        if not git.commits([base]):
-            raise Invalid(f"--base: git knows no commit {base}. Check the name, or fetch it.") from None
-        raise Invalid(
-            f"--base: git finds no commit that {base} shares with HEAD. In a shallow clone, fetch more."
-        ) from None
-
-
-def _statuses(git: Git, start: str, *, staged: bool) -> dict[str, str]:
-    """Git's letter for each path that differs from `start`."""
-    options = ["-z", "--name-status", "--no-renames", "--relative", *(["--cached"] if staged else [])]
-    fields = git.fields("diff", *options, start, "--")
-    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
-    if not staged:
-        statuses |= dict.fromkeys(git.fields("ls-files", "-z", "--others", "--exclude-standard"), "A")
-    return statuses
+def _waived(finding: Finding) -> Notice:
+    memory, title = finding.check["memory"], finding.check["title"]
+    return Notice(
+        "check_waived",
+        finding.path,
+        finding.line,
+        memory,
+        title,
+        f'This change waives the check of "{title}".',
+    )
 
 
 def _new_texts(

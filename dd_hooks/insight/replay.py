@@ -15,7 +15,7 @@ from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Event
 from dd_hooks.insight.conversations import Conversation
 from dd_hooks.state.agent import Agent
-from dd_hooks.state.folder import Folder
+from dd_hooks.state.folder import Home
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 from dd_hooks.tracking.recorded import RecordedTracker, Recording
@@ -56,7 +56,7 @@ def replay(project: Project, index: Index, conversations: Iterable[Conversation]
     index.header = {**index.header, "settings": {**index.header["settings"], "guard": "off"}}
     for conversation in conversations:
         with tempfile.TemporaryDirectory() as scratch:
-            player = _Player(Project(project.root, project.checkout, Folder(scratch)), index)
+            player = _Player(Project(project.root, project.checkout, Home(scratch, project.home.env)), index)
             try:
                 for payload, event in conversation.events(project):
                     result.events += 1 if event else 0

@@ -10,7 +10,7 @@ from pathlib import Path
 from shutil import copytree
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.text import counted
+from dd_hooks.engine.text import counted, some_of
 from dd_hooks.hosts import in_agents_shell
 from dd_hooks.hosts.command import is_our_server
 from dd_hooks.hosts.registration import (
@@ -24,12 +24,13 @@ from dd_hooks.hosts.registration import (
 from dd_hooks.hosts.setup import Setup, Verdict
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.state.bundled import bundled
 from dd_hooks.state.index import IDS
 from dd_hooks.state.log import entries
 from dd_hooks.state.process import find_program
-from dd_hooks.state.project import Project
+from dd_hooks.state.project import CONFIG, MEMORIES, Project
 from dd_hooks.state.sparse import hidden_store
 
 
@@ -141,6 +142,14 @@ def _state(project: Project) -> Iterator[Verdict]:
         yield Verdict("warning", f"In the last day the hook reported: {detail}")
 
 
+def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:
+    repository = Repository(project, os.environ)
+    files = repository.ask_git("ls-files", "-z", "--cached", "--others", "--exclude-standard") or []
+    nested = {path.partition(f"/{MEMORIES}/")[0] for path in files if f"/{MEMORIES}/" in path}
+    included = {folder.removesuffix(f"/{MEMORIES}") for folder in Store(project).config.include}
+    return sorted(nested - included - set(packages))
+
+
 def _store(project: Project) -> Iterator[Verdict]:
     if problem := hidden_store(project, os.environ):
         yield Verdict("error", problem)
@@ -154,4 +163,18 @@ def _store(project: Project) -> Iterator[Verdict]:
         yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
         yield from (Verdict("error", problem) for problem in index.header["problems"])
         yield from (Verdict("warning", warning) for warning in index.header["warnings"])
+        yield from (
+            Verdict("ok", f"Memories also come from: {each.label}.")
+            for each in index.sources()
+            if each.label and not each.package
+        )
+        if packages := index.header["packages"]:
+            yield Verdict("ok", f"Packages with memories of their own: {some_of(packages)}.")
+    if unlisted := _unlisted_stores(project, packages):
+        yield Verdict(
+            "warning",
+            f"The memories in {some_of(unlisted)} count only when an agent "
+            "starts there, and then the root's do not. "
+            f"To have both, list the folder under `packages` in {CONFIG}.",
+        )
     yield from (Verdict("warning", problem) for problem in leftovers(project))

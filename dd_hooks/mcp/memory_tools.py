@@ -10,7 +10,7 @@ from dd_hooks.memory.capture import propose
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.recall import recall
-from dd_hooks.memory.showing import block, details
+from dd_hooks.memory.showing import block, details, source_text
 
 
 class Proposal(BaseModel):
@@ -28,6 +28,7 @@ class Proposal(BaseModel):
     evidence: Annotated[list[schema.Evidence], schema.Listed] = []
     revisit_when: Annotated[list[schema.Condition], schema.Listed] = []
     replaces: str = Field("", description="Only to move a live memory to a new topic")
+    package: str = Field("", description="Its folder, if the lesson and its paths are a package's")
 
 
 class Query(BaseModel):
@@ -62,6 +63,7 @@ def memory_propose(proposal: Proposal) -> str:
     )
     lines = [
         f"Proposed {memory.id}"
+        + (f" ({label})" if (label := captured.outcome.memory.source.label) else "")
         + (f" as a revision of {memory.replaces}" if memory.replaces else "")
         + f". {state}"
     ]
@@ -75,9 +77,17 @@ def memory_propose(proposal: Proposal) -> str:
 def memory_recall(query: Query) -> str:
     """Search the team's live memories by words. Use it before proposing one."""
     store = current_store()
-    live = [summary for summary in store.summaries() if summary["status"] in schema.LIVE]
+    live = [
+        summary
+        for summary in store.summaries()
+        if summary["status"] in schema.LIVE and not summary["overridden"]
+    ]
     found = recall(live, query.query)[: query.limit]
-    blocks = [f"{block(store, store.load(each))}\n  (id: {each['id']})" for each in found]
+    blocks = [
+        f"{block(store, store.load(each))}\n  (id: "
+        f"{'; '.join(filter(None, (each['id'], source_text(each))))})"
+        for each in found
+    ]
     return "\n\n".join(blocks) or "No live memory has those words."
 
 

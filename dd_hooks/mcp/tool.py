@@ -107,4 +107,4 @@ def current_store() -> Store:
     project = find_project(start, state_folder(os.environ))
     if project is None:
         raise Invalid(f"{start} has no .dd/ folder. Ask the user to run `dd-hooks init` there.")
-    return Store(project)
+    return Store(project, start=start)

@@ -18,7 +18,9 @@ from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug
+from dd_hooks.memory.topics import on_topic_of, overridden
 from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import OWN, Source
 
 
 @dataclass
@@ -30,13 +32,18 @@ class Captured:
 def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
     """An agent's proposal: a candidate, unless `auto_accept` is on and nothing is amiss."""
     content = {key: value for key, value in given.items() if key in CONTENT}
-    replaces = store.get(str(given["replaces"])).memory.id if given.get("replaces") else None
+    source, replaces = store.nearest(), None
+    if given.get("replaces"):
+        old = store.get(str(given["replaces"]))
+        source, replaces = OWN if old.source.kind == "included" else old.source, old.memory.id
+    if given.get("package"):
+        source = store.package(str(given["package"]))
     fields = new_fields(content, store.project_id, origin="model_initiated", replaces=replaces)
-    draft = prepare(store.project, fields)
+    draft = prepare(store.project, fields, source=source)
     load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
     warnings = warnings_about(store, draft, env)
     with changing(store) as lifecycle:
-        for duplicate in store.summaries():
+        for duplicate in on_topic_of(draft.summary(), store.summaries()):
             if duplicate["status"] in (*LIVE, "candidate") and _says_the_same(store, duplicate, draft):
                 raise Invalid(
                     f"this is already recorded, as {short_id(duplicate['id'])} ({duplicate['status']})."
@@ -45,13 +52,21 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
         return Captured(lifecycle.create(draft, accepted_by=("dd" if accepted else "")), warnings)
 
 
-def add(store: Store, given: Fields, env: Mapping[str, str], *, by: Actor, as_candidate: bool) -> Captured:
+def add(
+    store: Store,
+    given: Fields,
+    env: Mapping[str, str],
+    *,
+    by: Actor,
+    as_candidate: bool,
+    source: Source = OWN,
+) -> Captured:
     """Live at once, unless it is to be reviewed."""
     topic = given.get("topic") or _derived_topic(store, given)
     as_candidate = as_candidate or given.get("status") == "candidate"
     origin = "user_explicit" if by == "person" else "model_initiated"
     fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
-    draft = prepare(store.project, fields)
+    draft = prepare(store.project, fields, source=source)
     warnings = warnings_about(store, draft, env)
     with changing(store, by=by) as lifecycle:
         return Captured(
@@ -74,6 +89,12 @@ def warnings_about(store: Store, draft: Loaded, env: Mapping[str, str]) -> list[
     if old and old.fields.get("check") and not draft.fields.get("check"):
         problem, remedy = f'"{old.memory.title}" has one, and this revision drops it', "include it to keep it"
         findings.append(Finding.about(draft, "check_dropped", "check", "", problem, remedy))
+    live = [each for each in summaries if each["status"] in LIVE]
+    if draft.memory.id in overridden([*live, draft.summary()]):
+        problem = "another store's memory wins this topic, so this one is not delivered"
+        findings.append(
+            Finding.about(draft, "overridden", "topic", draft.memory.topic, problem, "give it another")
+        )
     return findings + duplicate_findings([draft], summaries)
 
 

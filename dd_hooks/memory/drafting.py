@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 import uuid
 from collections.abc import Container, Iterator
 from datetime import UTC, datetime
@@ -16,8 +17,9 @@ from dd_hooks.memory.format.messages import field_name
 from dd_hooks.memory.format.schema import LONGEST_FILE, Fields, Memory
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
-from dd_hooks.state.json_files import check_values, serialise
+from dd_hooks.state.json_files import check_values, serialise_mergeable
 from dd_hooks.state.project import Project
+from dd_hooks.state.sources import OWN, Source
 
 
 def now() -> str:
@@ -50,12 +52,12 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
     return {key: fields[key] for key in [*Memory.model_fields, *fields] if key in fields}
 
 
-def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> Loaded:
+def prepare(project: Project, fields: Fields, before: Loaded | None = None, source: Source = OWN) -> Loaded:
     """Raises Invalid for any fault, except one that `before` already had."""
     check_values(fields)
     known = {text for _, text in _texts(before.fields)} if before else set()
     fields = without_private_text(fields, known)
-    loaded = load_fields(fields, before.name if before else "")
+    loaded = load_fields(fields, before.name if before else "", before.source if before else source)
     problems = [*loaded.check_problems, *over_limits(loaded.memory), *unknown_keys(loaded.memory)]
     inherited = [*before.check_problems, *before.warnings] if before else []
     if problems := [problem for problem in problems if problem not in inherited]:
@@ -63,10 +65,17 @@ def prepare(project: Project, fields: Fields, before: Loaded | None = None) -> L
     for field, text in _texts(fields):
         if text not in known:
             refuse_credentials(field, text)
-    fields = _tidied(project, fields, loaded.memory, before)
-    if len(serialise(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
+    fields = _tidied(_as_seen_by(loaded, project), fields, loaded.memory, before)
+    if len(serialise_mergeable(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
         raise Invalid(Problem(f"the memory would have more than {LONGEST_FILE:,} characters", "shorten it"))
-    return load_fields(fields, loaded.name)
+    return loaded.with_fields(fields)
+
+
+def _as_seen_by(loaded: Loaded, project: Project) -> Project:
+    """A package's evidence is named from the package."""
+    return Project(
+        os.path.realpath(os.path.join(project.root, loaded.source.package)), project.checkout, project.home
+    )
 
 
 def _tidied(project: Project, fields: Fields, memory: Memory, before: Loaded | None) -> Fields:
@@ -131,6 +140,7 @@ def _respelled(given: Any, strict: Any) -> Any:
 
 def rehashed(project: Project, loaded: Loaded) -> Any:
     """The memory's evidence as it is typed, with a new hash wherever the old one no longer matches."""
+    project = _as_seen_by(loaded, project)
     typed = copy.deepcopy(loaded.fields.get("evidence"))
     entries = [typed] if isinstance(typed, dict) else typed or []
     for number, (entry, evidence) in enumerate(zip(entries, loaded.memory.evidence, strict=True)):

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
 from dd_hooks.engine.native import checksum
+from dd_hooks.memory.sourcing import find_sources, personal_folder
+from dd_hooks.memory.topics import PRECEDENCE, by_store_and_topic, overridden, standing
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal
-from dd_hooks.state.index import Index, IndexWriter, listing_checksum, memory_files, stray_files
-from dd_hooks.state.project import CONFIG, MEMORIES
+from dd_hooks.state.index import Index, IndexWriter, listing_checksum
+from dd_hooks.state.project import CONFIG, MEMORIES, Project
 from dd_hooks.state.shapes import Entry, Header, Settings, Summary
+from dd_hooks.state.sources import Source, packages_with_stores
 
 if TYPE_CHECKING:
     from dd_hooks.memory.loading import Loaded
@@ -23,51 +26,68 @@ if TYPE_CHECKING:
 MOST_MEMORIES = 20_000
 
 
-def build(root: str, previous: Index | None, seconds: float) -> bytes:
+def build(project: Project, previous: Index | None, seconds: float) -> bytes:
     """The content of a fresh index.
 
     Past `seconds` the remaining files are left for the next build, so that a huge store cannot hold an event.
     """
-    deadline = time.monotonic() + seconds
-    folder_stamp, config_stamp = stamp(os.path.join(root, MEMORIES)), stamp(os.path.join(root, CONFIG))
-    files, problems = _list_files(root)
-    known = catalog(previous)
+    deadline, root = time.monotonic() + seconds, project.root
+    # Each is stamped before it is read, so that a change in between makes the index stale.
+    stamps = {path: stamp(os.path.join(root, path)) for path in (CONFIG, personal_folder(project).path)}
+    settings, config_problems = _settings(root, previous, stamps[CONFIG])
+    packages = packages_with_stores(root, settings["packages"])
+    sources, left_out = find_sources(project, settings)
+    problems = [f"{problem}." for problem in left_out]
+    stamps |= {source.folder: stamp(os.path.join(root, source.folder)) for source in sources}
+    files = _list_files(root, sources, problems)
+    by_folder = {source.folder: source for source in sources}
+    known = catalog(previous) if previous and _have_same_kinds(previous.sources(), by_folder) else {}
     entries: dict[str, Entry] = {}
     complete = True
-    for name in sorted(files):
-        if name in known and known[name].stamp is not None and known[name].stamp == files[name]:
-            entries[name] = known[name]
+    for path, file_stamp in files.items():
+        if path in known and file_stamp is not None and known[path].stamp == file_stamp:
+            entries[path] = known[path]
         elif time.monotonic() > deadline:
             complete = False
-        elif entry := _compile(root, name):
-            entries[name] = entry
+        elif entry := _compile(root, by_folder[path.rpartition("/")[0]], path):
+            entries[path] = entry
     if not complete:
         problems.append(
             "The store is large and still being compiled; some memories count from a later event."
         )
-    settings, config_problems = _settings(root, previous, config_stamp)
     listing = listing_checksum(
         {name: entries[name].stamp if name in entries else files[name] for name in files}
     )
     header = _header(settings, config_problems + problems)
-    header["warnings"] = [f"{path} {cause}; {remedy}." for path, (cause, remedy) in stray_files(root).items()]
-    header["folder_stamp"] = folder_stamp if complete and listing else None
-    header["config_stamp"], header["listing"] = config_stamp, listing
+    strays = [stray for source in sources for stray in source.strays(root).items()]
+    header["warnings"] = [f"{path} {cause}; {remedy}." for path, (cause, remedy) in strays]
+    header["stamps"] = stamps if complete and listing else {**stamps, MEMORIES: None}
+    header["sources"] = [(source.kind, source.folder) for source in sources]
+    header["packages"], header["listing"] = packages, listing
     return assemble(entries, header)
+
+
+def _have_same_kinds(earlier: list[Source], by_folder: dict[str, Source]) -> bool:
+    """A folder that was a package's and is now included compiles differently."""
+    return all(by_folder.get(source.folder, source).kind == source.kind for source in earlier)
 
 
 def index_of(memories: list[Loaded], settings: Settings | None = None) -> Index:
     """An index, held in memory, of just these memories as if they were all live."""
     from dd_hooks.memory.format.config import Config
 
-    entries = {each.name: _with_rule(Entry(None, each.summary()), each.rule) for each in memories}
-    return Index.of(assemble(entries, _header(settings or Config().settings(), [])))
+    entries = {each.path: _with_rule(Entry(None, each.summary()), each.rule) for each in memories}
+    header = _header(settings or Config().settings(), [])
+    header["packages"] = sorted({each.source.package.removesuffix("/") for each in memories} - {""})
+    return Index.of(assemble(entries, header))
 
 
 def _header(settings: Settings, problems: list[str]) -> Header:
     return {
-        "folder_stamp": None,
-        "config_stamp": None,
+        "stamps": {MEMORIES: None},
+        "sources": [],
+        "packages": [],
+        "overridden": set(),
         "listing": None,
         "settings": settings,
         "tables": {},
@@ -94,21 +114,25 @@ def catalog(index: Index | None) -> dict[str, Entry]:
         return {}
 
 
-def _list_files(root: str) -> tuple[dict[str, Stamp | None], list[str]]:
-    try:
-        files = memory_files(root)
-    except OSError as error:
-        return {}, [f"{MEMORIES} cannot be listed ({error.strerror}), so no memory is delivered."]
+def _list_files(root: str, sources: list[Source], problems: list[str]) -> dict[str, Stamp | None]:
+    files: dict[str, Stamp | None] = {}
+    for source in sources:
+        try:
+            files.update(sorted(source.files(root).items()))
+        except OSError as error:
+            problems.append(
+                f"{source.folder} cannot be listed ({error.strerror}), so no memory is delivered from it."
+            )
     if len(files) > MOST_MEMORIES:
-        problem = (
-            f"{MEMORIES} has {len(files):,} files and only the first {MOST_MEMORIES:,} are read. Remove some."
+        problems.append(
+            f"There are {len(files):,} memory files and only the first "
+            f"{MOST_MEMORIES:,} are read. Remove some."
         )
-        return dict(sorted(files.items())[:MOST_MEMORIES]), [problem]
-    return files, []
+    return dict(list(files.items())[:MOST_MEMORIES])
 
 
 def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> tuple[Settings, list[str]]:
-    if previous and config_stamp is not None and previous.header["config_stamp"] == config_stamp:
+    if previous and config_stamp is not None and previous.header["stamps"].get(CONFIG) == config_stamp:
         return previous.header["settings"], [p for p in previous.header["problems"] if p.startswith(CONFIG)]
     from dd_hooks.memory.format.config import read_config, worded
 
@@ -116,15 +140,14 @@ def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> 
     return config.settings(), worded(problems)
 
 
-def _compile(root: str, name: str) -> Entry | None:
+def _compile(root: str, source: Source, path: str) -> Entry | None:
     # pydantic takes longer to import than everything else here, and a removed file does not need it.
     from dd_hooks.engine.errors import Invalid, in_one_line
     from dd_hooks.memory.loading import load_file
 
-    path = f"{MEMORIES}/{name}"
     file_stamp = stamp(os.path.join(root, path))
     try:
-        loaded = load_file(root, name)
+        loaded = load_file(root, source, path)
     except Invalid as error:
         return Entry(file_stamp, problems=[f"{path} is left out: {in_one_line(error.problems)}."])
     if loaded is None:
@@ -149,12 +172,11 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
     writer = IndexWriter()
     places = {name: writer.add(entry.rule) for name, entry in entries.items() if entry.rule}
     unique = _one_file_per_id([entry.summary for entry in entries.values() if entry.summary], header)
-    topics = defaultdict(list)
-    for summary in unique:
-        if summary["file"] in places:
-            topics[summary["topic"]].append(summary)
+    live = [summary for summary in unique if summary["file"] in places]
+    header["overridden"] = overridden(live)
+    topics = by_store_and_topic([summary for summary in live if summary["id"] not in header["overridden"]])
     tables: dict[str, dict[str, Any]] = defaultdict(dict)
-    for rivals in map(standing, topics.values()):
+    for rivals in map(standing, topics):
         header["disputed"].update(summary["id"] for summary in rivals if len(rivals) > 1)
         for summary in rivals:
             entry, place = entries[summary["file"]], places[summary["file"]]
@@ -181,18 +203,18 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
 
 def _one_file_per_id(summaries: list[Summary], header: Header) -> list[Summary]:
     owners: dict[str, Summary] = {}
-    for summary in sorted(summaries, key=lambda summary: summary["file"] != f"{summary['id']}.json"):
+    for summary in sorted(summaries, key=_claim_to_its_id):
         if (owner := owners.setdefault(summary["id"], summary)) is not summary:
             header["copies"].add(summary["file"])
-            problem = f"id: {owner['file']} has the same one; change it"
-            header["problems"].append(f"{MEMORIES}/{summary['file']} is left out: {problem}.")
+            # Copying an included or personal memory into the project is how it is taken over.
+            if summary["source"] in ("project", "package"):
+                problem = f"id: {owner['file'].removeprefix(MEMORIES + '/')} has the same one; change it"
+                header["problems"].append(f"{summary['file']} is left out: {problem}.")
     return list(owners.values())
 
 
-def standing(rivals: list[Summary]) -> list[Summary]:
-    """The live memories of one topic that no other replaces. If that leaves several, they are disputed."""
-    replaced = {summary["replaces"] for summary in rivals if summary["replaces"] != summary["id"]}
-    return [summary for summary in rivals if summary["id"] not in replaced] or rivals
+def _claim_to_its_id(summary: Summary) -> tuple[int, bool]:
+    return PRECEDENCE.index(summary["source"]), not summary["file"].endswith(f"/{summary['id']}.json")
 
 
 def _first(messages: list[str], most: int = 20) -> list[str]:

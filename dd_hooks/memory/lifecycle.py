@@ -16,13 +16,13 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields, Memory
-from dd_hooks.memory.indexing import standing
-from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.memory.topics import by_store_and_topic, on_topic_of, standing
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.lock import Lock
-from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import Source
 
 _LONGEST_REASON, _MOST_DISPUTES = 500, 12
 
@@ -68,7 +68,7 @@ class Lifecycle:
     def adopt(self, draft: Loaded) -> str:
         """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
         is_taken = draft.memory.live and bool(self._rivals(draft))
-        self.create(load_fields({**draft.fields, "status": "candidate"}) if is_taken else draft)
+        self.create(draft.with_fields({**draft.fields, "status": "candidate"}) if is_taken else draft)
         return "a candidate, since its topic has a live memory" if is_taken else ""
 
     def create(self, draft: Loaded, *, accepted_by: str = "") -> Outcome:
@@ -79,7 +79,7 @@ class Lifecycle:
         if accepted_by:
             return self._make_live(None, draft, accepted={"by": accepted_by, "at": now()})
         if memory.status == "candidate" and (rivals := self._rivals(draft)):
-            draft = load_fields({**draft.fields, "replaces": rivals[0]["id"]})
+            draft = draft.with_fields({**draft.fields, "replaces": rivals[0]["id"]})
         return self._done(self._write(None, draft))
 
     def accept(self, loaded: Loaded) -> Outcome:
@@ -125,7 +125,7 @@ class Lifecycle:
             raise Invalid(*(Problem("cannot be edited", "leave it out", key) for key in fixed))
         if all(loaded.fields.get(key) == value for key, value in changes.items()):
             return self._done(loaded)
-        fields = {**loaded.fields, **changes, "updated": now()}
+        fields = {**loaded.fields, **changes, **self._time_of_edit(loaded)}
         if self._by == "person" and _wording(fields) != _wording(loaded.fields):
             fields["origin"] = "user_explicit"
         if str(changes.get("not_derivable") or "").strip() and loaded.memory.review.issues:
@@ -141,8 +141,8 @@ class Lifecycle:
         evidence = rehashed(self._store.project, loaded)
         if evidence == loaded.fields.get("evidence"):
             return self._done(loaded)
-        fields = {**loaded.fields, "evidence": evidence, "updated": now()}
-        return self._done(self._write(loaded, load_fields(fields, loaded.name)))
+        fields = {**loaded.fields, "evidence": evidence, **self._time_of_edit(loaded)}
+        return self._done(self._write(loaded, loaded.with_fields(fields)))
 
     def merge(self, kept: Loaded, others: list[Loaded], body: str | None = None) -> Outcome:
         """Give `kept` the others' triggers, evidence and check, and archive them."""
@@ -150,6 +150,8 @@ class Lifecycle:
         for other in others:
             if other.memory.id == kept.memory.id:
                 raise Invalid("a memory cannot be merged into itself")
+            if other.source.folder != kept.source.folder:
+                raise Invalid(f"{kept.path} and {other.path} are in different stores; archive one instead")
             _expect(other, ("candidate", *LIVE), "restore it first")
             _expect(
                 kept,
@@ -189,11 +191,12 @@ class Lifecycle:
             self._write(after, before or self._with_status(after, "archived"))
 
     def finish_interrupted(self) -> None:
-        topics: dict[str, list[Summary]] = {}
-        for summary in self._summaries.values():
-            if summary["status"] in LIVE:
-                topics.setdefault(summary["topic"], []).append(summary)
-        for rivals in topics.values():
+        live = [
+            each
+            for each in self._summaries.values()
+            if each["status"] in LIVE and each["source"] != "included"
+        ]
+        for rivals in by_store_and_topic(live):
             self._supersede(
                 [summary for summary in rivals if len(rivals) > 1 and summary not in standing(rivals)]
             )
@@ -202,11 +205,13 @@ class Lifecycle:
     def _make_live(self, before: Loaded | None, loaded: Loaded, **review: object) -> Outcome:
         rivals = self._rivals(loaded)
         replaced = self._summaries.get(loaded.memory.replaces or "")
+        if replaced and Source.of(replaced).folder != loaded.source.folder:
+            replaced = None
         if not loaded.memory.live and replaced and replaced["status"] in LIVE and replaced not in rivals:
             rivals.append(replaced)  # a revision that moves its memory to another topic
         live = self._with_status(loaded, "active", **review)
         if rivals:
-            live = load_fields({**live.fields, "replaces": rivals[0]["id"]}, live.name)
+            live = live.with_fields({**live.fields, "replaces": rivals[0]["id"]})
         self._supersede(rivals[1:])
         self._write(before, live)
         self._supersede(rivals[:1])
@@ -217,12 +222,12 @@ class Lifecycle:
             self._write(old, self._with_status(old, "superseded"))
 
     def _rivals(self, loaded: Loaded) -> list[Summary]:
-        memory = loaded.memory
-        return [
-            s
-            for s in self._summaries.values()
-            if s["topic"] == memory.topic and s["status"] in LIVE and s["id"] != memory.id
-        ]
+        on_topic = on_topic_of(loaded.summary(), list(self._summaries.values()))
+        return [each for each in on_topic if each["status"] in LIVE and each["id"] != loaded.memory.id]
+
+    def _time_of_edit(self, loaded: Loaded) -> Fields:
+        """Left to git where there is one: a line that every edit changed would always conflict."""
+        return {} if self._store.project.checkout and not loaded.source.is_personal else {"updated": now()}
 
     def _need_free_topic(self, loaded: Loaded) -> None:
         for rival in self._rivals(loaded):
@@ -244,7 +249,7 @@ class Lifecycle:
             for key, value in {**fields["review"], **review}.items()
             if value is not None or key not in review
         }
-        return load_fields({**fields, "status": status, "review": notes, "updated": now()}, loaded.name)
+        return loaded.with_fields({**fields, "status": status, "review": notes, "updated": now()})
 
     def _write(self, before: Loaded | None, after: Loaded) -> Loaded:
         if not self._dry_run:
@@ -261,8 +266,9 @@ class Lifecycle:
 @contextmanager
 def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> Iterator[Lifecycle]:
     with Lock.on_store(store.project):
-        if not dry_run:
-            discard_unfinished(str(Path(store.root, MEMORIES)))
+        for source in () if dry_run else store.sources():
+            if source.kind in ("project", "package"):  # this lock does not cover the others
+                discard_unfinished(str(Path(store.root, source.folder)))
         lifecycle = Lifecycle(store, by, dry_run)
         lifecycle.finish_interrupted()
         yield lifecycle

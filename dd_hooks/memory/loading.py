@@ -10,13 +10,14 @@ from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.native import digest
 from dd_hooks.memory.compile.check import compile_check
+from dd_hooks.memory.compile.packages import confine
 from dd_hooks.memory.compile.rule import compile_rule
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.schema import LONGEST_FILE, Memory, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
-from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Author, Summary
+from dd_hooks.state.sources import OWN, Source
 
 IMPORTED_FROM = "Imported from "
 
@@ -31,10 +32,14 @@ class Loaded:
     rule: Rule
     check_problems: list[Problem]
     warnings: list[Problem] = field(default_factory=list)
+    source: Source = OWN
 
     @property
     def path(self) -> str:
-        return f"{MEMORIES}/{self.name}"
+        return f"{self.source.folder}/{self.name}"
+
+    def with_fields(self, fields: dict[str, Any]) -> Loaded:
+        return load_fields(fields, self.name, self.source)
 
     @property
     def version(self) -> str:
@@ -64,7 +69,9 @@ class Loaded:
                 *check.if_touched,
             ]
         return {
-            "file": self.name,
+            "file": self.path,
+            "source": self.source.kind,
+            "overridden": False,
             "id": memory.id,
             "topic": memory.topic,
             "title": memory.title,
@@ -80,7 +87,7 @@ class Loaded:
         }
 
 
-def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:
+def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) -> Loaded:
     """Raises Invalid, unless only the check is at fault: that is left out by itself."""
     check_problems = []
     try:
@@ -94,19 +101,22 @@ def load_fields(fields: dict[str, Any], name: str = "") -> Loaded:
             rule["check"] = compile_check(memory.check, memory.id, memory.title, memory.topic)
         except Invalid as error:
             check_problems = error.problems
+    if source.package:
+        confine(rule, source.package)
     warnings = unknown_keys(memory) + over_limits(memory)
-    return Loaded(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings)
+    return Loaded(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings, source)
 
 
-def load_file(root: str, name: str) -> Loaded | None:
+def load_file(root: str, source: Source, path: str) -> Loaded | None:
     """None for a file that has just gone."""
     try:
-        content = read_inside(root, f"{MEMORIES}/{name}", MIB)
+        content = read_inside(source.boundary(root), path, MIB)
     except Unreadable as error:
         raise Invalid(Problem(str(error), "replace it with a memory file or delete it")) from None
     if content is None:
         return None
-    loaded = load_fields(parse_object(content), name)
+    name = path.rpartition("/")[2]
+    loaded = load_fields(parse_object(content), name, source)
     if name != f"{loaded.memory.id}.json":
         loaded.warnings.append(
             Problem("does not match the file's name", f"rename the file to {loaded.memory.id}.json", "id")

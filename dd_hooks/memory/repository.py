@@ -12,12 +12,13 @@ from dd_hooks.engine.globs import matches
 from dd_hooks.engine.keys import glob_key, path_keys
 from dd_hooks.engine.symbols import has_symbol, identifiers
 from dd_hooks.engine.text import decode
-from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, read_inside
+from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, evidence_hash, read_inside
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project
 
 Progress = Callable[[list[str]], Iterable[str]]
 _COMMITS_SEARCHED_FOR_RENAMES = 500
+_VERSIONS_SEARCHED = 100
 
 
 class Repository:
@@ -39,7 +40,7 @@ class Repository:
         if listed is None:
             listed = self._walk()
         present = set(listed).difference(self.ask_git("ls-files", "-z", "--deleted") or ())
-        return sorted(path for path in present if not path.startswith(".dd/") and not path.endswith("/"))
+        return sorted(path for path in present if "/.dd/" not in f"/{path}" and not path.endswith("/"))
 
     def _walk(self) -> list[str]:
         paths = []
@@ -64,6 +65,14 @@ class Repository:
         ]
         return self._git is not None and self._git.ignores_any(samples)
 
+    def text_when(self, path: str, sha256: str) -> str | None:
+        """The file as it was when it had this hash, if a recent commit has that."""
+        commits = self.ask_git("log", "-z", f"-{_VERSIONS_SEARCHED}", "--format=%H", "--", path) or []
+        contents = self._git.contents([(commit, path) for commit in commits]) if self._git and commits else {}
+        return next(
+            (decode(each) for each in contents.values() if each and evidence_hash(each) == sha256), None
+        )
+
     def with_attribute(self, name: str) -> list[str]:
         values = self._git.attributes(name, self.files) if self._git and self.files else {}
         return [path for path, value in values.items() if value in ("set", "true")]
@@ -78,7 +87,7 @@ class Repository:
         """Path, number and line."""
         for path in self.files_with(text):
             for number, line in enumerate((self.text(path) or "").split("\n"), 1):
-                if text in line and not path.startswith(".dd/"):
+                if text in line and "/.dd/" not in f"/{path}":
                     yield path, number, line
 
     def reach(self, globs: Iterable[Glob]) -> dict[str, list[str]]:

@@ -9,8 +9,10 @@ from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store
+from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import Source
 
 
 def block(store: Store, loaded: Loaded) -> str:
@@ -44,9 +46,19 @@ def check_text(check: Check | None) -> str:
     return f"After the agent changes {files}, {outcome}, unless it {' or '.join(ways)}."
 
 
+def source_text(summary: Summary) -> str:
+    """Empty for the project's own."""
+    return Source.of(summary).label + (", overridden" if summary["overridden"] else "")
+
+
+def origin(loaded: Loaded, summaries: list[Summary]) -> str:
+    return next((source_text(each) for each in summaries if each["file"] == loaded.path), loaded.source.label)
+
+
 def details(store: Store, loaded: Loaded) -> str:
     memory = loaded.memory
     rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
+    rows.append(("from", origin(loaded, store.summaries())))
     rows += [("replaces", memory.replaces or ""), ("not derivable", memory.not_derivable or "(not given)")]
     rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in disputes_of(memory)]
     rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
@@ -67,5 +79,5 @@ def revised_by(store: Store, loaded: Loaded, summaries: list[Summary]) -> Loaded
     memory = loaded.memory
     found = [s for s in summaries if s["id"] == memory.replaces] if memory.replaces else []
     if memory.status == "candidate":
-        found = [s for s in summaries if s["topic"] == memory.topic and s["status"] in LIVE] or found
+        found = [s for s in on_topic_of(loaded.summary(), summaries) if s["status"] in LIVE] or found
     return store.load(found[0]) if found else None

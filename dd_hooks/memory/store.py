@@ -7,18 +7,21 @@ from functools import partial
 from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.folder_globs import is_listed
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory.format.config import Config, read_config, worded
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
 from dd_hooks.memory.loading import Loaded, load_file
+from dd_hooks.memory.sourcing import personal_folder
 from dd_hooks.state.files import writable_path, write_atomically
 from dd_hooks.state.folder import Damaged
 from dd_hooks.state.index import FILE_NAME, Index
-from dd_hooks.state.json_files import serialise
-from dd_hooks.state.project import MEMORIES, Project
+from dd_hooks.state.json_files import serialise_mergeable
+from dd_hooks.state.project import CONFIG, Project
 from dd_hooks.state.refresh import refreshed
 from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import OWN, Source
 
 _NO_HURRY = 3600
 
@@ -31,8 +34,15 @@ def short_id(memory_id: str) -> str:
     return memory_id[:8] if re.fullmatch(r"[0-9a-f-]{36}", memory_id) else memory_id
 
 
+def _as_choice(summary: Summary) -> str:
+    cells = (short_id(summary["id"]), summary["status"], summary["title"], Source.of(summary).label)
+    return "  " + "  ".join(filter(None, cells))
+
+
 class Store:
-    def __init__(self, project: Project, *, keep_index: bool = True) -> None:
+    def __init__(self, project: Project, *, keep_index: bool = True, start: str = "") -> None:
+        """`start` is the folder that the person or the agent is in."""
+        self._start = start or project.root
         self.project, self.root, self._keep_index = project, project.root, keep_index
         self._index: Index | None = None
         self._summaries: list[Summary] = []
@@ -59,7 +69,7 @@ class Store:
 
     def index(self) -> Index:
         open_index = partial(
-            refreshed, self.project, partial(build, self.root, seconds=_NO_HURRY), thorough=True
+            refreshed, self.project, partial(build, self.project, seconds=_NO_HURRY), thorough=True
         )
         with open_index(keep=self._keep_index) as index:
             try:
@@ -89,41 +99,75 @@ class Store:
                 self._summaries, self._index = index.summaries(), index
         return self._index
 
-    def load(self, summary: Summary) -> Loaded:
-        return self._load(summary["file"])
+    def sources(self) -> list[Source]:
+        return self._current_index().sources()
 
-    def _load(self, name: str) -> Loaded:
+    def nearest(self) -> Source:
+        """The store of the package around the starting folder, or else the project's."""
+        here = f"{self.project.relative(self._start, self.root)}/"
+        around = [source for source in self.sources() if source.package and here.startswith(source.package)]
+        return max(around, key=lambda source: len(source.package), default=OWN)
+
+    def package(self, folder: str) -> Source:
+        """A listed package's store, which need not exist yet. The root stands for the project's."""
+        for base in (self._start, self.root):
+            package = self.project.relative(folder, base)
+            if package == "":
+                return OWN
+            if package and is_listed(package, self.config.packages) and Path(self.root, package).is_dir():
+                return Source.of_package(package)
+        raise Invalid(f"package: {folder} is no folder that `packages` in {CONFIG} lists. Add it there.")
+
+    def load(self, summary: Summary) -> Loaded:
+        return self._load(Source.of(summary), summary["file"])
+
+    def _load(self, source: Source, path: str) -> Loaded:
         try:
-            loaded = load_file(self.root, name)
+            loaded = load_file(self.root, source, path)
         except Invalid as error:
-            raise error.within(f"{MEMORIES}/{name}") from None
+            raise error.within(path) from None
         if loaded is None:
-            raise Invalid(f"{MEMORIES}/{name} has just been removed")
+            raise Invalid(f"{path} has just been removed")
         return loaded
 
     def get(
         self, reference: str, prefer: tuple[str, ...] = LIVE, among: list[Summary] | None = None
     ) -> Loaded:
-        """The memory with this id, topic or start of an id. `prefer` picks among those of a topic."""
+        """By id, topic or start of an id. `prefer` picks among those of a topic."""
         summaries = self.summaries() if among is None else among
         found = [summary for summary in summaries if summary["id"] == reference]
         if not found:
             on_topic = [summary for summary in summaries if summary["topic"] == reference]
             found = [summary for summary in on_topic if summary["status"] in prefer] or on_topic
+            found = [summary for summary in found if not summary["overridden"]] or found
+            if len(found) > 1:
+                nearest = self.nearest().folder
+                found = [summary for summary in found if Source.of(summary).folder == nearest] or found
         if not found and re.fullmatch(r"[\w-]+", reference):
             found = [summary for summary in summaries if summary["id"].startswith(reference)]
-            for file in Path(self.root, MEMORIES).glob(f"{reference}{'' if found else '*'}.json"):
-                self._load(file.name)  # if the file is invalid, this says why
+            for source in self.sources():
+                for file in Path(self.root, source.folder).glob(f"{reference}{'' if found else '*'}.json"):
+                    self._load(source, f"{source.folder}/{file.name}")  # if it is invalid, this says why
         if not found:
             missing = f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them."
             raise Invalid(missing, *self.problems()[:5])
         if len(found) > 1:
-            choices = (f"  {short_id(each['id'])}  {each['status']}  {each['title']}" for each in found[:10])
+            choices = map(_as_choice, found[:10])
             raise Invalid(
                 "\n".join([f"{reference!r} could mean {len(found)} memories; give one id:", *choices])
             )
         return self.load(found[0])
 
     def write(self, loaded: Loaded) -> None:
-        path = Path(writable_path(self.root, loaded.path))
-        write_atomically(str(path), serialise(loaded.fields, path.read_bytes() if path.exists() else None))
+        source = loaded.source
+        if source.kind == "included":
+            raise Invalid(
+                f"{loaded.path} is included, and so read-only. Change it where it comes from, "
+                f"or override it with `dd-hooks add --topic {loaded.memory.topic} ...`."
+            )
+        if source.is_personal:
+            (personal_folder(self.project) / Path(source.folder).name).make()
+        path = Path(writable_path(source.boundary(self.root), loaded.path))
+        write_atomically(
+            str(path), serialise_mergeable(loaded.fields, path.read_bytes() if path.exists() else None)
+        )

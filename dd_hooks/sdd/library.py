@@ -14,12 +14,12 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.sdd.catalogue import Catalogue, Filter
 from dd_hooks.sdd.convention import NEEDS
 from dd_hooks.sdd.document import Document, parse
-from dd_hooks.sdd.identity import REPOSITORIES, identify
 from dd_hooks.sdd.keys import file_of, is_structured, normalise
 from dd_hooks.sdd.locations import Location, Locations
 from dd_hooks.sdd.notes_by_name import BY_NAME, adopt, adopters
 from dd_hooks.state.files import discard, stamp
 from dd_hooks.state.folder import data_folder
+from dd_hooks.state.identity import REPOSITORIES, identify
 from dd_hooks.state.lock import Lock
 from dd_hooks.state.project import Project
 

@@ -6,10 +6,10 @@ Each such project gets a copy, since nothing says whose a note was. The original
 import shutil
 from pathlib import Path
 
-from dd_hooks.sdd.identity import Identity, known_repositories
 from dd_hooks.sdd.keys import file_of
 from dd_hooks.state.files import write_atomically
 from dd_hooks.state.folder import Folder
+from dd_hooks.state.identity import Identity, known_repositories
 
 BY_NAME = "projects"
 

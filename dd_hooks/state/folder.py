@@ -31,13 +31,13 @@ def user_folder(env: Mapping[str, str], xdg_name: str, xdg_default: str, purpose
     return os.path.join(home, xdg_default, "dd-hooks")
 
 
-def state_folder(env: Mapping[str, str]) -> Folder:
+def state_folder(env: Mapping[str, str]) -> Home:
     chosen = env.get("DD_HOOKS_HOME") or user_folder(env, "XDG_STATE_HOME", ".local/state", "state")
-    return Folder(os.path.abspath(os.path.expanduser(chosen)))
+    return Home(os.path.abspath(os.path.expanduser(chosen)), env)
 
 
 def data_folder(env: Mapping[str, str]) -> Folder:
-    """What the user would miss: private notes, earlier versions of artifacts, and drafts."""
+    """What the user would miss: personal memories, private notes, old versions of artifacts, drafts."""
     chosen = env.get("DD_HOOKS_DATA") or user_folder(env, "XDG_DATA_HOME", ".local/share", "data")
     return Folder(os.path.abspath(os.path.expanduser(chosen)))
 
@@ -147,3 +147,13 @@ class Folder:
         self.make()
         if os.path.isdir(self.file(name)):
             self.remove(name)
+
+
+class Home(Folder):
+    """The top of the state folder, with the environment by which the user's other folders are found."""
+
+    __slots__ = ("env",)
+
+    def __init__(self, path: str, env: Mapping[str, str]) -> None:
+        super().__init__(path)
+        self.env = env

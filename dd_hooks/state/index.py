@@ -15,9 +15,8 @@ from dd_hooks.engine import keys
 from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.native import checksum, digest
-from dd_hooks.state.files import names_in, stamp
+from dd_hooks.state.files import stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal, unseal
-from dd_hooks.state.project import CONFIG, MEMORIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from dd_hooks.state.files import Stamp
     from dd_hooks.state.project import Project
     from dd_hooks.state.shapes import Header, Summary
+    from dd_hooks.state.sources import Source
 
 
 def _stamps_of_code(folder: str) -> list[str]:
@@ -53,44 +53,9 @@ FILE_NAME = "index-" + digest(
     *(each for name in _COMPILING for each in _stamps_of_code(os.path.join(_PACKAGE, name))),
 )
 IDS, WATCHED, CATALOG = "ids", "watched", "catalog"
-_MEANT_AS_MEMORIES = (".jsonc", ".json5", ".toml", ".yaml", ".yml", ".txt", ".md")
 _PLACE_SIZE = 8
 _MOST_DECODED = 4096
 _decoded: dict[bytes, Any] = {}  # by seal, for processes that answer many events
-
-
-def memory_files(root: str) -> dict[str, Stamp | None]:
-    """The name and stamp of every memory file. Raises OSError if the folder is there and cannot be listed."""
-    try:
-        with os.scandir(os.path.join(root, MEMORIES)) as entries:
-            return {entry.name: stamp(entry) for entry in entries if _is_memory_file(entry.name)}
-    except FileNotFoundError:
-        return {}
-
-
-def _is_memory_file(name: str) -> bool:
-    return name.lower().endswith(".json") and name != "manifest.json" and not name.startswith(".")
-
-
-def stray_files(root: str) -> dict[str, tuple[str, str]]:
-    """What looks meant as a memory and is not read, with the cause and the remedy."""
-    strays = {}
-    for name in names_in(os.path.join(root, MEMORIES)):
-        path = f"{MEMORIES}/{name}"
-        if _is_memory_file(name) or name.lower().startswith(("readme", "manifest")):
-            continue
-        if os.path.isdir(os.path.join(root, path)):
-            if names_in(os.path.join(root, path)):
-                strays[path + "/"] = (
-                    "is a folder, which is not read",
-                    f"move its memories up into {MEMORIES}",
-                )
-        elif name.lower().endswith(_MEANT_AS_MEMORIES) or "." not in name:
-            strays[path] = (
-                "is not read, since its name does not end in .json",
-                "rename it, or `dd-hooks add` it",
-            )
-    return strays
 
 
 def listing_checksum(files: dict[str, Stamp | None]) -> bytes | None:
@@ -158,17 +123,30 @@ class Index:
         return Index.of(content)
 
     def is_fresh(self, root: str, *, thorough: bool) -> bool:
-        """Two stamps show files added, removed or replaced. Only a thorough look shows edits in place."""
+        """Folders' stamps show files added, removed or replaced.
+
+        Only a thorough look shows edits in place, and a package's first store.
+        """
         header = self.header
-        for recorded, path in ((header["folder_stamp"], MEMORIES), (header["config_stamp"], CONFIG)):
+        for path, recorded in header["stamps"].items():
             if recorded is None or recorded != stamp(os.path.join(root, path)):
                 return False
         if not thorough:
             return True
+        from dd_hooks.state.sources import packages_with_stores
+
+        if packages_with_stores(root, header["settings"]["packages"]) != header["packages"]:
+            return False
         try:
-            return header["listing"] is not None and header["listing"] == listing_checksum(memory_files(root))
+            files = {path: each for source in self.sources() for path, each in source.files(root).items()}
         except OSError:
             return False
+        return header["listing"] is not None and header["listing"] == listing_checksum(files)
+
+    def sources(self) -> list[Source]:
+        from dd_hooks.state.sources import Source
+
+        return [Source(kind, folder) for kind, folder in self.header["sources"]]
 
     def has(self, *tables: str) -> bool:
         return any(table in self.header["tables"] for table in tables)
@@ -184,6 +162,8 @@ class Index:
     def summaries(self) -> list[Summary]:
         """Of every valid memory, whatever its status."""
         summaries = [summary for _stamp, summary, *_ in self.table(CATALOG).values() if summary]
+        for summary in summaries:
+            summary["overridden"] = summary["id"] in self.header["overridden"]
         return [summary for summary in summaries if summary["file"] not in self.header["copies"]]
 
     def matches(self, actions: Iterable[Action]) -> list[Match]:

@@ -1,6 +1,7 @@
 """JSON files as people save them, and as we write them."""
 
 import json
+import re
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
@@ -36,6 +37,18 @@ def serialise(value: object, like: bytes | None = None) -> bytes:
     return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode(
         errors="backslashreplace"
     )
+
+
+def serialise_mergeable(value: object, like: bytes | None = None) -> bytes:
+    """With a blank line between keys, since git takes changes on adjacent lines for a conflict.
+
+    A file that has been laid out without them stays so.
+    """
+    content, lines = serialise(value, like), (like or b"").strip().splitlines()
+    if len(lines) > 1 and all(map(bytes.strip, lines)):
+        return content
+    indent = re.escape(content.partition(b"\n")[2].partition(b'"')[0])
+    return re.sub(rb",(\r?\n)(?=" + indent + b'")', rb",\1\1", content)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

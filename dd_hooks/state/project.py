@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dd_hooks.state.folder import Folder
+    from dd_hooks.state.folder import Folder, Home
 
 MEMORIES = ".dd/memories"
 CONFIG = ".dd/config.json"
@@ -45,7 +45,7 @@ class Project:
 
     __slots__ = ("checkout", "home", "root")
 
-    def __init__(self, root: str, checkout: Checkout | None, home: Folder) -> None:
+    def __init__(self, root: str, checkout: Checkout | None, home: Home) -> None:
         self.root, self.checkout, self.home = root, checkout, home
 
     @property
@@ -98,19 +98,37 @@ class Project:
         return Project(root, other, self.home) if _has_store(root) else None
 
 
-def find_project(start: str, home: Folder) -> Project | None:
-    """The nearest folder with `.dd/`, up to the git root. Outside a repository, only `start` itself."""
+def find_project(start: str, home: Home) -> Project | None:
+    """The nearest folder with `.dd/`, or one above that lists it as a package.
+
+    The search ends at the git root. Outside a repository, only `start` itself counts.
+    """
     start = os.path.realpath(start)
-    checkout = _checkout_around(start)
+    checkout, root = _checkout_around(start), ""
     for folder in _upwards(start):
-        if _has_store(folder):
-            return Project(folder, checkout, home)
+        if _has_store(folder) and (not root or _lists(folder, root)):
+            root = folder
         if checkout is None or folder == checkout.top:
             break
-    return None
+    return Project(root, checkout, home) if root else None
 
 
-def new_project(start: str, home: Folder) -> Project:
+def _lists(root: str, package: str) -> bool:
+    """Read from the file: finding the project comes before its compiled config."""
+    import json
+
+    from dd_hooks.engine.folder_globs import is_listed
+
+    try:
+        with open(os.path.join(root, CONFIG), "rb") as file:
+            globs = json.loads(file.read())["packages"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return False
+    globs = globs if isinstance(globs, list) else [globs]
+    return is_listed(relative_to(root, package) or "", [glob for glob in globs if isinstance(glob, str)])
+
+
+def new_project(start: str, home: Home) -> Project:
     start = os.path.realpath(start)
     checkout = _checkout_around(start)
     return Project(checkout.top if checkout else start, checkout, home)

@@ -37,6 +37,7 @@ class Record:
         self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
         self._asked = ""  # the id of the last call that a check put to the person
         self._asked_for: list[str] = []
+        self._own_changes: dict[str, str] = {}  # evidence that the agent changed, and its hash before that
         self.waiting: list[str] = []  # ids of memories that did not fit
         self.asked_for_lesson = False
 
@@ -51,6 +52,13 @@ class Record:
     def note_delivered(self, rule: Rule, occasion: str) -> None:
         self._delivered[rule["id"]] = rule["revision"]
         self._occasions[rule["id"]] = occasion
+
+    def note_own_change(self, path: str, hash_before: str) -> None:
+        self._own_changes.setdefault(path, hash_before)
+
+    def is_own_change(self, path: str, recorded_hash: str) -> bool:
+        """Whether the evidence was as recorded until this agent changed it."""
+        return self._own_changes.get(path) == recorded_hash
 
     def suspect_rewind(self) -> None:
         self._matched = [] if self._delivered else None

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 from dd_hooks.engine.compiled import Kind, Status
 from dd_hooks.state.files import Stamp
 
+SourceKind = Literal["project", "package", "included", "personal", "personal_everywhere"]
 Author = Literal["person", "agent", "migration", "import", "unknown"]
 
 
@@ -17,16 +18,20 @@ class Settings(TypedDict):
     auto_accept: bool
     capture: bool
     early: bool
+    packages: list[str]
+    include: list[str]
 
 
 class Header(TypedDict):
-    folder_stamp: Stamp | None
-    config_stamp: Stamp | None
+    stamps: dict[str, Stamp | None]  # of the config, and of each folder that has or may get memories
+    sources: list[tuple[SourceKind, str]]
+    packages: list[str]  # the listed folders that have a store
     listing: bytes | None  # a checksum of every memory file's name and stamp
     settings: Settings
     tables: dict[str, int]  # a table's place in the file
     watching: bytes  # a checksum of the rules that watch files
     disputed: set[str]  # ids of live memories that share a topic
+    overridden: set[str]  # ids of live memories whose topic another store has won
     copies: set[str]  # files whose id another file has
     problems: list[str]
     warnings: list[str]
@@ -36,7 +41,9 @@ class Header(TypedDict):
 class Summary(TypedDict):
     """Enough of a memory to list it and to search for it."""
 
-    file: str
+    file: str  # its path
+    source: SourceKind
+    overridden: bool
     id: str
     topic: str
     title: str

@@ -13,7 +13,7 @@ from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.showing import block, check_text, clause_text, revised_by
+from dd_hooks.memory.showing import block, check_text, clause_text, origin, revised_by
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.web.page import Page
 
@@ -30,12 +30,15 @@ class Card:
     findings: list[Finding]
     revises: Loaded | None
     difference: list[str]
+    origin: str  # empty for the project's own
 
 
 def cards(page: Page, memories: list[Loaded]) -> list[Card]:
     store, repository = page.store, page.site.repository()
     reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
-    findings = trigger_findings(memories, repository) + duplicate_findings(memories, page.summaries)
+    findings = trigger_findings(
+        [each for each in memories if each.source.is_about_this_project], repository
+    ) + duplicate_findings(memories, page.summaries)
     findings += [finding for loaded in memories for finding in memory_findings(loaded, repository)]
 
     def card(loaded: Loaded) -> Card:
@@ -48,7 +51,10 @@ def cards(page: Page, memories: list[Loaded]) -> list[Card]:
                 (clause_text(source), files_reached(clause, reach) if source.paths else None)
                 for source, clause in clauses
             ],
-            [(each, _state(store.root, each)) for each in memory.evidence],
+            [
+                (each, _state(os.path.join(store.root, loaded.source.package).rstrip(os.sep), each))
+                for each in memory.evidence
+            ],
             to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
             check_text(memory.check),
             disputes_of(memory),
@@ -59,6 +65,7 @@ def cards(page: Page, memories: list[Loaded]) -> list[Card]:
             ],
             old,
             difference(old.fields, loaded.fields) if old else [],
+            origin(loaded, page.summaries),
         )
 
     return list(map(card, memories))

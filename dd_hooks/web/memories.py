@@ -4,6 +4,8 @@ from starlette.responses import Response
 
 from dd_hooks.memory.format.schema import LIVE, STATUSES
 from dd_hooks.memory.recall import recall
+from dd_hooks.memory.showing import source_text
+from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.shapes import Summary
 from dd_hooks.web.cards import cards
 from dd_hooks.web.page import WAITING, Page, route
@@ -37,16 +39,16 @@ def memories(page: Page) -> Response:
     shown, pager = page.paged(found, 50)
     filters = {"query": query, "status": status, "kind": kind, "statuses": STATUSES}
     counts = {"found": len(found), "total": len(page.summaries), "unjustified": len(_unjustified(page))}
-    return page.render("memories.html", rows=shown, pager=pager, **filters, **counts)
+    return page.render("memories.html", rows=shown, source_text=source_text, pager=pager, **filters, **counts)
 
 
 @route("/memories/{id}")
 def memory(page: Page) -> Response:
     loaded = page.memory()
     by_id = {summary["id"]: summary for summary in page.summaries}
-    chain = {s["id"]: s for s in page.summaries if s["topic"] == loaded.memory.topic}
+    chain = {s["id"]: s for s in on_topic_of(loaded.summary(), page.summaries)}
     link = loaded.memory.replaces
-    while link in by_id and link not in chain:  # a revision may have moved it from another topic
+    while link and link in by_id and link not in chain:  # a revision may have moved it from another topic
         chain[link], link = by_id[link], by_id[link]["replaces"]
     revisions = sorted(chain.values(), key=lambda s: (s["status"] in _IN_PLAY, s["updated"]), reverse=True)
     others = [s for s in page.summaries if s["status"] in _IN_PLAY and s["id"] != loaded.memory.id]

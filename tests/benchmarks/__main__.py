@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.commands import artifacts, health, ui
-from tests.benchmarks.events import client, endurance, events, forms, rebuilds, repositories
+from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (events, forms, client, rebuilds, repositories, endurance, health, artifacts, ui)
+    for each in (events, forms, packages, client, rebuilds, repositories, endurance, health, artifacts, ui)
 }
 
 parser = argparse.ArgumentParser()

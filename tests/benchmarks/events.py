@@ -33,9 +33,9 @@ def call(box, tool, event="PreToolUse", session=None, **arguments):
     return box.agent(session or f"s{next(_sessions)}").payload(event, tool_name=tool, tool_input=arguments)
 
 
-def through_stdin(box):
+def through_stdin(box, **env):
     return lambda payload: json.loads(
-        process(cached_hook_command("claude"), box, json.dumps(payload).encode()) or "{}"
+        process(cached_hook_command("claude"), box, json.dumps(payload).encode(), **env) or "{}"
     )
 
 
@@ -212,3 +212,32 @@ def forms(folder, options):
         warm(each)
         cases |= event_cases(each, through_stdin(each), COMMANDS, name)
     table("The forms of check", interleaved(cases, options.rounds))
+
+
+def packages(folder, options):
+    """The same 1,000 memories in one store, and spread over 100 packages."""
+    one, many = project(folder / "one", 1000), project(folder / "many", 1000)
+    many.configure(guard="checks", packages=["packages/*"])
+    for n in range(1000):
+        store = many.root / f"packages/p{n % 100}/.dd/memories"
+        store.mkdir(parents=True, exist_ok=True)
+        (many.root / f".dd/memories/m{n}.json").rename(store / f"m{n}.json")
+    many.commit({"packages/p1/src/area1/module0.py": ""})
+
+    def read(box, path, started_in, _number):
+        send, session = (
+            through_stdin(box, CLAUDE_PROJECT_DIR=str(box.root / started_in)),
+            f"s{next(_sessions)}",
+        )
+        send(call(box, "Read", session=session, file_path="README.md"))
+        return cost(send, call(box, "Read", session=session, file_path=path), "Body<m1>")
+
+    warm(one)
+    warm(many)
+    in_package = "packages/p1/src/area1/module0.py"
+    cases = baselines(one) | {
+        "one store": partial(read, one, "src/area1/module0.py", "."),
+        "100 packages": partial(read, many, in_package, "."),
+        "100 packages, started in one of them": partial(read, many, in_package, "packages/p1"),
+    }
+    table("A Read that delivers", interleaved(cases, options.rounds))

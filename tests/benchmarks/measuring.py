@@ -27,9 +27,9 @@ def timed(action):
     return timed_answer(action)[0]
 
 
-def process(argv, box, stdin=b""):
+def process(argv, box, stdin=b"", **env):
     return subprocess.run(
-        argv, input=stdin, cwd=box.root, env=box.env, stdout=subprocess.PIPE, check=True
+        argv, input=stdin, cwd=box.root, env=box.env | env, stdout=subprocess.PIPE, check=True
     ).stdout
 
 

@@ -93,7 +93,7 @@ def test_a_rewrite_keeps_unknown_keys_and_layout(box):
     box.commit({".dd/memories/m.json": json.dumps(fields, indent=4).replace("\n", "\r\n") + "\r\n"})
     box.cli("edit", "m", "--title", "New")
     changed = [line.split('"')[1] for line in box.sh("git diff -U0").splitlines() if line.startswith("+ ")]
-    assert changed == ["title", "origin", "updated"]
+    assert changed == ["title", "origin"]
 
 
 def test_the_editor_reopens_with_the_error(box):

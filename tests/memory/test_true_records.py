@@ -70,12 +70,12 @@ def test_an_edit_changes_only_what_was_asked(box):
         return [new.split('"')[1] for old, new in lines if old != new]
 
     box.cli("edit", "m", "--rehash")
-    assert changed() == ["sha256", "updated"]
+    assert changed() == ["sha256"]
     assert box.stored()["m"]["evidence"][0]["sha256"] == box.sh("sha256sum logo.png")[:64]
     box.cli("edit", "m", "--topic", "a/b")
-    assert changed() == ["topic", "sha256", "updated"]
+    assert changed() == ["topic", "sha256"]
     box.cli("edit", "m", "--title", "Mine")
-    assert changed() == ["topic", "title", "sha256", "origin", "updated"]
+    assert changed() == ["topic", "title", "sha256", "origin"]
     box.cli("archive", "m")
     assert box.stored()["m"]["check"]["on"] == "run"
 

@@ -270,11 +270,11 @@ def test_a_build_goes_on_where_it_ran_out_of_time_and_compiles_only_what_changed
         indexing, "memory_files", lambda root: {"a.json": (1,), "b.json": (1,), "c.json": (version,)}
     )
     version = 1
-    unfinished = Index.of(indexing.build(str(box.root), None, -1))
+    unfinished = Index.of(indexing.build(box.store().project, None, -1))
     assert "still being compiled" in unfinished.header["problems"][0]
-    whole = Index.of(indexing.build(str(box.root), unfinished, 60))
+    whole = Index.of(indexing.build(box.store().project, unfinished, 60))
     for name in "abc":
         box.remember(name, on("read", "a"), title="Changed")
     version = 2
-    rebuilt = Index.of(indexing.build(str(box.root), whole, 60))
+    rebuilt = Index.of(indexing.build(box.store().project, whole, 60))
     assert [rebuilt.rule(name)["title"] for name in "abc"] == ["About a", "About b", "Changed"]

@@ -29,7 +29,9 @@ def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) ->
     plain = " ".join(command.translate(_QUOTING).lower().split())
     if not tables <= {"run:commands", COMMAND_CHECKS} or not _EXPANDING.isdisjoint(command):
         return True
-    if guards_store and any(mark in cwd + plain for mark in (".dd", "dd-hooks", "dd_hooks")):
+    included = (folder.rpartition("/")[2].lower() for folder in index.header["settings"]["include"])
+    marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
+    if guards_store and any(mark in cwd.lower() + plain for mark in marks):
         return True
     needles = (needle.translate(_QUOTING).lower().split() for name in tables for needle in index.table(name))
     return any(all(piece in plain for piece in pieces) for pieces in needles)

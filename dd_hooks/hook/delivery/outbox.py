@@ -152,7 +152,9 @@ class Outbox:
         room = self.limit
         for rule in rules:
             changed = [
-                path for path, sha256 in rule["evidence"] if evidence_changed(self._root, path, sha256)
+                path
+                for path, sha256 in rule["evidence"]
+                if not self._record.is_own_change(path, sha256) and evidence_changed(self._root, path, sha256)
             ]
             blocks.append(memory_block(rule, changed))
             # An oversized block is replaced by a short pointer.

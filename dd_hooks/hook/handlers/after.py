@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dd_hooks.engine.actions import Action
-from dd_hooks.engine.keys import FIELDS, OBLIGATIONS
+from dd_hooks.engine.keys import EVIDENCE, FIELDS, OBLIGATIONS
+from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,14 +31,17 @@ def handle(context: Context) -> Answer:
         with context.tracker().ledger() as ledger:
             ledger.after_call(call, changes)
     actions = _actions(changes) if call.command and changes else []
+    for path in changes.keys() & context.index.table(EVIDENCE) if changes else ():
+        before = (changes[path].before or "").encode(errors="replace")
+        context.record.note_own_change(path, evidence_hash(before))
+    line = None
     if any(call.output) and context.index.has(*_OUTPUT_TABLES):
         from dd_hooks.hook.actions.output import output_action
         from dd_hooks.hook.actions.shell import follow
 
-        actions.append(
-            output_action(follow(context.project, call, context.event.cwd, context.env), call.output)
-        )
-    matches = context.index.matches(actions)
+        line = follow(context.project, call, context.event.cwd, context.env)
+        actions.append(output_action(line, call.output))
+    matches = context.matches(actions, line)
     if (
         any(call.output)
         and context.wants_lessons

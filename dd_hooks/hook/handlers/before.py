@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, OBLIGATIONS, TOUCH_CHECKS
+from dd_hooks.engine.keys import COMMAND_CHECKS, EVIDENCE, FILE_CHECKS, OBLIGATIONS, TOUCH_CHECKS
 from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.hosts.event import Answer
+from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def handle(context: Context) -> Answer:
         actions = line_actions(context.project, line, index)
     else:
         actions = tool_actions(context.project, call, event.cwd)
-    matches = index.matches(actions)
+    matches = context.matches(actions, line)
     if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS)):
         return context.outbox.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
@@ -42,12 +43,24 @@ def handle(context: Context) -> Answer:
         return answer
     if planned.may_write():
         context.tracker().before_call(planned)
+        if index.has(EVIDENCE):
+            _note_evidence_in_hand(context, planned)
     if not context.settings["auto_accept"] and (planned.may_write() or (line and line.at_risk)):
         from dd_hooks.hook.consent import question
 
         if text := question(planned, index):
             return Answer(answer.context, "ask", f"{text}\n{answer.reason}".strip())
     return answer
+
+
+def _note_evidence_in_hand(context: Context, planned: PlannedCall) -> None:
+    for path in planned.edits_by_path().keys() & context.index.table(EVIDENCE):
+        try:
+            context.record.note_own_change(
+                path, evidence_hash(read_inside(context.project.root, path) or b"")
+            )
+        except Unreadable:  # such evidence is never called changed
+            continue
 
 
 def _answer_with_debts(

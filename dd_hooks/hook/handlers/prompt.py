@@ -37,4 +37,4 @@ def handle(context: Context) -> Answer:
         ):
             context.record.lesson = lessons.SAID_AGAIN
     actions = prompt_actions(context.project, event.prompt, event.cwd)
-    return context.outbox.inform([], context.index.matches(actions))
+    return context.outbox.inform([], context.matches(actions))

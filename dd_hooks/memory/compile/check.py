@@ -49,6 +49,7 @@ def _translated(source: schema.Check, memory_id: str, title: str, topic: str) ->
         "memory": memory_id,
         "title": title,
         "topic": topic,
+        "package": "",
         "forms": forms,
         "say": source.say,
         "enforce": source.enforce,

@@ -33,7 +33,7 @@ class GlobBudget:
                         "use wildcards",
                     )
                 )
-        return list(map(_classify, texts))
+        return list(map(classify, texts))
 
 
 def compile_globs(sources: list[str]) -> list[Glob]:
@@ -67,7 +67,7 @@ def _tidy(text: str) -> str:
     return "/".join([*segments, "*"] if segments[-1:] == ["**"] else segments) or "**/*"
 
 
-def _classify(text: str) -> Glob:
+def classify(text: str) -> Glob:
     literal = re.split(r"[*?]", text, maxsplit=1)[0]
     folder = literal[: literal.rfind("/") + 1]
     rest = text[len(folder) :]

@@ -53,6 +53,7 @@ def _clause(clause: schema.Clause, field: str, budget: GlobBudget) -> compiled.C
         "keywords": compile_keywords(clause.keywords),
         "not_keywords": compile_keywords(clause.not_),
         "not_paths": _globs(clause.not_paths, f"{field}.not_paths", budget),
+        "package": "",
     }
 
 

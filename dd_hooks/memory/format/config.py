@@ -5,11 +5,12 @@ from __future__ import annotations
 from difflib import get_close_matches
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
+import bracex
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.messages import describe
-from dd_hooks.memory.format.schema import AnyCase, Model
+from dd_hooks.memory.format.schema import AnyCase, Listed, Model
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import CONFIG
@@ -18,6 +19,23 @@ from dd_hooks.state.shapes import Settings
 
 def _switch(value: object) -> object:
     return value.get("enabled", False) if isinstance(value, dict) else value
+
+
+def _inner_folder(text: str) -> str:
+    folder = text.strip().replace("\\", "/")
+    parts = [part for part in folder.split("/") if part not in ("", ".")]
+    if not parts or ".." in parts or folder.startswith(("/", "~")) or folder[1:2] == ":" or "\0" in folder:
+        raise ValueError(
+            f"{text[:80]!r} is no folder inside the project; give its path from the root, with no `..` in it"
+        )
+    try:
+        bracex.expand(folder)
+    except bracex.ExpansionLimitException:
+        raise ValueError(f"{text[:80]!r} has too many brace expansions; use a wildcard") from None
+    return "/".join(parts)
+
+
+Folders = Annotated[list[Annotated[str, Field(max_length=300), AfterValidator(_inner_folder)]], Listed]
 
 
 class Retire(Model):
@@ -32,6 +50,8 @@ class Config(Model):
     capture: Annotated[bool, BeforeValidator(_switch)] = True
     early: bool = False
     share_notes: bool = False
+    packages: Folders = Field(default_factory=list)
+    include: Folders = Field(default_factory=list)
     retire: Retire = Field(default_factory=Retire)
 
     def settings(self) -> Settings:
@@ -41,6 +61,8 @@ class Config(Model):
             "auto_accept": self.auto_accept,
             "capture": self.capture,
             "early": self.early,
+            "packages": self.packages,
+            "include": self.include,
         }
 
 
@@ -62,15 +84,21 @@ def read_config(root: str) -> tuple[Config, list[Problem]]:
     try:
         return Config.model_validate(fields), misspelt
     except ValidationError as error:
-        bad = {detail["loc"][0] for detail in error.errors()}
-        config = Config.model_validate({key: value for key, value in fields.items() if key not in bad})
-        return config, misspelt + describe(error)
+        for key, *within in reversed([detail["loc"] for detail in error.errors()]):
+            value = fields.get(str(key))
+            if isinstance(value, list) and within and isinstance(within[0], int):
+                del value[within[0]]  # the list's other entries still count
+            else:
+                fields.pop(str(key), None)
+        return Config.model_validate(fields), misspelt + describe(error)
 
 
 def worded(problems: list[Problem]) -> list[str]:
-    return [
-        f"{CONFIG}: {problem}. The default applies."
-        if problem.field
-        else f"{CONFIG} {problem}. The defaults apply."
-        for problem in problems
-    ]
+    return list(map(_with_consequence, problems))
+
+
+def _with_consequence(problem: Problem) -> str:
+    if not problem.field:
+        return f"{CONFIG} {problem}. The defaults apply."
+    consequence = "That entry is left out" if problem.field.endswith("]") else "The default applies"
+    return f"{CONFIG}: {problem}. {consequence}."

@@ -17,37 +17,48 @@ from dd_hooks.memory.health.notes import usage_notes
 from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.loading import Loaded, load_file
 from dd_hooks.memory.repository import Progress, Repository
+from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.files import evidence_changed
-from dd_hooks.state.index import memory_files, stray_files
 from dd_hooks.state.log import entries
-from dd_hooks.state.project import CONFIG, MEMORIES
+from dd_hooks.state.project import CONFIG
+from dd_hooks.state.sources import Source
 
 
 def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> list[Finding]:
     """Invalid files of any status, and the rot of live memories. Errors first."""
-    _, config_problems = read_config(store.root)
+    config, config_problems = read_config(store.root)
     findings = [_of_file(CONFIG, "invalid_config", problem) for problem in config_problems]
-    findings += [
-        _of_file(path, "not_read", Problem(*stray)) for path, stray in stray_files(store.root).items()
-    ]
+    sources, problems = find_sources(store.project, config.settings())
+    findings += [_of_file(CONFIG, "store_left_out", each) for each in problems]
     memories: dict[str, Loaded] = {}
-    for name in sorted(memory_files(store.root), key=lambda name: (len(name), name)):
-        try:
-            loaded = load_file(store.root, name)
-            if loaded and (first := memories.setdefault(loaded.memory.id, loaded)) is not loaded:
-                raise Invalid(Problem(f"{first.name} has the same one", "change it", "id"))
-        except Invalid as error:
-            findings += [
-                _of_file(f"{MEMORIES}/{name}", "invalid_file", problem) for problem in error.problems
-            ]
+    for source in sources:
+        findings += _read_into(memories, store.root, source)
     live = [loaded for loaded in memories.values() if loaded.memory.live]
+    ours = [loaded for loaded in live if loaded.source.is_about_this_project]
     repository = Repository(store.project, env, progress)
-    findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(live, repository)]
+    findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(ours, repository)]
     findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
     topics = {each.memory.topic for each in memories.values() if each.memory.status in ("candidate", *LIVE)}
     findings += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
     return sorted(findings, key=lambda finding: (get_args(Level).index(finding.level), finding.file))
+
+
+def _read_into(memories: dict[str, Loaded], root: str, source: Source) -> list[Finding]:
+    findings = [_of_file(path, "not_read", Problem(*stray)) for path, stray in source.strays(root).items()]
+    for path in sorted(source.files(root), key=lambda path: (len(path), path)):
+        try:
+            loaded = load_file(root, source, path)
+            is_copy = loaded and (first := memories.setdefault(loaded.memory.id, loaded)) is not loaded
+            if is_copy and source.kind in ("project", "package"):
+                raise Invalid(
+                    Problem(
+                        f"{first.path.removeprefix(source.folder + '/')} has the same one", "change it", "id"
+                    )
+                )
+        except Invalid as error:
+            findings += [_of_file(path, "invalid_file", problem) for problem in error.problems]
+    return findings
 
 
 def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]:
@@ -58,6 +69,8 @@ def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]
         yield Finding.about(
             loaded, "check_left_out", problem.field, "", what, "the check is left out until then", "error"
         )
+    if not loaded.source.is_about_this_project:
+        return
     for warning in loaded.warnings:
         yield Finding.about(loaded, "format", "", "", *_halves(warning))
     if not memory.not_derivable.strip():
@@ -66,7 +79,7 @@ def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]
         )
         yield Finding.about(loaded, "not_derivable_missing", "not_derivable", "", "is missing", remedy)
     for number, evidence in enumerate(memory.evidence):
-        field, path = f"evidence[{number}].path", evidence.path
+        field, path = f"evidence[{number}].path", loaded.source.package + evidence.path
         if evidence.type != "file":
             continue
         if not os.path.exists(os.path.join(repository.root, path.replace("\0", ""))):
@@ -76,7 +89,10 @@ def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]
             )
             yield Finding.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
         elif evidence.sha256 and evidence_changed(repository.root, path, evidence.sha256.lower()):
-            remedy = f"if the memory still holds, run `dd-hooks edit {short_id(memory.id)} --rehash`"
+            remedy = (
+                "`dd-hooks confirm` shows how; if the memory still holds, run "
+                f"`dd-hooks confirm {short_id(memory.id)}`"
+            )
             yield Finding.about(loaded, "evidence_changed", field, path, f"{path} has changed", remedy)
     for number, condition in enumerate(memory.revisit_when):
         if why := _why_due(condition, loaded, repository):
@@ -97,7 +113,9 @@ def _why_due(condition: Condition, loaded: Loaded, repository: Repository) -> st
             )
         except ValueError:
             return f"{condition.date!r} is not a date such as 2027-03-31"
-    if condition.kind == "file_changed" and _has_changed(condition.path, loaded, repository):
+    if condition.kind == "file_changed" and _has_changed(
+        loaded.source.package + condition.path, loaded, repository
+    ):
         return f"{condition.path} has changed"
     return ""
 
@@ -111,6 +129,8 @@ def _has_changed(path: str, loaded: Loaded, repository: Repository) -> bool:
     commit = repository.ask_git("log", "-1", "-z", "--format=%H", "--", loaded.path)
     if commit and repository.ask_git("diff-index", "-z", "--name-only", "HEAD", "--", loaded.path) == []:
         return bool(repository.ask_git("diff-index", "-z", "--numstat", commit[0], "--", path))
+    if commit:
+        return os.path.getmtime(full) > os.path.getmtime(os.path.join(repository.root, loaded.path))
     try:
         updated = datetime.fromisoformat(loaded.memory.updated)
     except ValueError:
@@ -130,8 +150,8 @@ def _stray_waivers(repository: Repository, topics: set[str]) -> Iterator[Finding
 def _shared_topics(live: list[Loaded]) -> Iterator[Finding]:
     topics = defaultdict(list)
     for loaded in live:
-        topics[loaded.memory.topic].append(loaded)
-    for topic, (first, *others) in topics.items():
+        topics[loaded.source.folder, loaded.memory.topic].append(loaded)
+    for (_, topic), (first, *others) in topics.items():
         for other in others:
             problem = f'"{first.memory.title}" ({short_id(first.memory.id)}) is live on {topic} too'
             remedy = "`dd-hooks accept` the right one, or merge them"

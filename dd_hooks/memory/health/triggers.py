@@ -45,6 +45,11 @@ def trigger_findings(
     return [finding for loaded in memories for finding in review.findings(loaded)]
 
 
+def _within(package: str, remedy: str) -> str:
+    """Advice in the terms of the memory's own store."""
+    return remedy.replace(package, "").replace("project's root", "package's root") if package else remedy
+
+
 class _Review:
     def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
         self._repository, self._just_typed = repository, just_typed
@@ -85,13 +90,14 @@ class _Review:
                 yield from self._dead_glob(loaded, "check.paths", glob, check.on)
             for name in ("if_changed", "unless_changed", "if_touched"):
                 for glob in getattr(check, name):
-                    if name != "if_touched" or not self._repository.would_ignore(compile_globs([glob])):
-                        yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
+                    yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
             if check.skip or check.if_syntax:
                 yield from self._without_grammar(loaded, check)
 
     def _without_grammar(self, loaded: Loaded, check: schema.Check) -> Iterator[Finding]:
-        globs, excluded = compile_globs(check.paths or ["**"]), compile_globs(check.not_paths)
+        package = loaded.source.package
+        globs = compile_globs([package + glob for glob in check.paths or ["**"]])
+        excluded = compile_globs([package + glob for glob in check.not_paths])
         files = [
             path
             for glob in globs
@@ -110,10 +116,12 @@ class _Review:
             yield Finding.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
 
     def _dead_glob(self, loaded: Loaded, field: str, source: str, events: Sequence[str]) -> Iterator[Finding]:
+        typed, package = source, loaded.source.package
+        source = package + typed
         globs, root = compile_globs([source]), self._repository.root
         if any(self._reach.get(g["text"]) or os.path.isfile(os.path.join(root, g["text"])) for g in globs):
             return
-        if source.removeprefix("./").startswith(".dd/"):
+        if source.removeprefix("./").startswith(".dd/") or self._repository.would_ignore(globs):
             return
         if moved := self._moved(source, globs):
             remedy = f"git shows a rename: use {moved}"
@@ -131,7 +139,9 @@ class _Review:
             remedy = (
                 "correct it or remove it; globs start at the project's root, and ignored files do not count"
             )
-        yield Finding.about(loaded, "dead_glob", field, source, f"{source} matches no file", remedy)
+        yield Finding.about(
+            loaded, "dead_glob", field, typed, f"{typed} matches no file", _within(package, remedy)
+        )
 
     def _at_any_depth(self, source: str) -> str:
         deeper = (
@@ -153,7 +163,7 @@ class _Review:
     def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
         if clause["symbols"] or clause["keywords"] or clause["commands"]:
             return
-        globs, total = compile_globs([source]), len(self._repository.files)
+        globs, total = compile_globs([loaded.source.package + source]), len(self._repository.files)
         if sum(len(self._reach.get(glob["text"], ())) for glob in globs) < total * _BROAD_SHARE:
             return
         count = len(files_reached(clause, self._reach, globs))

@@ -9,8 +9,8 @@ from dd_hooks.memory.duplicates import near_duplicates
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.store import Store
 from dd_hooks.state.log import usage
-from dd_hooks.state.project import MEMORIES
 from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import Source
 
 _KEPT_BY_AUTHOR = {
     "person": "a person wrote it",
@@ -34,10 +34,10 @@ def idle_memories(store: Store) -> list[Idle]:
     idle = []
     for summary in store.summaries():
         # The file's time is when this machine got this version: sessions before that gave it no chance.
-        arrived = os.path.getmtime(os.path.join(store.root, MEMORIES, summary["file"]))
+        arrived = os.path.getmtime(os.path.join(store.root, summary["file"]))
         last = used["memories"][summary["id"]]["last_used"] if summary["id"] in used["memories"] else 0
         sessions = sum(start > max(arrived, last) for start in used["sessions"])
-        if summary["status"] in LIVE and sessions >= needed:
+        if summary["status"] in LIVE and sessions >= needed and Source.of(summary).is_about_this_project:
             idle.append(Idle(summary, sessions, _protection(summary)))
     return idle
 

@@ -1,0 +1,77 @@
+"""`diff`, and its output formats."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import click
+
+from dd_hooks.cli.common import current_store, echo, echo_json
+from dd_hooks.engine.text import one_line
+from dd_hooks.insight.git_range import GitRange
+from dd_hooks.insight.review import Item, Review, review
+
+_NOTHING = "This change alters no memory, and touches no file that one is about."
+_LONGEST_DETAIL = 2000
+
+
+@click.command()
+@click.argument("base", required=False)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    help="Default: text.",
+)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+def diff(base: str | None, style: str, as_json: bool) -> None:
+    """Say in words what has happened to memories since the branch left BASE. Default: HEAD."""
+    store = current_store()
+    result = review(store, GitRange(store.project, os.environ, base, staged=False))
+    if as_json or style == "json":
+        echo_json(asdict(result))
+    else:
+        echo("\n".join(_markdown(result) if style == "markdown" else _text(result)).strip() or _NOTHING)
+
+
+def _sections(result: Review) -> list[tuple[str, list[Item]]]:
+    sections = [
+        ("Added", result.added),
+        ("Proposed", result.proposed),
+        ("Revised", result.revised),
+        ("Retired", result.retired),
+        ("About the changed files", result.touched),
+    ]
+    return [(heading, items) for heading, items in sections if items]
+
+
+def _where(item: Item) -> str:
+    return one_line(", ".join(filter(None, (item.topic, item.source))))
+
+
+def _text(result: Review) -> Iterator[str]:
+    yield from (f"notice: {one_line(each.path)}: {one_line(each.message)}" for each in result.notices)
+    for heading, items in _sections(result):
+        yield f"\n{heading}"
+        for item in items:
+            yield f"  {one_line(item.title)} ({_where(item)})"
+            yield from (f"    {one_line(detail, _LONGEST_DETAIL)}" for detail in item.details)
+
+
+def _markdown(result: Review) -> Iterator[str]:
+    if result.notices:
+        yield "### Worth a look\n"
+        yield from (f"- {_plain(each.message)} ({_plain(each.path)})" for each in result.notices)
+    for heading, items in _sections(result):
+        yield f"\n### {heading}\n"
+        for item in items:
+            yield f"- **{_plain(item.title)}** ({_plain(_where(item))})"
+            yield from (f"  - {_plain(detail)}" for detail in item.details)
+
+
+def _plain(text: str) -> str:
+    """So that it is no markup, and mentions nobody: a forge finds an escaped @name, but not one in code."""
+    escaped = re.sub(r"[\\`*_\[\]<>&~|$#!]", r"\\\g<0>", one_line(text, _LONGEST_DETAIL))
+    return re.sub(r"@[A-Za-z0-9/-]+", r"`\g<0>`", escaped)

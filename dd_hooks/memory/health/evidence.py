@@ -1,0 +1,46 @@
+"""Evidence that has changed since it was recorded, and how."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from difflib import unified_diff
+
+from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.store import Store
+from dd_hooks.state.files import evidence_changed
+from dd_hooks.state.sources import Source
+
+
+@dataclass
+class StaleEvidence:
+    path: str
+    memories: list[Loaded]  # those that recorded the same version of it
+    difference: list[str] | None  # None if git does not have that version
+
+
+def doubtful_memories(store: Store) -> dict[tuple[str, str], list[Loaded]]:
+    """By the path and recorded hash of the evidence. A file that is gone cannot be confirmed."""
+    found: dict[tuple[str, str], list[Loaded]] = {}
+    for summary in store.summaries():
+        if summary["status"] in LIVE and Source.of(summary).is_about_this_project:
+            loaded = store.load(summary)
+            for path, sha256 in loaded.rule["evidence"]:
+                if os.path.isfile(os.path.join(store.root, path)) and evidence_changed(
+                    store.root, path, sha256
+                ):
+                    found.setdefault((path, sha256), []).append(loaded)
+    return found
+
+
+def stale_evidence(store: Store, repository: Repository) -> list[StaleEvidence]:
+    stale = []
+    for (path, sha256), memories in sorted(doubtful_memories(store).items()):
+        then, now = repository.text_when(path, sha256), repository.text(path)
+        difference = None
+        if then is not None and now is not None:
+            difference = list(unified_diff(then.splitlines(), now.splitlines(), lineterm=""))[2:]
+        stale.append(StaleEvidence(path, memories, difference))
+    return stale

@@ -1,0 +1,45 @@
+"""Which of the memories on a topic count."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from dd_hooks.state.shapes import SourceKind, Summary
+from dd_hooks.state.sources import Source
+
+_GIVES_WAY_TO: dict[SourceKind, set[SourceKind]] = {
+    "project": set(),
+    "package": set(),
+    "included": {"project"},
+    "personal": {"project", "package", "included"},
+    "personal_everywhere": {"project", "package", "included", "personal"},
+}
+PRECEDENCE = list(_GIVES_WAY_TO)
+
+
+def by_store_and_topic(summaries: list[Summary]) -> list[list[Summary]]:
+    """Only memories of one store can be rivals."""
+    groups = defaultdict(list)
+    for summary in summaries:
+        groups[Source.of(summary).folder, summary["topic"]].append(summary)
+    return list(groups.values())
+
+
+def standing(rivals: list[Summary]) -> list[Summary]:
+    """The live memories of one topic that no other replaces. If that leaves several, they are disputed."""
+    replaced = {summary["replaces"] for summary in rivals if summary["replaces"] != summary["id"]}
+    return [summary for summary in rivals if summary["id"] not in replaced] or rivals
+
+
+def overridden(live: list[Summary]) -> set[str]:
+    """The ids of those whose topic another store wins."""
+    holders: dict[str, set[SourceKind]] = defaultdict(set)
+    for summary in live:
+        holders[summary["topic"]].add(summary["source"])
+    return {each["id"] for each in live if holders[each["topic"]] & _GIVES_WAY_TO[each["source"]]}
+
+
+def on_topic_of(summary: Summary, others: list[Summary]) -> list[Summary]:
+    """In its own store."""
+    folder = Source.of(summary).folder
+    return [each for each in others if each["topic"] == summary["topic"] and Source.of(each).folder == folder]
