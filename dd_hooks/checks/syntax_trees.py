@@ -59,6 +59,19 @@ def find_pattern(text: str, language: str, pattern: str) -> list[tuple[int, int]
     return sorted(map(_span, _search(_parse(text, language), language, pattern) or []))
 
 
+def find_in_sample(sample: str, language: str, pattern: str) -> list[tuple[int, int]]:
+    """A sample may be a whole file, or statements without the function that they need."""
+    found = dict(find_pattern(sample, language, pattern))
+    if language in _AROUND_A_STATEMENT:
+        opening, closing = _AROUND_A_STATEMENT[language]
+        root = _parse(opening + sample + closing, language)
+        for node in [] if root.find(kind="ERROR") else _search(root, language, pattern) or []:
+            start, end = (position - len(opening) for position in _span(node))
+            if 0 <= start < len(sample):
+                found.setdefault(start, min(end, len(sample)))
+    return sorted(found.items())
+
+
 def is_pattern(pattern: str, language: str) -> bool:
     return _search(_parse("", language), language, pattern) is not None
 

@@ -46,6 +46,24 @@ def test_patterns_need_no_wrapping(language, pattern, text):
     assert len(find_pattern(text, language, pattern)) == 1
 
 
+@pytest.mark.parametrize(
+    ("language", "pattern", "sample", "lines"),
+    [
+        ("go", "fmt.Println($A)", "fmt.Println(1)", [1]),
+        ("go", "fmt.Println($A)", "x := 1\nfmt.Println(x)\nfmt.Println(1, 2)\nfmt.Println(x)", [2, 4]),
+        ("go", "fmt.Println($A)", "package a\nfunc f() { fmt.Println(1) }", [2]),
+        ("go", "func $F() { $$$ }", "f()", []),
+        ("c", "gets($A)", "gets(b)", [1]),
+        ("cpp", "gets($A)", "gets(b); // why", [1]),
+    ],
+)
+def test_a_sample_may_be_a_fragment(language, pattern, sample, lines):
+    examples = {"violates": "func g() { f() }" if "$F" in pattern else sample, "passes": "x"}
+    source = no_print(**SYNTAX | {"if_syntax": pattern, "language": language, "examples": examples})
+    check = load_fields(memory("m", check=source)).rule["check"]
+    assert [finding.line for finding in in_sample(check, sample)] == lines
+
+
 def test_a_syntax_violation_that_is_only_laid_out_anew_is_old(box, agent):
     box.remember("logging", check=no_print(**SYNTAX))
     box.write("src/a.py", "print(1)\n")

@@ -32,9 +32,10 @@ class Syntax(TextForm):
         needed = (name for name in identifiers(check["if_syntax"]) if not name.startswith("$"))
         if not language or not all(name in text for name in needed):
             return []
-        from dd_hooks.checks.syntax_trees import find_pattern
+        from dd_hooks.checks.syntax_trees import find_in_sample, find_pattern
 
-        return find_pattern(text, language, check["if_syntax"])
+        find = find_pattern if path else find_in_sample
+        return find(text, language, check["if_syntax"])
 
 
 FORM = Syntax()
