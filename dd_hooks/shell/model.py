@@ -94,6 +94,7 @@ class Command:
         "fed",
         "folder",
         "hides_status",
+        "is_elsewhere",
         "programs",
         "role",
         "runs_script",
@@ -109,6 +110,7 @@ class Command:
         self.code: list[str] = []  # text that it hands to an interpreter
         self.role = ""  # of the program that runs in the end
         self.folder = scope.cwd  # in which that runs
+        self.is_elsewhere = False  # that folder is known to be no part of the project's repository
         self.runs_script = False  # and the commands of that script are listed by themselves
         self.effects_before = 0  # how many of the line's effects come before it
         self.hides_status = False  # the line's exit status does not show whether it failed

@@ -1,4 +1,4 @@
-"""Whether a command really does what a phrase names, as opposed to asking about it or installing it."""
+"""Whether a command does for this project what a phrase names, and does not only ask about or install it."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ _RUNNING_ROLES = ("other", "python", "interpret", "shell", "wrap", "database")
 
 
 def really_runs(command: Command, phrase: Phrase) -> bool:
+    if command.is_elsewhere:
+        return False
     if command.role == "database" and command.code:
         return any(has_phrase(each, phrase) for each in invocations(command))
     own, *others = spellings(command)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import dd_hooks
-from tests.support.sandbox import Heard, lint_first
+from tests.support.sandbox import Heard, lint_first, no_print
 
 
 @pytest.fixture(autouse=True)
@@ -102,6 +102,38 @@ def test_which_changes_open_a_debt(box, agent, command, opens):
     box.write("b.go", "the person's\n")
     agent.bash(command)
     assert is_paused(agent) == opens
+
+
+@pytest.mark.parametrize(
+    ("way", "is_here"),
+    [
+        ("cd ../other &&", False),
+        ("env -C ../other", False),
+        ("cd ../not-cloned-yet &&", False),
+        ("cd link-out &&", False),
+        ("cd ../link-in &&", True),
+        ("cd docs &&", True),
+        ("cd .. &&", True),
+        ('cd "$SOMEWHERE" &&', True),
+    ],
+)
+def test_a_command_in_another_repository_neither_waits_nor_settles(box, agent, way, is_here):
+    box.sh('git init -q ../other; mkdir docs; ln -s ../other link-out; ln -s "$PWD" ../link-in')
+    agent.edit("a.go", "one", "two")
+    assert not is_paused(agent, "git -C ../other push")
+    assert is_paused(agent, f"{way} git push") == is_here
+    agent.edit("a.go", "two", "three")
+    agent.pretend(f"{way} make lint")
+    assert is_paused(agent) != is_here
+
+
+def test_the_guard_lets_another_repository_publish(box, agent):
+    box.remember("logging", check=no_print())
+    box.configure(guard="checks")
+    box.sh("git init -q ../other")
+    agent.write("src/a.py", "print(1)\n")
+    assert not is_paused(agent, "git -C ../other commit -m x")
+    assert is_paused(agent, "git commit -m x")
 
 
 def test_a_debt_whose_files_are_restored_is_closed(agent):

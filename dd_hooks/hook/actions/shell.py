@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.keys import COMMAND_CHECKS, FIELDS
 from dd_hooks.hook.actions.tools import change_kinds, search_action, trigger_paths
 from dd_hooks.shell.reading import understand
+from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +43,22 @@ def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) ->
 def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:
     top = project.checkout.top if project.checkout else project.root
     variables = {name: env[name] for name in ("HOME", "CLAUDE_PROJECT_DIR") if name in env}
-    return understand(call.command, call.folder or cwd, top, variables, powershell=call.powershell)
+    line = understand(call.command, call.folder or cwd, top, variables, powershell=call.powershell)
+    folders = {command.folder for command in line.commands}
+    elsewhere = {folder for folder in folders if folder and _is_elsewhere(project, top, folder)}
+    for command in line.commands:
+        command.is_elsewhere = command.folder in elsewhere
+    return line
+
+
+def _is_elsewhere(project: Project, top: str, folder: str) -> bool:
+    """A plain folder around the checkout is not, since a workspace's tasks may cover it."""
+    if folder == top or not (absolute := absolute_path(folder, top)):
+        return False
+    real = os.path.realpath(absolute)
+    if relative_to(top, real) is not None or project.at(real) not in (project, None):
+        return False
+    return relative_to(real, top) is None or os.path.exists(os.path.join(real, ".git"))
 
 
 def line_actions(project: Project, line: Line, index: Index | None = None) -> list[Action]:
