@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dd_hooks.engine.phrases import base_name, has_phrase
+from dd_hooks.shell.model import Word
+from dd_hooks.shell.options import Options
+from dd_hooks.shell.programs import Program
 from dd_hooks.shell.texts import invocations, spellings
 
 TYPE_CHECKING = False
@@ -15,7 +18,15 @@ _ONLY_ASKING = frozenset(
     "--help --version -version -V --dry-run --dryrun --just-print --collect-only".split()
 )
 _ONLY_ASKING_AS_LAST_WORD = ("-h", "-help", "help", "version")
-_DRY_WITH_N = ("make", "gmake", "just", "mise", "task", "git")
+# Flags that mean a dry run only to this program, and its flags that take a value.
+_DRY_RUNS = {
+    **dict.fromkeys(("make", "gmake"), ("-n -q --recon --question", "-C -f -I -o -W")),
+    "just": ("-n", "-d -f --justfile --working-directory"),
+    "mise": ("-n", "-C -E -j --cd --env --jobs"),
+    "task": ("-n --dry", "-d -t -o"),
+    "git": ("-n", "-C -c -o -m"),
+}
+_HAND_FLAGS_TO_THE_TASK = ("just", "mise")  # those that follow its name
 _ABOUT_A_TOOL = frozenset(
     "install i add get update upgrade uninstall remove use show info help which".split()
 )
@@ -35,10 +46,26 @@ def really_runs(command: Command, phrase: Phrase) -> bool:
     programs = [base_name(own.words[at]) for at in own.programs if at < len(own.words)]
     if not _ONLY_ASKING.isdisjoint(extra) or own.words[-1] in set(_ONLY_ASKING_AS_LAST_WORD) - named:
         return False
-    if "-n" in extra and "commit" not in named and any(program in _DRY_WITH_N for program in programs):
-        return False
     first = "".join(phrase["words"][:1])
+    starts = {*own.programs, *([own.words.index(first)] if first in own.words else [])}
+    if "commit" not in named and _dry_run_flags(own.words, sorted(starts)) - named:
+        return False
     if base_name(first) in programs or first not in own.words:
         return True
     # It is an argument: of a runner that we do not know, or of something that does not run it.
     return command.role in _RUNNING_ROLES and _ABOUT_A_TOOL.isdisjoint(own.words[: own.words.index(first)])
+
+
+def _dry_run_flags(words: list[str], starts: list[int]) -> set[str]:
+    """Each program's arguments end where the next program starts."""
+    found = set()
+    for start, end in zip(starts, [*starts[1:], len(words)], strict=False):
+        name = base_name(words[start]) if start < len(words) else ""
+        if name in _DRY_RUNS:
+            dry, valued = _DRY_RUNS[name]
+            arguments = [Word(word) for word in words[start + 1 : end] if word != "run"]
+            options = Options(
+                Program("other", valued), arguments, stop_at_operand=name in _HAND_FLAGS_TO_THE_TASK
+            )
+            found |= options.flags.intersection(dry.split())
+    return found

@@ -38,6 +38,16 @@ def is_paused(agent, command="git push"):
         ("set -o pipefail; make lint | cat", True, False),
         ("make lint &", False, False),
         ("make -n lint", False, False),
+        ("make -sn lint", False, False),
+        ("make lint -nj4", False, False),
+        ("make -q lint", False, False),
+        ("nice -n 5 make -n lint", False, False),
+        ("some-runner make -n lint", False, False),
+        ("conda run -n env make lint", False, True),
+        ("nice -n 5 make lint", False, True),
+        ("xargs -n 1 make lint", False, True),
+        ("make -fmain.mk lint", False, True),
+        ("mise exec -- nice -n 5 make lint", False, True),
         ("make lint --help", False, False),
         ("echo make lint", False, False),
         ("git commit -m 'make lint'", False, False),
@@ -47,6 +57,24 @@ def is_paused(agent, command="git push"):
 def test_which_runs_settle(agent, command, failed, settles):
     agent.edit("a.go", "one", "two")
     agent.pretend(command, failed)
+    assert is_paused(agent) != settles
+
+
+@pytest.mark.parametrize(
+    ("command", "settles"),
+    [
+        ("mise run -n lint", False),
+        ("mise run lint -n 4", True),
+        ("just -n lint", False),
+        ("just lint -n 4", True),
+        ("task lint -n", False),
+        ("task lint -- -n 4", True),
+    ],
+)
+def test_a_flag_that_is_handed_to_the_task_is_no_dry_run(box, agent, command, settles):
+    box.remember("lint", check=lint_first(unless_ran=["mise run lint", "just lint", "task lint"]))
+    agent.edit("a.go", "one", "two")
+    agent.pretend(command)
     assert is_paused(agent) != settles
 
 
@@ -77,6 +105,8 @@ def test_a_change_during_the_run_stays_owed(box, agent):
         ("make lint && sed -i s/a/b/ b.go && git push", True),
         ("sed -i s/a/b/ b.go; make lint; git push", False),
         ("git push --dry-run", False),
+        ("git push -un origin", False),
+        ("sudo -n git push", True),
     ],
 )
 def test_order_on_one_line(agent, command, paused):
