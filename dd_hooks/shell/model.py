@@ -94,7 +94,9 @@ class Command:
         "fed",
         "folder",
         "hides_status",
+        "is_conditional",
         "is_elsewhere",
+        "is_only_defined",
         "programs",
         "role",
         "runs_script",
@@ -113,7 +115,11 @@ class Command:
         self.is_elsewhere = False  # that folder is known to be no part of the project's repository
         self.runs_script = False  # and the commands of that script are listed by themselves
         self.effects_before = 0  # how many of the line's effects come before it
-        self.hides_status = False  # the line's exit status does not show whether it failed
+        self.hides_status = (
+            False  # if the line fails, that shows neither that it failed nor that it never ran
+        )
+        self.is_conditional = False  # it stands after `&&`
+        self.is_only_defined = False  # in a function's body; where that is called, it is listed again
         self.background = False
 
 

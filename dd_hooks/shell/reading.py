@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 LONGEST_COMMAND = 1024 * 1024
 _SECONDS = 1.0
+_NEVER_FAILING = frozenset("tail head cat tee wc sort uniq cut sed awk tr echo printf true :".split())
 
 
 def understand(
@@ -41,6 +42,7 @@ def understand(
             line.background &= not any(
                 c.words and c.words[0].value in ("wait", "kill") for c in line.commands
             )
+            _reveal_skipped(line.commands)
             return line
     except (TooComplex, RecursionError):
         line = Line(top)
@@ -53,20 +55,32 @@ def understand(
     return line
 
 
+def _reveal_skipped(commands: list[Command]) -> None:
+    """If `a && b | tail` fails, then `a` did, and `b` never started."""
+    for command in reversed(commands):
+        if command.hides_status:
+            command.hides_status = not command.is_conditional
+        elif command.words and not command.runs_script and command.words[0].value not in _NEVER_FAILING:
+            return  # the failure may be this one's, whatever ran before it
+
+
 def _follow_plain(line: Line, text: str, pipelines: list[list[Stage]], scope: Scope, walk: RunScript) -> None:
     typed = [token for stages in pipelines for tokens, _ in stages for token in tokens]
     line.scripts.append(Script(text.encode(), (0, len(text)), typed))
     for stages in pipelines:
         commands, stdin = [Command(tokens, words, scope.copy()) for tokens, words in stages], None
         first_token = commands[0].tokens[0]
-        if not text[: first_token.span[0]].rstrip().endswith("&&"):
+        is_conditional = text[: first_token.span[0]].rstrip().endswith("&&")
+        if not is_conditional:
             hide_status(line.commands)
         first = len(line.commands)
         for command in commands:
             hide_status(line.commands[first:])
-            command.effects_before = len(line.effects)
+            command.effects_before, first_within = len(line.effects), len(line.commands)
             own = scope.copy() if len(commands) > 1 else scope
             stdin = Dispatch(line, command, walk).run(command.words, 0, own, stdin) or Stream()
             line.commands.append(command)
+            for each in line.commands[first_within:]:
+                each.is_conditional |= is_conditional
         if len(commands) > 1:
             line.pipelines.append(commands)

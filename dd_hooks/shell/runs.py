@@ -34,7 +34,7 @@ _RUNNING_ROLES = ("other", "python", "interpret", "shell", "wrap", "database")
 
 
 def really_runs(command: Command, phrase: Phrase) -> bool:
-    if command.is_elsewhere:
+    if command.is_elsewhere or command.is_only_defined:
         return False
     if command.role == "database" and command.code:
         return any(has_phrase(each, phrase) for each in invocations(command))

@@ -31,6 +31,7 @@ class Walker:
         self._line, self._deadline, self._depth = line, deadline, depth
         self._source = text.encode("utf-8", "replace")
         self._tokens: list[Token] = []
+        self._functions: dict[str, list[Node]] = {}
 
     def walk(self, scope: Scope) -> Stream | None:
         self._line.scripts.append(Script(self._source, (0, len(self._source)), self._tokens))
@@ -51,7 +52,7 @@ class Walker:
         ]
         outputs, earlier_folder, unchained = [], scope.cwd, len(self._line.commands)
         for pipeline in sequence.pipelines:
-            folder = scope.cwd
+            folder, first = scope.cwd, len(self._line.commands)
             if pipeline.joint != "&&":
                 hide_status(self._line.commands[unchained:])
                 unchained = len(self._line.commands)
@@ -61,6 +62,8 @@ class Walker:
                 outputs.append(self._after_failed_cd(pipeline.stages, scope, earlier_folder))
             else:
                 outputs.append(self._pipeline(pipeline.stages, scope, stdin))
+            for command in self._line.commands[first:]:
+                command.is_conditional |= pipeline.joint == "&&"
             earlier_folder = folder
         self._depth -= 1
         return _joined(outputs)
@@ -112,6 +115,7 @@ class Walker:
         output = None
         if simple:
             output = Dispatch(self._line, command, self._run_script).run(command.words, 0, scope, stdin)
+            self._call_functions(command, scope)
         elif node is not None:
             output = self._compound(node, command, scope, stdin)
         if command.tokens:
@@ -140,9 +144,10 @@ class Walker:
         kind = node.type
         if kind == "for_statement":
             return self._loop(node, scope, stdin)
+        if kind == "function_definition":
+            return self._define(node, scope, stdin)
         if kind in COMPOUNDS:
-            own = scope.copy() if kind in ("subshell", "function_definition") else scope
-            return self._sequence(node.children, own, stdin)
+            return self._sequence(node.children, scope.copy() if kind == "subshell" else scope, stdin)
         if kind == "variable_assignment":
             self._assign(node, command, scope)
         elif kind == "ERROR":
@@ -152,6 +157,23 @@ class Walker:
         else:  # a test or a `case` subject: only its substitutions run
             self._expansion(node, scope).value()
         return None
+
+    def _define(self, node: Node, scope: Scope, stdin: Stream | None) -> Stream | None:
+        first = len(self._line.commands)
+        output = self._sequence(node.children, scope.copy(), stdin)
+        for command in self._line.commands[first:]:
+            command.is_only_defined = True
+        if (name := node.child_by_field_name("name")) and (body := node.child_by_field_name("body")):
+            self._functions[decoded(self._source, name.start_byte, name.end_byte)] = [body]
+        return output
+
+    def _call_functions(self, command: Command, scope: Scope) -> None:
+        """A program that we do not know, such as `retry`, may call one that it is given."""
+        for at, word in enumerate(command.words if self._functions else ()):
+            if word.value in self._functions and (at in command.programs or command.role == "other"):
+                body = self._functions.pop(word.value)  # so that recursion ends
+                self._sequence(body, scope.copy(), None)
+                self._functions[word.value] = body
 
     def _loop(self, node: Node, scope: Scope, stdin: Stream | None) -> Stream | None:
         variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")

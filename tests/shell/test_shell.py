@@ -195,6 +195,7 @@ def everything_about(command):
         [(effect.kind, effect.path, effect.text) for effect in line.effects],
         [[(each.text, each.prose) for each in group] for group in (*texts.commands, texts.lines)],
         [(each.words, each.programs) for command in line.commands for each in invocations(command)],
+        [(command.hides_status, command.is_conditional) for command in line.commands],
         line.may_write(),
     )
 
