@@ -88,6 +88,7 @@ class Command:
     """One simple command."""
 
     __slots__ = (
+        "after_failure_of",
         "background",
         "code",
         "effects_before",
@@ -119,6 +120,7 @@ class Command:
             False  # if the line fails, that shows neither that it failed nor that it never ran
         )
         self.is_conditional = False  # it stands after `&&`
+        self.after_failure_of: list[Command] = []  # those before the `||` that it stands after
         self.is_only_defined = False  # in a function's body; where that is called, it is listed again
         self.background = False
 

@@ -32,12 +32,12 @@ class Stage:
 
 
 class Pipeline:
-    __slots__ = ("background", "joint", "stages")
+    __slots__ = ("background", "is_negated", "joint", "stages")
 
     def __init__(self, joint: str) -> None:
         self.joint = joint  # `&&` or `||`, if one stands before it
         self.stages: list[Stage] = []
-        self.background = False
+        self.background = self.is_negated = False
 
 
 class Sequence:
@@ -81,6 +81,7 @@ class Sequence:
     def _add(self, stage: Stage) -> None:
         if self._operator not in _PIPES or not self.pipelines:
             self.pipelines.append(Pipeline(self._operator if self._operator in ("&&", "||") else ""))
+            self.pipelines[-1].is_negated = self._operator == "!"
         self.pipelines[-1].stages.append(stage)
         self._operator = ""
 

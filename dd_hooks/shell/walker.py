@@ -51,6 +51,7 @@ class Walker:
             Token("", (node.start_byte, node.end_byte), prose=True) for node in sequence.comments
         ]
         outputs, earlier_folder, unchained = [], scope.cwd, len(self._line.commands)
+        deciding: list[Command] = []  # the status of the pipeline before is theirs
         for pipeline in sequence.pipelines:
             folder, first = scope.cwd, len(self._line.commands)
             if pipeline.joint != "&&":
@@ -62,8 +63,11 @@ class Walker:
                 outputs.append(self._after_failed_cd(pipeline.stages, scope, earlier_folder))
             else:
                 outputs.append(self._pipeline(pipeline.stages, scope, stdin))
-            for command in self._line.commands[first:]:
+            commands = self._line.commands[first:]
+            for command in commands:
                 command.is_conditional |= pipeline.joint == "&&"
+                command.after_failure_of += deciding if pipeline.joint == "||" else []
+            deciding = [] if pipeline.is_negated else [each for each in commands if not each.hides_status]
             earlier_folder = folder
         self._depth -= 1
         return _joined(outputs)

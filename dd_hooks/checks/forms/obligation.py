@@ -32,15 +32,18 @@ class Obligation(Form):
         is_told = (
             debts.was_raised(check["memory"]) and check["enforce"] != "ask" and not planned.minds_told_debts
         )
-        standing, since = [] if is_told else debts.owed_for(check), 0
+        owed_before = [] if is_told else debts.owed_for(check)
+        runs: list[Command] = []
         for command in commands:
             if runs_any(command, check["before"]):
+                settling = [run for run in runs if run not in command.after_failure_of]
+                standing, since = ([], settling[-1].effects_before) if settling else (owed_before, 0)
                 changed = planned.changed_between(since, command.effects_before)
                 owed = list(dict.fromkeys(standing + [path for path in changed if obliges(check, path)]))
                 if owed and not _has_counterpart(check, planned, command):
                     return [debt_finding(check, _typed(command), owed, is_debt=bool(standing))]
             elif runs_any(command, check["unless_ran"]) and not (command.background and planned.leaves_a_job):
-                standing, since = [], command.effects_before
+                runs.append(command)
         return []
 
     def in_diff(self, check: Check, files: list[ChangedFile]) -> list[Finding]:
