@@ -25,6 +25,10 @@ class TextForm(Form):
         """In the order of their starts. `path` is empty for a sample."""
         raise NotImplementedError
 
+    def essence(self, matched: str) -> str:
+        """What must be the same for two matches to be one violation. White space is gone already."""
+        return matched
+
     def prepare(self, check: Check) -> None:
         check["watched"], check["reads_text"] = check["paths"], True
 
@@ -73,7 +77,10 @@ class TextForm(Form):
                 raise Undecided(f"its pattern matched more than {MOST_MATCHES:,} times")
         if not found or (check["unless_content"] and any(spans(check["unless_content"], text))):
             return []
-        return violations_at(text, found)
+        violations = violations_at(text, found)
+        for violation in violations:
+            violation.matched = self.essence(violation.matched)
+        return violations
 
 
 def _gains_a_waiver(check: Check, file: ChangedFile) -> bool:

@@ -72,6 +72,21 @@ def test_a_syntax_violation_that_is_only_laid_out_anew_is_old(box, agent):
 
 
 @pytest.mark.parametrize(
+    ("after", "places"),
+    [
+        ("print(\n    f('a', [1]),\n)\n", []),
+        ('print(\n  f(\n    "a",\n    [\n      1,\n    ],\n  ),\n)\n', []),
+        ("print(\n    f('b', [1]),\n)\n", ["src/a.py:1"]),
+    ],
+)
+def test_a_formatters_commas_and_quotes_make_no_new_violation(box, agent, after, places):
+    box.remember("logging", check=no_print(**SYNTAX))
+    box.commit({"src/a.py": "print(f('a', [1]))\n"})
+    agent.write("src/a.py", after)
+    assert agent.stop().places == places
+
+
+@pytest.mark.parametrize(
     ("text", "lines"),
     [
         ("print(1)  # dd-allow sample/m: why\nprint(2)", [2]),

@@ -37,5 +37,11 @@ class Syntax(TextForm):
         find = find_pattern if path else find_in_sample
         return find(text, language, check["if_syntax"])
 
+    def essence(self, matched: str) -> str:
+        """Without what formatters change: the quotes, and a separator before a closing bracket."""
+        for trailing in (",)", ",]", ",}", ",>", ";}"):
+            matched = matched.replace(trailing, trailing[1])
+        return matched.replace("'", '"').removesuffix(";")
+
 
 FORM = Syntax()
