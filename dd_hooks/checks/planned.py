@@ -60,13 +60,15 @@ class PlannedCall:
     def changed_between(self, start: int, end: int | None = None) -> list[str]:
         """The files that a stretch of the line's effects changes."""
         effects = self.line.effects[start:end] if self.line else []
-        paths = (self.relative(effect.path) for effect in effects if effect.kind not in ("read", "search"))
+        paths = (
+            self.relative(effect.path) for effect in effects if effect.kind in ("edit", "write", "remove")
+        )
         return list(filter(None, paths))
 
     def _named(self) -> list[tuple[str, str]]:
         if self.line:
             return [
-                (each.kind, each.path)
+                ("read" if each.kind == "load" else each.kind, each.path)
                 for each in self.line.effects
                 if each.kind != "search" and not each.is_vague
             ]

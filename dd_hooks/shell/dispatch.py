@@ -149,6 +149,8 @@ class Dispatch:
             return self._script(mark_prose(words[at : at + 1]), use.scope.copy())
         if at < len(words) and not use.options.has("-s") and words[at].value not in ("-", "/dev/stdin"):
             self._command.programs.append(at)
+            if use.name in ("source", "."):
+                use.load(words[at : at + 1])
             return self._unknown_code(use)
         return self._script_from_input(use)
 

@@ -73,7 +73,10 @@ class Scope:
 
 
 class Effect:
-    """A read, search, edit, write or remove. `path` is absolute; empty for a search of an unknown place."""
+    """A read, load, search, edit, write or remove. A load takes a file's text without showing it.
+
+    `path` is absolute; empty for a search of an unknown place.
+    """
 
     __slots__ = ("background", "content", "is_vague", "kind", "path", "text")
 

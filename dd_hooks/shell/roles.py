@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from dd_hooks.shell.use import Use
 
 _MOST_PRINTED = 1 << 20
+_DIFF_SUMMARIES = """--name-only --name-status --stat --numstat --shortstat --dirstat --summary
+    --compact-summary --raw --quiet --no-patch -s""".split()
 
 
 def unescape(text: str) -> str:
@@ -88,12 +90,22 @@ def listing(use: Use) -> None:
 
 
 def git_view(use: Use) -> None:
+    first = len(use.line.effects)
     for word in use.operands:
         revision, colon, path = word.value.rpartition(":")
         if colon and path and not use.scope.remote and not revision.endswith("@{"):
             use.read([Word(path if path.startswith(("./", "../")) else os.path.join(use.line.top, path))])
             _note_sources(use, [revision])
+    first_path = len(use.line.effects)
     use.read(_git_paths(use, [word for word in use.operands if ":" not in word.value]))
+    if use.name == "git cat-file" and use.options.has("-e", "-s", "-t"):
+        use.show_no_text(first)
+    elif use.name in ("git diff", "git show") and _only_summarises(use):
+        use.show_no_text(first_path)  # `REVISION:path` is shown whatever the flags
+
+
+def _only_summarises(use: Use) -> bool:
+    return use.options.has(*_DIFF_SUMMARIES) and not use.options.has("-p", "-u", "-U", "--patch", "--unified")
 
 
 def git_log(use: Use) -> None:
@@ -150,7 +162,13 @@ def tee(use: Use) -> Stream | None:
     return use.stdin
 
 
-def copy(use: Use) -> list[Word]:
+def copy(use: Use) -> None:
+    sources = _write_targets(use)
+    if use.name != "ln":
+        use.load(sources)
+
+
+def _write_targets(use: Use) -> list[Word]:
     """Note the files written, and give the sources."""
     folders = use.options.values(["-t", "--target-directory"])
     sources, targets = (use.operands, folders) if folders else (use.operands[:-1], use.operands[-1:])
@@ -167,7 +185,7 @@ def copy(use: Use) -> list[Word]:
 
 
 def move(use: Use) -> None:
-    use.change("remove", copy(use))
+    use.change("remove", _write_targets(use))
 
 
 def remove(use: Use) -> None:
@@ -186,6 +204,7 @@ def truncate(use: Use) -> None:
 
 
 def dd(use: Use) -> None:
+    use.load(Word(word.value[3:]) for word in use.operands if word.value.startswith("if="))
     use.change("write", [Word(word.value[3:]) for word in use.operands if word.value.startswith("of=")])
 
 

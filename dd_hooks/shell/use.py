@@ -51,6 +51,9 @@ class Files:
     def read(self, words: Iterable[Word]) -> None:
         self.line.effects += [Effect("search" if os.path.isdir(p) else "read", p) for p in self.paths(words)]
 
+    def load(self, words: Iterable[Word]) -> None:
+        self.line.effects += [Effect("load", path) for path in self.paths(words)]
+
     def search(self, words: list[Word], text: str) -> None:
         """Search the named paths, or else the current folder."""
         if self.scope.remote:
@@ -65,7 +68,10 @@ class Files:
         """A search that shows no file's text."""
         earlier = len(self.line.effects)
         self.search(words, text)
-        for effect in self.line.effects[earlier:]:
+        self.show_no_text(earlier)
+
+    def show_no_text(self, first_effect: int) -> None:
+        for effect in self.line.effects[first_effect:]:
             effect.is_vague = True
 
     def change(self, kind: str, words: list[Word], source: Stream | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sandbox import lint_first
+from tests.support.sandbox import lint_first, on
 
 
 @pytest.fixture(autouse=True)
@@ -16,13 +16,22 @@ def project(box):
 def test_what_is_a_touch(agent):
     touches = """cat .env|grep KEY .env|cd src && sed -i s/x/y/ gen/a.py|echo x >> src/gen/new.py
         |rm src/gen/*|mv src/gen/a.py lib|rm -rf src|git mv src old|cp lib/c.py src/gen/|wc -l < .env
-        |find src -delete"""
+        |find src -delete|source .env|set -a; . ./.env|cp .env backup.txt|cp -t lib .env|dd if=.env
+        |git diff .env|git diff --stat -p .env|git blame -s .env|git show --stat HEAD:.env"""
     others = """ls -l .env|git add .env src/gen|echo .env|cat .env.example|cat src/gen/a.py|rm -r lib
         |grep -r x .|git rm --cached src/gen/a.py|find . -name '*.pyc' -delete|sh generate.sh|find .env
-        |echo x >> .env"""
+        |echo x >> .env|cp .env.example .env|cp src/gen/a.py lib|ln -s .env settings|source lib/on.sh .env
+        |git diff --name-only -- .env|git diff --stat .env|git show --stat=80 HEAD -- .env
+        |git diff --quiet .env|git cat-file -e HEAD:.env"""
     commands = [command.strip() for command in f"{touches}|{others}".split("|")]
     paused = [command for command in commands if agent.intend(command).decision == "deny"]
     assert paused == [command.strip() for command in touches.split("|")]
+
+
+def test_triggers_hear_of_no_read_in_a_copy_and_still_of_one_in_a_summary(box, agent):
+    box.remember("library", on("read", paths=["lib/**"]))
+    assert agent.intend("cp lib/c.py d.py; source lib/c.py").silent
+    assert not agent.intend("git diff --stat lib/c.py").silent
 
 
 def test_each_distinct_call_is_paused_once_and_outside_the_cap(box, agent):

@@ -71,7 +71,10 @@ def fires(phrase, command):
         ("perl -pi -e s/a/b/ a.py", "edit:a.py"),
         ("cd src && echo x >> a.py 2>/dev/null >&2", "edit:src/a.py"),
         ("cat <<E | tee -a a.py > b.py && cat c.py\ncat d.py\nE", "edit:a.py write:b.py read:c.py"),
-        ("cp a.py b.py lib/; mv c.py d.py", "write:lib/a.py write:lib/b.py write:d.py remove:c.py"),
+        (
+            "cp a.py b.py lib/; mv c.py d.py",
+            "write:lib/a.py write:lib/b.py load:a.py load:b.py write:d.py remove:c.py",
+        ),
         ("sort -o out.txt in.txt", "write:out.txt read:in.txt"),
         ("sudo -u app env A=1 nice -n 5 bash -ec 'cd src; cat a.py'", "read:src/a.py"),
         ("sh <<E\ncat a.py\nE", "read:a.py"),

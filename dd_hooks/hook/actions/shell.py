@@ -72,7 +72,7 @@ def _file_actions(project: Project, line: Line) -> list[Action]:
     for kind, path, text in dict.fromkeys((effect.kind, effect.path, effect.text) for effect in line.effects):
         if kind == "search":
             actions.append(search_action(project, text, path, ""))
-        elif kind != "remove" and (names := project.names(path, "")):
+        elif kind not in ("load", "remove") and (names := project.names(path, "")):
             kinds = (kind,) if kind == "read" else change_kinds(project, names[0], whole=kind == "write")
             actions += [Action(each, names, text) for each in kinds]
     return actions
