@@ -149,6 +149,13 @@ def test_violations_pause_publishing_once(box, agent, command):
         (lint_first(unless_ran=None), "check.if_changed"),
         (lint_first(before=None, enforce="pause"), "check.enforce"),
         (lint_first(before=["make lint"]), "check.unless_ran"),
+        (lint_first(before=["make  'lint'"]), "check.unless_ran"),
+        (lint_first(unless_ran=["make lint && make test"]), "check.unless_ran"),
+        (lint_first(unless_ran=["make lint", "make lint 2>&1"]), "check.unless_ran"),
+        (lint_first(before=["git commit; git push"]), "check.before"),
+        (lint_first(unless_changed=["./**/*.go"]), "check.unless_changed"),
+        ({"if_touched": ["./gen/**"], "not_paths": ["gen/**"], "say": "No."}, "check.not_paths"),
+        (no_print(paths=["a/", "b/**"], not_paths=["{a,b}/**"]), "check.not_paths"),
         (lint_first(on=["edit"]), "check.on"),
         (lint_first(if_touched=["a"]), "check.if_touched"),
         (no_force(skip=["comments"]), "check.skip"),
@@ -162,6 +169,18 @@ def test_violations_pause_publishing_once(box, agent, command):
 def test_a_wrong_check_is_left_out_with_its_field_and_a_remedy(check, field):
     (problem,) = load_fields(memory("m", check=check)).check_problems
     assert (problem.field, bool(problem.remedy)) == (field, True)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        lint_first(unless_ran=["go test -run 'A|B'"]),
+        lint_first(unless_ran=["make lint"], before=["make lint --fix"]),
+        {"if_touched": ["./gen/**", "dist/**"], "not_paths": ["gen/**"], "say": "No."},
+    ],
+)
+def test_a_check_that_only_looks_wrong_is_kept(check):
+    assert not load_fields(memory("m", check=check)).check_problems
 
 
 def test_health_knows_each_form(box):

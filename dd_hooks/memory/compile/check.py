@@ -6,6 +6,7 @@ from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine import compiled
 from dd_hooks.engine.errors import Invalid, Problem, in_field
 from dd_hooks.engine.globs import EVERY_FILE
+from dd_hooks.memory.compile.check_faults import faults
 from dd_hooks.memory.compile.globs import GlobBudget
 from dd_hooks.memory.compile.js_patterns import translate
 from dd_hooks.memory.compile.rule import compile_phrases
@@ -19,6 +20,8 @@ def compile_check(
 ) -> compiled.Check:
     """A check that gives the right answer on its own examples."""
     check = _translated(source, memory_id, title, topic)
+    if problems := list(faults(check, source.given)):
+        raise Invalid(*problems)
     for form in forms_of(check):
         form.prepare(check)
     if source.examples is None:
