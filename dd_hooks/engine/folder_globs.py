@@ -48,8 +48,9 @@ def _walk(at: str, parts: list[str], subfolders: Callable[[str], list[str]]) -> 
 
 
 def _has_name(part: str, name: str) -> bool:
-    if part in ("*", "**"):
-        return True
+    head, star, tail = part.replace("**", "*").partition("*")
+    if star and "*" not in tail and "?" not in part:  # the usual case needs no regular expression
+        return name.startswith(head) and name[len(head) :].endswith(tail)
     from fnmatch import fnmatchcase
 
     return fnmatchcase(name, part)

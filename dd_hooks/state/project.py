@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.engine.native import digest
+from dd_hooks.engine.native import digest, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,15 +114,15 @@ def find_project(start: str, home: Home) -> Project | None:
 
 
 def _lists(root: str, package: str) -> bool:
-    """Read from the file: finding the project comes before its compiled config."""
-    import json
-
+    """Read from the file, and without the slow import of `json`: this comes before the compiled config."""
     from dd_hooks.engine.folder_globs import is_listed
 
     try:
         with open(os.path.join(root, CONFIG), "rb") as file:
-            globs = json.loads(file.read())["packages"]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            content = file.read()
+        encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
+        globs = loads(content.decode(encoding).removeprefix("\ufeff"))["packages"]
+    except (OSError, ValueError, KeyError, TypeError):
         return False
     globs = globs if isinstance(globs, list) else [globs]
     return is_listed(relative_to(root, package) or "", [glob for glob in globs if isinstance(glob, str)])

@@ -106,7 +106,10 @@ def test_the_person_hears_of_a_new_waiver_which_hides_nothing_else(box, agent):
     heard = agent.write("src/a.py", "print(1)  # dd-allow sample/m\nprint(2)\n")
     assert 'waived "About m" at src/a.py:1' in heard.person
     assert agent.stop().places == ["src/a.py:2"]
-    assert box.cli("check", code=1) == "src/a.py:2: Use the logger.\n"
+    assert box.cli("check", code=1).splitlines() == [
+        "src/a.py:2: Use the logger.",
+        'notice: src/a.py:1: This change waives the check of "About m".',
+    ]
 
 
 @pytest.mark.parametrize(("enforce", "decisions"), [("pause", ["deny", ""]), ("ask", ["ask", "ask"])])

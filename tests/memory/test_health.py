@@ -26,7 +26,7 @@ def test_each_kind_of_rot_is_found_and_nothing_else(box, agent):
     )
     box.sh("mkdir lib; git mv old/db lib/db")
     box.commit({".gitignore": "build/\n", "build/out.js": "onlyBuilt()", "src/0.py": "changed"})
-    box.remember("dead", on("read", "src/1.py", "build/**"))
+    box.remember("dead", on("read", "src/1.py", "build/**", "gone/**"))
     box.remember("moved", on("edit write", "old/db/**/*.py"))
     box.remember("symbol", on("edit", symbols=["pool", "onlyBuilt"]))
     box.remember("broad", on("read", "**/*.py"))
@@ -48,7 +48,7 @@ def test_each_kind_of_rot_is_found_and_nothing_else(box, agent):
         ("changed", "evidence_changed", "src/1.py"),
         ("check", "check_left_out", ""),
         ("date-due", "revisit_due", "2020-01-01"),
-        ("dead", "dead_glob", "build/**"),
+        ("dead", "dead_glob", "gone/**"),
         ("file-due", "revisit_due", "src/0.py"),
         ("migrated", "not_derivable_missing", ""),
         ("missing", "evidence_missing", "old/db/pool.py"),

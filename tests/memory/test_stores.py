@@ -196,3 +196,15 @@ def test_tools_and_pages_name_the_store(mono):
             ("/memories/org", "Read-only"),
         ):
             assert label in server.request(path).text, path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("glob", ["./packages/*/", "packages\\a*", "**/a?i", "{apps,packages}/*"])
+def test_the_root_is_found_from_a_package_however_the_config_is_saved(mono, encoding, glob):
+    keep(mono, API, "api")
+    mono.remember("root")
+    mono.write(
+        ".dd/config.json", json.dumps({"packages": [glob]}, indent=2).replace("\n", "\r\n").encode(encoding)
+    )
+    listed = mono.cli("list", cwd="packages/api/src")
+    assert ("About root" in listed, "(package packages/api)" in listed) == (True, True)

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dd_hooks.memory import indexing
+from dd_hooks.state import sources
 from dd_hooks.state.index import Index
 from tests.sdd.test_documents import library_of, save
 from tests.support.sandbox import Heard, cached_hook_command, memory, no_force, no_print, on
@@ -266,9 +267,7 @@ def test_a_build_goes_on_where_it_ran_out_of_time_and_compiles_only_what_changed
     for name in "abc":
         box.remember(name, on("read", "a"))
     monkeypatch.setattr(indexing, "stamp", lambda path: (1,))
-    monkeypatch.setattr(
-        indexing, "memory_files", lambda root: {"a.json": (1,), "b.json": (1,), "c.json": (version,)}
-    )
+    monkeypatch.setattr(sources, "stamp", lambda entry: (version if entry.name == "c.json" else 1,))
     version = 1
     unfinished = Index.of(indexing.build(box.store().project, None, -1))
     assert "still being compiled" in unfinished.header["problems"][0]

@@ -136,9 +136,7 @@ class _Review:
         elif "write" in events:
             remedy = "globs start at the project's root; if its files are yet to be written, all is well"
         else:
-            remedy = (
-                "correct it or remove it; globs start at the project's root, and ignored files do not count"
-            )
+            remedy = "correct it or remove it; globs start at the project's root"
         yield Finding.about(
             loaded, "dead_glob", field, typed, f"{typed} matches no file", _within(package, remedy)
         )
