@@ -122,8 +122,10 @@ def _lists(root: str, package: str) -> bool:
             content = file.read()
         encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
         globs = loads(content.decode(encoding).removeprefix("\ufeff"))["packages"]
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, KeyError, TypeError):
         return False
+    except ValueError:  # only with that folder as the project does the person hear that its config is broken
+        return b"packages" in content
     globs = globs if isinstance(globs, list) else [globs]
     return is_listed(relative_to(root, package) or "", [glob for glob in globs if isinstance(glob, str)])
 

@@ -208,3 +208,9 @@ def test_the_root_is_found_from_a_package_however_the_config_is_saved(mono, enco
     )
     listed = mono.cli("list", cwd="packages/api/src")
     assert ("About root" in listed, "(package packages/api)" in listed) == (True, True)
+
+
+def test_a_broken_config_at_the_root_is_reported_in_a_package(mono):
+    keep(mono, API, "api")
+    mono.write(".dd/config.json", '{"packages": ["packages/*"],}')
+    assert "remove the comma" in mono.cli("list", cwd="packages/api")
