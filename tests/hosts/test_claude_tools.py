@@ -104,7 +104,7 @@ def test_replay_gives_what_the_live_hook_gave(box):
             tool("Edit", file_path=str(box.root / "src/a.py"), old_string="pass", new_string="print(1)"),
         )
     live = {
-        name: {k: v for k, v in row.items() if k != "characters"}
+        name: {k: v for k, v in row.items() if k not in ("characters", "unfixed")}
         for name, row in box.json("log")["memories"].items()
     }
     assert live["read"] == {"delivered": 3}
