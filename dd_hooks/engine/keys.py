@@ -46,9 +46,13 @@ def watched_globs(rule: Rule) -> list[Glob]:
     return [glob for globs in lists for glob in globs or [EVERY_FILE]]
 
 
+def is_under_dd(path: str) -> bool:
+    """The root's `.dd/`, or a nested one."""
+    return "/.dd/" in f"/{path}"
+
+
 def covers(check: Check, path: str) -> bool:
-    is_stores_own = path.startswith(".dd/") or "/.dd/" in path  # a check's examples violate it
-    if is_stores_own or not matches_any(check["watched"], path):
+    if is_under_dd(path) or not matches_any(check["watched"], path):  # a check's own examples violate it
         return False
     return not matches_any(check["not_paths"], path) or matches_any(check["unless_changed"], path)
 

@@ -7,7 +7,7 @@ import os
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.engine.text import one_line
-from dd_hooks.state.folder import data_folder
+from dd_hooks.state.folder import personal_memories
 from dd_hooks.state.project import CONFIG, MEMORIES, absolute_path, relative_to
 
 TYPE_CHECKING = False
@@ -55,7 +55,7 @@ class _Guarded:
 
     def __init__(self, project: Project, index: Index) -> None:
         self._project, self._packages = project, index.header["settings"]["packages"]
-        personal = (data_folder(project.home.env) / "memories").path
+        personal = personal_memories(project.home.env).path
         folders = [personal, *index.header["settings"]["include"]]
         self._folders = [os.path.realpath(os.path.join(project.root, folder)) for folder in folders]
         self.marks = [MEMORIES, CONFIG, "dd-hooks/memories", *folders]  # by which code would name one

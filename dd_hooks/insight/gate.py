@@ -62,11 +62,10 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
 
     judge = Judge(index, judgement.note_undecided)
     judge.earlier_work = lambda: _deleted(git, start, sorted(covered.intersection(gone)), changes)
-    findings = judge.files([ChangedFile.by(path, change) for path, change in changes.items()])
+    files = [ChangedFile.by(path, change) for path, change in changes.items()]
+    findings = judge.files(files)
     judgement.notices = notices(store, span, memory_changes(store, span))
-    judgement.notices += map(
-        _waived, judge.waivers([ChangedFile.by(path, change) for path, change in changes.items()])
-    )
+    judgement.notices += map(_waived, judge.waivers(files))
     theirs = {
         path
         for each in incoming

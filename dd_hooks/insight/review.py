@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.keys import is_under_dd
 from dd_hooks.engine.text import some_of
 from dd_hooks.insight.gate import judge_change
 from dd_hooks.insight.git_range import GitRange
@@ -104,7 +105,7 @@ def _text(loaded: Loaded, key: str) -> str:
 
 def _touched(store: Store, span: GitRange) -> list[Item]:
     """Personal memories are left out, since this is written to be posted."""
-    paths = sorted(path for path in span.statuses if "/.dd/" not in f"/{path}")
+    paths = sorted(path for path in span.statuses if not is_under_dd(path))
     items = []
     for summary in store.summaries() if paths else ():
         if summary["status"] not in LIVE or summary["overridden"] or Source.of(summary).is_personal:

@@ -11,12 +11,13 @@ from typing import Literal
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.folder_globs import is_listed
 from dd_hooks.insight.git_range import GitRange
+from dd_hooks.memory.format.config import Config
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import CONFIG, MEMORIES
-from dd_hooks.state.sources import Source
+from dd_hooks.state.sources import OWN, Source
 
 Deed = Literal["added", "proposed", "revised", "retired"]
 _ONLY_WORDS = ("say", "examples")
@@ -52,7 +53,8 @@ class Notice:
 
 def memory_changes(store: Store, span: GitRange) -> list[MemoryChange]:
     """A memory and the revision that supersedes it are one change."""
-    sources = {path: source for path in span.statuses if (source := _source_of(store, path))}
+    config = store.config
+    sources = {path: source for path in span.statuses if (source := _source_of(config, path))}
     old = _loaded(span.contents_before(list(sources)), sources)
     new = _loaded(span.contents_now(list(sources)), sources)
     was_live = {memory_id: each for memory_id, each in old.items() if each.memory.live}
@@ -96,13 +98,13 @@ def notices(store: Store, span: GitRange, changes: list[MemoryChange]) -> list[N
     return found
 
 
-def _source_of(store: Store, path: str) -> Source | None:
+def _source_of(config: Config, path: str) -> Source | None:
     folder, _, name = path.rpartition("/")
     if not name.lower().endswith(".json"):
         return None
-    package, config = folder.removesuffix(f"/{MEMORIES}"), store.config
+    package = folder.removesuffix(f"/{MEMORIES}")
     if folder == MEMORIES:
-        return Source("project", folder)
+        return OWN
     if package != folder and is_listed(package, config.packages):
         return Source.of_package(package)
     return Source("included", folder) if folder in config.include else None

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
 from dd_hooks.engine.native import checksum
-from dd_hooks.memory.sourcing import find_sources, personal_folder
+from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.topics import PRECEDENCE, by_store_and_topic, overridden, standing
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
-from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal
+from dd_hooks.state.folder import SEAL_SIZE, Damaged, personal_memories, seal
 from dd_hooks.state.index import Index, IndexWriter, listing_checksum
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
 from dd_hooks.state.shapes import Entry, Header, Settings, Summary
@@ -33,10 +33,12 @@ def build(project: Project, previous: Index | None, seconds: float) -> bytes:
     """
     deadline, root = time.monotonic() + seconds, project.root
     # Each is stamped before it is read, so that a change in between makes the index stale.
-    stamps = {path: stamp(os.path.join(root, path)) for path in (CONFIG, personal_folder(project).path)}
+    stamps = {
+        path: stamp(os.path.join(root, path)) for path in (CONFIG, personal_memories(project.home.env).path)
+    }
     settings, config_problems = _settings(root, previous, stamps[CONFIG])
     packages = packages_with_stores(root, settings["packages"])
-    sources, left_out = find_sources(project, settings)
+    sources, left_out = find_sources(project, packages, settings["include"])
     problems = [f"{problem}." for problem in left_out]
     stamps |= {source.folder: stamp(os.path.join(root, source.folder)) for source in sources}
     files = _list_files(root, sources, problems)

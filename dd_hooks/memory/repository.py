@@ -9,7 +9,7 @@ from functools import cached_property
 
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import matches
-from dd_hooks.engine.keys import glob_key, path_keys
+from dd_hooks.engine.keys import glob_key, is_under_dd, path_keys
 from dd_hooks.engine.symbols import has_symbol, identifiers
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, evidence_hash, read_inside
@@ -40,7 +40,7 @@ class Repository:
         if listed is None:
             listed = self._walk()
         present = set(listed).difference(self.ask_git("ls-files", "-z", "--deleted") or ())
-        return sorted(path for path in present if "/.dd/" not in f"/{path}" and not path.endswith("/"))
+        return sorted(path for path in present if not is_under_dd(path) and not path.endswith("/"))
 
     def _walk(self) -> list[str]:
         paths = []
@@ -87,7 +87,7 @@ class Repository:
         """Path, number and line."""
         for path in self.files_with(text):
             for number, line in enumerate((self.text(path) or "").split("\n"), 1):
-                if text in line and "/.dd/" not in f"/{path}":
+                if text in line and not is_under_dd(path):
                     yield path, number, line
 
     def reach(self, globs: Iterable[Glob]) -> dict[str, list[str]]:

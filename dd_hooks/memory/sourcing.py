@@ -4,39 +4,36 @@ import os
 
 from dd_hooks.engine.errors import Problem
 from dd_hooks.state.files import names_in
-from dd_hooks.state.folder import Folder, data_folder
+from dd_hooks.state.folder import data_folder, personal_memories
 from dd_hooks.state.project import CONFIG, Project
-from dd_hooks.state.shapes import Settings
-from dd_hooks.state.sources import OWN, Source, packages_with_stores
+from dd_hooks.state.sources import OWN, Source
 
 _EVERYWHERE = "all"
 _NO_LINK = "it is left out until the link is replaced with a real folder"
 
 
-def personal_folder(project: Project) -> Folder:
-    return data_folder(project.home.env) / "memories"
-
-
 def personal_source(project: Project, *, everywhere: bool) -> Source:
     """A repository's clones and worktrees share its personal memories, as they do its private notes."""
     if everywhere:
-        return Source("personal_everywhere", personal_folder(project).file(_EVERYWHERE))
+        return Source("personal_everywhere", personal_memories(project.home.env).file(_EVERYWHERE))
     from dd_hooks.state.identity import identify
 
     notes, _ = identify(project, data_folder(project.home.env), project.home.env)
-    return Source("personal", personal_folder(project).file(os.path.basename(notes.path)))
+    return Source("personal", personal_memories(project.home.env).file(os.path.basename(notes.path)))
 
 
-def find_sources(project: Project, settings: Settings) -> tuple[list[Source], list[Problem]]:
+def find_sources(
+    project: Project, packages: list[str], included: list[str]
+) -> tuple[list[Source], list[Problem]]:
     """In the order in which they win a topic, and what is wrong with them."""
     sources, problems = [OWN], []
-    for package in packages_with_stores(project.root, settings["packages"]):
+    for package in packages:
         source = Source.of_package(package)
         if project.relative(source.folder, project.root) is None:
             problems.append(Problem(f"The package {package} leads outside the project", _NO_LINK))
         else:
             sources.append(source)
-    for folder in settings["include"]:
+    for folder in included:
         if project.relative(folder, project.root) is None:
             problems.append(Problem(f"The included folder {folder} leads outside the project", _NO_LINK))
             continue
@@ -49,7 +46,7 @@ def find_sources(project: Project, settings: Settings) -> tuple[list[Source], li
             problems.append(
                 Problem(f"The included folder {folder} is missing, or has no memory files", remedy)
             )
-    personal = personal_folder(project).names()
+    personal = personal_memories(project.home.env).names()
     try:
         if set(personal) - {_EVERYWHERE}:
             sources.append(personal_source(project, everywhere=False))

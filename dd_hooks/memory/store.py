@@ -13,9 +13,8 @@ from dd_hooks.memory.format.config import Config, read_config, worded
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
 from dd_hooks.memory.loading import Loaded, load_file
-from dd_hooks.memory.sourcing import personal_folder
 from dd_hooks.state.files import writable_path, write_atomically
-from dd_hooks.state.folder import Damaged
+from dd_hooks.state.folder import Damaged, personal_memories
 from dd_hooks.state.index import FILE_NAME, Index
 from dd_hooks.state.json_files import serialise_mergeable
 from dd_hooks.state.project import CONFIG, Project
@@ -166,7 +165,7 @@ class Store:
                 f"or override it with `dd-hooks add --topic {loaded.memory.topic} ...`."
             )
         if source.is_personal:
-            (personal_folder(self.project) / Path(source.folder).name).make()
+            (personal_memories(self.project.home.env) / Path(source.folder).name).make()
         path = Path(writable_path(source.boundary(self.root), loaded.path))
         write_atomically(
             str(path), serialise_mergeable(loaded.fields, path.read_bytes() if path.exists() else None)

@@ -42,6 +42,10 @@ def data_folder(env: Mapping[str, str]) -> Folder:
     return Folder(os.path.abspath(os.path.expanduser(chosen)))
 
 
+def personal_memories(env: Mapping[str, str]) -> Folder:
+    return data_folder(env) / "memories"
+
+
 def seal(value: Any) -> bytes:
     """Length, checksum and value: marshal must never be given bytes that it did not write."""
     data = marshal.dumps(value)

@@ -22,14 +22,15 @@ from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.log import entries
 from dd_hooks.state.project import CONFIG
-from dd_hooks.state.sources import Source
+from dd_hooks.state.sources import Source, packages_with_stores
 
 
 def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> list[Finding]:
     """Invalid files of any status, and the rot of live memories. Errors first."""
     config, config_problems = read_config(store.root)
     findings = [_of_file(CONFIG, "invalid_config", problem) for problem in config_problems]
-    sources, problems = find_sources(store.project, config.settings())
+    packages = packages_with_stores(store.root, config.packages)
+    sources, problems = find_sources(store.project, packages, config.include)
     findings += [_of_file(CONFIG, "store_left_out", each) for each in problems]
     memories: dict[str, Loaded] = {}
     for source in sources:
