@@ -49,7 +49,7 @@ def confirm(memories: tuple[str, ...], everything: bool, as_json: bool) -> None:
 
 
 def _show(store: Store, as_json: bool) -> None:
-    stale = stale_evidence(store, Repository(store.project, os.environ))
+    stale = stale_evidence(doubtful_memories(store), Repository(store.project, os.environ))
     if as_json:
         echo_json(
             [

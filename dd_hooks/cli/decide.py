@@ -8,7 +8,8 @@ from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.lifecycle import Lifecycle, Outcome, changing
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.lifecycle import Lifecycle, changing
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import short_id
 

@@ -8,7 +8,7 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.health.findings import Finding
-from dd_hooks.memory.lifecycle import Outcome
+from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import check_text, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id

@@ -14,10 +14,12 @@ from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import capture
-from dd_hooks.memory.drafting import canonical
+from dd_hooks.memory.drafting import USUAL_EVENTS, canonical, usual_events
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import changes_in, to_toml
-from dd_hooks.memory.lifecycle import Outcome, changing
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.sourcing import personal_source
 from dd_hooks.memory.store import short_id
 
@@ -40,11 +42,9 @@ paths = []  # and any of symbols, commands, keywords, not, not_paths
 # say = ""
 # examples = { violates = "", passes = "" }
 """
-# The events that each field implies when `--on` is not given; the first field present decides.
-_USUAL_EVENTS = {"commands": "run", "symbols": "edit write", "paths": "read edit write", "keywords": "prompt"}
 _ABOUT_EVENTS = (
     f"Events: {', '.join(KINDS)}. Default, by the first given: "
-    + "; ".join(f"--{field[:-1]}: {events}" for field, events in _USUAL_EVENTS.items())
+    + "; ".join(f"--{field[:-1]}: {events}" for field, events in USUAL_EVENTS.items())
     + "."
 )
 _OPTIONS = [
@@ -147,8 +147,7 @@ def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
         )
     if "on" in given:
         given["on"] = _events(given["on"])
-    usual = next((events for field, events in _USUAL_EVENTS.items() if field in given), "read")
-    return (triggers[0] if triggers else {"on": usual.split()}) | given
+    return (triggers[0] if triggers else {"on": usual_events(given)}) | given
 
 
 @click.command()
@@ -227,4 +226,5 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
         outcome = in_editor(to_toml(loaded.fields), lambda new: save(changes_in(new, loaded.fields)), retry)
     else:
         raise Invalid("there is no terminal for an editor; give the changes in flags or a file.")
-    echo_outcome("Edited", outcome, as_json, capture.warnings_about(store, outcome.memory, os.environ))
+    warnings = capture.warnings_about(store, outcome.memory, Repository(store.project, os.environ))
+    echo_outcome("Edited", outcome, as_json, warnings)

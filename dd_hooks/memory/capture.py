@@ -13,7 +13,8 @@ from dd_hooks.memory.duplicates import near_duplicates_of
 from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import trigger_findings
-from dd_hooks.memory.lifecycle import Outcome, changing
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import Loaded, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import revised_by
@@ -41,7 +42,7 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
     fields = new_fields(content, store.project_id, origin="model_initiated", replaces=replaces)
     draft = prepare(store.project, fields, source=source)
     load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
-    warnings = warnings_about(store, draft, env)
+    warnings = warnings_about(store, draft, Repository(store.project, env))
     with changing(store) as lifecycle:
         for duplicate in on_topic_of(draft.summary(), store.summaries()):
             if duplicate["status"] in (*LIVE, "candidate") and _says_the_same(store, duplicate, draft):
@@ -62,16 +63,21 @@ def add(
     source: Source = OWN,
 ) -> Captured:
     """Live at once, unless it is to be reviewed."""
-    topic = given.get("topic") or _derived_topic(store, given)
     as_candidate = as_candidate or given.get("status") == "candidate"
-    origin = "user_explicit" if by == "person" else "model_initiated"
-    fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
-    draft = prepare(store.project, fields, source=source)
-    warnings = warnings_about(store, draft, env)
+    draft = new_draft(store, given, by, source)
+    warnings = warnings_about(store, draft, Repository(store.project, env))
     with changing(store, by=by) as lifecycle:
         return Captured(
             lifecycle.create(draft, accepted_by="" if as_candidate else lifecycle.approver), warnings
         )
+
+
+def new_draft(store: Store, given: Fields, by: Actor, source: Source) -> Loaded:
+    """A candidate that is not stored yet."""
+    topic = given.get("topic") or _derived_topic(store, given)
+    origin = "user_explicit" if by == "person" else "model_initiated"
+    fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
+    return prepare(store.project, fields, source=source)
 
 
 def _derived_topic(store: Store, given: Fields) -> str:
@@ -82,9 +88,9 @@ def _derived_topic(store: Store, given: Fields) -> str:
     return f"{topic}-{digest(title)[:6]}" if is_taken else topic
 
 
-def warnings_about(store: Store, draft: Loaded, env: Mapping[str, str]) -> list[Finding]:
+def warnings_about(store: Store, draft: Loaded, repository: Repository) -> list[Finding]:
     summaries = store.summaries()
-    findings = trigger_findings([draft], Repository(store.project, env), just_typed=True)
+    findings = trigger_findings([draft], repository, just_typed=True)
     old = revised_by(store, draft, summaries) if draft.memory.status == "candidate" else None
     if old and old.fields.get("check") and not draft.fields.get("check"):
         problem, remedy = f'"{old.memory.title}" has one, and this revision drops it', "include it to keep it"

@@ -21,6 +21,13 @@ from dd_hooks.state.json_files import check_values, serialise_mergeable
 from dd_hooks.state.project import Project
 from dd_hooks.state.sources import OWN, Source
 
+# The events that each field of a trigger implies when none is given; the first field present decides.
+USUAL_EVENTS = {"commands": "run", "symbols": "edit write", "paths": "read edit write", "keywords": "prompt"}
+
+
+def usual_events(clause: Fields) -> list[str]:
+    return next((events for field, events in USUAL_EVENTS.items() if field in clause), "read").split()
+
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

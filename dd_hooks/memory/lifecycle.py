@@ -6,9 +6,9 @@ Each runs under one lock on the store. Files are written in an order that is saf
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from copy import copy
 from pathlib import Path
 
 from dd_hooks.engine.credentials import refuse_credentials
@@ -16,13 +16,14 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields, Memory
+from dd_hooks.memory.journal import Journal, Outcome
 from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.topics import by_store_and_topic, on_topic_of, standing
+from dd_hooks.memory.topics import by_store_and_topic, displaced_by, rivals_of, standing
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.lock import Lock
 from dd_hooks.state.shapes import Summary
-from dd_hooks.state.sources import Source
 
 _LONGEST_REASON, _MOST_DISPUTES = 500, 12
 
@@ -31,16 +32,12 @@ class Conflict(Invalid):
     """The file changed after it was shown."""
 
 
-@dataclass
-class Outcome:
-    """The memory that was asked about, and every write: the file before, if any, and after."""
+class Unseen(Invalid):
+    """A decision would change memories that were not shown as they are now."""
 
-    memory: Loaded
-    writes: list[tuple[Loaded | None, Loaded]] = field(default_factory=list)
-
-    @property
-    def others(self) -> list[Loaded]:
-        return [after for _, after in self.writes if after.memory.id != self.memory.memory.id]
+    def __init__(self, memories: list[Loaded]) -> None:
+        titles = " and ".join(f'"{each.memory.title}"' for each in memories)
+        super().__init__(f"It would also change {titles}, whose present text you were not shown. Look again.")
 
 
 class Lifecycle:
@@ -50,12 +47,29 @@ class Lifecycle:
         self._by = by
         # An agent's decision is put to the person first, unless `auto_accept` is on.
         self.approver = "dd" if by == "agent" and store.config.auto_accept else "person"
-        self._store, self._project_id, self._dry_run = store, store.project_id, dry_run
-        self._summaries = {summary["id"]: summary for summary in store.summaries()}
-        self._writes: list[tuple[Loaded | None, Loaded]] = []
+        self._store, self._project_id = store, store.project_id
+        self._journal = Journal(store, store.summaries(), dry_run=dry_run)
+
+    @property
+    def _summaries(self) -> list[Summary]:
+        return list(self._journal.summaries.values())
+
+    def rehearse(self, act: Act) -> Outcome:
+        """What it would write."""
+        double = copy(self)
+        double._journal = self._journal.rehearsal()
+        return act(double)
+
+    def decide(self, act: Act, seen: Mapping[str, str]) -> Outcome:
+        """All of it or nothing, and only if `seen` has the present version of each memory that it changes."""
+        changed = self.rehearse(act).originals
+        if unseen := [each for each in changed if seen.get(each.memory.id) != each.version]:
+            raise Unseen(unseen)
+        with self._journal.all_or_nothing():
+            return act(self)
 
     def get(self, reference: str, prefer: tuple[str, ...] = LIVE, version: str = "") -> Loaded:
-        loaded = self._store.get(reference, prefer, list(self._summaries.values()))
+        loaded = self._store.get(reference, prefer, self._summaries)
         if version and version != loaded.version:
             raise Conflict(
                 f'"{loaded.memory.title}" has changed on disk since it was shown. Look at it again.'
@@ -63,7 +77,7 @@ class Lifecycle:
         return loaded
 
     def has(self, draft: Loaded) -> bool:
-        return draft.memory.id in self._summaries or Path(self._store.root, draft.path).exists()
+        return draft.memory.id in self._journal.summaries or Path(self._store.root, draft.path).exists()
 
     def adopt(self, draft: Loaded) -> str:
         """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
@@ -80,7 +94,7 @@ class Lifecycle:
             return self._make_live(None, draft, accepted={"by": accepted_by, "at": now()})
         if memory.status == "candidate" and (rivals := self._rivals(draft)):
             draft = draft.with_fields({**draft.fields, "replaces": rivals[0]["id"]})
-        return self._done(self._write(None, draft))
+        return self._done(self._journal.write(None, draft))
 
     def accept(self, loaded: Loaded) -> Outcome:
         """Make a candidate live, settle a dispute, or choose between two live memories on one topic."""
@@ -98,7 +112,7 @@ class Lifecycle:
     def archive(self, loaded: Loaded, reason: str = "") -> Outcome:
         _expect(loaded, ("candidate", "superseded", *LIVE), "nothing to do")
         note = {"from": loaded.memory.status, "at": now(), **({"reason": _reason(reason)} if reason else {})}
-        return self._done(self._write(loaded, self._with_status(loaded, "archived", archived=note)))
+        return self._done(self._journal.write(loaded, self._with_status(loaded, "archived", archived=note)))
 
     def restore(self, loaded: Loaded) -> Outcome:
         """Back to the status that it had. Where that is not on record, a person must accept it again."""
@@ -111,13 +125,13 @@ class Lifecycle:
             status = note["from"]
         if status in LIVE:
             self._need_free_topic(loaded)
-        return self._done(self._write(loaded, self._with_status(loaded, status, archived=None)))
+        return self._done(self._journal.write(loaded, self._with_status(loaded, status, archived=None)))
 
     def dispute(self, loaded: Loaded, reason: str) -> Outcome:
         _expect(loaded, LIVE, "only a live memory can be disputed")
         disputes = [*disputes_of(loaded.memory), {"reason": _reason(reason), "by": self._by, "at": now()}]
         contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
-        return self._done(self._write(loaded, contested))
+        return self._done(self._journal.write(loaded, contested))
 
     def edit(self, loaded: Loaded, changes: Fields) -> Outcome:
         """Change what is asked, and nothing else. None removes a field."""
@@ -134,7 +148,7 @@ class Lifecycle:
         edited = prepare(self._store.project, fields, loaded)
         if edited.memory.topic != loaded.memory.topic and edited.memory.live:
             self._need_free_topic(edited)
-        return self._done(self._write(loaded, edited))
+        return self._done(self._journal.write(loaded, edited))
 
     def rehash(self, loaded: Loaded) -> Outcome:
         """Record that the memory holds for its evidence as that is now."""
@@ -142,11 +156,10 @@ class Lifecycle:
         if evidence == loaded.fields.get("evidence"):
             return self._done(loaded)
         fields = {**loaded.fields, "evidence": evidence, **self._time_of_edit(loaded)}
-        return self._done(self._write(loaded, loaded.with_fields(fields)))
+        return self._done(self._journal.write(loaded, loaded.with_fields(fields)))
 
     def merge(self, kept: Loaded, others: list[Loaded], body: str | None = None) -> Outcome:
         """Give `kept` the others' triggers, evidence and check, and archive them."""
-        changes = canonical(kept.fields, kept.memory)
         for other in others:
             if other.memory.id == kept.memory.id:
                 raise Invalid("a memory cannot be merged into itself")
@@ -158,23 +171,7 @@ class Lifecycle:
                 LIVE if other.memory.live else ("candidate", *LIVE),
                 "merge it into the live one instead",
             )
-            theirs = canonical(other.fields, other.memory)
-            for key in ("triggers", "evidence", "revisit_when"):
-                ours = changes.get(key, [])
-                changes[key] = ours + [item for item in theirs.get(key, []) if item not in ours]
-            if "check" in theirs and changes.setdefault("check", theirs["check"]) != theirs["check"]:
-                raise Invalid(
-                    Problem(
-                        "a memory holds one, and these differ",
-                        "remove one first, or keep both memories",
-                        "check",
-                    )
-                )
-        changes["body"] = body or changes["body"]
-        before = canonical(kept.fields, kept.memory)
-        outcome = self.edit(
-            kept, {key: value for key, value in changes.items() if value and value != before.get(key)}
-        )
+        outcome = self.edit(kept, merged_changes(kept, others, body))
         for other in others:
             outcome.writes += self.archive(other, f"merged into {kept.memory.id}").writes
         return outcome
@@ -187,43 +184,33 @@ class Lifecycle:
         for before, _ in outcome.writes:
             if before and before.memory.live and {r["id"] for r in self._rivals(before)} - touched:
                 self._need_free_topic(before)
-        for before, after in reversed(outcome.writes):
-            self._write(after, before or self._with_status(after, "archived"))
+        with self._journal.all_or_nothing():
+            self._journal.take_back(outcome.writes)
 
     def finish_interrupted(self) -> None:
-        live = [
-            each
-            for each in self._summaries.values()
-            if each["status"] in LIVE and each["source"] != "included"
-        ]
+        live = [each for each in self._summaries if each["status"] in LIVE and each["source"] != "included"]
         for rivals in by_store_and_topic(live):
             self._supersede(
                 [summary for summary in rivals if len(rivals) > 1 and summary not in standing(rivals)]
             )
-        self._writes = []
+        self._journal.unreported()
 
     def _make_live(self, before: Loaded | None, loaded: Loaded, **review: object) -> Outcome:
-        rivals = self._rivals(loaded)
-        replaced = self._summaries.get(loaded.memory.replaces or "")
-        if replaced and Source.of(replaced).folder != loaded.source.folder:
-            replaced = None
-        if not loaded.memory.live and replaced and replaced["status"] in LIVE and replaced not in rivals:
-            rivals.append(replaced)  # a revision that moves its memory to another topic
+        rivals = displaced_by(loaded.summary(), self._summaries)
         live = self._with_status(loaded, "active", **review)
         if rivals:
             live = live.with_fields({**live.fields, "replaces": rivals[0]["id"]})
         self._supersede(rivals[1:])
-        self._write(before, live)
+        self._journal.write(before, live)
         self._supersede(rivals[:1])
         return self._done(live)
 
     def _supersede(self, summaries: list[Summary]) -> None:
         for old in map(self._store.load, summaries):
-            self._write(old, self._with_status(old, "superseded"))
+            self._journal.write(old, self._with_status(old, "superseded"))
 
     def _rivals(self, loaded: Loaded) -> list[Summary]:
-        on_topic = on_topic_of(loaded.summary(), list(self._summaries.values()))
-        return [each for each in on_topic if each["status"] in LIVE and each["id"] != loaded.memory.id]
+        return rivals_of(loaded.summary(), self._summaries)
 
     def _time_of_edit(self, loaded: Loaded) -> Fields:
         """Left to git where there is one: a line that every edit changed would always conflict."""
@@ -251,16 +238,11 @@ class Lifecycle:
         }
         return loaded.with_fields({**fields, "status": status, "review": notes, "updated": now()})
 
-    def _write(self, before: Loaded | None, after: Loaded) -> Loaded:
-        if not self._dry_run:
-            self._store.write(after)
-        self._summaries[after.memory.id] = after.summary()
-        self._writes.append((before, after))
-        return after
-
     def _done(self, loaded: Loaded) -> Outcome:
-        writes, self._writes = self._writes, []
-        return Outcome(loaded, writes)
+        return Outcome(loaded, self._journal.unreported())
+
+
+Act = Callable[[Lifecycle], Outcome]
 
 
 @contextmanager

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
-from dd_hooks.memory.format.schema import LIVE, Check, Clause
+from dd_hooks.memory.format.schema import LIVE, Check, Clause, Condition
 from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store
 from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.files import evidence_changed
-from dd_hooks.state.shapes import Summary
+from dd_hooks.state.shapes import Author, Summary
 from dd_hooks.state.sources import Source
+
+AUTHORS: dict[Author, str] = {
+    "agent": "from an agent",
+    "person": "from a person",
+    "migration": "migrated",
+    "import": "imported",
+    "unknown": "",
+}
 
 
 def block(store: Store, loaded: Loaded) -> str:
@@ -55,6 +63,25 @@ def origin(loaded: Loaded, summaries: list[Summary]) -> str:
     return next((source_text(each) for each in summaries if each["file"] == loaded.path), loaded.source.label)
 
 
+def condition_text(condition: Condition) -> str:
+    subject = f"{condition.kind} {condition.date or condition.path or condition.key}".strip()
+    return f"{subject}: {condition.description}".removesuffix(": ")
+
+
+def provenance(loaded: Loaded) -> list[tuple[str, str]]:
+    """Who wrote it and who decided on it, as far as its file says."""
+    memory, review = loaded.memory, loaded.memory.review.model_extra or {}
+    rows = [("origin", AUTHORS[loaded.author]), ("created", memory.created[:10])]
+    rows.append(("updated", memory.updated[:10]))
+    if isinstance(accepted := review.get("accepted"), dict):
+        by = "dd-hooks, as auto_accept was on" if accepted.get("by") == "dd" else "a person"
+        rows.append(("accepted", f"{str(accepted.get('at', ''))[:10]} by {by}"))
+    if isinstance(archived := review.get("archived"), dict):
+        when = f"{str(archived.get('at', ''))[:10]}: {archived.get('reason', '')}".removesuffix(": ")
+        rows.append(("rejected" if archived.get("from") == "candidate" else "archived", when))
+    return [(name, value) for name, value in rows if value]
+
+
 def details(store: Store, loaded: Loaded) -> str:
     memory = loaded.memory
     rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
@@ -63,11 +90,11 @@ def details(store: Store, loaded: Loaded) -> str:
     rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in disputes_of(memory)]
     rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
     rows.append(("check", check_text(memory.check)))
-    rows += [("evidence", f"{each.path or each.type}: {each.summary}") for each in memory.evidence]
     rows += [
-        ("revisit", f"{each.kind} {each.date or each.path}: {each.description}")
-        for each in memory.revisit_when
+        ("evidence", f"{each.path or each.ref or each.type}: {each.summary}") for each in memory.evidence
     ]
+    rows += [("revisit", condition_text(each)) for each in memory.revisit_when]
+    rows += provenance(loaded)
     rows += [("check left out", str(problem)) for problem in loaded.check_problems]
     lines = [f"{name:15}{one_line(value)}" for name, value in rows if value]
     check = ["check", indented(to_toml(loaded.fields, ("check",)))] if loaded.fields.get("check") else []

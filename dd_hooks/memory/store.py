@@ -167,6 +167,12 @@ class Store:
         if source.is_personal:
             (personal_memories(self.project.home.env) / Path(source.folder).name).make()
         path = Path(writable_path(source.boundary(self.root), loaded.path))
-        write_atomically(
-            str(path), serialise_mergeable(loaded.fields, path.read_bytes() if path.exists() else None)
-        )
+        content = serialise_mergeable(loaded.fields, path.read_bytes() if path.exists() else None)
+        try:
+            write_atomically(str(path), content)
+        except OSError as error:  # which names a temporary file, or none
+            raise OSError(error.errno, error.strerror, loaded.path) from None
+
+    def remove(self, loaded: Loaded) -> None:
+        """Only for taking back the write that made the file."""
+        Path(writable_path(loaded.source.boundary(self.root), loaded.path)).unlink()

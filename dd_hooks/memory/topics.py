@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.state.shapes import SourceKind, Summary
 from dd_hooks.state.sources import Source
 
@@ -43,3 +44,19 @@ def on_topic_of(summary: Summary, others: list[Summary]) -> list[Summary]:
     """In its own store."""
     folder = Source.of(summary).folder
     return [each for each in others if each["topic"] == summary["topic"] and Source.of(each).folder == folder]
+
+
+def rivals_of(summary: Summary, others: list[Summary]) -> list[Summary]:
+    """The other live memories on its topic."""
+    on_topic = on_topic_of(summary, others)
+    return [each for each in on_topic if each["status"] in LIVE and each["id"] != summary["id"]]
+
+
+def displaced_by(summary: Summary, others: list[Summary]) -> list[Summary]:
+    """What accepting it supersedes: its rivals, and a memory that it revises and moves to another topic."""
+    rivals = rivals_of(summary, others)
+    if summary["status"] in LIVE or not summary["replaces"]:
+        return rivals
+    revised = [each for each in others if each["id"] == summary["replaces"] and each["status"] in LIVE]
+    folder = Source.of(summary).folder
+    return rivals + [each for each in revised if Source.of(each).folder == folder and each not in rivals]

@@ -37,6 +37,19 @@ def change_of(key: str) -> str:
     return "" if change == "explore" and artifact not in NEEDS else change
 
 
+def _prose(text: str) -> str:
+    """Without its fenced code."""
+    if "```" not in text and "~~~" not in text:
+        return text
+    from markdown_it import MarkdownIt
+
+    lines = re.split(r"\r\n?|\n", text)
+    for token in reversed(MarkdownIt("commonmark").disable("inline").parse(text)):
+        if token.type == "fence" and token.map:
+            del lines[slice(*token.map)]
+    return "\n".join(lines)
+
+
 @dataclass
 class Change:
     name: str
@@ -46,7 +59,7 @@ class Change:
     @property
     def tasks(self) -> tuple[int, int]:
         """Done, and in all."""
-        marks = _TASK.findall(self.artifacts["tasks"].content) if "tasks" in self.artifacts else []
+        marks = _TASK.findall(_prose(self.artifacts["tasks"].content)) if "tasks" in self.artifacts else []
         return sum(mark != " " for mark in marks), len(marks)
 
     @property

@@ -5,16 +5,15 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from dd_hooks.memory.store import Store
-from dd_hooks.web import decisions, editing, memories, playground, reports, sdd
-from dd_hooks.web.page import Site
+from dd_hooks.web.pages import activity, decisions, editing, health, memories, playground, sdd, suggestions
+from dd_hooks.web.site import Site
+
+# `editing` is first, since /memories/new is no memory's id.
+_PARTS = (editing, memories, decisions, suggestions, playground, health, activity, sdd)
 
 
 def create_app(store: Store) -> Starlette:
-    pages = [
-        route
-        for module in (memories, decisions, editing, playground, reports, sdd)
-        for route in module.ROUTES
-    ]
+    pages = [route for part in _PARTS for route in part.ROUTES]
     app = Starlette(routes=[*pages, Mount("/static", StaticFiles(packages=[("dd_hooks.web", "static")]))])
     app.state.site = Site(store)
     return app

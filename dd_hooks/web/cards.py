@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from dd_hooks.memory.capture import duplicate_findings
+from dd_hooks.engine.globs import excludes
+from dd_hooks.memory.capture import duplicate_findings, warnings_about
 from dd_hooks.memory.format.schema import Evidence, Fields
 from dd_hooks.memory.format.toml_form import difference, to_toml
 from dd_hooks.memory.health.examine import memory_findings
@@ -13,9 +14,16 @@ from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.showing import block, check_text, clause_text, origin, revised_by
+from dd_hooks.memory.showing import block, check_text, clause_text, origin
+from dd_hooks.memory.topics import displaced_by
 from dd_hooks.state.files import evidence_changed
-from dd_hooks.web.page import Page
+from dd_hooks.web.page import WAITING, Page
+
+
+@dataclass
+class Replaced:
+    loaded: Loaded
+    difference: list[str]
 
 
 @dataclass
@@ -26,49 +34,72 @@ class Card:
     evidence: list[tuple[Evidence, str]]
     check: str
     meaning: str  # of the check
+    checked_files: list[str] | None  # None for a check on commands
     disputes: list[Fields]
     findings: list[Finding]
-    revises: Loaded | None
-    difference: list[str]
+    supersedes: list[Replaced]  # if it is accepted
     origin: str  # empty for the project's own
+
+    @property
+    def shown(self) -> list[Loaded]:
+        return [self.loaded, *(each.loaded for each in self.supersedes)]
 
 
 def cards(page: Page, memories: list[Loaded]) -> list[Card]:
-    store, repository = page.store, page.site.repository()
-    reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
-    findings = trigger_findings(
-        [each for each in memories if each.source.is_about_this_project], repository
-    ) + duplicate_findings(memories, page.summaries)
+    repository = page.site.repository()
+    ours = [each for each in memories if each.source.is_about_this_project]
+    is_new = any(each.memory.status == "candidate" for each in ours)
+    findings = trigger_findings(ours, repository, just_typed=is_new)
+    findings += duplicate_findings(memories, page.summaries)
     findings += [finding for loaded in memories for finding in memory_findings(loaded, repository)]
+    findings = [finding for finding in findings if finding.code != "not_derivable_missing"]
+    reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
+    return [
+        _card(page, loaded, reach, [finding for finding in findings if finding.memory == loaded.memory.id])
+        for loaded in memories
+    ]
 
-    def card(loaded: Loaded) -> Card:
-        memory, old = loaded.memory, revised_by(store, loaded, page.summaries)
-        clauses = zip(memory.triggers, loaded.rule["clauses"], strict=True)
-        return Card(
-            loaded,
-            block(store, loaded),
-            [
-                (clause_text(source), files_reached(clause, reach) if source.paths else None)
-                for source, clause in clauses
-            ],
-            [
-                (each, _state(os.path.join(store.root, loaded.source.package).rstrip(os.sep), each))
-                for each in memory.evidence
-            ],
-            to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
-            check_text(memory.check),
-            disputes_of(memory),
-            [
-                finding
-                for finding in findings
-                if finding.memory == memory.id and finding.code != "not_derivable_missing"
-            ],
-            old,
-            difference(old.fields, loaded.fields) if old else [],
-            origin(loaded, page.summaries),
-        )
 
-    return list(map(card, memories))
+def card_of_draft(page: Page, draft: Loaded) -> Card:
+    """With the warnings that `add` and `edit` give."""
+    repository = page.site.repository()
+    findings = warnings_about(page.store, draft, repository)
+    return _card(page, draft, repository.reach(all_globs(draft)), findings)
+
+
+def replaced(old: Loaded, new: Loaded) -> Replaced:
+    return Replaced(old, difference(old.fields, new.fields))
+
+
+def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: list[Finding]) -> Card:
+    store, memory = page.store, loaded.memory
+    clauses = zip(memory.triggers, loaded.rule["clauses"], strict=True)
+    package = os.path.join(store.root, loaded.source.package).rstrip(os.sep)
+    displaced = displaced_by(loaded.summary(), page.summaries) if memory.status in WAITING else []
+    return Card(
+        loaded=loaded,
+        block=block(store, loaded),
+        triggers=[
+            (clause_text(source), files_reached(clause, reach) if source.paths else None)
+            for source, clause in clauses
+        ],
+        evidence=[(each, _state(package, each)) for each in memory.evidence],
+        check=to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
+        meaning=check_text(memory.check),
+        checked_files=_checked_files(loaded, reach),
+        disputes=disputes_of(memory),
+        findings=findings,
+        supersedes=[replaced(store.load(each), loaded) for each in displaced],
+        origin=origin(loaded, page.summaries),
+    )
+
+
+def _checked_files(loaded: Loaded, reach: dict[str, list[str]]) -> list[str] | None:
+    check = loaded.rule["check"]
+    if not check or not (check["watched"] or check["touched"]):
+        return None
+    paths = {path for glob in check["paths"] for path in reach.get(glob["text"], ())}
+    return sorted(path for path in paths if not excludes(check["not_paths"], path))
 
 
 def _state(root: str, evidence: Evidence) -> str:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import secrets
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TypeVar
 
 import jinja2
@@ -16,17 +14,20 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import LABELS, counted
-from dd_hooks.memory.lifecycle import Outcome
+from dd_hooks.memory import showing
+from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.web.diffs import marked
+from dd_hooks.web.notes import Note, Undo
+from dd_hooks.web.seals import seal
+from dd_hooks.web.site import Site
 
 Item = TypeVar("Item")
 WAITING = ("candidate", "contested")
-_MOST_NOTES = 200
-_SECONDS_BETWEEN_LISTINGS = 15
 _LARGEST_FIELD = 6 << 20
 
 templates = jinja2.Environment(
@@ -35,29 +36,10 @@ templates = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
 )
-templates.globals.update(counted=counted, short_id=short_id, labels=LABELS)
-
-
-@dataclass
-class Note:
-    """What a POST did, shown by the page that it leads to."""
-
-    done: str = ""
-    problems: list[Problem] = field(default_factory=list)
-    outcomes: list[Outcome] = field(default_factory=list)  # for undoing it
-
-
-class Site:
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.notes: dict[str, Note] = {}
-        self._repository, self._listed_at = Repository(store.project, os.environ), time.monotonic()
-
-    def repository(self) -> Repository:
-        """Listing a large repository is slow, so one listing serves a run of decisions."""
-        if time.monotonic() - self._listed_at > _SECONDS_BETWEEN_LISTINGS:
-            self._repository, self._listed_at = Repository(self.store.project, os.environ), time.monotonic()
-        return self._repository
+templates.globals.update(
+    counted=counted, short_id=short_id, labels=LABELS, marked=marked, seal=seal, showing=showing
+)
+templates.filters["moment"] = lambda seconds: f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 
 class Page:
@@ -68,6 +50,12 @@ class Page:
         self.site: Site = request.app.state.site
         self.store: Store = self.site.store
         self.summaries, self._problems = self.store.overview()
+        self.note = self.site.notes.get(self.text("note"), Note())  # that the page shows, or that it showed
+
+    @property
+    def submission(self) -> str:
+        """The same when a form is sent twice. Each showing of a form has a `once` of its own."""
+        return digest(self.request.url.path, repr(self.values.multi_items()))
 
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n")
@@ -75,9 +63,13 @@ class Page:
     def memory(self) -> Loaded:
         return self.store.get(self.request.path_params["id"], among=self.summaries)
 
-    def paged(self, items: list[Item], size: int) -> tuple[list[Item], dict[str, object]]:
+    def paged(
+        self, items: list[Item], size: int, including: Item | None = None
+    ) -> tuple[list[Item], dict[str, object]]:
         last = max(1, -(-len(items) // size))
         number = min(max(1, int(self.text("page")[:6]) if self.text("page").isdecimal() else 1), last)
+        if including is not None:
+            number = items.index(including) // size + 1
         links = {n: self.here(page=n) if 1 <= n <= last else "" for n in (number - 1, number + 1)}
         pager = {"number": number, "last": last, "previous": links[number - 1], "next": links[number + 1]}
         return items[(number - 1) * size : number * size], pager
@@ -87,25 +79,34 @@ class Page:
         return str(url.replace(scheme="", netloc=""))
 
     def render(self, template: str, status: int = 200, /, **context: object) -> Response:
-        token = self.request.query_params.get("note", "")
+        is_shown = self.request.method != "POST"
         shared = {
             "project": self.store.project_id,
             "path": self.request.url.path,
             "here": self.here(),
+            "here_with": self.here,
             "waiting": sum(summary["status"] in WAITING for summary in self.summaries),
             "broken": len(self._problems),
-            "note": self.site.notes.get(token),
-            "token": token,
+            "note": self.note if is_shown else Note(),
+            "token": self.text("note"),
+            "once": secrets.token_hex(8),
+            "problems_in_card": False,
         }
         html = templates.get_template(template).render(shared | context)
         return HTMLResponse(html.encode(errors="replace"), status)
 
+    def undoable(self, done: str, outcomes: list[Outcome], consequence: str = "") -> Undo:
+        outcomes = [outcome for outcome in outcomes if outcome.writes]
+        return Undo(done, outcomes, self.submission, len(outcomes), consequence=consequence)
+
     def back(self, note: Note, default: str = "/") -> Response:
-        notes, token = self.site.notes, secrets.token_hex(8)
-        notes[token] = note
-        if len(notes) > _MOST_NOTES:
-            del notes[next(iter(notes))]
-        return RedirectResponse(URL(self.way_back(default)).include_query_params(note=token), 303)
+        url = URL(self.way_back(default)).include_query_params(note=self.submission)
+        if note.problems:  # the place that the address names is for carrying on
+            url = url.replace(fragment="")
+            note.undo = note.undo or self.note.undo
+        note.address = str(url)
+        self.site.keep(self.submission, note)
+        return RedirectResponse(note.address, 303)
 
     def way_back(self, default: str) -> str:
         """The page that the person came from, provided that it is one of ours."""
@@ -114,8 +115,11 @@ class Page:
         return target if is_ours else default
 
 
-def route(path: str, method: str = "GET") -> Callable[[Callable[[Page], Response]], Route]:
-    def wrap(view: Callable[[Page], Response]) -> Route:
+View = Callable[[Page], Response]
+
+
+def route(path: str, method: str = "GET") -> Callable[[View], Route]:
+    def wrap(view: View) -> Route:
         def respond(request: Request, values: ImmutableMultiDict[str, str]) -> Response:
             page = Page(request, values)
             try:
@@ -133,6 +137,20 @@ def route(path: str, method: str = "GET") -> Callable[[Callable[[Page], Response
                 respond, request, ImmutableMultiDict([(k, str(v)) for k, v in given.multi_items()])
             )
 
-        return Route(path, endpoint, methods=[method], name=view.__name__)
+        return Route(path, endpoint, methods=[method])
+
+    return wrap
+
+
+def action(path: str) -> Callable[[View], Route]:
+    """A POST that changes something. Sent again, it does nothing and leads to the first one's result."""
+
+    def wrap(view: View) -> Route:
+        def only_once(page: Page) -> Response:
+            with page.site.deciding:
+                first = page.site.notes.get(page.submission)
+                return RedirectResponse(first.address, 303) if first else view(page)
+
+        return route(path, "POST")(only_once)
 
     return wrap

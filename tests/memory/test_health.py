@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import pytest
+
 from tests.support.sandbox import REPOSITORY, no_print, on
 
 
@@ -99,3 +101,57 @@ def test_the_log_is_bounded_keeps_its_counts_and_holds_no_text(box):
     stored = b"".join(path.read_bytes() for path in box.state.rglob("*") if path.is_file())
     assert b"aardvark" not in stored
     assert b"hunter2" not in stored
+
+
+def advice_after(box, moves, *globs, **fields):
+    files = ("src/payments/charge.js", "src/payments/gateway.js", "src/db/store.js")
+    box.commit({path: f"{path}\n" * 9 for path in files})
+    box.sh(f"mkdir lib; {moves}; git commit -qm Move")
+    box.remember("m", on("read", *globs, **fields))
+    found = box.json("health")["findings"]
+    return [each["remedy"].removeprefix("git shows a rename: use ") for each in found]
+
+
+@pytest.mark.parametrize(
+    ("moves", "advice"),
+    [
+        (
+            "git mv src/payments src/billing",
+            {
+                "**/payments/*.js": "**/billing/*.js",
+                "src/payments/{charge,gateway}.js": "src/billing/{charge,gateway}.js",
+                "src/payments/*.{js,ts}": "src/billing/*.{js,ts}",
+                "src/{payments,db}/**": "src/{billing,db}/**",
+                "src/payments/": "src/billing/",
+                "src/db/*.{js,ts}": None,
+            },
+        ),
+        (
+            "git mv src/payments lib/billing; git mv src/db/store.js src/db/shelf.js",
+            {
+                "src/{payments,db}/**": "lib/billing/**/* and src/db/**/*",
+                "src/db/store.js": "src/db/shelf.js",
+            },
+        ),
+        (
+            "git mv src/payments src/billing; git mv src/db src/data",
+            {"src/{payments,db}/*": "src/{billing,data}/*"},
+        ),
+        (
+            "git mv src/payments/charge.js lib; git mv src/payments/gateway.js src/db",
+            {"src/payments/*.js": "src/db/*.js and lib/*.js"},
+        ),
+    ],
+)
+def test_advice_on_a_rename_keeps_every_file(box, moves, advice):
+    found = advice_after(box, moves, *advice)
+    assert [sorted(each.split(" and ")) for each in found] == [
+        sorted(each.split(" and ")) for each in advice.values() if each
+    ]
+
+
+def test_an_exclusion_follows_a_rename_too(box):
+    excluded = ["src/payments/**", "never/there/**"]
+    assert advice_after(box, "git mv src/payments src/billing", "src/**", not_paths=excluded) == [
+        "src/billing/**"
+    ]

@@ -9,7 +9,8 @@ from tests.support.sandbox import DD_HOOKS
 
 
 class Server:
-    def __init__(self, address):
+    def __init__(self, address, pid):
+        self.pid = pid
         self.address, self.host = address, urlsplit(address).netloc
         self.cookie = ""
         self.cookie = self.request(address.partition(self.host)[2]).getheader("set-cookie").partition(";")[0]
@@ -32,6 +33,6 @@ def serving(box):
     argv = [DD_HOOKS, "ui", "--port", "0", "--no-browser"]
     with subprocess.Popen(argv, cwd=box.root, env=box.env, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield Server(process.stdout.readline().strip())
+            yield Server(process.stdout.readline().strip(), process.pid)
         finally:
             process.kill()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dd_hooks.engine.errors import Problem
 from dd_hooks.memory.format.messages import field_name
-from dd_hooks.memory.format.schema import Examples, Memory, Model
+from dd_hooks.memory.format.schema import Examples, Model
 
 Location = tuple[int | str, ...]
 _LONGEST_SUMMARY = 500
@@ -21,17 +21,17 @@ def _models(model: Model, location: Location = ()) -> Iterator[tuple[Location, M
                     yield from _models(item, (*location, name, number))
 
 
-def unknown_keys(memory: Memory) -> list[Problem]:
+def unknown_keys(whole: Model) -> list[Problem]:
     return [
         Problem("is not a field of schema 8", "check its spelling", field_name((*location, key)))
-        for location, model in _models(memory)
+        for location, model in _models(whole)
         for key in model.model_extra or ()
     ]
 
 
-def over_limits(memory: Memory) -> list[Problem]:
+def over_limits(whole: Model) -> list[Problem]:
     found = []
-    for location, model in _models(memory):
+    for location, model in _models(whole):
         for name, value in model.__dict__.items():
             field = field_name((*location, name.rstrip("_")))
             if name == "summary" and len(value) > _LONGEST_SUMMARY:

@@ -13,6 +13,8 @@ from dd_hooks.memory.store import Store
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.sources import Source
 
+Doubtful = dict[tuple[str, str], list[Loaded]]  # by the path and the recorded hash of the evidence
+
 
 @dataclass
 class StaleEvidence:
@@ -21,9 +23,9 @@ class StaleEvidence:
     difference: list[str] | None  # None if git does not have that version
 
 
-def doubtful_memories(store: Store) -> dict[tuple[str, str], list[Loaded]]:
-    """By the path and recorded hash of the evidence. A file that is gone cannot be confirmed."""
-    found: dict[tuple[str, str], list[Loaded]] = {}
+def doubtful_memories(store: Store) -> Doubtful:
+    """A file that is gone cannot be confirmed."""
+    found: Doubtful = {}
     for summary in store.summaries():
         if summary["status"] in LIVE and Source.of(summary).is_about_this_project:
             loaded = store.load(summary)
@@ -35,9 +37,9 @@ def doubtful_memories(store: Store) -> dict[tuple[str, str], list[Loaded]]:
     return found
 
 
-def stale_evidence(store: Store, repository: Repository) -> list[StaleEvidence]:
+def stale_evidence(doubtful: Doubtful, repository: Repository) -> list[StaleEvidence]:
     stale = []
-    for (path, sha256), memories in sorted(doubtful_memories(store).items()):
+    for (path, sha256), memories in sorted(doubtful.items()):
         then, now = repository.text_when(path, sha256), repository.text(path)
         difference = None
         if then is not None and now is not None:

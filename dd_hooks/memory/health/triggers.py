@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dd_hooks.checks.languages import language_of
 from dd_hooks.engine.compiled import Clause, Glob
-from dd_hooks.engine.globs import EVERY_FILE, excludes, matches_any
+from dd_hooks.engine.globs import EVERY_FILE, excludes
 from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.memory.compile.globs import compile_globs
 from dd_hooks.memory.format import schema
-from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.health.findings import Finding, Level
+from dd_hooks.memory.health.respelling import after_renames, without_typo
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.repository import Repository
 
@@ -27,9 +27,8 @@ _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file ch
 
 def all_globs(loaded: Loaded) -> list[Glob]:
     check = loaded.rule["check"]
-    return [glob for clause in loaded.rule["clauses"] for glob in clause["paths"]] + (
-        check["paths"] + check["unless_changed"] if check else []
-    )
+    globs = [glob for clause in loaded.rule["clauses"] for glob in (*clause["paths"], *clause["not_paths"])]
+    return globs + (check["paths"] + check["not_paths"] + check["unless_changed"] if check else [])
 
 
 def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob] | None = None) -> list[str]:
@@ -45,9 +44,13 @@ def trigger_findings(
     return [finding for loaded in memories for finding in review.findings(loaded)]
 
 
-def _within(package: str, remedy: str) -> str:
-    """Advice in the terms of the memory's own store."""
-    return remedy.replace(package, "").replace("project's root", "package's root") if package else remedy
+def _dead(
+    loaded: Loaded, field: str, glob: str, problem: str, remedy: str, level: Level = "warning"
+) -> Finding:
+    """With the advice in the terms of the memory's own store."""
+    if package := loaded.source.package:
+        remedy = remedy.replace(package, "").replace("project's root", "package's root")
+    return Finding.about(loaded, "dead_glob", field, glob, problem, remedy, level)
 
 
 class _Review:
@@ -69,6 +72,7 @@ class _Review:
             for glob in source.paths:
                 yield from self._dead_glob(loaded, f"{field}.paths", glob, source.on)
                 yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
+            yield from self._moved_exclusions(loaded, f"{field}.not_paths", source.not_paths)
             for symbol in self._absent.intersection(clause["symbols"]):
                 remedy = "use the name that the code has now, or remove it"
                 yield Finding.about(
@@ -91,6 +95,7 @@ class _Review:
             for name in ("if_changed", "unless_changed", "if_touched"):
                 for glob in getattr(check, name):
                     yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
+            yield from self._moved_exclusions(loaded, "check.not_paths", check.not_paths)
             if check.skip or check.if_syntax:
                 yield from self._without_grammar(loaded, check)
 
@@ -115,48 +120,56 @@ class _Review:
             remedy = "narrow check.paths, or add check.not_paths"
             yield Finding.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
 
-    def _dead_glob(self, loaded: Loaded, field: str, source: str, events: Sequence[str]) -> Iterator[Finding]:
-        typed, package = source, loaded.source.package
-        source = package + typed
-        globs, root = compile_globs([source]), self._repository.root
-        if any(self._reach.get(g["text"]) or os.path.isfile(os.path.join(root, g["text"])) for g in globs):
+    def _moved_exclusions(self, loaded: Loaded, field: str, globs: list[str]) -> Iterator[Finding]:
+        """An exclusion that matches nothing is harmless, unless its files are still there by another name."""
+        for typed in globs:
+            if moved := after_renames(loaded.source.package + typed, self._reach, self._repository):
+                problem = f"{typed} no longer leaves out what it did"
+                yield _dead(loaded, field, typed, problem, f"git shows a rename: use {moved}")
+
+    def _dead_glob(self, loaded: Loaded, field: str, typed: str, events: Sequence[str]) -> Iterator[Finding]:
+        source, root = loaded.source.package + typed, self._repository.root
+        globs = compile_globs([source])
+        dead = [
+            glob
+            for glob in globs
+            if not (self._reach.get(glob["text"]) or os.path.isfile(os.path.join(root, glob["text"])))
+        ]
+        if not dead or source.removeprefix("./").startswith(".dd/"):
             return
-        if source.removeprefix("./").startswith(".dd/") or self._repository.would_ignore(globs):
+        moved, problem = after_renames(source, self._reach, self._repository), f"{typed} matches no file"
+        if len(dead) < len(globs):
+            problem = f"a part of {problem}"
+        if (len(dead) < len(globs) and not moved) or self._repository.would_ignore(dead):
             return
-        if moved := self._moved(source, globs):
-            remedy = f"git shows a rename: use {moved}"
-        elif any(os.path.isdir(os.path.join(root, glob["text"])) for glob in globs):
-            remedy = f"for the files in that folder, write {source}/**"
-        elif slip := _slip(source, root):
-            remedy = slip
-        elif "write" in events and (len(events) == 1 or not self._just_typed):
-            return
-        elif deeper := self._at_any_depth(source):
-            remedy = f"to match at any depth, write {deeper}"
-        elif "write" in events:
-            remedy = "globs start at the project's root; if its files are yet to be written, all is well"
-        else:
-            remedy = "correct it or remove it; globs start at the project's root"
-        yield Finding.about(
-            loaded, "dead_glob", field, typed, f"{typed} matches no file", _within(package, remedy)
-        )
+        if remedy := f"git shows a rename: use {moved}" if moved else self._remedy(source, events):
+            yield _dead(loaded, field, typed, problem, remedy)
+        elif len(events) > 1 and (meant := without_typo(source, root)):
+            remedy = f"unless its files are yet to be written, use {meant}"
+            yield _dead(loaded, field, typed, problem, remedy, "note")
+
+    def _remedy(self, source: str, events: Sequence[str]) -> str:
+        """Empty for a glob that may be waiting for its files."""
+        root = self._repository.root
+        if any(os.path.isdir(os.path.join(root, glob["text"])) for glob in compile_globs([source])):
+            return f"for the files in that folder, write {source}/**"
+        if slip := _slip(source, root):
+            return slip
+        if "write" in events and (len(events) == 1 or not self._just_typed):
+            return ""
+        if deeper := self._at_any_depth(source):
+            return f"to match at any depth, write {deeper}"
+        if meant := without_typo(source, root):
+            return f"perhaps you meant {meant}"
+        if "write" in events:
+            return "globs start at the project's root; if its files are yet to be written, all is well"
+        return "correct it or remove it; globs start at the project's root"
 
     def _at_any_depth(self, source: str) -> str:
         deeper = (
             re.sub(r"\*\*(?=[^/*])", "**/*", source) if "/" in source else f"**/{source.replace('**', '*')}"
         )
         return deeper if deeper != source and self._repository.reach(compile_globs([deeper])) else ""
-
-    def _moved(self, source: str, globs: list[Glob]) -> str:
-        """The glob that the files it once matched would match now."""
-        guesses: Counter[str] = Counter()
-        for old, new in self._repository.renames.items():
-            if matches_any(globs, old):
-                folder = posixpath.commonpath([glob["folder"] for glob in globs]) + "/"
-                below = old[len(folder) :]
-                same_below = folder in source and globs[0]["shape"] != "literal" and new.endswith("/" + below)
-                guesses[source.replace(folder, new.removesuffix(below), 1) if same_below else new] += 1
-        return guesses.most_common(1)[0][0] if guesses else ""
 
     def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
         if clause["symbols"] or clause["keywords"] or clause["commands"]:

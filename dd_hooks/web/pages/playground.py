@@ -12,10 +12,11 @@ from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.compiled import Check
-from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.insight.explain import Situation, explain
 from dd_hooks.memory.compile.check import compile_check
 from dd_hooks.memory.format import schema
+from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.messages import describe
 from dd_hooks.memory.format.toml_form import from_toml, to_toml
 from dd_hooks.memory.repository import Repository
@@ -32,48 +33,62 @@ examples = { violates = "console.log(x)", passes = "log.info(x)" }
 """
 
 
-def _render(page: Page, **results: object) -> Response:
-    form = {name: page.text(name) for name in ("kind", "subject", "text", "memory", "check", "sample")}
+def _render(page: Page, check: str = "", **results: object) -> Response:
+    form = {name: page.text(name) for name in ("kind", "subject", "text", "memory", "sample")}
+    form["check"] = page.text("check") or check or _STARTER
     empty: dict[str, object] = {"explanation": None, "problems": [], "check_problems": [], "trial": None}
-    return page.render(
-        "playground.html",
-        **{"form": form | {"check": form["check"] or _STARTER}, "kinds": KINDS} | empty | results,
-    )
+    return page.render("playground.html", form=form, kinds=KINDS, **empty | results)
 
 
 @route("/playground")
-def try_event(page: Page) -> Response:
-    try:
-        only = (
-            page.store.get(page.text("memory").strip(), among=page.summaries)
-            if page.text("memory").strip()
-            else None
-        )
-        results: dict[str, object] = {"own_check": to_toml(only.fields, ("check",)) if only else ""}
-        if page.text("subject"):
-            situation = Situation(page.text("kind"), page.text("subject"), page.text("text"))
-            results["explanation"] = explain(page.store, situation, page.store.root, os.environ, only)
-    except Invalid as error:
-        return _render(page, problems=error.problems)
-    return _render(page, **results)
+def playground(page: Page) -> Response:
+    return _try_event(page)
 
 
 @route("/playground", "POST")
-def try_check(page: Page) -> Response:
-    sample = page.text("sample")
+def try_it(page: Page) -> Response:
+    if page.text("try") == "check":
+        return _try_check(page)
+    if not page.text("subject").strip():
+        return _render(page, problems=["Type a prompt, a path or a command first."])
+    return _try_event(page)
+
+
+def _try_event(page: Page) -> Response:
+    reference, subject = page.text("memory").strip(), page.text("subject").strip("\n")
+    situation = Situation(page.text("kind"), subject, page.text("text"))
     try:
-        fields = from_toml(page.text("check"))
-        source = schema.Check.model_validate(fields.get("check", fields))
+        only = page.store.get(reference, among=page.summaries) if reference else None
+        explanation = explain(page.store, situation, page.store.root, os.environ, only) if subject else None
+    except Invalid as error:
+        return _render(page, problems=error.problems)
+    return _render(page, to_toml(only.fields, ("check",)) if only else "", explanation=explanation)
+
+
+def _try_check(page: Page) -> Response:
+    try:
+        source = _typed_check(page.text("check"))
         check = compile_check(source)
-        findings = in_sample(check, sample)
-        trial = {"violates": bool(findings), "lines": [each.line for each in findings if each.line]}
-    except ValidationError as error:
-        return _render(page, check_problems=describe(error))
+        findings = in_sample(check, page.text("sample"))
     except (Invalid, Undecided) as error:
         return _render(page, check_problems=str(error).splitlines())
-    return _render(
-        page, trial=trial | {"meaning": check_text(source)} | _on_repository(check, page.site.repository())
-    )
+    lines = [each.line for each in findings if each.line]
+    trial = {"violates": bool(findings), "lines": lines, "meaning": check_text(source)}
+    return _render(page, trial=trial | _on_repository(check, page.site.repository()))
+
+
+def _typed_check(text: str) -> schema.Check:
+    """Held to what saving it would be. Its `[check]` line may be left out."""
+    fields = from_toml(text)
+    if "check" in fields and (strays := sorted(fields.keys() - {"check"})):
+        raise Invalid(Problem("is outside the check", "put it under [check], or remove it", strays[0]))
+    try:
+        source = schema.Check.model_validate(fields.get("check", fields))
+    except ValidationError as error:
+        raise Invalid(*describe(error)) from None
+    if problems := unknown_keys(source) + over_limits(source):
+        raise Invalid(*problems)
+    return source
 
 
 def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
@@ -101,4 +116,4 @@ def _on_repository(check: Check, repository: Repository) -> dict[str, object]:
     }
 
 
-ROUTES = [try_event, try_check]
+ROUTES = [playground, try_it]

@@ -1,16 +1,15 @@
-"""The review UI, in a real browser."""
+"""What holds of every page."""
 
-import os
 import re
-import shutil
 import socket
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.sdd.test_documents import save
 from tests.support.sandbox import no_print, on
-from tests.support.ui import serving
+from tests.support.transcripts import bash, claude_transcript
+from tests.web.browsing import candidates, press, statuses
 
 PAGES = [
     "/",
@@ -22,42 +21,20 @@ PAGES = [
     "/health",
     "/activity",
     "/changes",
+    "/memories/new",
+    "/suggestions",
+    "/health/evidence",
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def server(box):
-    with serving(box) as running:
-        yield running
-
-
-@pytest.fixture
-def page(browser, server):
-    with browser.new_context(base_url=server.url("")) as context:
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
-        page.goto(server.address)
-        yield page
-        assert errors == []
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def statuses(box):
-    return [fields["status"] for _, fields in sorted(box.stored().items())]
+POSTS = [
+    "/decide",
+    "/undo",
+    "/memories/new",
+    "/memories/m/edit",
+    "/preview",
+    "/playground",
+    "/suggestions/decide",
+    "/suggestions/search",
+]
 
 
 def test_accept_a_revision_by_keyboard_and_undo_it(box, page):
@@ -114,7 +91,8 @@ def test_dispute_resolve_archive_restore_and_merge(box, page):
         press(page, button)
         assert statuses(box) == [status, "active"]
     page.get_by_label("Take over").fill("sample/other")
-    press(page, "Merge")
+    press(page, "Merge…")
+    press(page, "Merge and archive")
     assert statuses(box) == ["active", "archived"]
 
 
@@ -128,7 +106,9 @@ def test_errors_and_conflicts_keep_what_was_typed(box, page):
     page.get_by_label("Topic").fill("a/b")
     box.remember("m", status="candidate", body="Theirs")
     press(page, "Save and accept")
-    expect(page.get_by_role("alert")).to_contain_text('-body = "Theirs"')
+    expect(page.get_by_role("alert")).to_contain_text(
+        re.compile("Saving again replaces it.*-body = .Theirs", re.DOTALL)
+    )
     assert box.stored()["m"]["body"] == "Theirs"
     press(page, "Save and accept")
     assert [box.stored()["m"][key] for key in ("body", "topic", "status")] == ["Typed\nhere", "a/b", "active"]
@@ -154,7 +134,7 @@ def test_the_playground(box, page):
     assert box.sh("git status --porcelain") == ""
 
 
-def test_markup_stays_text_and_every_page_fits_400_pixels(box, page, server):
+def test_markup_stays_text_and_every_page_fits_390_pixels(box, page, server):
     bad = "\"'></textarea></pre><img id=pwned src=x><script id=pwned></script>"
     box.configure(project_id=bad)
     box.write("src/<img id=pwned>.py", "")
@@ -182,23 +162,38 @@ def test_markup_stays_text_and_every_page_fits_400_pixels(box, page, server):
         review={"migrated": True, "disputes": [{"reason": bad, "by": bad}]},
     )
     box.remember("why", on("read", "x"), title=bad, not_derivable=bad, status="contested")
-    box.agent().read("x")
+    box.remember(
+        "stale",
+        title=bad,
+        evidence=[
+            {"type": "file", "path": "src/<img id=pwned>.py", "sha256": "0", "summary": bad, "ref": bad}
+        ],
+    )
+    box.agent(session=bad).read("x")
+    for _ in range(3):
+        claude_transcript(box, bash("make", "Error: the mirror refused <img id=pwned src=x>", failed=True))
+    page.goto("/suggestions")
+    page.get_by_label("Transcripts to read").fill("../transcripts")
+    press(page, "Look again")
+    expect(page.locator("blockquote").first).to_contain_text("<img id=pwned src=x>")
     save(
         box,
         "sdd/<b>/<img id=pwned>",
         f"{bad}\n\n[a](javascript:alert(1)) ![b](http://127.0.0.1/x)\n\n|a|\n|:-|\n|{bad}|",
     )
-    page.set_viewport_size({"width": 400, "height": 800})
+    page.set_viewport_size({"width": 390, "height": 800})
     for path in [
         *PAGES,
         "/changes/<b>",
+        "/memories/why",
+        "/memories/why?other=m",
         f"/playground?memory=m&kind=run&subject={bad}&text={bad}",
         f"/memories?q={bad}",
     ]:
         assert page.goto(path).status == 200
         assert page.locator("#pwned, img, a[href^=javascript]").count() == 0, path
         assert "id=pwned" in page.inner_text("body")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400, path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
         unlabelled = "es => es.filter(e => !e.labels.length && !e.ariaLabel).length"
         assert page.eval_on_selector_all("input:not([type=hidden]), select, textarea", unlabelled) == 0, path
 
@@ -226,7 +221,8 @@ def test_the_guards(box, server):
         {"Sec-Fetch-Site": "same-site"},
         {"Cookie": ""},
     ):
-        assert server.request("/decide", form, **headers).status == 403
+        for path in POSTS:
+            assert server.request(path, form, **headers).status == 403
     assert box.stored() == before
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", int(server.host.rpartition(":")[2])), timeout=5)
@@ -235,5 +231,36 @@ def test_the_guards(box, server):
 
 
 def test_an_empty_store_says_what_to_do_next(server):
-    for path in ("/", "/memories", "/reasons", "/health", "/activity", "/changes"):
+    for path in (
+        "/",
+        "/memories",
+        "/reasons",
+        "/health",
+        "/activity",
+        "/changes",
+        "/suggestions",
+        "/health/evidence",
+    ):
         assert '<div class="empty">' in server.request(path).text
+
+
+def test_the_tab_key_reaches_every_control_and_shows_where_it_is(shop, page):
+    candidates(shop, 2)
+    shop.remember("m", not_derivable="", review={"migrated": True})
+    shop.write("src/payments/gateway.js", "changed")
+    shop.write("pnpm-lock.yaml", "")
+    controls = "a[href], button, input:not([type=hidden]), select, textarea, summary"
+    for path in PAGES:
+        page.goto(path)
+        count = page.eval_on_selector_all(controls, "all => all.length")
+        page.evaluate("""addEventListener("focusin", ({target}) => {
+            if (getComputedStyle(target).outlineStyle !== "none") target.dataset.reached = "yes";
+        })""")
+        page.get_by_role("link", name="Skip to the content").focus()
+        for _ in range(count + 4):
+            page.keyboard.press("Tab")
+        missed = (
+            "all => all.filter(e => e.checkVisibility() && !e.dataset.reached && "
+            "!e.matches('.skip')).map(e => e.outerHTML)"
+        )
+        assert page.eval_on_selector_all(controls, missed) == [], path

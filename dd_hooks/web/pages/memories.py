@@ -1,14 +1,22 @@
 """The queue, the list, one memory, and the pass over those that lack a reason."""
 
+from dataclasses import dataclass, field
+
 from starlette.responses import Response
 
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.schema import LIVE, STATUSES
+from dd_hooks.memory.format.toml_form import difference
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.recall import recall
-from dd_hooks.memory.showing import source_text
+from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.shapes import Summary
-from dd_hooks.web.cards import cards
+from dd_hooks.web.cards import cards, replaced
+from dd_hooks.web.form.reading import base_of
 from dd_hooks.web.page import WAITING, Page, route
+from dd_hooks.web.pages.activity import history
 
 _IN_PLAY = ("candidate", *LIVE)
 
@@ -25,9 +33,15 @@ def queue(page: Page) -> Response:
     """Disputes first, since agents are being told those; then the oldest."""
     waiting = [summary for summary in page.summaries if summary["status"] in WAITING]
     waiting.sort(key=lambda summary: (summary["status"] != "contested", summary["updated"], summary["topic"]))
-    shown, pager = page.paged(waiting, 20)
-    found = cards(page, list(map(page.store.load, shown)))
-    return page.render("queue.html", cards=found, pager=pager, unjustified=len(_unjustified(page)))
+    focus = next((summary for summary in waiting if summary["id"] == page.note.focus), None)
+    shown, pager = page.paged(waiting, 20, including=focus)
+    return page.render(
+        "queue.html",
+        cards=cards(page, list(map(page.store.load, shown))),
+        pager=pager,
+        unjustified=len(_unjustified(page)),
+        problems_in_card=bool(focus) and len(page.note.problems) == 1,
+    )
 
 
 @route("/memories")
@@ -39,7 +53,7 @@ def memories(page: Page) -> Response:
     shown, pager = page.paged(found, 50)
     filters = {"query": query, "status": status, "kind": kind, "statuses": STATUSES}
     counts = {"found": len(found), "total": len(page.summaries), "unjustified": len(_unjustified(page))}
-    return page.render("memories.html", rows=shown, source_text=source_text, pager=pager, **filters, **counts)
+    return page.render("memories.html", rows=shown, pager=pager, **filters, **counts)
 
 
 @route("/memories/{id}")
@@ -52,15 +66,51 @@ def memory(page: Page) -> Response:
         chain[link], link = by_id[link], by_id[link]["replaces"]
     revisions = sorted(chain.values(), key=lambda s: (s["status"] in _IN_PLAY, s["updated"]), reverse=True)
     others = [s for s in page.summaries if s["status"] in _IN_PLAY and s["id"] != loaded.memory.id]
-    return page.render("memory.html", card=cards(page, [loaded])[0], revisions=revisions, others=others[:500])
+    old = revised_by(page.store, loaded, page.summaries) if loaded.memory.status != "candidate" else None
+    return page.render(
+        "memory.html",
+        card=cards(page, [loaded])[0],
+        revised=replaced(old, loaded) if old else None,
+        revisions=revisions,
+        others=others[:500],
+        merge=_merge(page, loaded, page.text("other").strip()),
+        history=history(page, loaded),
+    )
+
+
+@dataclass
+class Merge:
+    """What merging another memory into this one would do."""
+
+    typed: str
+    other: Loaded | None = None
+    difference: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def _merge(page: Page, kept: Loaded, typed: str) -> Merge:
+    if not typed:
+        return Merge(typed)
+    try:
+        with changing(page.store, dry_run=True) as trial:
+            other = trial.get(typed)
+            merged = trial.merge(kept, [other]).memory
+    except Invalid as error:
+        return Merge(typed, problems=error.problems)
+    return Merge(typed, other, difference(kept.fields, merged.fields))
 
 
 @route("/reasons")
 def reasons(page: Page) -> Response:
     left = _unjustified(page)
-    shown, pager = page.paged(left, 1)
+    focus = next((summary for summary in left if summary["id"] == page.note.focus), None)
+    shown, pager = page.paged(left, 1, including=focus)
     return page.render(
-        "reasons.html", cards=cards(page, list(map(page.store.load, shown))), pager=pager, left=len(left)
+        "reasons.html",
+        cards=cards(page, list(map(page.store.load, shown))),
+        pager=pager,
+        left=len(left),
+        base_of=base_of,
     )
 
 

@@ -1,0 +1,87 @@
+"""Writing memory files, and remembering each write so that it can be reported or taken back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.store import Store
+from dd_hooks.state.shapes import Summary
+
+Write = tuple[Loaded | None, Loaded]  # the file before, if any, and after
+
+
+@dataclass
+class Outcome:
+    """The memory that was asked about, and every write."""
+
+    memory: Loaded
+    writes: list[Write] = field(default_factory=list)
+
+    @property
+    def others(self) -> list[Loaded]:
+        return [after for _, after in self.writes if after.memory.id != self.memory.memory.id]
+
+    @property
+    def originals(self) -> list[Loaded]:
+        """The stored memories that it changed, as they were before."""
+        first = {after.memory.id: before for before, after in reversed(self.writes)}
+        return [before for before in first.values() if before]
+
+    def followed_by(self, later: Outcome) -> Outcome:
+        return Outcome(later.memory, self.writes + later.writes)
+
+
+class Journal:
+    def __init__(self, store: Store, summaries: list[Summary], *, dry_run: bool) -> None:
+        self._store, self._dry_run = store, dry_run
+        self.summaries = {summary["id"]: summary for summary in summaries}
+        self._writes: list[Write] = []
+        self._reported = 0
+
+    def rehearsal(self) -> Journal:
+        """A copy that writes nothing."""
+        return Journal(self._store, list(self.summaries.values()), dry_run=True)
+
+    def write(self, before: Loaded | None, after: Loaded) -> Loaded:
+        if not self._dry_run:
+            self._store.write(after)
+        self.summaries[after.memory.id] = after.summary()
+        self._writes.append((before, after))
+        return after
+
+    def unreported(self) -> list[Write]:
+        """The writes since this was last asked."""
+        writes, self._reported = self._writes[self._reported :], len(self._writes)
+        return writes
+
+    def take_back(self, writes: list[Write]) -> None:
+        for before, after in reversed(writes):
+            if before:
+                self.write(after, before)
+            else:
+                self._store.remove(after)
+                del self.summaries[after.memory.id]
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        start = len(self._writes)
+        try:
+            yield
+        except (Invalid, OSError):
+            self._roll_back(self._writes[start:])
+            raise
+        finally:
+            self.unreported()
+
+    def _roll_back(self, writes: list[Write]) -> None:
+        try:
+            self.take_back(writes)
+        except OSError as error:
+            states = {after.path: self.summaries.get(after.memory.id) for _, after in writes}
+            stand = ", ".join(f"{path} is {each['status']}" for path, each in states.items() if each)
+            cause = f"it stopped halfway and could not be taken back ({error.strerror}): {stand}"
+            raise Invalid(Problem(cause, "look at `git diff` once files can be written again")) from None

@@ -1,0 +1,120 @@
+"""Triggers and a check as plain inputs, and back. An input is named after its field: `triggers.0.paths`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from dd_hooks.engine.actions import KINDS
+from dd_hooks.memory.drafting import usual_events
+from dd_hooks.memory.format.check_forms import FORMS, FormKeys
+from dd_hooks.memory.format.schema import Fields
+
+Inputs = dict[str, str]  # a list is one entry a line
+CLAUSE_KEYS = ("on", "paths", "symbols", "commands", "keywords", "not", "not_paths")
+SAMPLES = ("violates", "passes")
+_TEXTS = ("if_content", "unless_content", "if_syntax", "if_command", "unless_command", "language")
+_WORDS = ("when", "enforce", "say")
+
+
+def numbered(inputs: Inputs, prefix: str) -> list[str]:
+    """The names `prefix.0`, `prefix.1` and so on that inputs have or start with, in order."""
+    parts = (
+        name.removeprefix(f"{prefix}.").partition(".")[0] for name in inputs if name.startswith(f"{prefix}.")
+    )
+    return [f"{prefix}.{number}" for number in dict.fromkeys(parts) if number.isdecimal()]
+
+
+def clause_inputs(triggers: Any) -> Inputs:
+    clauses = [each for each in _as_list(triggers) if isinstance(each, dict)] or [{}]
+    inputs: Inputs = {}
+    for number, clause in enumerate(clauses):
+        inputs |= {f"triggers.{number}.{key}": _text(clause.get(key)) for key in CLAUSE_KEYS}
+        inputs[f"triggers.{number}.on"] = _text(_ticked(_text(clause.get("on")), KINDS))
+    return inputs
+
+
+def typed_clauses(inputs: Inputs) -> list[Fields]:
+    clauses = (
+        {key: entries for key in CLAUSE_KEYS if (entries := _entries(inputs.get(f"{name}.{key}", "")))}
+        for name in numbered(inputs, "triggers")
+    )
+    return list(filter(None, clauses))
+
+
+def clauses_from(inputs: Inputs) -> list[Fields]:
+    return [{"on": usual_events(clause), **clause} for clause in typed_clauses(inputs)]
+
+
+def check_inputs(check: Any) -> Inputs:
+    check = check if isinstance(check, dict) else {}
+    inputs = {f"check.{key}": _text(value) for key, value in check.items() if key != "examples"}
+    examples = check["examples"] if isinstance(check.get("examples"), dict) else {}
+    for name in SAMPLES:
+        for number, sample in enumerate(_as_list(examples.get(name)) or [""]):
+            inputs[f"check.examples.{name}.{number}"] = str(sample)
+    return inputs | {"check.form": next((key for key in FORMS if key in check), "")}
+
+
+def check_from(inputs: Inputs) -> Fields | None:
+    """What is typed for another form of check stays in the page, and out of the check."""
+    name = inputs.get("check.form", "")
+    if name not in FORMS:
+        return None
+    check = {key: _value(inputs, FORMS[name], key) for key in keys_of(name)}
+    check["say"] = check["say"] or inputs.get("title", "").strip()
+    return {key: value for key, value in check.items() if value}
+
+
+def keys_of(form: str) -> list[str]:
+    return [form, *FORMS[form].optional.split(), "enforce", "say", *FORMS[form].required.split()]
+
+
+def _value(inputs: Inputs, form: FormKeys, key: str) -> object:
+    text = inputs.get(f"check.{key}", "")
+    if key == "examples":
+        return {name: samples for name in SAMPLES if (samples := _samples(inputs, name))}
+    if key == "on":
+        ticked = _ticked(text, form.events.split())
+        return ticked or (form.events.split() if "on" in form.required.split() else [])
+    if key == "skip":
+        return _ticked(text, ("comments", "strings"))
+    if key in _TEXTS:  # a space may be part of a pattern
+        return text if text.strip() else ""
+    return text.strip() if key in _WORDS else _entries(text)
+
+
+def _samples(inputs: Inputs, name: str) -> str | list[str]:
+    samples = [text for each in numbered(inputs, f"check.examples.{name}") if (text := inputs.get(each))]
+    return samples[0] if len(samples) == 1 else samples
+
+
+def says_the_same(one: Any, other: Any) -> bool:
+    """Apart from what is empty, and one entry written without its list."""
+    return bool(_essence(one) == _essence(other))
+
+
+def _essence(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _essence(item) for key, item in value.items() if item not in (None, "", [])}
+    if isinstance(value, list):
+        return _essence(value[0]) if len(value) == 1 else list(map(_essence, value)) or None
+    return value
+
+
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def _text(value: Any) -> str:
+    return "\n".join(map(str, _as_list(value))).replace("\r", "")
+
+
+def _ticked(text: str, boxes: Collection[str]) -> list[str]:
+    return [entry for entry in _entries(text) if entry in boxes]
+
+
+def _entries(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]

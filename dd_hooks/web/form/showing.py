@@ -1,0 +1,102 @@
+"""The form as a page: each message at its input, and a preview."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from starlette.responses import Response
+
+from dd_hooks.engine.actions import KINDS
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.format.check_forms import FORMS
+from dd_hooks.memory.format.schema import CONTENT
+from dd_hooks.memory.store import Store
+from dd_hooks.state.sources import Source, packages_with_stores
+from dd_hooks.web.cards import Card, Replaced, card_of_draft
+from dd_hooks.web.form import plain
+from dd_hooks.web.form.reading import Form
+from dd_hooks.web.page import Page
+
+
+@dataclass
+class Preview:
+    card: Card | None
+    problems: list[Problem]  # what keeps it from being live
+
+
+@dataclass
+class Refusal:
+    """Why nothing was saved."""
+
+    problems: list[Problem] = field(default_factory=list)
+    on_disk: list[str] | None = None  # what changed there in the meantime
+    overwrites: list[str] = field(default_factory=list)  # of that, what saving again would change
+    supersedes: list[Replaced] = field(default_factory=list)
+
+
+def preview(page: Page, form: Form) -> Preview:
+    draft, problems = form.sketch(page.store)
+    if draft:
+        try:
+            draft.with_fields({**draft.fields, "status": "active"})
+        except Invalid as error:
+            named = {problem.key for problem in problems}
+            problems += [problem for problem in error.problems if problem.key not in named]
+    return Preview(card_of_draft(page, draft) if draft else None, problems)
+
+
+def show(page: Page, form: Form, refusal: Refusal | None = None, status: int = 200) -> Response:
+    shown, errors, advice = preview(page, form), defaultdict(list), defaultdict(list)
+    for problem in refusal.problems if refusal else ():
+        errors[_input_for(problem.field, form)].append(problem)
+    for finding in shown.card.findings if shown.card else ():
+        advice[_input_for(finding.field, form)].append(finding)
+    own_page = f"/memories/{form.memory_id}"
+    return page.render(
+        "edit.html",
+        status,
+        form=form,
+        action=f"{own_page}/edit" if form.stored else "/memories/new",
+        back=page.way_back(own_page if form.stored else ""),
+        refusal=refusal,
+        errors=dict(errors),
+        advice=dict(advice),
+        preview=shown,
+        places={} if form.stored else _places(page.store),
+        numbered=lambda prefix: plain.numbered(form.inputs, prefix),
+        forms_with=lambda key: [name for name in FORMS if key in plain.keys_of(name)],
+        check_events=_forms_by_event(),
+        events=KINDS,
+    )
+
+
+def _input_for(field_name: str, form: Form) -> str:
+    """The nearest input or section that the page has; empty if it has none."""
+    parts = re.findall(r"\w+", field_name)
+    usable = plain.keys_of(name) if (name := form.inputs.get("check.form")) in FORMS else []
+    if parts[:1] == ["check"] and parts[1:2] and parts[1] in usable and parts[1] not in ("examples", "on"):
+        return f"check.{parts[1]}"
+    for name in (".".join([*parts[:3], "0"]), ".".join(parts[:3])):
+        if name in form.inputs and not name.endswith(".on"):
+            return name
+    return parts[0] if parts and parts[0] in CONTENT else ""
+
+
+def _forms_by_event() -> dict[str, list[str]]:
+    """Of the forms that have a choice of events."""
+    forms = defaultdict(list)
+    for name, keys in FORMS.items():
+        for event in keys.events.split() if " " in keys.events else ():
+            forms[event].append(name)
+    return dict(forms)
+
+
+def _places(store: Store) -> dict[str, str]:
+    packages = packages_with_stores(store.root, store.config.packages)
+    return {
+        "project": "the project, in git",
+        **{f"package:{package}": Source.of_package(package).label for package in packages},
+        **{kind: Source(kind, "").label for kind in ("personal", "personal_everywhere")},
+    }

@@ -1,0 +1,45 @@
+"""Looking for leads in the background, since a long history takes a while."""
+
+from __future__ import annotations
+
+import os
+import threading
+from pathlib import Path
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.insight.conversations import find_conversations
+from dd_hooks.insight.leads.lead import Lead
+from dd_hooks.insight.leads.suggest import suggest
+from dd_hooks.memory.store import Store
+from dd_hooks.state.project import Project
+
+
+class LeadSearch:
+    def __init__(self, project: Project, transcripts: str = "") -> None:
+        """Starts it. Without `transcripts`, a file or a folder, it reads the project's own."""
+        self.transcripts, self.conversations, self.skipped = transcripts, 0, 0
+        self.leads: list[Lead] = []
+        self.problem = ""
+        self._thread = threading.Thread(target=self._search, args=(Store(project),), daemon=True)
+        self._thread.start()
+
+    def is_done_within(self, seconds: float) -> bool:
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def _search(self, store: Store) -> None:
+        try:
+            given = [Path(store.root, os.path.expanduser(self.transcripts))] if self.transcripts else []
+            if not all(map(os.path.exists, given)):
+                raise Invalid(
+                    f"{self.transcripts} does not exist; name a .jsonl file or a folder, or nothing"
+                )
+            conversations = find_conversations(store.project, given, os.environ)
+            self.conversations = len(conversations)
+            self.leads = suggest(store, conversations, os.environ)
+            self.skipped = sum(conversation.skipped for conversation in conversations)
+        except (Invalid, OSError) as error:
+            self.problem = str(error)
+        except Exception as error:
+            self.problem = f"The search failed with {error!r}. The terminal has the details."
+            raise

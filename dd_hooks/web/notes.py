@@ -1,0 +1,45 @@
+"""What a submitted form did, for the page that it leads to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.memory.health.findings import Finding
+from dd_hooks.memory.journal import Outcome
+
+
+@dataclass
+class Undo:
+    done: str
+    outcomes: list[Outcome]  # those that can still be taken back
+    submission: str
+    total: int
+    undone: int = 0
+    consequence: str = ""
+
+
+@dataclass
+class Note:
+    done: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+    focus: str = ""  # the memory at which the person should find themselves
+    typed: dict[str, str] = field(default_factory=dict)  # given back, if it was refused
+    undo: Undo | None = None
+    address: str = ""  # of the page that shows it
+
+
+def problems_of(error: Invalid | OSError) -> list[Problem]:
+    if isinstance(error, Invalid):
+        return error.problems
+    if not error.filename:
+        return [Problem(str(error), "try again")]
+    remedy = "make room on the disk or check the file's permissions, and try again"
+    return [Problem(f"cannot be written ({error.strerror})", remedy, place=str(error.filename))]
+
+
+def with_others(done: str, outcomes: list[Outcome]) -> str:
+    """`done`, and what became of the memories that were not asked about."""
+    others = [other.memory for outcome in outcomes for other in outcome.others]
+    return " ".join([done, *(f"{other.status.capitalize()} “{other.title}”." for other in others)])

@@ -1,0 +1,1 @@
+"""The routes, a file for each part of the UI."""

@@ -1,0 +1,118 @@
+"""What the store has done on this machine, and whether that helped."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Any
+
+from starlette.responses import Response
+
+from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.state.log import entries, usage
+from dd_hooks.state.shapes import MemoryUsage, Summary
+from dd_hooks.web.page import Page, route
+
+_DAYS = 30
+COLUMNS = {
+    "delivered": "Delivered",
+    "characters": "Characters",
+    "caught": "Caught",
+    "helped": "Heeded or fixed",
+    "ignored": "Ignored",
+    "last_used": "Last",
+}
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    characters: int = 0
+    last_used: float = 0
+
+    @classmethod
+    def of(cls, *uses: MemoryUsage | None) -> "Tally":
+        tally = cls()
+        for used in filter(None, uses):
+            tally.counts.update(used["counts"])
+            tally.characters += used["characters"]
+            tally.last_used = max(tally.last_used, used["last_used"])
+        return tally
+
+    @property
+    def delivered(self) -> int:
+        return self.counts["delivered"]
+
+    @property
+    def caught(self) -> int:
+        return self.counts["paused"] + self.counts["reported"]
+
+    @property
+    def helped(self) -> int:
+        return self.counts["heeded"] + self.counts["fixed"]
+
+    @property
+    def ignored(self) -> int:
+        return self.counts["overridden"] + self.counts["unfixed"]
+
+
+@dataclass
+class Row:
+    id: str
+    title: str
+    summary: Summary | None  # None once its file is gone
+    tally: Tally
+
+
+@dataclass
+class History:
+    tally: Tally
+    entries: list[dict[str, Any]]
+    pager: dict[str, object]
+
+
+def history(page: Page, loaded: Loaded) -> History:
+    folder, memory_id = page.store.project.shared_state, loaded.memory.id
+    own = [entry for entry in reversed(entries(folder)) if entry.get("memory") == memory_id]
+    return History(Tally.of(usage(folder)["memories"].get(memory_id)), *page.paged(own, 20))
+
+
+def _rows(summaries: list[Summary], used: dict[str, MemoryUsage]) -> list[Row]:
+    """Every live memory, and every other that has ever fired, by title."""
+    known = {each["id"]: each for each in summaries if each["status"] in LIVE or each["id"] in used}
+    rows = [Row(key, each["title"], each, Tally.of(used.get(key))) for key, each in known.items()]
+    rows += [Row(key, key, None, Tally.of(each)) for key, each in used.items() if key not in known]
+    return sorted(rows, key=lambda row: row.title.casefold())
+
+
+@route("/activity")
+def activity(page: Page) -> Response:
+    folder = page.store.project.shared_state
+    counts = Counter((date.fromtimestamp(entry["at"]), entry["what"]) for entry in entries(folder))
+    dates = [date.today() - timedelta(days=back) for back in reversed(range(_DAYS))]
+    days = [(day, counts[day, "delivered"], counts[day, "reported"] + counts[day, "paused"]) for day in dates]
+    used = usage(folder)
+    rows = _rows(page.summaries, used["memories"])
+    column = page.text("sort") if page.text("sort") in ("title", *COLUMNS) else "delivered"
+    is_descending = page.text("order") != "ascending"
+    if column != "title":
+        rows.sort(key=lambda row: getattr(row.tally, column), reverse=is_descending)
+    elif is_descending:
+        rows.reverse()
+    shown, pager = page.paged(rows, 50)
+    return page.render(
+        "activity.html",
+        days=days,
+        peak=max(count for _, *pair in days for count in pair),
+        sessions=len(used["sessions"]),
+        total=Tally.of(*used["memories"].values()),
+        silent=sum(not row.tally.counts for row in rows),
+        rows=shown,
+        pager=pager,
+        columns=COLUMNS,
+        sorted_by=column,
+        order="descending" if is_descending else "ascending",
+    )
+
+
+ROUTES = [activity]

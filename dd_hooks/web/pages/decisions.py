@@ -1,0 +1,175 @@
+"""Accepting, rejecting and the rest, one memory at a time or several, and undoing that."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+
+from starlette.responses import Response
+
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.text import counted
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.lifecycle import Conflict, Lifecycle, changing
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.web.notes import Note, Undo, problems_of, with_others
+from dd_hooks.web.page import Page, action
+from dd_hooks.web.seals import evidence_seal, versions_in
+
+_DONE = {
+    "accept": "Accepted",
+    "reject": "Rejected",
+    "archive": "Archived",
+    "restore": "Restored",
+    "dispute": "Disputed",
+    "merge": "Merged into",
+    "confirm": "Confirmed",
+}
+
+
+@dataclass
+class Decision:
+    page: Page
+    verb: str
+    seen: dict[str, str]
+
+    @property
+    def memory_id(self) -> str:
+        return next(iter(self.seen))
+
+    def act(self, lifecycle: Lifecycle) -> Outcome:
+        loaded, *others = (lifecycle.get(each, version=self.seen[each]) for each in self._named)
+        match self.verb:
+            case "accept":
+                return lifecycle.accept(loaded)
+            case "reject" if loaded.memory.live:
+                raise Invalid(
+                    Problem("it is disputed, and still live", "to retire it, use Archive on its card")
+                )
+            case "reject":
+                return lifecycle.reject(loaded)
+            case "archive":
+                return lifecycle.archive(loaded)
+            case "restore":
+                return lifecycle.restore(loaded)
+            case "dispute":
+                return lifecycle.dispute(loaded, self.page.text("reason"))
+            case "merge":
+                return lifecycle.merge(loaded, others)
+            case "confirm":
+                return self._confirm(lifecycle, loaded)
+        raise Invalid(f"there is no action {self.verb!r}")
+
+    @property
+    def _named(self) -> list[str]:
+        return list(self.seen) if self.verb == "merge" else [self.memory_id]
+
+    def _confirm(self, lifecycle: Lifecycle, loaded: Loaded) -> Outcome:
+        if evidence_seal(self.page.store.project, loaded) not in self.page.values.getlist("evidence"):
+            raise Conflict("its evidence has changed again since it was shown. Look at it again.")
+        return lifecycle.rehash(loaded)
+
+    def refusal(self, error: Invalid | OSError) -> list[Problem]:
+        titles = (each["title"] for each in self.page.summaries if each["id"] == self.memory_id)
+        title = next(titles, self.memory_id)
+        return [
+            Problem(str(problem).replace(f'"{title}"', "it", 1), place=f"“{title}” was left as it is")
+            for problem in problems_of(error)
+        ]
+
+
+def _clashes(lifecycle: Lifecycle, decisions: list[Decision]) -> dict[str, Invalid]:
+    """Those of which one would supersede the other, or which would both supersede a third."""
+    claims: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for decision in decisions:
+        with suppress(Invalid):  # it is refused when its turn comes
+            planned = lifecycle.rehearse(decision.act)
+            for each in (planned.memory, *planned.others):
+                claims[each.source.folder, each.memory.topic][decision.memory_id] = (
+                    planned.memory.memory.title
+                )
+    return {
+        memory_id: Invalid(Problem(f"{len(titles)} ticked memories are for {topic}", "accept one by itself"))
+        for (_, topic), titles in claims.items()
+        if len(titles) > 1
+        for memory_id in titles
+    }
+
+
+def _carry_out(lifecycle: Lifecycle, decisions: list[Decision], note: Note) -> list[Outcome]:
+    is_bulk_accept = len(decisions) > 1 and decisions[0].verb == "accept"
+    clashes, outcomes = _clashes(lifecycle, decisions) if is_bulk_accept else {}, []
+    for decision in decisions:
+        try:
+            if decision.memory_id in clashes:
+                raise clashes[decision.memory_id]
+            outcomes.append(lifecycle.decide(decision.act, decision.seen))
+        except (Invalid, OSError) as error:
+            note.focus = note.focus if note.problems else decision.memory_id
+            note.problems += decision.refusal(error)
+    return outcomes
+
+
+def _report(verb: str, outcomes: list[Outcome], asked: int) -> str:
+    if asked == 1:
+        what = f"“{outcomes[0].memory.memory.title}”"
+    elif len(outcomes) == asked:
+        what = counted(asked, "memory", "memories")
+    else:
+        what = f"{len(outcomes)} of {asked} memories"
+    return with_others(f"{_DONE[verb]} {what}.", outcomes)
+
+
+@action("/decide")
+def decide(page: Page) -> Response:
+    verb, note, outcomes = page.text("verb"), Note(focus=page.text("focus")), []
+    seals = filter(None, map(versions_in, page.values.getlist("memory")))
+    decisions = [Decision(page, verb, seen) for seen in seals]
+    if not decisions:
+        note.problems = [Problem("Tick at least one memory first.")]
+        return page.back(note)
+    try:
+        with changing(page.store) as lifecycle:
+            outcomes = _carry_out(lifecycle, decisions, note)
+    except (Invalid, OSError) as error:
+        note.focus, note.problems = decisions[0].memory_id, problems_of(error)
+    if outcomes:
+        note.done = _report(verb, outcomes, len(decisions))
+        note.undo = page.undoable(note.done, outcomes)
+    else:
+        note.typed = {"reason": page.text("reason")}
+    return page.back(note)
+
+
+def _take_back(lifecycle: Lifecycle, undo: Undo, note: Note) -> None:
+    """What could not be written stays in `undo`, for another try."""
+    outcomes, undo.outcomes = undo.outcomes, []
+    for outcome in reversed(outcomes):
+        try:
+            lifecycle.undo(outcome)
+        except (Invalid, OSError) as error:
+            note.problems += problems_of(error)
+            if isinstance(error, OSError):
+                undo.outcomes.insert(0, outcome)
+        else:
+            undo.undone += 1
+            note.focus = outcome.memory.memory.id
+
+
+@action("/undo")
+def undo_last(page: Page) -> Response:
+    undo, note = page.note.undo, Note()
+    if not (undo and undo.outcomes):
+        return page.back(Note(problems=[Problem("That can no longer be undone here.")]))
+    try:
+        with changing(page.store) as lifecycle:
+            _take_back(lifecycle, undo, note)
+    except (Invalid, OSError) as error:
+        note.problems = problems_of(error)
+    if note.focus:
+        page.site.notes.pop(undo.submission, None)  # so that the same form can decide again
+        whole = f"Undone: {undo.done} {undo.consequence}".strip()
+        note.done = whole if undo.undone == undo.total else f"{undo.undone} of {undo.total} undone."
+    return page.back(note)
+
+
+ROUTES = [decide, undo_last]

@@ -1,0 +1,35 @@
+"""What outlives a request."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.store import Store
+from dd_hooks.web.lead_search import LeadSearch
+from dd_hooks.web.notes import Note
+
+_MOST_NOTES = 200
+_SECONDS_BETWEEN_LISTINGS = 15
+
+
+class Site:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.notes: dict[str, Note] = {}  # by submission
+        self.deciding = threading.Lock()
+        self.lead_search: LeadSearch | None = None
+        self._repository, self._listed_at = Repository(store.project, os.environ), time.monotonic()
+
+    def repository(self, *, afresh: bool = False) -> Repository:
+        """Listing a large repository is slow, so one listing serves a run of decisions."""
+        if afresh or time.monotonic() - self._listed_at > _SECONDS_BETWEEN_LISTINGS:
+            self._repository, self._listed_at = Repository(self.store.project, os.environ), time.monotonic()
+        return self._repository
+
+    def keep(self, submission: str, note: Note) -> None:
+        self.notes[submission] = note
+        if len(self.notes) > _MOST_NOTES:
+            del self.notes[next(iter(self.notes))]

@@ -1,0 +1,48 @@
+"""What a reviewer does in the browser."""
+
+from playwright.sync_api import expect
+
+from tests.support.sandbox import on
+
+expect.set_options(timeout=20_000)
+
+
+def press(page, name, within=None):
+    with page.expect_navigation():
+        (within or page).get_by_role("button", name=name, exact=True).click()
+
+
+def keys(page, *pressed):
+    """The last one leads to another page."""
+    for key in pressed[:-1]:
+        page.keyboard.press(key)
+    with page.expect_navigation():
+        page.keyboard.press(pressed[-1])
+
+
+def fill(page, fields):
+    for label, text in fields.items():
+        page.get_by_label(label, exact=True).fill(text)
+
+
+def focused(page):
+    return page.evaluate("document.activeElement.closest('article')?.dataset.memory ?? null")
+
+
+def result(page):
+    return page.get_by_role("complementary", name="Result")
+
+
+def candidates(box, count):
+    for number in range(1, count + 1):
+        box.remember(f"c{number:02}", on("read", "src/**"), status="candidate")
+
+
+def revision(box, name, of="migrations", **fields):
+    fields = {"topic": box.stored()[of]["topic"], "replaces": of, **fields}
+    box.remember(name, on("read", "src/**"), status="candidate", **fields)
+
+
+def statuses(box, *names):
+    stored = box.stored()
+    return [stored[name]["status"] for name in names or sorted(stored)]
