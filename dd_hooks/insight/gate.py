@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 
 from dd_hooks.checks.change import Change, ChangedFile
 from dd_hooks.checks.diffs import renames
-from dd_hooks.checks.form import Finding
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.engine.text import decode
 from dd_hooks.insight.git_range import GitRange
 from dd_hooks.insight.merging import brought_texts, paths_brought
-from dd_hooks.insight.store_changes import Notice, memory_changes, notices
+from dd_hooks.insight.notices import Notice, notices, waiver_notice
+from dd_hooks.insight.store_changes import memory_changes
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
 from dd_hooks.state.git import LFS, STAGING_AREA, Git
+from dd_hooks.state.index import Index
 from dd_hooks.state.project import CONFIG
 
 _ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, so `on` narrows nothing
@@ -45,37 +46,14 @@ class Judgement:
 
 
 def judge_change(store: Store, span: GitRange) -> Judgement:
-    git, start, statuses, incoming, index = span.git, span.start, span.statuses, span.incoming, store.index()
+    index = store.index()
     judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
-    covered = {path for path in statuses if any(check["reads_text"] for check in index.file_checks(path))}
-    # An obligation may be waived in any file.
-    wanted = statuses if "unless_changed" in index.table(OBLIGATIONS) else covered
-    filters = git.filters(list(wanted)) if wanted else {}
-    readable = [path for path in wanted if statuses[path] != "D" and filters.get(path) != LFS]
-    unread: dict[str, str] = {}
-    new = _new_texts(git, store.root, readable, unread, staged=span.staged)
-    gone = [path for path, status in statuses.items() if status == "D"]
-    changes = _changes(git, start, new, gone, unread)
-    judgement.problems += [problem for path, problem in unread.items() if path in covered]
-    for path, pairs in brought_texts(git, incoming, list(changes)).items():
-        changes[path].from_git = pairs
-
-    judge = Judge(index, judgement.note_undecided)
-    judge.earlier_work = lambda: _deleted(git, start, sorted(covered.intersection(gone)), changes)
-    files = [ChangedFile.by(path, change) for path, change in changes.items()]
-    findings = judge.files(files)
+    judge, texts = Judge(index, judgement.note_undecided), _Texts(store.root, span, index)
+    judgement.problems += texts.problems
+    judge.earlier_work = texts.deleted
+    findings = judge.files(texts.files) + judge.diff(texts.authors_own())
     judgement.notices = notices(store, span, memory_changes(store, span))
-    judgement.notices += map(_waived, judge.waivers(files))
-    theirs = {
-        path
-        for each in incoming
-        if not each.is_merge or span.base is None
-        for path in paths_brought(git, each)
-    }
-    whole = {
-        path: changes.get(path) or Change(None, None, _ANY_KIND) for path in wanted if path not in theirs
-    }
-    findings += judge.diff([ChangedFile.by(path, change) for path, change in whole.items()])
+    judgement.notices += map(waiver_notice, judge.waivers(texts.files))
     judgement.violations = sorted(
         {
             Breach(each.path, each.line, each.check["memory"], each.check["title"], each.check["say"])
@@ -85,16 +63,51 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     return judgement
 
 
-def _waived(finding: Finding) -> Notice:
-    memory, title = finding.check["memory"], finding.check["title"]
-    return Notice(
-        "check_waived",
-        finding.path,
-        finding.line,
-        memory,
-        title,
-        f'This change waives the check of "{title}".',
-    )
+def waiver_notices(store: Store, span: GitRange) -> list[Notice]:
+    index = store.index()
+    judge = Judge(index, Judgement().note_undecided)
+    return list(map(waiver_notice, judge.waivers(_Texts(store.root, span, index).files)))
+
+
+class _Texts:
+    """The changed files that some check needs to read, before and after."""
+
+    def __init__(self, root: str, span: GitRange, index: Index) -> None:
+        git, statuses, self._span = span.git, span.statuses, span
+        covered = {path for path in statuses if any(check["reads_text"] for check in index.file_checks(path))}
+        # An obligation may be waived in any file.
+        self._wanted = list(statuses if "unless_changed" in index.table(OBLIGATIONS) else covered)
+        filters = git.filters(self._wanted) if self._wanted else {}
+        readable = [path for path in self._wanted if statuses[path] != "D" and filters.get(path) != LFS]
+        unread: dict[str, str] = {}
+        new = _new_texts(git, root, readable, unread, staged=span.staged)
+        gone = [path for path, status in statuses.items() if status == "D"]
+        self._gone = sorted(covered.intersection(gone))
+        self._changes = _changes(git, span.start, new, gone, unread)
+        for path, pairs in brought_texts(git, span.incoming, list(self._changes)).items():
+            self._changes[path].from_git = pairs
+        self.files = [ChangedFile.by(path, change) for path, change in self._changes.items()]
+        self.problems = [problem for path, problem in unread.items() if path in covered]
+
+    def authors_own(self) -> list[ChangedFile]:
+        """With those whose text is not needed, and without those that a merge or the like brings."""
+        span = self._span
+        incoming = [each for each in span.incoming if not each.is_merge or span.base is None]
+        theirs = {path for each in incoming for path in paths_brought(span.git, each)}
+        return [
+            ChangedFile.by(path, self._changes.get(path) or Change(None, None, _ANY_KIND))
+            for path in self._wanted
+            if path not in theirs
+        ]
+
+    def deleted(self) -> list[ChangedFile]:
+        """Code may have been moved out of them."""
+        renamed = {change.moved_from for change in self._changes.values()}
+        wanted = [(self._span.start, path) for path in self._gone if path not in renamed]
+        return [
+            ChangedFile.by(path, Change(decode(content), None, _ANY_KIND))
+            for (_, path), content in self._span.git.contents(wanted).items()
+        ]
 
 
 def _new_texts(
@@ -138,13 +151,3 @@ def _changes(
     for path, origin in origins.items():
         changes[path].moved_from = origin
     return changes
-
-
-def _deleted(git: Git, start: str, paths: list[str], changes: dict[str, Change]) -> list[ChangedFile]:
-    """Code may have been moved out of them."""
-    renamed = {change.moved_from for change in changes.values()}
-    contents = git.contents([(start, path) for path in paths if path not in renamed])
-    return [
-        ChangedFile.by(path, Change(decode(content), None, _ANY_KIND))
-        for (_, path), content in contents.items()
-    ]

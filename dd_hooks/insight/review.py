@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_under_dd
 from dd_hooks.engine.text import some_of
-from dd_hooks.insight.gate import judge_change
+from dd_hooks.insight.gate import waiver_notices
 from dd_hooks.insight.git_range import GitRange
-from dd_hooks.insight.store_changes import Deed, MemoryChange, Notice, changed_fields, memory_changes
+from dd_hooks.insight.notices import Notice, notices
+from dd_hooks.insight.store_changes import Deed, MemoryChange, changed_fields, memory_changes
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import check_text, clause_text
@@ -54,7 +55,7 @@ def review(store: Store, span: GitRange) -> Review:
         items("revised"),
         items("retired"),
         _touched(store, span),
-        judge_change(store, span).notices,
+        notices(store, span, changes) + waiver_notices(store, span),
     )
 
 
