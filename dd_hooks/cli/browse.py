@@ -6,7 +6,7 @@ from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import as_json_object, echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import recall as search
-from dd_hooks.memory.format.schema import LIVE, STATUSES, Memory
+from dd_hooks.memory.format.schema import IN_PLAY, LIVE, STATUSES, Memory
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.showing import details, revised_by
 from dd_hooks.memory.store import Store, short_id
@@ -34,7 +34,7 @@ def _echo_found(store: Store, found: list[Summary], as_json: bool, if_none: str)
 def list_memories(statuses: tuple[str, ...], kinds: tuple[str, ...], everything: bool, as_json: bool) -> None:
     """List the live memories and the candidates."""
     store = current_store()
-    wanted = statuses or (STATUSES if everything else ("candidate", *LIVE))
+    wanted = statuses or (STATUSES if everything else IN_PLAY)
     found = [s for s in store.summaries() if s["status"] in wanted and s["kind"] in (kinds or LABELS)]
     found.sort(key=lambda summary: (summary["topic"], summary["updated"]))
     _echo_found(store, found, as_json, "No such memories. `dd-hooks add` writes one.")

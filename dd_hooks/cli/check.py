@@ -37,24 +37,31 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
         echo_json(asdict(judgement))
     elif style == "sarif":
         echo_json(_sarif(judgement, prefix))
-    for each in judgement.violations if not as_json else ():
-        if style == "github":
-            file, title = _escaped(prefix + each.path, ":,"), _escaped(each.title, ":,")
-            place = f"file={file},line={each.line},title={title}"
-            echo(f"::error {place}::{_escaped(each.say)}")
-        elif style == "text":
-            echo(f"{one_line(each.path)}:{each.line}: {one_line(each.say)}")
-    for notice in judgement.notices if not as_json else ():
-        if style == "github":
-            place = f"file={_escaped(prefix + notice.path, ':,')},line={notice.line}"
-            echo(f"::notice {place}::{_escaped(notice.message)}")
-        elif style == "text":
-            echo(f"notice: {one_line(notice.path)}:{notice.line}: {one_line(notice.message)}", err=True)
+    elif style == "github":
+        _echo_annotations(judgement, prefix)
+    else:
+        _echo_text(judgement)
     for problem in judgement.problems:
         echo(f"could not check: {one_line(problem)}", err=True)
-    sys.exit(
-        Exit.COULD_NOT if judgement.problems else Exit.FOUND_PROBLEMS if judgement.violations else Exit.OK
-    )
+    if judgement.problems:
+        sys.exit(Exit.COULD_NOT)
+    sys.exit(Exit.FOUND_PROBLEMS if judgement.violations else Exit.OK)
+
+
+def _echo_text(judgement: Judgement) -> None:
+    for each in judgement.violations:
+        echo(f"{one_line(each.path)}:{each.line}: {one_line(each.say)}")
+    for notice in judgement.notices:
+        echo(f"notice: {one_line(notice.path)}:{notice.line}: {one_line(notice.message)}", err=True)
+
+
+def _echo_annotations(judgement: Judgement, prefix: str) -> None:
+    for each in judgement.violations:
+        file, title = _escaped(prefix + each.path, ":,"), _escaped(each.title, ":,")
+        echo(f"::error file={file},line={each.line},title={title}::{_escaped(each.say)}")
+    for notice in judgement.notices:
+        place = f"file={_escaped(prefix + notice.path, ':,')},line={notice.line}"
+        echo(f"::notice {place}::{_escaped(notice.message)}")
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -25,7 +25,7 @@ def _decide(
     act: Callable[[Lifecycle, Loaded], Outcome],
 ) -> None:
     with changing(current_store(), by=actor()) as lifecycle:
-        outcome = act(lifecycle, lifecycle.get(reference, prefer))
+        outcome = lifecycle.atomically(lambda it: act(it, it.get(reference, prefer)))
     echo_outcome(verb, outcome, as_json)
 
 

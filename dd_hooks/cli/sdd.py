@@ -10,7 +10,7 @@ from dd_hooks.cli.outcomes import echo_difference
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.sdd.convention import Change, all_changes, load_change
 from dd_hooks.sdd.document import Document
-from dd_hooks.sdd.keys import normalise
+from dd_hooks.sdd.keys import normalise, parse_id
 from dd_hooks.sdd.library import Library
 
 
@@ -50,8 +50,8 @@ def _change(name: str) -> Change:
 
 
 def _document(library: Library, reference: str) -> Document | None:
-    if reference.lstrip("#").isdecimal():
-        return library.get(int(reference.lstrip("#")[:16])).document
+    if (number := parse_id(reference)) is not None:
+        return library.get(number).document
     key = normalise(reference.rstrip("/"))
     return next((each.document for key in (key, f"sdd/{key}") for each in library.with_key(key)), None)
 
@@ -92,14 +92,14 @@ def show(what: str, as_json: bool) -> None:
 @json_option
 def history(artifact: str, as_json: bool) -> None:
     """Show the earlier texts of an artifact on this machine, as diffs. A deleted one is found by its id."""
-    library, number = current_library(), artifact.lstrip("#")
+    library, number = current_library(), parse_id(artifact)
     try:
         current = _document(library, artifact)
     except Invalid:
-        if not number.isdecimal():
+        if number is None:
             raise
         current = None
-    versions = library.versions(current.id if current else int(number[:16]) if number.isdecimal() else 0)
+    versions = library.versions(current.id if current else number or 0)
     if not (versions or current):
         raise Invalid(f"there is no artifact {artifact!r}. `dd-hooks sdd list` shows them.")
     texts = [

@@ -81,13 +81,9 @@ def maintain(archive: bool, as_json: bool) -> None:
         )
         return
     for each in idle:
-        fate = (
-            f"only a suggestion, since {each.kept_because}"
-            if each.kept_because
-            else "archived"
-            if archive
-            else "--archive retires it"
-        )
+        fate = "archived" if archive else "--archive retires it"
+        if each.kept_because:
+            fate = f"only a suggestion, since {each.kept_because}"
         name = f'{short_id(each.summary["id"])} "{one_line(each.summary["title"])}"'
         echo(f"{name}: idle for {each.sessions} sessions; {fate}.")
     for first, second in pairs:

@@ -3,6 +3,7 @@
 import heapq
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,7 @@ class Transcript:
     reader: Transcripts
     heading: Heading
     opening: str  # the same in every copy of it
+    root: str = ""  # of the project in the worktree where it was made, if that is known
 
 
 @dataclass
@@ -62,24 +64,32 @@ class Conversation:
 
     def _payloads(self, transcript: Transcript, project: Project) -> Iterator[Payload]:
         """One from another clone or worktree is read as if it had been made in this one."""
-        cwd = transcript.heading.cwd
-        is_here = relative_to(project.root, cwd) is not None and "/.claude/worktrees/" not in cwd
+        heading = transcript.heading
+        root = transcript.root or _likely_root(project, heading.cwd)
         theirs, ours = (
-            json.dumps(root, ensure_ascii=False)[1:-1].encode(errors="replace")
-            for root in (cwd, project.root)
+            json.dumps(each, ensure_ascii=False)[1:-1].encode(errors="replace")
+            for each in (root, project.root)
         )
+        whole_name = re.compile(re.escape(theirs) + rb"(?![\w-])")
+        is_elsewhere = root != project.root and len(theirs) > 1
 
         def entries() -> Iterator[Payload]:
             for line in _lines(transcript.path):
-                entry = _parsed(line if is_here or len(theirs) < 2 else line.replace(theirs, ours))
+                entry = _parsed(whole_name.sub(lambda _: ours, line) if is_elsewhere else line)
                 if entry and str(entry.get("type")) in transcript.reader.ENTRY_TYPES:
                     yield entry
                 elif line.strip():
                     self.skipped += 1
 
-        return transcript.reader.payloads(
-            entries(), transcript.heading if is_here else replace(transcript.heading, cwd=project.root)
-        )
+        cwd = os.path.normpath(os.path.join(project.root, relative_to(root, heading.cwd) or ""))
+        return transcript.reader.payloads(entries(), replace(heading, cwd=cwd))
+
+
+def _likely_root(project: Project, cwd: str) -> str:
+    """Claude Code's worktrees lie inside the project, and are soon removed."""
+    if worktree := re.match(r".*/\.claude/worktrees/[^/]+", cwd):
+        return worktree[0]
+    return cwd if relative_to(project.root, cwd) is None else project.root
 
 
 def find_conversations(project: Project, given: list[Path], env: Mapping[str, str]) -> list[Conversation]:
@@ -126,7 +136,12 @@ def _of_project(project: Project, env: Mapping[str, str]) -> list[Transcript]:
         roots += [os.path.normpath(os.path.join(top, project.prefix)) for top in tops]
     readers = filter(None, (host_named(name).transcripts() for name in HOSTS))
     found = [each for reader in readers for path in reader.of_projects(roots) for each in _opened(path)]
-    return [each for each in found if any(relative_to(root, each.heading.cwd) is not None for root in roots)]
+    for each in found:
+        around = [root for root in roots if relative_to(root, each.heading.cwd) is not None]
+        each.root = max(around, key=len, default="")
+        if each.root == project.root:
+            each.root = _likely_root(project, each.heading.cwd)
+    return [each for each in found if each.root]
 
 
 def _opened(path: Path, parent: Transcript | None = None) -> list[Transcript]:
@@ -137,7 +152,16 @@ def _opened(path: Path, parent: Transcript | None = None) -> list[Transcript]:
             if heading := reader.heading(_parsed(line)):
                 name = parent.heading.conversation if parent else heading.conversation or str(path)
                 opening = digest(name, line.decode(errors="replace"))
-                return [Transcript(path, host, reader, replace(heading, conversation=name), opening)]
+                return [
+                    Transcript(
+                        path,
+                        host,
+                        reader,
+                        replace(heading, conversation=name),
+                        opening,
+                        parent.root if parent else "",
+                    )
+                ]
     return []
 
 

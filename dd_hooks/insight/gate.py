@@ -13,9 +13,10 @@ from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.engine.text import decode
 from dd_hooks.insight.git_range import GitRange
-from dd_hooks.insight.merging import brought_texts, paths_brought
+from dd_hooks.insight.incoming import brought_texts, paths_brought
 from dd_hooks.insight.notices import Notice, notices, waiver_notice
 from dd_hooks.insight.store_changes import memory_changes
+from dd_hooks.memory.format.config import hiding_stores
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
 from dd_hooks.state.git import LFS, STAGING_AREA, Git
@@ -49,7 +50,7 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     index = store.index()
     judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
     judge, texts = Judge(index, judgement.note_undecided), _Texts(store.root, span, index)
-    judgement.problems += texts.problems
+    judgement.problems += hiding_stores(store.root) + texts.problems
     judge.earlier_work = texts.deleted
     findings = judge.files(texts.files) + judge.diff(texts.authors_own())
     judgement.notices = notices(store, span, memory_changes(store, span))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.insight.merging import incoming_changes
+from dd_hooks.insight.incoming import incoming_changes
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.git import STAGING_AREA, Git, GitError
 from dd_hooks.state.project import Project

@@ -17,6 +17,7 @@ from dd_hooks.state.project import CONFIG
 
 _ONLY_WORDS = ("say", "examples")
 _STRICTER_WITH_MORE = ("paths", "if_changed", "if_touched", "before", "on")
+_WIDEST_WHEN_EMPTY = ("paths", "on")
 _STRICTER_WITH_FEWER = ("not_paths", "skip", "unless_ran", "unless_changed")
 _FIRMNESS = {"report": 0, None: 1, "pause": 2, "ask": 3}
 
@@ -86,7 +87,7 @@ def _is_no_looser(key: str, old: object, new: object) -> bool:
     if key == "enforce":
         return _FIRMNESS[str(new) if new else None] > _FIRMNESS[str(old) if old else None]
     if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_MORE:
-        return bool(old) and set(old) <= set(new)  # an empty list stands for the widest default
+        return set(old) <= set(new) and bool(old or key not in _WIDEST_WHEN_EMPTY)
     if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_FEWER:
         return set(new) <= set(old)
     return key in _ONLY_WORDS or (key.startswith("unless_") and not new)

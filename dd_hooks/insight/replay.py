@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
 
 from dd_hooks.engine.credentials import quotable
 from dd_hooks.hook.context import Context
@@ -21,11 +21,13 @@ from dd_hooks.state.project import Project
 from dd_hooks.tracking.recorded import RecordedTracker, Recording
 from dd_hooks.tracking.tracker import Tracker
 
+What = Literal["delivered", "reported", "paused", "timeout"]
+
 
 @dataclass
 class Hit:
     memory: str
-    what: str  # delivered, reported or paused
+    what: What
     at: str
     transcript: str
     action: str
@@ -59,9 +61,11 @@ def replay(project: Project, index: Index, conversations: Iterable[Conversation]
             player = _Player(Project(project.root, project.checkout, Home(scratch, project.home.env)), index)
             try:
                 for payload, event in conversation.events(project):
-                    result.events += 1 if event else 0
-                    for entry in player.play(payload, event) if event else ():
-                        if event and entry["what"] in ("delivered", "reported", "paused", "timeout"):
+                    if event is None:
+                        continue
+                    result.events += 1
+                    for entry in player.play(payload, event):
+                        if entry["what"] in get_args(What):
                             result.note(_hit(entry, event, payload["timestamp"], conversation.name, project))
             finally:
                 player.release()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -17,7 +16,7 @@ from dd_hooks.memory.store import slug
 from dd_hooks.sdd.catalogue import PREVIEW_LENGTH, Filter
 from dd_hooks.sdd.convention import all_changes, change_of, load_change
 from dd_hooks.sdd.document import Document
-from dd_hooks.sdd.keys import is_structured
+from dd_hooks.sdd.keys import is_structured, parse_id
 from dd_hooks.sdd.library import Library, Stored
 from dd_hooks.sdd.writing import Writer
 
@@ -26,10 +25,10 @@ _CONTENT = AliasChoices("content", "observation")
 
 
 def _number(value: object) -> int:
-    match = re.fullmatch(r"\s*#?(?:obs_)?#?([0-9]{1,16})(?:\.0)?\s*", str(value), re.IGNORECASE)
-    if match is None:
+    number = parse_id(str(value))
+    if number is None:
         raise ValueError(f"{str(value)[:40]!r} is not an id such as 123 or '#123'; find it with mem_search")
-    return int(match[1])
+    return number
 
 
 Id = Annotated[int, BeforeValidator(_number, json_schema_input_type=int | str)]

@@ -14,6 +14,7 @@ from dd_hooks.hosts.command import EVENT_TOOL
 from dd_hooks.mcp import memory_tools, sdd_tools
 from dd_hooks.mcp.resident import answer_event
 from dd_hooks.mcp.tool import Tool
+from dd_hooks.state.git import GitError
 
 
 def serve(*, only_engram: bool) -> None:
@@ -39,7 +40,7 @@ async def _serve(tools: dict[str, Tool]) -> None:
             if params.name not in tools:
                 raise Invalid(f"there is no tool {params.name!r}")
             return _result(await anyio.to_thread.run_sync(tools[params.name].run, arguments))
-        except (Invalid, OSError) as error:
+        except (Invalid, OSError, GitError) as error:
             return _result(str(error), failed=True)
 
     server = Server(

@@ -15,7 +15,8 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.memory.format.messages import describe
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
-from dd_hooks.state.project import find_project
+from dd_hooks.state.project import find_project, new_project
+from dd_hooks.state.sparse import hidden_store
 
 # What becomes of an argument that a tool does not know, and that is neither of the next two kinds.
 Unknown = Literal["refuse", "note", "ignore"]
@@ -104,7 +105,9 @@ def _lean(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> 
 def current_store() -> Store:
     """Looked up on each call, so that `init` counts without a restart."""
     start = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
-    project = find_project(start, state_folder(os.environ))
+    home = state_folder(os.environ)
+    project = find_project(start, home)
     if project is None:
-        raise Invalid(f"{start} has no .dd/ folder. Ask the user to run `dd-hooks init` there.")
+        hidden = hidden_store(new_project(start, home), os.environ)
+        raise Invalid(hidden or f"{start} has no .dd/ folder. Ask the user to run `dd-hooks init` there.")
     return Store(project, start=start)

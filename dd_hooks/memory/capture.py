@@ -10,7 +10,7 @@ from dd_hooks.engine.native import digest
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.duplicates import near_duplicates_of
-from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields
+from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import trigger_findings
 from dd_hooks.memory.journal import Outcome
@@ -45,7 +45,7 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
     warnings = warnings_about(store, draft, Repository(store.project, env))
     with changing(store) as lifecycle:
         for duplicate in on_topic_of(draft.summary(), store.summaries()):
-            if duplicate["status"] in (*LIVE, "candidate") and _says_the_same(store, duplicate, draft):
+            if duplicate["status"] in IN_PLAY and _says_the_same(store, duplicate, draft):
                 raise Invalid(
                     f"this is already recorded, as {short_id(duplicate['id'])} ({duplicate['status']})."
                 )

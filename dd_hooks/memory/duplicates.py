@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from dd_hooks.engine.words import split_words
-from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.format.schema import IN_PLAY
 from dd_hooks.state.shapes import Summary
 
 _ALIKE = 0.6  # of the words in either memory, the share that is in both
@@ -35,7 +35,7 @@ def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
 
 def near_duplicates_of(drafts: list[Summary], summaries: list[Summary]) -> list[list[Summary]]:
     """For each draft, a few live or waiting memories of other topics: on its own, it is a revision."""
-    others = [other for other in summaries if other["status"] in (*LIVE, "candidate")]
+    others = [other for other in summaries if other["status"] in IN_PLAY]
     sets = [_words(other) for other in others]
     frequency = Counter(chain.from_iterable(sets))
     telling = [_telling(_words(draft), frequency) for draft in drafts]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -85,3 +86,12 @@ class Journal:
             stand = ", ".join(f"{path} is {each['status']}" for path, each in states.items() if each)
             cause = f"it stopped halfway and could not be taken back ({error.strerror}): {stand}"
             raise Invalid(Problem(cause, "look at `git diff` once files can be written again")) from None
+
+
+def competing(planned: list[Outcome]) -> dict[str, str]:
+    """By id, the topic of each that would supersede another of them, or the same memory as another."""
+    claims: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for outcome in planned:
+        for each in (outcome.memory, *outcome.others):
+            claims[each.source.folder, each.memory.topic].add(outcome.memory.memory.id)
+    return {memory_id: topic for (_, topic), ids in claims.items() if len(ids) > 1 for memory_id in ids}

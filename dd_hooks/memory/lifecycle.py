@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 
+from dd_hooks.engine.compiled import Status
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
-from dd_hooks.memory.format.schema import CONTENT, LIVE, Actor, Fields, Memory
+from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.merging import merged_changes
@@ -61,10 +62,13 @@ class Lifecycle:
         return act(double)
 
     def decide(self, act: Act, seen: Mapping[str, str]) -> Outcome:
-        """All of it or nothing, and only if `seen` has the present version of each memory that it changes."""
+        """Only if `seen` has the present version of each memory that it changes."""
         changed = self.rehearse(act).originals
         if unseen := [each for each in changed if seen.get(each.memory.id) != each.version]:
             raise Unseen(unseen)
+        return self.atomically(act)
+
+    def atomically(self, act: Act) -> Outcome:
         with self._journal.all_or_nothing():
             return act(self)
 
@@ -100,7 +104,7 @@ class Lifecycle:
         """Make a candidate live, settle a dispute, or choose between two live memories on one topic."""
         if loaded.memory.status == "active" and not self._rivals(loaded):
             return self._done(loaded)
-        _expect(loaded, ("candidate", *LIVE), "restore it first")
+        _expect(loaded, IN_PLAY, "restore it first")
         if loaded.check_problems and not loaded.memory.live:
             raise Invalid(*loaded.check_problems)
         return self._make_live(loaded, loaded, accepted={"by": self.approver, "at": now()}, disputes=None)
@@ -118,7 +122,7 @@ class Lifecycle:
         """Back to the status that it had. Where that is not on record, a person must accept it again."""
         _expect(loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored")
         note = (loaded.memory.review.model_extra or {}).get("archived")
-        status = "candidate"
+        status: Status = "candidate"
         if loaded.memory.status == "superseded":
             status = "active"
         elif isinstance(note, dict) and note.get("from") in (*LIVE, "superseded"):
@@ -165,10 +169,10 @@ class Lifecycle:
                 raise Invalid("a memory cannot be merged into itself")
             if other.source.folder != kept.source.folder:
                 raise Invalid(f"{kept.path} and {other.path} are in different stores; archive one instead")
-            _expect(other, ("candidate", *LIVE), "restore it first")
+            _expect(other, IN_PLAY, "restore it first")
             _expect(
                 kept,
-                LIVE if other.memory.live else ("candidate", *LIVE),
+                LIVE if other.memory.live else IN_PLAY,
                 "merge it into the live one instead",
             )
         outcome = self.edit(kept, merged_changes(kept, others, body))
@@ -229,7 +233,7 @@ class Lifecycle:
         whole = new_fields(fields, self._project_id)
         return {key: whole.get(key) for key in (*fields, *whole)}
 
-    def _with_status(self, loaded: Loaded, status: str, **review: object) -> Loaded:
+    def _with_status(self, loaded: Loaded, status: Status, **review: object) -> Loaded:
         fields = self._completed(canonical(loaded.fields, loaded.memory))
         notes = {
             key: value

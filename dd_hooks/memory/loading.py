@@ -12,6 +12,7 @@ from dd_hooks.engine.native import digest
 from dd_hooks.memory.compile.check import compile_check
 from dd_hooks.memory.compile.packages import confine
 from dd_hooks.memory.compile.rule import compile_rule
+from dd_hooks.memory.format.check_forms import COMMANDS_OF_A_FORM, GLOBS_OF_A_FORM
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.schema import LONGEST_FILE, Memory, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
@@ -60,14 +61,8 @@ class Loaded:
     def summary(self) -> Summary:
         memory = self.memory
         entries = [e for c in memory.triggers for e in (*c.paths, *c.symbols, *c.commands, *c.keywords)]
-        if check := memory.check:
-            entries += [
-                *check.if_changed,
-                *check.unless_ran,
-                *check.unless_changed,
-                *check.before,
-                *check.if_touched,
-            ]
+        for key in (*GLOBS_OF_A_FORM, *COMMANDS_OF_A_FORM) if memory.check else ():
+            entries += getattr(memory.check, key)
         return {
             "file": self.path,
             "source": self.source.kind,

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from dd_hooks.memory.wording import stem, telling_words
+from dd_hooks.memory.vocabulary import stem, telling_words
 from dd_hooks.state.shapes import Summary
 
 _MOST_QUERY_WORDS = 50

@@ -74,7 +74,10 @@ class Repository:
         )
 
     def with_attribute(self, name: str) -> list[str]:
-        values = self._git.attributes(name, self.files) if self._git and self.files else {}
+        try:
+            values = self._git.attributes(name, self.files) if self._git and self.files else {}
+        except GitError:
+            return []
         return [path for path, value in values.items() if value in ("set", "true")]
 
     def files_with(self, text: str) -> list[str]:

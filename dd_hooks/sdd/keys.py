@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from urllib.parse import quote, unquote
 
 from dd_hooks.engine.errors import Invalid
@@ -94,3 +95,9 @@ def _file_name(part: str) -> str:
     if len(name) > _LONGEST_NAME:
         raise Invalid("topic_key: has a part too long for a file name; shorten it")
     return name
+
+
+def parse_id(typed: str) -> int | None:
+    """A document's id, as people and Engram's skills write it."""
+    match = re.fullmatch(r"\s*#?(?:obs_)?#?([0-9]{1,16})(?:\.0)?\s*", typed, re.IGNORECASE)
+    return int(match[1]) if match else None

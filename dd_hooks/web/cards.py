@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 
 from dd_hooks.engine.globs import excludes
 from dd_hooks.memory.capture import duplicate_findings, warnings_about
 from dd_hooks.memory.format.schema import Evidence, Fields
 from dd_hooks.memory.format.toml_form import difference, to_toml
+from dd_hooks.memory.health.evidence import state_of
 from dd_hooks.memory.health.examine import memory_findings
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
@@ -16,7 +16,6 @@ from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
 from dd_hooks.memory.topics import displaced_by
-from dd_hooks.state.files import evidence_changed
 from dd_hooks.web.page import WAITING, Page
 
 
@@ -74,7 +73,6 @@ def replaced(old: Loaded, new: Loaded) -> Replaced:
 def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: list[Finding]) -> Card:
     store, memory = page.store, loaded.memory
     clauses = zip(memory.triggers, loaded.rule["clauses"], strict=True)
-    package = os.path.join(store.root, loaded.source.package).rstrip(os.sep)
     displaced = displaced_by(loaded.summary(), page.summaries) if memory.status in WAITING else []
     return Card(
         loaded=loaded,
@@ -83,7 +81,7 @@ def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: lis
             (clause_text(source), files_reached(clause, reach) if source.paths else None)
             for source, clause in clauses
         ],
-        evidence=[(each, _state(package, each)) for each in memory.evidence],
+        evidence=[(each, _state(store.root, loaded.source.package, each)) for each in memory.evidence],
         check=to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
         meaning=check_text(memory.check),
         checked_files=_checked_files(loaded, reach),
@@ -102,9 +100,6 @@ def _checked_files(loaded: Loaded, reach: dict[str, list[str]]) -> list[str] | N
     return sorted(path for path in paths if not excludes(check["not_paths"], path))
 
 
-def _state(root: str, evidence: Evidence) -> str:
-    if evidence.type != "file" or not evidence.sha256:
-        return ""
-    if not os.path.exists(os.path.join(root, evidence.path)):
-        return "missing"
-    return "changed" if evidence_changed(root, evidence.path, evidence.sha256.lower()) else "unchanged"
+def _state(root: str, package: str, evidence: Evidence) -> str:
+    state = state_of(root, package + evidence.path, evidence.sha256) if evidence.type == "file" else ""
+    return "" if state == "unhashed" else state

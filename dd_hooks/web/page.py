@@ -21,10 +21,11 @@ from dd_hooks.memory import showing
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.state.git import GitError
 from dd_hooks.web.diffs import marked
-from dd_hooks.web.notes import Note, Undo
-from dd_hooks.web.seals import seal
+from dd_hooks.web.feedback import Note, Undo
 from dd_hooks.web.site import Site
+from dd_hooks.web.versions import versions_of
 
 Item = TypeVar("Item")
 WAITING = ("candidate", "contested")
@@ -37,7 +38,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
 )
 templates.globals.update(
-    counted=counted, short_id=short_id, labels=LABELS, marked=marked, seal=seal, showing=showing
+    counted=counted, short_id=short_id, labels=LABELS, marked=marked, versions_of=versions_of, showing=showing
 )
 templates.filters["moment"] = lambda seconds: f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
@@ -124,7 +125,7 @@ def route(path: str, method: str = "GET") -> Callable[[View], Route]:
             page = Page(request, values)
             try:
                 return view(page)
-            except (Invalid, OSError) as error:
+            except (Invalid, OSError, GitError) as error:
                 return page.render("error.html", 404 if method == "GET" else 400, problem=str(error))
 
         async def endpoint(request: Request) -> Response:

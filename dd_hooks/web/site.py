@@ -8,8 +8,8 @@ import time
 
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
+from dd_hooks.web.feedback import Note
 from dd_hooks.web.lead_search import LeadSearch
-from dd_hooks.web.notes import Note
 
 _MOST_NOTES = 200
 _SECONDS_BETWEEN_LISTINGS = 15

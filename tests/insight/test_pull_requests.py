@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sandbox import DD_HOOKS, REPOSITORY, no_print, on
+from tests.support.sandbox import DD_HOOKS, REPOSITORY, lint_first, no_print, on
 
 WRITTEN = "--body Body --not-derivable Unwritten"
 
@@ -143,3 +143,18 @@ def test_an_agent_is_not_warned_of_its_own_change(team, by_shell, was_stale):
         agent.edit("src/a.py", "x", "z")
     assert ("has changed since" in agent.intend("make").text) == was_stale
     assert "has changed since" in team.agent("two").intend("make").text
+
+
+@pytest.mark.parametrize(
+    ("config", "code"), [('{"packages": ["api"],}', 2), ('{"include": [3]}', 2), ('{"guard": "off",}', 0)]
+)
+def test_the_gate_does_not_pass_when_a_broken_config_may_hide_a_store(team, config, code):
+    team.commit({".dd/config.json": config})
+    assert ("could not check" in team.cli("check", code=code)) == bool(code)
+
+
+def test_a_first_before_does_not_weaken_an_obligation(team):
+    team.remember("lint", check=lint_first(before=None))
+    team.commit()
+    team.remember("lint", check=lint_first())
+    assert team.json("diff")["notices"] == []

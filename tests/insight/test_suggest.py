@@ -127,3 +127,14 @@ def test_replay_finds_long_paths_worktrees_and_slash_commands(box):
     replayed = box.json("replay")
     assert [(hit["action"], hit["clause"]) for hit in replayed["hits"]] == [("prompt /fix refund", 0)]
     assert replayed["never_fired"] == ["idle"]
+
+
+def test_a_conversation_in_a_subfolder_of_a_worktree_keeps_that_folder(box):
+    box.remember("m", {"on": ["read"], "paths": ["src/a.py"]})
+    worktree = box.root.parent / "other"
+    box.sh(f"git worktree add -q {worktree}")
+    folder = box.home / ".claude/projects" / re.sub(r"\W|_", "-", str(worktree / "src"))
+    read = ("Read", {"file_path": str(worktree / "src/a.py")}, "", False)
+    claude_transcript(box, read, cwd=worktree / "src", folder=folder)
+    claude_transcript(box, bash("cat a.py"), cwd=worktree / "src", folder=folder)
+    assert box.json("replay")["memories"] == {"m": {"delivered": 2}}

@@ -1,11 +1,12 @@
 """`health` and `maintain`."""
 
+import json
 import os
 import shutil
 
 import pytest
 
-from tests.support.sandbox import REPOSITORY, no_print, on
+from tests.support.sandbox import REPOSITORY, memory, no_print, on
 
 
 def file_evidence(path, sha256="0" * 64):
@@ -154,4 +155,14 @@ def test_an_exclusion_follows_a_rename_too(box):
     excluded = ["src/payments/**", "never/there/**"]
     assert advice_after(box, "git mv src/payments src/billing", "src/**", not_paths=excluded) == [
         "src/billing/**"
+    ]
+
+
+def test_advice_in_a_package_keeps_a_folder_of_the_packages_name(box):
+    box.configure(packages=["api"])
+    box.commit({"api/src/old/a.py": "a\n" * 9})
+    box.write("api/.dd/memories/m.json", json.dumps(memory("m", on("read", "src/old/**"))))
+    box.sh("git mv api/src/old api/src/api")
+    assert [each["remedy"] for each in box.json("health")["findings"]] == [
+        "git shows a rename: use src/api/**"
     ]

@@ -174,6 +174,7 @@ def test_a_rule_fires_where_its_tool_loads_it(box, path, front_matter, loaded, o
         (".claude/rules/r.md", "globs: a", "ignores its `globs`"),
         (".claude/rules/r.md", "paths: '[!a]'", "class"),
         (".claude/hookify.a.local.md", "event: stop\npattern: .*", "its event is stop"),
+        (".claude/hookify.a.local.md", "event: file\nconditions: []", "its conditions should be a list"),
         (".claude/hookify.a.local.md", "event: bash\npattern: (", "not a Python regular expression"),
     ],
 )

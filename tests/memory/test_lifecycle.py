@@ -150,3 +150,10 @@ def test_undo_refuses_what_has_changed_since(box):
         lifecycle.edit(lifecycle.get("m"), {"title": "Newer"})
         with pytest.raises(Invalid, match="has changed on disk"):
             lifecycle.undo(archived)
+
+
+def test_an_edit_whose_rehash_fails_is_not_written(box):
+    box.remember("m", evidence=[{"type": "file", "path": "gone.txt", "sha256": "0" * 64, "summary": "Here"}])
+    before = box.stored()
+    assert "gone.txt does not exist" in box.cli("edit", "m", "--title", "Newer", "--rehash", code=2)
+    assert box.stored() == before

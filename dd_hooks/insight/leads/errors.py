@@ -75,11 +75,10 @@ def _shape(word: str) -> str:
     name, equals, value = word.partition("=")
     if not _PLAIN.fullmatch(name.replace(".", "") if equals else name):
         return ""
-    return (
-        f"{name}={value if re.fullmatch('[a-z]{1,8}|[0-9]', value) and quotable(word) == word else '…'}"
-        if equals
-        else name
-    )
+    if not equals:
+        return name
+    is_harmless = re.fullmatch("[a-z]{1,8}|[0-9]", value) and quotable(word) == word
+    return f"{name}={value if is_harmless else '…'}"
 
 
 def _lead(phrase: str, seen: list[_Seen], conversations: int, commands: int) -> Lead | None:
@@ -110,14 +109,14 @@ def _lead(phrase: str, seen: list[_Seen], conversations: int, commands: int) -> 
     }
     counts = {"conversations": len(sources), "times": len(seen)}
     evidence = f"It came up {counted(len(seen), 'time')}, in {counted(len(sources), 'conversation')}."
-    weight = 1.5 if remedy else 0.7 if triggers else 0.2
+    weight = 0.7 if triggers else 0.2
+    if remedy:
+        weight = 1.5
     lead = Lead(
         "error", phrase, weight * len(sources), counts, evidence, [each.quotation for each in seen], draft
     )
-    lead.complete, lead.words = (
-        bool(remedy and triggers),
-        [rough_stem(word.strip(":")) for word in phrase.split()],
-    )
+    lead.complete = bool(remedy and triggers)
+    lead.words = [rough_stem(word.strip(":")) for word in phrase.split()]
     lead.trial = f"would have been delivered in {len(sources)} of {counted(conversations, 'conversation')}"
     if not triggers:
         lead.trial = f"no trigger can see an error of the {tool} tool"

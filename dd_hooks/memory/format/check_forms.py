@@ -23,6 +23,9 @@ FORMS = {
     "if_changed": FormKeys("obligation", optional="not_paths unless_ran unless_changed before"),
     "if_touched": FormKeys("protected", optional="on not_paths", events="read edit write delete"),
 }
+# The keys whose entries say what a check is about, beside `paths` and `not_paths`.
+GLOBS_OF_A_FORM = ("if_changed", "unless_changed", "if_touched")
+COMMANDS_OF_A_FORM = ("unless_ran", "before")
 _IN_EVERY_FORM = ("say", "enforce")
 _OF_SCHEMA_8 = {
     "on",
@@ -35,11 +38,6 @@ _OF_SCHEMA_8 = {
     "say",
     "examples",
 }
-_AT_ODDS = (
-    ("unless_ran", "before"),
-    ("unless_changed", "if_changed"),
-    *(("not_paths", key) for key in ("paths", "if_changed", "if_touched")),
-)
 Given = dict[str, Any]  # the keys that have a value
 
 
@@ -103,6 +101,3 @@ def _contradictions(given: Given) -> Iterator[Problem]:
         yield Problem(f"is turn, but to {given['enforce']} it must speak at the edit", "remove it", "when")
     if "language" in given and not given.keys() & {"if_syntax", "skip"}:
         yield Problem("has no meaning without if_syntax or skip", "remove it", "language")
-    for one, other in _AT_ODDS:
-        if one in given and other in given and set(given[other]) <= set(given[one]):
-            yield Problem(f"has all that {other} has, so the check could never speak", "narrow it", one)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Annotated, Literal
 
@@ -15,6 +16,8 @@ from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import CONFIG
 from dd_hooks.state.shapes import Settings
+
+_NAMING_STORES = ("packages", "include")
 
 
 def _switch(value: object) -> object:
@@ -91,6 +94,18 @@ def read_config(root: str) -> tuple[Config, list[Problem]]:
             else:
                 fields.pop(str(key), None)
         return Config.model_validate(fields), misspelt + describe(error)
+
+
+def hiding_stores(root: str) -> list[str]:
+    """The config's problems that leave a package or an included folder out, or may."""
+    _, problems = read_config(root)
+    if any(not problem.field for problem in problems):
+        with suppress(Unreadable):
+            letters = (read_inside(root, CONFIG, MIB) or b"").replace(b"\0", b"")
+            if not any(key.encode() in letters for key in _NAMING_STORES):
+                return []
+        return worded(problems)
+    return worded([problem for problem in problems if problem.key in _NAMING_STORES])
 
 
 def worded(problems: list[Problem]) -> list[str]:

@@ -27,7 +27,8 @@ Fields = dict[str, Any]
 # What an author supplies. The rest is the lifecycle's.
 CONTENT = ("topic", "kind", "title", "body", "not_derivable", "triggers", "check", "evidence", "revisit_when")
 LIVE = ("active", "contested")
-STATUSES = ("candidate", *LIVE, "superseded", "archived")
+IN_PLAY = ("candidate", *LIVE)
+STATUSES = (*IN_PLAY, "superseded", "archived")
 LONGEST_TITLE, LONGEST_BODY, LONGEST_FILE = 200, 1500, 16_000
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 TOPIC_PATTERN = r"[a-z0-9_-]+(/[a-z0-9_-]+){1,3}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from difflib import unified_diff
+from typing import Literal
 
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import Loaded
@@ -23,6 +24,14 @@ class StaleEvidence:
     difference: list[str] | None  # None if git does not have that version
 
 
+def state_of(root: str, path: str, sha256: str) -> Literal["missing", "changed", "unchanged", "unhashed"]:
+    if not os.path.exists(os.path.join(root, path.replace("\0", ""))):
+        return "missing"
+    if not sha256:
+        return "unhashed"
+    return "changed" if evidence_changed(root, path, sha256.lower()) else "unchanged"
+
+
 def doubtful_memories(store: Store) -> Doubtful:
     """A file that is gone cannot be confirmed."""
     found: Doubtful = {}
@@ -30,9 +39,7 @@ def doubtful_memories(store: Store) -> Doubtful:
         if summary["status"] in LIVE and Source.of(summary).is_about_this_project:
             loaded = store.load(summary)
             for path, sha256 in loaded.rule["evidence"]:
-                if os.path.isfile(os.path.join(store.root, path)) and evidence_changed(
-                    store.root, path, sha256
-                ):
+                if state_of(store.root, path, sha256) == "changed":
                     found.setdefault((path, sha256), []).append(loaded)
     return found
 

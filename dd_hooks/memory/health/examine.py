@@ -11,7 +11,8 @@ from typing import get_args
 from dd_hooks.checks.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.config import read_config
-from dd_hooks.memory.format.schema import LIVE, Condition
+from dd_hooks.memory.format.schema import IN_PLAY, Condition
+from dd_hooks.memory.health.evidence import state_of
 from dd_hooks.memory.health.findings import Finding, Level
 from dd_hooks.memory.health.notes import usage_notes
 from dd_hooks.memory.health.triggers import trigger_findings
@@ -40,7 +41,7 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     repository = Repository(store.project, env, progress)
     findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(ours, repository)]
     findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
-    topics = {each.memory.topic for each in memories.values() if each.memory.status in ("candidate", *LIVE)}
+    topics = {each.memory.topic for each in memories.values() if each.memory.status in IN_PLAY}
     findings += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
     return sorted(findings, key=lambda finding: (get_args(Level).index(finding.level), finding.file))
 
@@ -83,13 +84,14 @@ def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]
         field, path = f"evidence[{number}].path", loaded.source.package + evidence.path
         if evidence.type != "file":
             continue
-        if not os.path.exists(os.path.join(repository.root, path.replace("\0", ""))):
+        state = state_of(repository.root, path, evidence.sha256)
+        if state == "missing":
             moved = repository.renames.get(path)
             remedy = (
                 f"git shows a rename: use {moved}" if moved else "cite another file, or archive the memory"
             )
             yield Finding.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
-        elif evidence.sha256 and evidence_changed(repository.root, path, evidence.sha256.lower()):
+        elif state == "changed":
             remedy = (
                 "`dd-hooks confirm` shows how; if the memory still holds, run "
                 f"`dd-hooks confirm {short_id(memory.id)}`"

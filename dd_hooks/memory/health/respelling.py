@@ -17,7 +17,7 @@ _ALIKE = 0.85
 Moves = dict[str, str]  # from the old path to the new
 
 
-def after_renames(source: str, reach: dict[str, list[str]], repository: Repository) -> str:
+def after_renames(source: str, reach: dict[str, list[str]], repository: Repository) -> list[str]:
     """The glob or globs for the files that git shows to have left a part of it empty. Empty if none has."""
     globs = compile_globs([source])
     dead = [glob for glob in globs if not reach.get(glob["text"])]
@@ -27,13 +27,13 @@ def after_renames(source: str, reach: dict[str, list[str]], repository: Reposito
         if matches_any(dead, old) and not matches_any(globs, new)
     }
     if not moves:
-        return ""
+        return []
     staying = [path for glob in globs for path in reach.get(glob["text"], ())]
     whole = _followed(source, moves, staying)
     if _matched(whole, [*moves.values()]) == len(moves):
-        return whole
+        return [whole]
     parts = [part for each in alternatives(source) for part in _parts(each, moves, reach)]
-    return " and ".join(dict.fromkeys(parts))
+    return list(dict.fromkeys(parts))
 
 
 def _parts(alternative: str, moves: Moves, reach: dict[str, list[str]]) -> Iterator[str]:

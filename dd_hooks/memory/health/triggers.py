@@ -14,7 +14,8 @@ from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.memory.compile.globs import compile_globs
 from dd_hooks.memory.format import schema
-from dd_hooks.memory.health.findings import Finding, Level
+from dd_hooks.memory.format.check_forms import GLOBS_OF_A_FORM
+from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.respelling import after_renames, without_typo
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.repository import Repository
@@ -44,13 +45,8 @@ def trigger_findings(
     return [finding for loaded in memories for finding in review.findings(loaded)]
 
 
-def _dead(
-    loaded: Loaded, field: str, glob: str, problem: str, remedy: str, level: Level = "warning"
-) -> Finding:
-    """With the advice in the terms of the memory's own store."""
-    if package := loaded.source.package:
-        remedy = remedy.replace(package, "").replace("project's root", "package's root")
-    return Finding.about(loaded, "dead_glob", field, glob, problem, remedy, level)
+def _renamed(globs: list[str], package: str) -> str:
+    return f"git shows a rename: use {' and '.join(glob.removeprefix(package) for glob in globs)}"
 
 
 class _Review:
@@ -92,7 +88,7 @@ class _Review:
         if check := loaded.memory.check:
             for glob in check.paths:
                 yield from self._dead_glob(loaded, "check.paths", glob, check.on)
-            for name in ("if_changed", "unless_changed", "if_touched"):
+            for name in GLOBS_OF_A_FORM:
                 for glob in getattr(check, name):
                     yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
             yield from self._moved_exclusions(loaded, "check.not_paths", check.not_paths)
@@ -125,10 +121,13 @@ class _Review:
         for typed in globs:
             if moved := after_renames(loaded.source.package + typed, self._reach, self._repository):
                 problem = f"{typed} no longer leaves out what it did"
-                yield _dead(loaded, field, typed, problem, f"git shows a rename: use {moved}")
+                yield Finding.about(
+                    loaded, "dead_glob", field, typed, problem, _renamed(moved, loaded.source.package)
+                )
 
     def _dead_glob(self, loaded: Loaded, field: str, typed: str, events: Sequence[str]) -> Iterator[Finding]:
-        source, root = loaded.source.package + typed, self._repository.root
+        package, root = loaded.source.package, self._repository.root
+        source = package + typed
         globs = compile_globs([source])
         dead = [
             glob
@@ -142,34 +141,40 @@ class _Review:
             problem = f"a part of {problem}"
         if (len(dead) < len(globs) and not moved) or self._repository.would_ignore(dead):
             return
-        if remedy := f"git shows a rename: use {moved}" if moved else self._remedy(source, events):
-            yield _dead(loaded, field, typed, problem, remedy)
-        elif len(events) > 1 and (meant := without_typo(source, root)):
+        remedy = _renamed(moved, package) if moved else self._remedy(package, typed, events)
+        if remedy:
+            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy)
+        elif len(events) > 1 and (meant := without_typo(typed, os.path.join(root, package))):
             remedy = f"unless its files are yet to be written, use {meant}"
-            yield _dead(loaded, field, typed, problem, remedy, "note")
+            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy, "note")
 
-    def _remedy(self, source: str, events: Sequence[str]) -> str:
-        """Empty for a glob that may be waiting for its files."""
-        root = self._repository.root
-        if any(os.path.isdir(os.path.join(root, glob["text"])) for glob in compile_globs([source])):
-            return f"for the files in that folder, write {source}/**"
-        if slip := _slip(source, root):
+    def _remedy(self, package: str, typed: str, events: Sequence[str]) -> str:
+        """In the terms of the memory's own store. Empty for a glob that may be waiting for its files."""
+        top = os.path.normpath(os.path.join(self._repository.root, package))
+        start = f"globs start at the {'package' if package else 'project'}'s root"
+        if any(os.path.isdir(os.path.join(top, glob["text"])) for glob in compile_globs([typed])):
+            return f"for the files in that folder, write {typed}/**"
+        if typed.startswith(top + os.sep):
+            return f"{start}: write {typed[len(top) + 1 :]}"
+        if slip := _slip(typed):
             return slip
         if "write" in events and (len(events) == 1 or not self._just_typed):
             return ""
-        if deeper := self._at_any_depth(source):
+        if deeper := self._at_any_depth(package, typed):
             return f"to match at any depth, write {deeper}"
-        if meant := without_typo(source, root):
+        if meant := without_typo(typed, top):
             return f"perhaps you meant {meant}"
         if "write" in events:
-            return "globs start at the project's root; if its files are yet to be written, all is well"
-        return "correct it or remove it; globs start at the project's root"
+            return f"{start}; if its files are yet to be written, all is well"
+        return f"correct it or remove it; {start}"
 
-    def _at_any_depth(self, source: str) -> str:
+    def _at_any_depth(self, package: str, source: str) -> str:
         deeper = (
             re.sub(r"\*\*(?=[^/*])", "**/*", source) if "/" in source else f"**/{source.replace('**', '*')}"
         )
-        return deeper if deeper != source and self._repository.reach(compile_globs([deeper])) else ""
+        return (
+            deeper if deeper != source and self._repository.reach(compile_globs([package + deeper])) else ""
+        )
 
     def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
         if clause["symbols"] or clause["keywords"] or clause["commands"]:
@@ -185,12 +190,10 @@ class _Review:
             )
 
 
-def _slip(source: str, root: str) -> str:
+def _slip(source: str) -> str:
     """The remedy for a glob that is written as another tool would want it."""
     if source.startswith("!"):
         return f"to leave files out, put {source[1:]} in not_paths"
-    if source.startswith(root + os.sep):
-        return f"globs start at the project's root: write {source[len(root) + 1 :]}"
     if "," in source and "{" not in source:
         return "give each glob as an entry of its own"
     return ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from dd_hooks.engine.errors import Invalid, in_one_line
 from dd_hooks.memory.lifecycle import changing
@@ -12,7 +13,7 @@ from dd_hooks.memory.store import Store
 @dataclass
 class Converted:
     source: str
-    result: str = "skipped"  # added, present, skipped, or left (where it is, on purpose)
+    result: Literal["added", "present", "skipped", "left"] = "skipped"  # left: where it is, on purpose
     detail: str = ""
     drafts: list[Loaded] = field(default_factory=list)
 

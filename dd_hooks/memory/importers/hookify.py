@@ -2,6 +2,7 @@
 
 import random
 import re
+from typing import NamedTuple
 
 import yaml
 from rstr.xeger import Xeger
@@ -20,7 +21,12 @@ _AS_PATTERN = {
     "ends_with": "{}$",
 }
 _PLAIN_PATH = re.compile(r"(?:\.\*)?((?:[\w/-]|\\\.)*)(?:\((?:\?:)?([\w|]+)\)|(\w)\?)?(\$?)")
-Condition = tuple[str, str, str]  # field, operator and pattern
+
+
+class Condition(NamedTuple):
+    field: str
+    operator: str
+    pattern: str
 
 
 class CannotFollow(Exception):
@@ -37,8 +43,8 @@ def hookify_fields(fields: dict[str, str], name: str, message: str) -> Fields:
     conditions = _conditions(fields, _FIELD_OF_EVENT[event])
     if event == "prompt":
         return {"triggers": [{"on": ["prompt"], "keywords": _keywords(conditions)}]}
-    paths = [_globs(each) for each in conditions if each[0] == "file_path"]
-    rest = [each for each in conditions if each[0] != "file_path"]
+    paths = [_globs(each) for each in conditions if each.field == "file_path"]
+    rest = [each for each in conditions if each.field != "file_path"]
     if len(paths) > 1:
         raise CannotFollow("it has several conditions on the path")
     check: Fields = {
@@ -58,7 +64,7 @@ def _conditions(fields: dict[str, str], default_field: str) -> list[Condition]:
     if "conditions" not in fields:
         if not (pattern := fields.get("pattern", "").strip().strip("\"'")):
             raise Invalid("it has neither a pattern nor conditions")
-        return [(default_field, "regex_match", pattern)]
+        return [Condition(default_field, "regex_match", pattern)]
     quoted = re.sub(
         r"(pattern:\s*)(.*\S)",
         lambda m: m[1] + "'" + m[2].strip("\"'").replace("'", "''") + "'",
@@ -66,9 +72,14 @@ def _conditions(fields: dict[str, str], default_field: str) -> list[Condition]:
     )
     try:
         listed = yaml.load(quoted, yaml.BaseLoader)
-        return [(each["field"], each.get("operator", "regex_match"), each["pattern"]) for each in listed]
+        conditions = [
+            Condition(each["field"], each.get("operator", "regex_match"), each["pattern"]) for each in listed
+        ]
     except (yaml.YAMLError, KeyError, TypeError):
-        raise Invalid("its conditions should be a list, each with a field and a pattern") from None
+        conditions = []
+    if not conditions or not all(isinstance(part, str) for each in conditions for part in each):
+        raise Invalid("its conditions should be a list, each with a field and a pattern")
+    return conditions
 
 
 def _regex(operator: str, pattern: str) -> str:
@@ -135,7 +146,7 @@ def _keywords(conditions: list[Condition]) -> list[str]:
     ]
     if (
         len(conditions) > 1
-        or conditions[0][1] == "not_contains"
+        or conditions[0].operator == "not_contains"
         or not all(re.fullmatch(r"[\w -]+", each) for each in words)
     ):
         raise CannotFollow("it matches a prompt by more than plain words")

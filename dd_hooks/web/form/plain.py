@@ -8,13 +8,11 @@ from typing import Any
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.memory.drafting import usual_events
 from dd_hooks.memory.format.check_forms import FORMS, FormKeys
-from dd_hooks.memory.format.schema import Fields
+from dd_hooks.memory.format.schema import Check, Fields
 
 Inputs = dict[str, str]  # a list is one entry a line
 CLAUSE_KEYS = ("on", "paths", "symbols", "commands", "keywords", "not", "not_paths")
 SAMPLES = ("violates", "passes")
-_TEXTS = ("if_content", "unless_content", "if_syntax", "if_command", "unless_command", "language")
-_WORDS = ("when", "enforce", "say")
 
 
 def numbered(inputs: Inputs, prefix: str) -> list[str]:
@@ -79,9 +77,10 @@ def _value(inputs: Inputs, form: FormKeys, key: str) -> object:
         return ticked or (form.events.split() if "on" in form.required.split() else [])
     if key == "skip":
         return _ticked(text, ("comments", "strings"))
-    if key in _TEXTS:  # a space may be part of a pattern
-        return text if text.strip() else ""
-    return text.strip() if key in _WORDS else _entries(text)
+    if Check.model_fields[key].default == []:
+        return _entries(text)
+    is_pattern = key.startswith(("if_", "unless_"))  # of which a space may be a part
+    return text if is_pattern and text.strip() else text.strip()
 
 
 def _samples(inputs: Inputs, name: str) -> str | list[str]:

@@ -17,7 +17,7 @@ from dd_hooks.state.sources import OWN, Source
 from dd_hooks.web.form.inputs import changes_in, inputs_of, replacing, tidied
 from dd_hooks.web.form.plain import Inputs
 from dd_hooks.web.page import Page
-from dd_hooks.web.seals import versions_in
+from dd_hooks.web.versions import versions_in
 
 # What a preview shows in place of a field that is not yet right.
 _STAND_INS: Fields = {"title": "…", "body": "…", "topic": "area/subject", "kind": "trap"}
@@ -28,16 +28,16 @@ def base_of(loaded: Loaded) -> str:
 
 
 @dataclass
-class Form:
+class MemoryForm:
     memory_id: str
     inputs: Inputs
     base: str  # the memory's content when the person began, as JSON
-    seen: str  # the seal of that version, and of those shown as superseded by it
+    seen: str  # that version, and those of the memories shown as superseded by it
     stored: Loaded | None = None  # as it is now; None for a new memory
     place: str = ""  # where a new memory is to be kept
 
     @classmethod
-    def sent_by(cls, page: Page) -> Form:
+    def sent_by(cls, page: Page) -> MemoryForm:
         """A section that was not sent is untouched."""
         sent = {
             name: "\n".join(page.values.getlist(name)).replace("\r\n", "\n")

@@ -16,7 +16,7 @@ from dd_hooks.memory.store import Store
 from dd_hooks.state.sources import Source, packages_with_stores
 from dd_hooks.web.cards import Card, Replaced, card_of_draft
 from dd_hooks.web.form import plain
-from dd_hooks.web.form.reading import Form
+from dd_hooks.web.form.reading import MemoryForm
 from dd_hooks.web.page import Page
 
 
@@ -36,7 +36,7 @@ class Refusal:
     supersedes: list[Replaced] = field(default_factory=list)
 
 
-def preview(page: Page, form: Form) -> Preview:
+def preview(page: Page, form: MemoryForm) -> Preview:
     draft, problems = form.sketch(page.store)
     if draft:
         try:
@@ -47,7 +47,7 @@ def preview(page: Page, form: Form) -> Preview:
     return Preview(card_of_draft(page, draft) if draft else None, problems)
 
 
-def show(page: Page, form: Form, refusal: Refusal | None = None, status: int = 200) -> Response:
+def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: int = 200) -> Response:
     shown, errors, advice = preview(page, form), defaultdict(list), defaultdict(list)
     for problem in refusal.problems if refusal else ():
         errors[_input_for(problem.field, form)].append(problem)
@@ -72,7 +72,7 @@ def show(page: Page, form: Form, refusal: Refusal | None = None, status: int = 2
     )
 
 
-def _input_for(field_name: str, form: Form) -> str:
+def _input_for(field_name: str, form: MemoryForm) -> str:
     """The nearest input or section that the page has; empty if it has none."""
     parts = re.findall(r"\w+", field_name)
     usable = plain.keys_of(name) if (name := form.inputs.get("check.form")) in FORMS else []

@@ -1,12 +1,13 @@
 """What the store has done on this machine, and whether that helped."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
 from starlette.responses import Response
 
+from dd_hooks.insight.usage import Tally
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.state.log import entries, usage
@@ -22,38 +23,6 @@ COLUMNS = {
     "ignored": "Ignored",
     "last_used": "Last",
 }
-
-
-@dataclass
-class Tally:
-    counts: Counter[str] = field(default_factory=Counter)
-    characters: int = 0
-    last_used: float = 0
-
-    @classmethod
-    def of(cls, *uses: MemoryUsage | None) -> "Tally":
-        tally = cls()
-        for used in filter(None, uses):
-            tally.counts.update(used["counts"])
-            tally.characters += used["characters"]
-            tally.last_used = max(tally.last_used, used["last_used"])
-        return tally
-
-    @property
-    def delivered(self) -> int:
-        return self.counts["delivered"]
-
-    @property
-    def caught(self) -> int:
-        return self.counts["paused"] + self.counts["reported"]
-
-    @property
-    def helped(self) -> int:
-        return self.counts["heeded"] + self.counts["fixed"]
-
-    @property
-    def ignored(self) -> int:
-        return self.counts["overridden"] + self.counts["unfixed"]
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Accepting, rejecting and the rest, one memory at a time or several, and undoing that."""
 
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,12 +7,12 @@ from starlette.responses import Response
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import counted
-from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.journal import Outcome, competing
 from dd_hooks.memory.lifecycle import Conflict, Lifecycle, changing
 from dd_hooks.memory.loading import Loaded
-from dd_hooks.web.notes import Note, Undo, problems_of, with_others
+from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
 from dd_hooks.web.page import Page, action
-from dd_hooks.web.seals import evidence_seal, versions_in
+from dd_hooks.web.versions import evidence_version, versions_in
 
 _DONE = {
     "accept": "Accepted",
@@ -64,7 +63,7 @@ class Decision:
         return list(self.seen) if self.verb == "merge" else [self.memory_id]
 
     def _confirm(self, lifecycle: Lifecycle, loaded: Loaded) -> Outcome:
-        if evidence_seal(self.page.store.project, loaded) not in self.page.values.getlist("evidence"):
+        if evidence_version(self.page.store.project, loaded) not in self.page.values.getlist("evidence"):
             raise Conflict("its evidence has changed again since it was shown. Look at it again.")
         return lifecycle.rehash(loaded)
 
@@ -77,22 +76,12 @@ class Decision:
         ]
 
 
-def _clashes(lifecycle: Lifecycle, decisions: list[Decision]) -> dict[str, Invalid]:
-    """Those of which one would supersede the other, or which would both supersede a third."""
-    claims: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+def _clashes(lifecycle: Lifecycle, decisions: list[Decision]) -> dict[str, str]:
+    planned = []
     for decision in decisions:
         with suppress(Invalid):  # it is refused when its turn comes
-            planned = lifecycle.rehearse(decision.act)
-            for each in (planned.memory, *planned.others):
-                claims[each.source.folder, each.memory.topic][decision.memory_id] = (
-                    planned.memory.memory.title
-                )
-    return {
-        memory_id: Invalid(Problem(f"{len(titles)} ticked memories are for {topic}", "accept one by itself"))
-        for (_, topic), titles in claims.items()
-        if len(titles) > 1
-        for memory_id in titles
-    }
+            planned.append(lifecycle.rehearse(decision.act))
+    return competing(planned)
 
 
 def _carry_out(lifecycle: Lifecycle, decisions: list[Decision], note: Note) -> list[Outcome]:
@@ -100,8 +89,8 @@ def _carry_out(lifecycle: Lifecycle, decisions: list[Decision], note: Note) -> l
     clashes, outcomes = _clashes(lifecycle, decisions) if is_bulk_accept else {}, []
     for decision in decisions:
         try:
-            if decision.memory_id in clashes:
-                raise clashes[decision.memory_id]
+            if topic := clashes.get(decision.memory_id):
+                raise Invalid(Problem(f"several of the ticked are for {topic}", "accept one by itself"))
             outcomes.append(lifecycle.decide(decision.act, decision.seen))
         except (Invalid, OSError) as error:
             note.focus = note.focus if note.problems else decision.memory_id
@@ -122,8 +111,8 @@ def _report(verb: str, outcomes: list[Outcome], asked: int) -> str:
 @action("/decide")
 def decide(page: Page) -> Response:
     verb, note, outcomes = page.text("verb"), Note(focus=page.text("focus")), []
-    seals = filter(None, map(versions_in, page.values.getlist("memory")))
-    decisions = [Decision(page, verb, seen) for seen in seals]
+    shown = filter(None, map(versions_in, page.values.getlist("memory")))
+    decisions = [Decision(page, verb, seen) for seen in shown]
     if not decisions:
         note.problems = [Problem("Tick at least one memory first.")]
         return page.back(note)

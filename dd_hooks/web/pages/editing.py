@@ -13,13 +13,13 @@ from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, Unseen, changing
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.web.cards import card_of_draft, replaced
+from dd_hooks.web.feedback import Note, problems_of, with_others
 from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged, rebased
-from dd_hooks.web.form.reading import Form, base_of
+from dd_hooks.web.form.reading import MemoryForm, base_of
 from dd_hooks.web.form.showing import Refusal, preview, show
-from dd_hooks.web.notes import Note, problems_of, with_others
 from dd_hooks.web.page import Page, action, route
 from dd_hooks.web.pages.suggestions import chosen_lead
-from dd_hooks.web.seals import seal
+from dd_hooks.web.versions import versions_of
 
 
 @route("/memories/new")
@@ -28,20 +28,20 @@ def new(page: Page) -> Response:
     fields = chosen_lead(page).draft if page.text("lead") else {"id": str(uuid.uuid4())}
     package = page.store.nearest().package.removesuffix("/")
     place = f"package:{package}" if package and not page.text("lead") else "project"
-    return show(page, Form(fields["id"], inputs_of(fields), "{}", "", place=place))
+    return show(page, MemoryForm(fields["id"], inputs_of(fields), "{}", "", place=place))
 
 
 @route("/memories/{id}/edit")
 def edit(page: Page) -> Response:
     page.site.repository(afresh=True)
     loaded = page.memory()
-    seen = seal(card_of_draft(page, loaded).shown)
-    return show(page, Form(loaded.memory.id, inputs_of(loaded.fields), base_of(loaded), seen, loaded))
+    seen = versions_of(card_of_draft(page, loaded).shown)
+    return show(page, MemoryForm(loaded.memory.id, inputs_of(loaded.fields), base_of(loaded), seen, loaded))
 
 
 @route("/preview", "POST")
 def preview_as_typed(page: Page) -> Response:
-    form = Form.sent_by(page)
+    form = MemoryForm.sent_by(page)
     if form.base_fields:
         form.stored = page.store.get(form.memory_id, among=page.summaries)
     return page.render("preview.html", preview=preview(page, form))
@@ -49,12 +49,12 @@ def preview_as_typed(page: Page) -> Response:
 
 @action("/memories/new")
 def save_new(page: Page) -> Response:
-    return _submit(page, Form.sent_by(page))
+    return _submit(page, MemoryForm.sent_by(page))
 
 
 @action("/memories/{id}/edit")
 def save_edit(page: Page) -> Response:
-    form = Form.sent_by(page)
+    form = MemoryForm.sent_by(page)
     try:
         form.stored = page.memory()
     except Invalid as error:  # the file is gone or broken, and what was typed must not go with it
@@ -63,7 +63,7 @@ def save_edit(page: Page) -> Response:
     return _submit(page, form)
 
 
-def _submit(page: Page, form: Form) -> Response:
+def _submit(page: Page, form: MemoryForm) -> Response:
     request = page.text("do")
     try:
         if request not in ("save", "accept"):
@@ -83,7 +83,10 @@ def _submit(page: Page, form: Form) -> Response:
                 return show(page, form, _ask(form, lifecycle.rehearse(act)), 409)
     except (Invalid, OSError) as error:
         return show(page, form, Refusal(problems_of(error)), 422)
-    return page.back(_note(page, outcome, request == "accept"), f"/memories/{form.memory_id}")
+    return page.back(
+        _note(page, outcome, is_new=not form.stored, is_accepted=request == "accept"),
+        f"/memories/{form.memory_id}",
+    )
 
 
 def _save(start: Loaded, changes: Fields | None, accept: bool, lifecycle: Lifecycle) -> Outcome:
@@ -92,31 +95,36 @@ def _save(start: Loaded, changes: Fields | None, accept: bool, lifecycle: Lifecy
     return saved.followed_by(lifecycle.accept(saved.memory)) if accept else saved
 
 
-def _catch_up(form: Form, stored: Loaded) -> Refusal:
+def _catch_up(form: MemoryForm, stored: Loaded) -> Refusal:
     """Moves the form onto the file as it is now."""
     base, newer = form.base_fields, stored.fields
     mine = changes_in(form.inputs, base).fields
     theirs = [key for key in CONTENT if base.get(key) != newer.get(key)]
     overwrites = difference(newer, newer | {key: mine[key] for key in theirs if key in mine})
-    form.inputs, form.base, form.seen = rebased(form.inputs, base, newer), base_of(stored), seal([stored])
+    form.inputs, form.base, form.seen = (
+        rebased(form.inputs, base, newer),
+        base_of(stored),
+        versions_of([stored]),
+    )
     return Refusal(on_disk=difference(base, newer), overwrites=overwrites)
 
 
-def _ask(form: Form, planned: Outcome) -> Refusal:
-    form.seen = seal(planned.originals)
+def _ask(form: MemoryForm, planned: Outcome) -> Refusal:
+    form.seen = versions_of(planned.originals)
     others = [each for each in planned.originals if each.memory.id != form.memory_id]
     return Refusal(supersedes=[replaced(each, planned.memory) for each in others])
 
 
-def _note(page: Page, outcome: Outcome, is_accepted: bool) -> Note:
+def _note(page: Page, outcome: Outcome, *, is_new: bool, is_accepted: bool) -> Note:
     saved = outcome.memory
     done = f"{'Accepted' if is_accepted else 'Saved'} “{saved.memory.title}”."
     note = Note(
         with_others(done, [outcome]) if outcome.writes else "Nothing was changed.", focus=saved.memory.id
     )
     note.warnings = warnings_about(page.store, saved, page.site.repository(afresh=True))
-    if outcome.writes and outcome.writes[0][0] is None:  # undoing must not throw away what was just written
-        note.undo = page.undoable(note.done, [Outcome(saved, outcome.writes[1:])], "It waits in the queue.")
+    if is_new:  # undoing must not throw away what was just written
+        after_creation = Outcome(saved, outcome.writes[1:])
+        note.undo = page.undoable(note.done, [after_creation], "It waits in the queue.")
     else:
         note.undo = page.undoable(note.done, [outcome])
     return note

@@ -10,7 +10,7 @@ from dd_hooks.memory.health.evidence import doubtful_memories, stale_evidence
 from dd_hooks.memory.health.examine import examine
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.web.page import Page, route
-from dd_hooks.web.seals import evidence_seal
+from dd_hooks.web.versions import evidence_version
 
 
 @route("/health")
@@ -26,7 +26,7 @@ def health(page: Page) -> Response:
 class Doubt:
     loaded: Loaded
     paths: list[str]
-    evidence_seal: str = ""
+    evidence_version: str = ""
     problem: str = ""  # why it cannot be confirmed
 
 
@@ -40,7 +40,7 @@ def evidence(page: Page) -> Response:
     shown, pager = page.paged(list(doubts.values()), 50)
     for doubt in shown:
         try:
-            doubt.evidence_seal = evidence_seal(page.store.project, doubt.loaded)
+            doubt.evidence_version = evidence_version(page.store.project, doubt.loaded)
         except Invalid as error:
             doubt.problem = str(error)
     paths = {path for doubt in shown for path in doubt.paths}

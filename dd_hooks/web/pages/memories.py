@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from starlette.responses import Response
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.format.schema import LIVE, STATUSES
+from dd_hooks.memory.format.schema import IN_PLAY, STATUSES
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import Loaded
@@ -18,12 +18,10 @@ from dd_hooks.web.form.reading import base_of
 from dd_hooks.web.page import WAITING, Page, route
 from dd_hooks.web.pages.activity import history
 
-_IN_PLAY = ("candidate", *LIVE)
-
 
 def _unjustified(page: Page) -> list[Summary]:
     found = [
-        summary for summary in page.summaries if summary["status"] in _IN_PLAY and not summary["justified"]
+        summary for summary in page.summaries if summary["status"] in IN_PLAY and not summary["justified"]
     ]
     return sorted(found, key=lambda summary: summary["topic"])
 
@@ -47,7 +45,7 @@ def queue(page: Page) -> Response:
 @route("/memories")
 def memories(page: Page) -> Response:
     query, status, kind = page.text("q"), page.text("status"), page.text("kind")
-    statuses = STATUSES if status == "all" else (status,) if status else _IN_PLAY
+    statuses = STATUSES if status == "all" else (status,) if status else IN_PLAY
     found = [s for s in page.summaries if s["status"] in statuses and kind in ("", s["kind"])]
     found = recall(found, query) if query.strip() else sorted(found, key=lambda summary: summary["topic"])
     shown, pager = page.paged(found, 50)
@@ -64,8 +62,8 @@ def memory(page: Page) -> Response:
     link = loaded.memory.replaces
     while link and link in by_id and link not in chain:  # a revision may have moved it from another topic
         chain[link], link = by_id[link], by_id[link]["replaces"]
-    revisions = sorted(chain.values(), key=lambda s: (s["status"] in _IN_PLAY, s["updated"]), reverse=True)
-    others = [s for s in page.summaries if s["status"] in _IN_PLAY and s["id"] != loaded.memory.id]
+    revisions = sorted(chain.values(), key=lambda s: (s["status"] in IN_PLAY, s["updated"]), reverse=True)
+    others = [s for s in page.summaries if s["status"] in IN_PLAY and s["id"] != loaded.memory.id]
     old = revised_by(page.store, loaded, page.summaries) if loaded.memory.status != "candidate" else None
     return page.render(
         "memory.html",

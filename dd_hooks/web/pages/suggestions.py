@@ -8,8 +8,8 @@ from dd_hooks.insight.leads.lead import Lead
 from dd_hooks.insight.leads.suggest import drafted
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.web.cards import cards
+from dd_hooks.web.feedback import Note, problems_of
 from dd_hooks.web.lead_search import LeadSearch
-from dd_hooks.web.notes import Note, problems_of
 from dd_hooks.web.page import Page, action, route
 
 _HERE = "/suggestions"

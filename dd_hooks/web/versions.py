@@ -8,16 +8,16 @@ from dd_hooks.memory.loading import Loaded
 from dd_hooks.state.project import Project
 
 
-def seal(memories: Iterable[Loaded]) -> str:
+def versions_of(memories: Iterable[Loaded]) -> str:
     """The first is the one that the form is about."""
     return " ".join(f"{each.memory.id}:{each.version}" for each in memories)
 
 
-def versions_in(sealed: str) -> dict[str, str]:
-    pairs = (each.partition(":") for each in sealed.split())
+def versions_in(sent: str) -> dict[str, str]:
+    pairs = (each.partition(":") for each in sent.split())
     return {memory_id: version or "?" for memory_id, _, version in pairs}
 
 
-def evidence_seal(project: Project, loaded: Loaded) -> str:
+def evidence_version(project: Project, loaded: Loaded) -> str:
     """The version of the files that confirming it would vouch for."""
     return digest(loaded.memory.id, repr(rehashed(project, loaded)))

@@ -1,0 +1,122 @@
+"""The flags that `add` and `edit` share, and the fields that they give."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from dd_hooks.cli.common import json_option
+from dd_hooks.cli.editor import read_fields
+from dd_hooks.engine.actions import KINDS
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import LABELS
+from dd_hooks.memory.drafting import USUAL_EVENTS, usual_events
+from dd_hooks.memory.format.schema import Fields
+
+_ABOUT_EVENTS = (
+    f"Events: {', '.join(KINDS)}. Default, by the first given: "
+    + "; ".join(f"--{field[:-1]}: {events}" for field, events in USUAL_EVENTS.items())
+    + "."
+)
+_OPTIONS = [
+    click.argument(
+        "source", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, allow_dash=True)
+    ),
+    click.option("--topic", help="area/subject. One memory is live on a topic. Default: kind/title."),
+    click.option("--kind", type=click.Choice(list(LABELS), case_sensitive=False)),
+    click.option("--title", help="What the agent reads first."),
+    click.option("--body", help="What to do, and why."),
+    click.option("--not-derivable", help="Why the code, tests and docs do not show it."),
+    click.option("--on", multiple=True, help=_ABOUT_EVENTS),
+    click.option(
+        "--path", "paths", multiple=True, metavar="GLOB", help="Fire on these files, from the root."
+    ),
+    click.option("--symbol", "symbols", multiple=True, metavar="NAME", help="Fire on this identifier."),
+    click.option("--command", "commands", multiple=True, metavar="WORDS", help="Fire on this command."),
+    click.option("--keyword", "keywords", multiple=True, metavar="PHRASE", help="Fire on this phrase."),
+    click.option("--not", "not_", multiple=True, metavar="PHRASE", help="Except with this phrase."),
+    click.option("--not-path", "not_paths", multiple=True, metavar="GLOB", help="Except on these files."),
+    click.option("--evidence", multiple=True, metavar="FILE", help="A file that bears it out."),
+    click.option(
+        "--if-changed", multiple=True, metavar="GLOB", help="Check: a change here calls for something."
+    ),
+    click.option("--unless-ran", multiple=True, metavar="WORDS", help="That something is running this."),
+    click.option("--unless-changed", multiple=True, metavar="GLOB", help="Or it is changing one of these."),
+    click.option("--before", multiple=True, metavar="WORDS", help="Pause this command until then."),
+    click.option(
+        "--protect",
+        "if_touched",
+        multiple=True,
+        metavar="GLOB",
+        help="Check: hands off these files. --on may have read, edit, write and delete.",
+    ),
+    click.option("--enforce", type=click.Choice(["report", "pause", "ask"]), help="How firm the check is."),
+    click.option("--say", help="What the check tells the agent. Default: the title."),
+    json_option,
+]
+_TRIGGER_FLAGS = ("paths", "symbols", "commands", "keywords")
+_CHECK_FLAGS = ("if_changed", "unless_ran", "unless_changed", "before", "if_touched", "enforce", "say")
+
+
+def memory_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def given_fields(source: str | None, flags: dict[str, Any], present: Fields) -> Fields:
+    """Flags win over the file. `present` is what the memory has now."""
+    if (
+        source
+        and any(flags[name] for name in ("paths", "if_changed", "unless_changed", "if_touched"))
+        and not source.endswith(("-", ".json", ".toml"))
+    ):
+        raise Invalid(
+            f"{source} is no JSON or TOML file. If the shell expanded a flag's glob, put the glob in quotes."
+        )
+    fields = read_fields(source) if source else {}
+    fields.pop("source", None)  # as `show --json` adds it
+    evidence = [
+        {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
+    ]
+    if check := _check(
+        flags, fields.get("check") or present.get("check") or {}, has_triggers=bool(present.get("triggers"))
+    ):
+        check.setdefault("say", flags["title"] or fields.get("title") or present.get("title"))
+        fields["check"] = check
+    clause = {
+        key.rstrip("_"): list(value) for key, value in flags.items() if isinstance(value, tuple) and value
+    }
+    fields |= {"triggers": [_clause(clause, present.get("triggers", ()))]} if clause else {}
+    fields |= {"evidence": evidence} if evidence else {}
+    return fields | {key: value for key, value in flags.items() if isinstance(value, str)}
+
+
+def _check(flags: dict[str, Any], present: object, *, has_triggers: bool) -> Fields:
+    """Takes the check's flags out. Where there is no trigger to mean, --on and --not-path are the check's."""
+    given = {name: value for name in _CHECK_FLAGS if (value := flags.pop(name))}
+    check = present if isinstance(present, dict) else {}
+    names_files = {"if_changed", "if_touched"} & (given.keys() | (set() if has_triggers else check.keys()))
+    if names_files and not any(flags[name] for name in _TRIGGER_FLAGS):
+        given |= {name: value for name in ("on", "not_paths") if (value := flags.pop(name))}
+    if "on" in given:
+        given["on"] = _events(given["on"])
+    changes = {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+    return check | changes if changes else {}
+
+
+def _events(typed: Sequence[str]) -> list[str]:
+    return " ".join(typed).replace(",", " ").split()
+
+
+def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
+    """The trigger flags make one clause together, or change the named fields of the only one."""
+    if len(triggers) > 1:
+        raise Invalid(
+            f"triggers: flags cannot say which of its {len(triggers)} clauses to change; "
+            "leave them out to use your editor, or give a FILE."
+        )
+    if "on" in given:
+        given["on"] = _events(given["on"])
+    return (triggers[0] if triggers else {"on": usual_events(given)}) | given
