@@ -58,6 +58,8 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
         echo(f"{named(other)} is now {other.memory.status}.")
         if other.memory.status == "superseded":
             echo_difference(difference(other.fields, outcome.memory.fields))
+    for other in outcome.overrides:
+        echo(f"{named(other)} is now overridden.")
     for warning in warnings:
         echo(f"warning: {warning}", err=True, colour="yellow")
 

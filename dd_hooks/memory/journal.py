@@ -21,19 +21,20 @@ class Outcome:
 
     memory: Loaded
     writes: list[Write] = field(default_factory=list)
+    overrides: list[Loaded] = field(default_factory=list)  # of other stores, whose topic it has taken
 
     @property
     def others(self) -> list[Loaded]:
         return [after for _, after in self.writes if after.memory.id != self.memory.memory.id]
 
     @property
-    def originals(self) -> list[Loaded]:
-        """The stored memories that it changed, as they were before."""
+    def affected(self) -> list[Loaded]:
+        """The stored memories that it changed or silenced, as they were before."""
         first = {after.memory.id: before for before, after in reversed(self.writes)}
-        return [before for before in first.values() if before]
+        return [before for before in first.values() if before] + self.overrides
 
     def followed_by(self, later: Outcome) -> Outcome:
-        return Outcome(later.memory, self.writes + later.writes)
+        return Outcome(later.memory, self.writes + later.writes, self.overrides + later.overrides)
 
 
 class Journal:

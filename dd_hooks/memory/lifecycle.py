@@ -17,11 +17,11 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
-from dd_hooks.memory.journal import Journal, Outcome
+from dd_hooks.memory.journal import Journal, Outcome, Write
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.topics import by_store_and_topic, displaced_by, rivals_of, standing
+from dd_hooks.memory.topics import by_store_and_topic, displaced_by, overridden_by, rivals_of, standing
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.lock import Lock
 from dd_hooks.state.shapes import Summary
@@ -63,7 +63,7 @@ class Lifecycle:
 
     def decide(self, act: Act, seen: Mapping[str, str]) -> Outcome:
         """Only if `seen` has the present version of each memory that it changes."""
-        changed = self.rehearse(act).originals
+        changed = self.rehearse(act).affected
         if unseen := [each for each in changed if seen.get(each.memory.id) != each.version]:
             raise Unseen(unseen)
         return self.atomically(act)
@@ -133,7 +133,7 @@ class Lifecycle:
 
     def dispute(self, loaded: Loaded, reason: str) -> Outcome:
         _expect(loaded, LIVE, "only a live memory can be disputed")
-        disputes = [*disputes_of(loaded.memory), {"reason": _reason(reason), "by": self._by, "at": now()}]
+        disputes = [*loaded.memory.disputes, {"reason": _reason(reason), "by": self._by, "at": now()}]
         contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
         return self._done(self._journal.write(loaded, contested))
 
@@ -243,7 +243,9 @@ class Lifecycle:
         return loaded.with_fields({**fields, "status": status, "review": notes, "updated": now()})
 
     def _done(self, loaded: Loaded) -> Outcome:
-        return Outcome(loaded, self._journal.unreported())
+        writes = self._journal.unreported()
+        losers = overridden_by(loaded.summary(), self._summaries) if _takes_topic(loaded, writes) else []
+        return Outcome(loaded, writes, list(map(self._store.load, losers)))
 
 
 Act = Callable[[Lifecycle], Outcome]
@@ -260,9 +262,10 @@ def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> It
         yield lifecycle
 
 
-def disputes_of(memory: Memory) -> list[Fields]:
-    disputes = (memory.review.model_extra or {}).get("disputes")
-    return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []
+def _takes_topic(loaded: Loaded, writes: list[Write]) -> bool:
+    """It is live on a topic on which nothing that was written was live before."""
+    held = [before.memory.topic for before, _ in writes if before and before.memory.live]
+    return bool(writes) and loaded.memory.live and loaded.memory.topic not in held
 
 
 def _wording(fields: Fields) -> list[object]:

@@ -6,7 +6,6 @@ from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
 from dd_hooks.memory.format.schema import LIVE, Check, Clause, Condition
 from dd_hooks.memory.format.toml_form import to_toml
-from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store
 from dd_hooks.memory.topics import on_topic_of
@@ -87,7 +86,7 @@ def details(store: Store, loaded: Loaded) -> str:
     rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
     rows.append(("from", origin(loaded, store.summaries())))
     rows += [("replaces", memory.replaces or ""), ("not derivable", memory.not_derivable or "(not given)")]
-    rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in disputes_of(memory)]
+    rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in memory.disputes]
     rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
     rows.append(("check", check_text(memory.check)))
     rows += [

@@ -60,3 +60,11 @@ def displaced_by(summary: Summary, others: list[Summary]) -> list[Summary]:
     revised = [each for each in others if each["id"] == summary["replaces"] and each["status"] in LIVE]
     folder = Source.of(summary).folder
     return rivals + [each for each in revised if Source.of(each).folder == folder and each not in rivals]
+
+
+def overridden_by(summary: Summary, others: list[Summary]) -> list[Summary]:
+    """The memories of other stores that would no longer be delivered if it were live."""
+    live = [each for each in others if each["topic"] == summary["topic"] and each["status"] in LIVE]
+    live = [each for each in live if each["id"] != summary["id"]]
+    losers = overridden([*live, summary]) - overridden(live)
+    return [each for each in live if each["id"] in losers]

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 from dd_hooks.engine.globs import excludes
 from dd_hooks.memory.capture import duplicate_findings, warnings_about
-from dd_hooks.memory.format.schema import Evidence, Fields
+from dd_hooks.memory.format.schema import Evidence
 from dd_hooks.memory.format.toml_form import difference, to_toml
 from dd_hooks.memory.health.evidence import state_of
 from dd_hooks.memory.health.examine import memory_findings
 from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
-from dd_hooks.memory.lifecycle import disputes_of
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
-from dd_hooks.memory.topics import displaced_by
+from dd_hooks.memory.topics import displaced_by, overridden_by
 from dd_hooks.web.page import WAITING, Page
 
 
@@ -23,6 +22,8 @@ from dd_hooks.web.page import WAITING, Page
 class Replaced:
     loaded: Loaded
     difference: list[str]
+    is_overridden: bool  # it is in another store, and stays as it is
+    loses_check: bool
 
 
 @dataclass
@@ -34,7 +35,6 @@ class Card:
     check: str
     meaning: str  # of the check
     checked_files: list[str] | None  # None for a check on commands
-    disputes: list[Fields]
     findings: list[Finding]
     supersedes: list[Replaced]  # if it is accepted
     origin: str  # empty for the project's own
@@ -67,13 +67,20 @@ def card_of_draft(page: Page, draft: Loaded) -> Card:
 
 
 def replaced(old: Loaded, new: Loaded) -> Replaced:
-    return Replaced(old, difference(old.fields, new.fields))
+    return Replaced(
+        old,
+        difference(old.fields, new.fields),
+        is_overridden=old.source.folder != new.source.folder,
+        loses_check=bool(old.memory.check and not new.memory.check),
+    )
 
 
 def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: list[Finding]) -> Card:
     store, memory = page.store, loaded.memory
     clauses = zip(memory.triggers, loaded.rule["clauses"], strict=True)
     displaced = displaced_by(loaded.summary(), page.summaries) if memory.status in WAITING else []
+    if not memory.live:
+        displaced += overridden_by(loaded.summary(), page.summaries)
     return Card(
         loaded=loaded,
         block=block(store, loaded),
@@ -85,7 +92,6 @@ def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: lis
         check=to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
         meaning=check_text(memory.check),
         checked_files=_checked_files(loaded, reach),
-        disputes=disputes_of(memory),
         findings=findings,
         supersedes=[replaced(store.load(each), loaded) for each in displaced],
         origin=origin(loaded, page.summaries),

@@ -42,4 +42,7 @@ def problems_of(error: Invalid | OSError) -> list[Problem]:
 def with_others(done: str, outcomes: list[Outcome]) -> str:
     """`done`, and what became of the memories that were not asked about."""
     others = [other.memory for outcome in outcomes for other in outcome.others]
-    return " ".join([done, *(f"{other.status.capitalize()} “{other.title}”." for other in others)])
+    said = [f"{other.status.capitalize()} “{other.title}”." for other in others]
+    for silenced in (each for outcome in outcomes for each in outcome.overrides):
+        said.append(f"It overrides “{silenced.memory.title}” ({silenced.source.label}).")
+    return " ".join([done, *said])

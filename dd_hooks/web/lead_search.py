@@ -7,11 +7,16 @@ import threading
 from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
 from dd_hooks.insight.conversations import find_conversations
 from dd_hooks.insight.leads.lead import Lead
 from dd_hooks.insight.leads.suggest import suggest
 from dd_hooks.memory.store import Store
 from dd_hooks.state.project import Project
+
+
+def version_of(lead: Lead) -> str:
+    return digest(repr(lead.draft))
 
 
 class LeadSearch:
@@ -26,6 +31,9 @@ class LeadSearch:
     def is_done_within(self, seconds: float) -> bool:
         self._thread.join(seconds)
         return not self._thread.is_alive()
+
+    def lead(self, version: str) -> Lead | None:
+        return next((lead for lead in self.leads if version_of(lead) == version), None)
 
     def _search(self, store: Store) -> None:
         try:

@@ -22,6 +22,7 @@ from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.git import GitError
+from dd_hooks.state.shapes import Summary
 from dd_hooks.web.diffs import marked
 from dd_hooks.web.feedback import Note, Undo
 from dd_hooks.web.site import Site
@@ -58,6 +59,14 @@ class Page:
         """The same when a form is sent twice. Each showing of a form has a `once` of its own."""
         return digest(self.request.url.path, repr(self.values.multi_items()))
 
+    @property
+    def changeable(self) -> list[Summary]:
+        return [summary for summary in self.summaries if summary["source"] != "included"]
+
+    @property
+    def waiting(self) -> list[Summary]:
+        return [summary for summary in self.changeable if summary["status"] in WAITING]
+
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n")
 
@@ -86,7 +95,7 @@ class Page:
             "path": self.request.url.path,
             "here": self.here(),
             "here_with": self.here,
-            "waiting": sum(summary["status"] in WAITING for summary in self.summaries),
+            "waiting": len(self.waiting),
             "broken": len(self._problems),
             "note": self.note if is_shown else Note(),
             "token": self.text("note"),

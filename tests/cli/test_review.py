@@ -136,7 +136,8 @@ FLAGS = ["--body", "Body", "--not-derivable", "Why"]
 @pytest.mark.parametrize(
     ("glob", "remedy"),
     [
-        ("src/apii/**", "if its files are yet to be written"),
+        ("src/apii/**", "perhaps you meant src/api/**"),
+        ("src/later/**", "if its files are yet to be written"),
         ("*.py", "write **/*.py"),
         ("src/**.py", "write src/**/*.py"),
         ("{root}/src/api/**", "write src/api/**"),

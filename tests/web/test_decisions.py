@@ -1,11 +1,13 @@
 """A decision changes only what the person saw, happens once, and is reported as it happened."""
 
+import json
 import re
 import resource
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.sandbox import memory
 from tests.web.browsing import candidates, fill, focused, keys, press, result, revision, statuses
 
 
@@ -222,3 +224,27 @@ def test_evidence_is_confirmed_in_bulk_and_only_as_it_was_shown(box, page):
     press(page, "Confirm ticked")
     expect(result(page)).to_contain_text(re.compile("Confirmed 2 of 3.*changed again", re.DOTALL))
     assert [each["memories"] for each in box.json("confirm")] == [["three"]]
+
+
+def test_overriding_an_included_memory_is_shown_first_and_reported(shop, page):
+    shop.configure(include=["vendor"])
+    shop.sh("mkdir vendor; mv .dd/memories/force-push.json vendor")
+    shop.write("vendor/theirs.json", json.dumps(memory("theirs", status="candidate", not_derivable="")))
+    shop.remember("mine", topic="git/force-push", status="candidate")
+    page.goto("/")
+    expect(page.locator("article")).to_have_text(
+        [re.compile("Overrides.*included.*its check goes", re.DOTALL)]
+    )
+    expect(page.get_by_role("link", name="Supply the reasons")).to_have_count(0)
+    keys(page, "a")
+    expect(result(page)).to_contain_text(
+        "It overrides “Force-push only with a lease” (included from vendor)."
+    )
+
+
+def test_the_key_for_rejecting_archives_no_live_memory(shop, page):
+    shop.cli("dispute", "migrations", "--reason", "Doubt")
+    page.goto("/")
+    keys(page, "r")
+    expect(page.get_by_role("alert")).to_contain_text("use Archive")
+    assert statuses(shop, "migrations") == ["contested"]

@@ -25,7 +25,7 @@ def suggested(box, page):
 
 def test_a_lead_shows_what_it_would_have_done_and_then_does_it(box, page, suggested, agent):
     lead = suggested(has_text="omission")
-    expect(lead).to_contain_text(re.compile("lint is failing.*would have paused 2 of 4 pushes", re.DOTALL))
+    expect(lead).to_contain_text(re.compile("lint is failing.*Would have paused 2 of 4 pushes", re.DOTALL))
     press(page, "Accept", lead)
     expect(lead).to_have_count(0)
     agent.edit("a.py", "a", "b")
@@ -59,3 +59,13 @@ def test_transcripts_that_are_not_there_are_named(page):
     page.get_by_label("Transcripts to read").fill("no/such")
     press(page, "Look again")
     expect(page.get_by_role("alert")).to_contain_text("no/such does not exist")
+
+
+def test_a_lead_that_was_decided_elsewhere_can_still_be_saved(box, page, suggested):
+    suggested(has_text="needs your judgement").get_by_role("link", name="Edit and accept").click()
+    expect(page.locator("blockquote")).to_have_count(3)
+    box.cli("suggest", "../transcripts", "--add")
+    press(page, "Save and accept")
+    expect(page.get_by_role("alert")).to_contain_text("elsewhere meanwhile")
+    press(page, "Save and accept")
+    assert len(box.json("list", "--status", "active")) == 1

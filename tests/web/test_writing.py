@@ -20,7 +20,7 @@ TYPED_CHECKS = {
     "if_content": {"Pattern of the text": r"eval\(", SAMPLES[0]: "eval(x)", SAMPLES[1]: "x"},
     "if_syntax": {"Shape of the code": "eval($X)", "Language": "js", SAMPLES[0]: "eval(x)", SAMPLES[1]: "x"},
     "if_command": {
-        "Pattern of the command": "^npm publish",
+        "Pattern of the command": "^npm publish\n",
         SAMPLES[0]: "npm publish",
         SAMPLES[1]: "npm test",
     },
@@ -56,7 +56,10 @@ def test_every_form_of_check_can_be_written_in_plain_fields(shop, page):
         fill(page, {**ABOUT, "Topic": f"form/{form}", "Files": "src/**", **fields})
         press(page, "Save and accept")
         stored = shop.json("show", f"form/{form}")
-        assert (stored["status"], stored["check"][form] in (text := next(iter(fields.values())), [text])) == (
+        assert (
+            stored["status"],
+            stored["check"][form] in (text := next(iter(fields.values())).strip(), [text]),
+        ) == (
             "active",
             True,
         )
@@ -195,3 +198,29 @@ def test_whatever_a_file_holds_showing_it_changes_nothing(value, key):
     inputs = tidied(inputs_of(fields))
     assert changes_in(inputs, fields).fields == {}
     assert changes_in(rearranged(inputs, f"toml:{key}"), fields).fields == {}
+
+
+def test_unsaved_text_comes_back_with_the_version_that_it_was_typed_against(shop, page):
+    page.goto("/memories/force-push/edit")
+    fill(page, {"Body": "Mine"})
+    press(page, "Add a trigger")
+    page.get_by_role("link", name="Playground").click()
+    shop.cli("edit", "force-push", "--body", "Theirs")
+    page.go_back()
+    expect(page.locator("#preview")).to_contain_text("Mine")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("changed on disk")
+    page.reload()
+    expect(page.get_by_label("Body")).to_have_value("Mine")
+    press(page, "Save")
+    assert shop.stored()["force-push"]["body"] == "Mine"
+    assert not [key for key in page.evaluate("Object.keys(sessionStorage)") if key.startswith("draft")]
+
+
+def test_a_draft_can_be_discarded(page):
+    page.goto("/memories/new")
+    fill(page, {"Title": "Half"})
+    page.reload()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Discard it").click()
+    expect(page.get_by_label("Title")).to_have_value("")

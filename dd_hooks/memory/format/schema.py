@@ -218,6 +218,11 @@ class Memory(Model):
     def live(self) -> bool:
         return self.status in LIVE
 
+    @property
+    def disputes(self) -> list[Fields]:
+        disputes = (self.review.model_extra or {}).get("disputes")
+        return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []
+
     @model_validator(mode="after")
     def _keeps_the_rules(self, info: ValidationInfo) -> Self:
         if len(self.body) > LONGEST_BODY and not self.review.migrated:

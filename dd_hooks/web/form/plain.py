@@ -80,7 +80,7 @@ def _value(inputs: Inputs, form: FormKeys, key: str) -> object:
     if Check.model_fields[key].default == []:
         return _entries(text)
     is_pattern = key.startswith(("if_", "unless_"))  # of which a space may be a part
-    return text if is_pattern and text.strip() else text.strip()
+    return text.strip("\n") if is_pattern and text.strip() else text.strip()
 
 
 def _samples(inputs: Inputs, name: str) -> str | list[str]:

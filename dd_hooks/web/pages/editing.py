@@ -76,6 +76,11 @@ def _submit(page: Page, form: MemoryForm) -> Response:
                 if form.stored.version != form.versions.get(form.memory_id):
                     return show(page, form, _catch_up(form, form.stored), 409)
             start = form.stored or form.draft(page.store, changes)
+            if not form.stored and lifecycle.has(start):
+                form.memory_id = str(uuid.uuid4())
+                raise Invalid(
+                    "It has been saved or dismissed elsewhere meanwhile. Save again to add yours too."
+                )
             act = partial(_save, start, changes if form.stored else None, request == "accept")
             try:
                 outcome = lifecycle.decide(act, form.versions)
@@ -110,8 +115,8 @@ def _catch_up(form: MemoryForm, stored: Loaded) -> Refusal:
 
 
 def _ask(form: MemoryForm, planned: Outcome) -> Refusal:
-    form.seen = versions_of(planned.originals)
-    others = [each for each in planned.originals if each.memory.id != form.memory_id]
+    form.seen = versions_of(planned.affected)
+    others = [each for each in planned.affected if each.memory.id != form.memory_id]
     return Refusal(supersedes=[replaced(each, planned.memory) for each in others])
 
 

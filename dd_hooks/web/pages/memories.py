@@ -15,13 +15,13 @@ from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.shapes import Summary
 from dd_hooks.web.cards import cards, replaced
 from dd_hooks.web.form.reading import base_of
-from dd_hooks.web.page import WAITING, Page, route
+from dd_hooks.web.page import Page, route
 from dd_hooks.web.pages.activity import history
 
 
 def _unjustified(page: Page) -> list[Summary]:
     found = [
-        summary for summary in page.summaries if summary["status"] in IN_PLAY and not summary["justified"]
+        summary for summary in page.changeable if summary["status"] in IN_PLAY and not summary["justified"]
     ]
     return sorted(found, key=lambda summary: summary["topic"])
 
@@ -29,7 +29,7 @@ def _unjustified(page: Page) -> list[Summary]:
 @route("/")
 def queue(page: Page) -> Response:
     """Disputes first, since agents are being told those; then the oldest."""
-    waiting = [summary for summary in page.summaries if summary["status"] in WAITING]
+    waiting = page.waiting
     waiting.sort(key=lambda summary: (summary["status"] != "contested", summary["updated"], summary["topic"]))
     focus = next((summary for summary in waiting if summary["id"] == page.note.focus), None)
     shown, pager = page.paged(waiting, 20, including=focus)

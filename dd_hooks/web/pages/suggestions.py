@@ -3,21 +3,16 @@
 from starlette.responses import RedirectResponse, Response
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.engine.native import digest
 from dd_hooks.insight.leads.lead import Lead
 from dd_hooks.insight.leads.suggest import drafted
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.web.cards import cards
 from dd_hooks.web.feedback import Note, problems_of
-from dd_hooks.web.lead_search import LeadSearch
+from dd_hooks.web.lead_search import LeadSearch, version_of
 from dd_hooks.web.page import Page, action, route
 
 _HERE = "/suggestions"
 _SECONDS_BEFORE_A_WAITING_PAGE = 3
-
-
-def _version(lead: Lead) -> str:
-    return digest(repr(lead.draft))
 
 
 def _undecided(page: Page) -> list[Lead]:
@@ -28,7 +23,7 @@ def _undecided(page: Page) -> list[Lead]:
 
 def chosen_lead(page: Page) -> Lead:
     for lead in _undecided(page):
-        if _version(lead) == page.text("lead"):
+        if version_of(lead) == page.text("lead"):
             return lead
     raise Invalid("That suggestion has changed, or has been decided, since it was shown. Look again.")
 
@@ -39,7 +34,7 @@ def suggestions(page: Page) -> Response:
     is_done = search.is_done_within(_SECONDS_BEFORE_A_WAITING_PAGE)
     leads = _undecided(page) if is_done else []
     found = cards(page, [drafted(page.store, lead) for lead in leads])
-    shown = [(lead, _version(lead), card) for lead, card in zip(leads, found, strict=True)]
+    shown = [(lead, version_of(lead), card) for lead, card in zip(leads, found, strict=True)]
     return page.render("suggestions.html", search=search, is_done=is_done, leads=shown)
 
 

@@ -2,6 +2,7 @@
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PX = 12;
 const CARRIED = "carried";
+const TICKED = `ticked ${location.pathname}`;
 
 // What the last page left for this one, if a form was sent from it.
 const carried = JSON.parse(sessionStorage.getItem(CARRIED)) ?? {};
@@ -26,8 +27,13 @@ for (const type of ["mousedown", "click"]) {
 
 addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
+  const { draft } = event.target.dataset;
+  sessionStorage.setItem(CARRIED, JSON.stringify({ click: lastClick, draft, path: location.pathname, scrollY }));
+});
+
+addEventListener("pagehide", () => {
   const ticked = tickBoxes().filter((box) => box.checked).map((box) => box.value);
-  sessionStorage.setItem(CARRIED, JSON.stringify({ click: lastClick, ticked, path: location.pathname, scrollY }));
+  sessionStorage.setItem(TICKED, JSON.stringify(ticked));
 });
 
 addEventListener("change", (event) => {
@@ -37,20 +43,21 @@ addEventListener("change", (event) => {
 addEventListener("click", (event) => {
   if (event.defaultPrevented || !event.target.matches("[data-closes]")) return;
   event.preventDefault();
-  event.target.closest("aside").remove();
+  event.target.closest("aside").hidden = true;
 });
 
 addEventListener("DOMContentLoaded", () => {
   // A tick is for one version of a memory, so one that has changed comes back without it.
-  for (const box of tickBoxes()) box.checked = carried.ticked?.includes(box.value) ?? false;
+  const isResult = new URLSearchParams(location.search).has("note");
+  const ticked = (isResult && JSON.parse(sessionStorage.getItem(TICKED))) || [];
+  for (const box of tickBoxes()) box.checked = ticked.includes(box.value);
+  if (carried.draft && document.querySelector("[data-done]")) sessionStorage.removeItem(`draft ${carried.draft}`);
   const refusal = document.querySelector(".refusal");
-  if (refusal) {
-    history.replaceState(null, "", location.pathname);
-    refusal.focus();
-  } else if (carried.path === location.pathname && !location.hash) scrollTo(0, carried.scrollY);
+  if (refusal) refusal.focus();
+  else if (carried.path === location.pathname && !location.hash) scrollTo(0, carried.scrollY);
 });
 
 // A page that the browser kept shows memories as they were.
 addEventListener("pageshow", (event) => {
-  if (event.persisted && !document.getElementById("writing")) location.reload();
+  if (event.persisted) location.reload();
 });

@@ -1,7 +1,7 @@
 // The memory form: the fields of the chosen check, and a preview that follows the typing.
 const PAUSE_MS = 250;
 const form = document.getElementById("writing");
-const preview = document.getElementById("preview");
+const preview = () => document.getElementById("preview");
 let timer = null;
 let isAsking = false;
 let isStale = false;
@@ -18,9 +18,9 @@ async function refresh() {
   try {
     const response = await fetch("/preview", { method: "POST", body: new URLSearchParams(new FormData(form)) });
     if (!response.ok) throw new Error(response.statusText);
-    preview.innerHTML = await response.text();
+    preview().innerHTML = await response.text();
   } catch (error) {
-    preview.textContent = `There is no preview (${error.message}). Is dd-hooks ui still running, and the memory's file still there?`;
+    preview().textContent = `There is no preview (${error.message}). Is dd-hooks ui still running, and the memory's file still there?`;
   }
   isAsking = false;
   if (isStale) refresh();
@@ -35,4 +35,3 @@ form.addEventListener("input", (event) => {
   clearTimeout(timer);
   timer = setTimeout(refresh, PAUSE_MS);
 });
-addEventListener("pageshow", showFieldsOfCheck);
