@@ -8,7 +8,7 @@ import click
 
 from dd_hooks.cli.common import echo, project_here, warn
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations
+from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations, scopes_to_read
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
 from dd_hooks.state.sources import OWN
@@ -72,12 +72,17 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
 def uninstall(host: str | None, shared: bool, user: bool) -> None:
     """Remove our hooks and MCP server, and nothing else. Memories stay."""
     project, scope = project_here(), _scope(shared, user)
-    chosen = [Registration(SETUPS[name], project, scope) for name in ([host] if host else SETUPS)]
-    for registration in chosen:
+    present = [each for each in SETUPS.values() if scope in scopes_to_read(each, project)]
+    chosen = [SETUPS[host]] if host else present
+    for setup in chosen:
+        Registration(setup, project, scope)  # a file that cannot be read stops it before any is written
+    changed = []
+    for setup in chosen:
+        registration = Registration(setup, project, scope)  # read again, since two hosts may share a file
         # Where two scopes share a file, the other's hooks are not this command's to remove.
         if registration.scope_in_file() in (None, scope):
             registration.remove()
-    changed = [path for registration in chosen for path in registration.save()]
+        changed += registration.save()
     for path in changed:
         let_git_see(project, path)
     echo("\n".join(f"Removed dd-hooks from {path}." for path in changed) or "Nothing was registered here.")

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
     from dd_hooks.hosts.protocol import Host
 
-HOSTS = ("claude", "codex", "gemini")
-_SET_BY_OTHER_AGENTS = ("COPILOT_CLI", "OPENCODE", "CURSOR_AGENT")
+HOSTS = ("claude", "codex", "gemini", "copilot", "opencode")
+_SET_BY_OTHER_AGENTS = ("CURSOR_AGENT",)
 
 
 def host_named(name: str) -> Host:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from dd_hooks.state.bundled import PACKAGE, bundled
 
-_GONE = "dd-hooks is no longer installed where its hooks point. Run dd-hooks init again."
-_MISSING = "This project keeps memories for coding agents in .dd/. Install dd-hooks to receive them."
+GONE = "dd-hooks is no longer installed where its hooks point. Run dd-hooks init again."
+MISSING = "This project keeps memories for coding agents in .dd/. Install dd-hooks to receive them."
 # Python exits 2 when its script is missing, and to a host that means "block the tool call". So the script is
 # started by one line that cannot go missing. It has no double quote, which Windows shells would mangle.
 _LAUNCHER = (
     "import os,sys;a=sys.argv;del a[0];q=chr(34);"
     "exec(open(a[0],'rb').read()) if os.path.isfile(a[0]) else "
     "(q+'SessionStart'+q).encode() in sys.stdin.buffer.read() and "
-    f"print(q.join(['{{','systemMessage',':','{_GONE}','}}']))"
+    f"print(q.join(['{{','systemMessage',':','{GONE}','}}']))"
 )
 _LIBRARIES = (
     "regex",
@@ -36,38 +36,39 @@ ENGRAM_TOOLS = (
     "mem_suggest_topic_key",
 )
 # Other clients read Claude Code's settings, drop `args`, and may take a failure for a denial. Copilot CLI
-# runs the first two of these in place of `command`, and VS Code the rest. Claude Code ignores them.
+# and VS Code run one of these in place of `command`. Claude Code ignores them.
 IDLE_ELSEWHERE = dict.fromkeys(("bash", "powershell", "linux", "osx", "windows"), "exit 0")
-_MARKS = (_GONE, "dd-hooks hook --host", EVENT_TOOL)
+_MARKS = (GONE, "dd-hooks hook --host", EVENT_TOOL)
 
 
 def hook_command(host: str, scope: str = "local") -> list[str]:
     """Isolated from the project and the environment (-I), and spared the start-up cost of `site` (-S)."""
-    return [
-        sys.executable,
-        "-I",
-        "-S",
-        "-c",
-        _LAUNCHER,
-        str(bundled(f"hooks/{host}.py")),
-        scope,
-        *_import_folders(),
-    ]
+    return [sys.executable, "-I", "-S", "-c", _LAUNCHER, entry_script(host), scope, *_import_folders()]
+
+
+def entry_script(host: str) -> str:
+    return str(bundled(f"hooks/{host}.py"))
+
+
+def shared_command(host: str) -> list[str]:
+    return ["dd-hooks", "hook", "--host", host, "--scope", "shared"]
 
 
 def shell_command(host: str, scope: str, event: str, *, powershell: bool = sys.platform == "win32") -> str:
     """For a host that takes a command line. A shared one names no path, and is harmless without dd-hooks."""
     if scope == "shared":
         hint = (
-            f"""grep -q '"startup"' && echo '{{"systemMessage": "{_MISSING}"}}'; """
+            f"""grep -q '"startup"' && echo '{{"systemMessage": "{MISSING}"}}'; """
             if event == "SessionStart"
             else ""
         )
-        return f"PYTHONPATH= dd-hooks hook --host {host} --scope shared 2>/dev/null || {{ {hint}true; }}"
+        return f"PYTHONPATH= {shlex.join(shared_command(host))} 2>/dev/null || {{ {hint}true; }}"
     argv = hook_command(host, scope)
-    if powershell:
-        return "& " + " ".join("'" + argument.replace("'", "''") + "'" for argument in argv)
-    return shlex.join(argv)
+    return in_powershell(argv) if powershell else shlex.join(argv)
+
+
+def in_powershell(argv: list[str]) -> str:
+    return "& " + " ".join("'" + argument.replace("'", "''") + "'" for argument in argv)
 
 
 def server_command(scope: str) -> list[str]:
@@ -82,8 +83,9 @@ def is_our_hook(hook: object) -> bool:
 
 
 def is_our_server(server: object) -> bool:
-    argv = [server.get("command"), *server.get("args", ())] if isinstance(server, dict) else []
-    argv = [word for word in argv if word != ONLY_ENGRAM]
+    if not (isinstance(server, dict) and isinstance(server.get("args"), list)):
+        return False
+    argv = [word for word in (server.get("command"), *server["args"]) if word != ONLY_ENGRAM]
     return argv == server_command("shared") or argv[-3:] == server_command("local")[-3:]
 
 

@@ -46,3 +46,8 @@ class Answer:
         self.context, self.decision, self.reason = context, decision, reason
         self.message = ""  # for the person
         self.summary = ""  # a denial's reason in one line
+
+    def deny_instead(self) -> None:
+        """For a question that the host cannot put to the person."""
+        self.decision = "deny"
+        self.reason += " Ask the user to do it."

@@ -36,6 +36,11 @@ def parts(fields: Fields, name: str) -> list[Fields]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def given(**fields: object) -> dict[str, object]:
+    """An answer, without its empty fields."""
+    return {name: value for name, value in fields.items() if value}
+
+
 def common_event(payload: Fields, moments: Mapping[str, Moment]) -> Event | None:
     """What every host's payload has. None for an event that is of no interest."""
     name = text(payload, "hook_event_name", required=True)

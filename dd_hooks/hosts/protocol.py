@@ -49,6 +49,9 @@ class Host(Protocol):
 
     def write_answer(self, name: str, answer: Answer) -> dict[str, object]: ...
 
+    def printed(self, output: dict[str, object], /) -> str:
+        """That answer as it goes to standard output."""
+
     def setup(self) -> Setup: ...
 
     def transcripts(self) -> Transcripts | None: ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from dd_hooks.hosts import HOSTS, host_named
 from dd_hooks.hosts.command import ONLY_ENGRAM, is_our_server, server_command
 from dd_hooks.hosts.settings_file import Group, SettingsFile, open_settings
 from dd_hooks.hosts.setup import SCOPES, Installed, Setup, Verdict
+from dd_hooks.hosts.shared_servers import note_need
 from dd_hooks.state.project import Checkout, Project
 
 SETUPS = {name: host_named(name).setup() for name in HOSTS}
@@ -51,7 +53,9 @@ class Registration:
         self.host, self.scope, self._project = host, scope, project
         self.places = host.places(project, scope)
         files = {
-            path: open_settings(path, comments=host.allows_comments)
+            path: host.file_format(path)
+            if host.file_format
+            else open_settings(path, comments=host.allows_comments)
             for path in (self.places.hooks, self.places.servers)
         }
         self.files: list[SettingsFile] = list(files.values())
@@ -63,6 +67,8 @@ class Registration:
         hooks = self.hooks_file.our_hooks()
         if not hooks:
             return None
+        if self.host.owns_hooks_file:
+            return self.scope
         if "--scope shared" in str(hooks):
             return "shared"
         return "user" if self.scope == "user" else "local"
@@ -83,7 +89,8 @@ class Registration:
         registered = self.hooks_file.our_groups()
         server = self.servers.get(SERVER, {})
         has_fields = not server or _with_fields(server, self.host.server_fields) == server
-        return has_fields and _outline(registered) == _outline(self._groups(self.is_resident))
+        has_hooks = _outline(registered) == _outline(self._groups(self.is_resident))
+        return has_fields and has_hooks and not self.hooks_file.is_outdated
 
     def _groups(self, resident: bool) -> dict[str, list[Group]]:
         hook = (resident and self.host.resident_hook) or self.host.hook
@@ -113,16 +120,33 @@ class Registration:
                 "command": program,
                 "args": [*arguments, ONLY_ENGRAM] if is_narrow else arguments,
             }
+            if self.places.serves_all_projects:
+                note_need(self.servers[name], self.places.hooks, is_needed=True)
 
     def remove(self) -> None:
         self.hooks_file.set_hooks({})
         for name in (SERVER, ENGRAM):
-            if is_our_server(self.servers.get(name)):
+            if is_our_server(self.servers.get(name)) and not self._another_needs(self.servers[name]):
                 del self.servers[name]
+
+    def _another_needs(self, server: dict[str, Any]) -> bool:
+        if self.places.serves_all_projects:
+            return note_need(server, self.places.hooks, is_needed=False)
+        return any(
+            isinstance(other, Registration)
+            and other.host is not self.host
+            and other.places.servers == self.places.servers
+            for other in registrations(self._project)
+        )
 
     def save(self) -> list[Path]:
         """The files that changed."""
-        return [file.path for file in self.files if file.save(private=self.is_private(file))]
+        changed = [file.path for file in self.files if file.save(private=self.is_private(file))]
+        if changed and self.host.owns_hooks_file:
+            with suppress(OSError):  # they are not empty
+                self.places.hooks.parent.rmdir()
+                self.places.hooks.parents[1].rmdir()
+        return changed
 
     def is_private(self, file: SettingsFile) -> bool:
         return self.places.is_private and file.path == self.places.servers
@@ -136,10 +160,17 @@ class Registration:
                 )
 
 
+def scopes_to_read(host: Setup, project: Project) -> list[str]:
+    """Where a file of ours would be and is not, the host's other settings are none of our business."""
+    if not host.owns_hooks_file:
+        return list(SCOPES)
+    return [scope for scope in SCOPES if os.path.exists(host.places(project, scope).hooks)]
+
+
 def registrations(project: Project) -> Iterator[Registration | Invalid]:
     """Everywhere that our hooks are registered, and each settings file that cannot be read."""
     for host in SETUPS.values():
-        for scope in SCOPES:
+        for scope in scopes_to_read(host, project):
             try:
                 registration = Registration(host, project, scope)
                 is_registered = registration.scope_in_file() == scope
@@ -162,7 +193,7 @@ def inherited_registrations(project: Project) -> list[Registration]:
 
 def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[Verdict]:
     scopes = []
-    for scope in SCOPES:
+    for scope in scopes_to_read(host, project):
         with suppress(Invalid):  # `registrations` gives that
             each = Registration(host, project, scope)
             is_ours = each.scope_in_file() == scope

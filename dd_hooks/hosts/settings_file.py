@@ -39,6 +39,11 @@ class SettingsFile:
     def _has_comments(self) -> bool:
         return False
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether something of ours in it, beside the hooks' entries, differs from this release's."""
+        return False
+
     def section(self, *keys: str) -> dict[str, Any]:
         """A nested object, made if need be. `save` drops it again if it was made and stays empty."""
         section = self.fields

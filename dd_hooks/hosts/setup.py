@@ -20,6 +20,7 @@ class Places:
     servers: Path
     server_keys: tuple[str, ...]  # the way to the table of MCP servers in that file
     is_private: bool = False  # that file is the user's own, and may hold their credentials
+    serves_all_projects: bool = False  # so a server's entry there notes which registrations need it
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Setup:
     next_step: str
     server_fields: dict[str, Any]  # what the MCP server's entry needs beside its command
     allows_comments: bool = False  # in its JSON settings
+    owns_hooks_file: bool = False  # each scope's hooks are in a file of ours, in a folder that the host scans
+    file_format: type[SettingsFile] | None = None  # if it is neither JSON nor TOML
     before_shell: tuple[str, str] = (
         "PreToolUse",
         "Bash",

@@ -3,11 +3,13 @@
 import json
 import os
 import shlex
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from shutil import copytree
+from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, some_of
@@ -67,16 +69,22 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
             "warning", f"{places.hooks} is from an earlier release. It works; to renew it: {remedy}"
         )
     hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
-    shell = ["powershell", "-Command"] if hook["command"].startswith("& ") else ["sh", "-c"]
-    fault = _hook_fault(
-        [hook["command"], *hook["args"]] if "args" in hook else [*shell, hook["command"]], host
-    )
+    fault = _hook_fault(_argv(hook), host)
     yield _verdict(f"{host.title}: the registered command", fault, "answers a test event", remedy)
     if server and is_our_server(server):
         fault = _server_fault([server["command"], *server["args"]], project.root)
     else:
         fault = f"is not registered in {places.servers}"
     yield _verdict(f"{host.title}: the MCP server", fault, "starts and lists its tools", remedy)
+
+
+def _argv(hook: dict[str, Any]) -> list[str]:
+    if "args" in hook:
+        return [hook["command"], *hook["args"]]
+    if sys.platform == "win32" and "dd-hooks" in hook.get("powershell", ""):
+        return ["powershell", "-Command", hook["powershell"]]
+    shell = ["powershell", "-Command"] if hook["command"].startswith("& ") else ["sh", "-c"]
+    return [*shell, hook["command"]]
 
 
 def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Verdict:
@@ -92,7 +100,8 @@ def _hook_fault(argv: list[str], host: Setup) -> str:
     event, tool = host.before_shell
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(copytree(bundled("fixtures/shop"), Path(scratch, "shop")))
-        scripted = ScriptedHost(argv, root, {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))})
+        env = {**os.environ, "DD_HOOKS_HOME": str(Path(scratch, "state"))}
+        scripted = ScriptedHost(argv, root, env, host.name)
         try:
             start = scripted.send("SessionStart", source="startup")
             heard = scripted.send(event, tool_name=tool, tool_input={"command": "cd . && git push --force"})

@@ -22,7 +22,7 @@ class Heard:
 
 
 class ScriptedHost:
-    def __init__(self, argv: list[str], root: Path, env: Mapping[str, str]) -> None:
+    def __init__(self, argv: list[str], root: Path, env: Mapping[str, str], host: str = "claude") -> None:
         self._argv, self._root = argv, root
         self._env = {
             **env,
@@ -30,7 +30,9 @@ class ScriptedHost:
             "GEMINI_PROJECT_DIR": str(root),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-cli",
         }
-        self._env.pop("COPILOT_PROJECT_DIR", None)
+        self._env.pop("COPILOT_PROJECT_DIR", None)  # it turns Claude Code's hooks off, and Copilot's on
+        if host == "copilot":
+            self._env["COPILOT_PROJECT_DIR"] = str(root)
         self._session = f"scripted-{uuid.uuid4()}"
 
     def send(self, event: str, **fields: object) -> Heard:
@@ -51,13 +53,15 @@ class ScriptedHost:
             last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise HookFailed(f"exited {done.returncode} ({last_line})")
         try:
-            answer = json.loads(done.stdout or "{}")
+            answer = json.loads(done.stdout.strip().rpartition(b"\n")[2] or "{}")
         except ValueError:
             raise HookFailed("printed something that is not JSON") from None
         output = answer.get("hookSpecificOutput", {})
         said = (
             output.get("additionalContext")
             or output.get("permissionDecisionReason")
-            or answer.get("reason", "")
+            or answer.get("reason")
+            or answer.get("additionalContext", "")
         )
-        return Heard(said, answer.get("systemMessage", ""), output.get("permissionDecision") == "deny")
+        shown = answer.get("systemMessage") or answer.get("message", "")
+        return Heard(said, shown, output.get("permissionDecision") == "deny")

@@ -24,7 +24,7 @@ def create_store(root: Path) -> bool:
 
 def _set_excluded(project: Project, path: Path, excluded: bool) -> str:
     """Add or remove our entry in this clone's own ignore file. Gives its path, if it is in the clone."""
-    if project.checkout is None or not path.parent.is_relative_to(project.root):
+    if project.checkout is None or not path.parent.is_relative_to(project.checkout.top):
         return ""
     name = path.relative_to(project.checkout.top).as_posix()
     exclude = Path(project.checkout.common_dir, "info", "exclude")

@@ -29,7 +29,7 @@ def claude_program():
     return installed("@anthropic-ai/claude-code-*/claude")
 
 
-def tool(name, **arguments):
+def tool(name, /, **arguments):
     return {"name": name, "input": arguments}
 
 

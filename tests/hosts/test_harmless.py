@@ -5,18 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.client.chat_hosts import copilot
 from tests.client.claude import Claude, tool
-from tests.client.other_hosts import copilot, gemini
+from tests.client.other_hosts import gemini
 from tests.support.sandbox import DD_HOOKS, cached_hook_command, no_force, on
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("copilot")
-
-
 @pytest.mark.parametrize("flags", ["", "--shared", "--user", "--resident", "--shared --resident"])
-def test_copilot_runs_its_tools_after_each_kind_of_init(box, cache, flags):
+def test_copilot_runs_its_tools_after_each_kind_of_init(box, flags):
     box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
     box.remember("m", on("read run prompt", keywords=["a"]))
     box.commit({"a": "Text of a"})
@@ -25,7 +21,7 @@ def test_copilot_runs_its_tools_after_each_kind_of_init(box, cache, flags):
         tool("bash", command="touch ran", description="Touch", mode="sync", detach=False),
         tool("view", path=str(box.root / "a")),
     ]
-    assert "Text of a" in copilot(box, "Look at a.", steps, cache)
+    assert "Text of a" in copilot(box, "Look at a.", steps)
     assert (box.root / "ran").exists()
     assert box.json("log")["memories"] == {}
 

@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 HOST_LIMIT = 10_000  # UTF-16 units or UTF-8 bytes; hosts cut what is longer
 _PAUSE = "This call has not run. If it is still right, repeat it unchanged and it will go through."
 _PAUSED = "dd-hooks paused this call, so that its project memory, sent with this message, is read first."
-_FINAL_ANSWER = (
-    "Deal with this, then give your whole final answer again: only your last message is passed on."
-)
+FINAL_ANSWER = "Deal with this, then give your whole final answer again: only your last message is passed on."
 
 
 class Outbox:
@@ -79,7 +77,7 @@ class Outbox:
 
     def continue_turn(self, reports: list[Report]) -> Answer:
         """Keep the turn from ending, but only if that is on record: otherwise it might never end."""
-        text = self._send(reports, [], _FINAL_ANSWER, "reported")
+        text = self._send(reports, [], FINAL_ANSWER, "reported")
         self._agent.save()
         return self.if_on_record(Answer(text, "continue"))
 

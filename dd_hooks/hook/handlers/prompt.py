@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.hook.actions.prompt import prompt_actions
+from dd_hooks.hook.delivery.outbox import FINAL_ANSWER
+from dd_hooks.hosts.event import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.hook.context import Context
-    from dd_hooks.hosts.event import Answer
 
 
 def handle(context: Context) -> Answer:
     event = context.event
+    if FINAL_ANSWER in event.prompt:  # our own report, with which the host continues the turn
+        return Answer()
     if event.is_notice:
         context.tracker().end_calls(event.prompt)
         if context.index.has(OBLIGATIONS) and event.task_ending in ("completed", "failed"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.claude.events import read_event, write_answer
 
 TYPE_CHECKING = False
@@ -14,6 +15,7 @@ class Claude:
     shell_variables = ("CLAUDECODE",)
     read_event = staticmethod(read_event)
     write_answer = staticmethod(write_answer)
+    printed = staticmethod(dumps)
 
     def setup(self) -> Setup:
         from dd_hooks.hosts.claude.setup import SETUP

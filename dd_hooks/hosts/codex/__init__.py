@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.codex.events import read_event, write_answer
 
 TYPE_CHECKING = False
@@ -14,6 +15,7 @@ class Codex:
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
     read_event = staticmethod(read_event)
     write_answer = staticmethod(write_answer)
+    printed = staticmethod(dumps)
 
     def setup(self) -> Setup:
         from dd_hooks.hosts.codex.setup import SETUP

@@ -87,7 +87,7 @@ def write_answer(name: str, answer: Answer) -> dict[str, object]:
 
         if can_ask():  # the confirmation shows only the message
             return {"decision": "ask", "reason": answer.reason, "systemMessage": answer.reason}
-        answer.reason += " Ask the user to do it."
+        answer.deny_instead()
     if answer.decision:
         return {**output, "decision": "deny", "reason": answer.reason or answer.context}
     if answer.context:

@@ -1,0 +1,81 @@
+"""OpenCode's events and answers, in the shape that our plugin, `hooks/opencode.js`, gives and takes."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.hosts.payload import common_event, given, glob_search, part, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dd_hooks.hosts.event import Answer, Event, Moment
+    from dd_hooks.hosts.payload import Fields
+
+_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "PostToolUseFailure": "after",
+    "Stop": "stop",
+}
+
+
+def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
+    event = common_event(payload, _MOMENTS)
+    if event and event.moment in ("before", "after"):
+        event.call = _read_call(payload, event.cwd)
+        if event.moment == "after":
+            _read_result(event.call, part(payload, "tool_response"), event.name == "PostToolUseFailure")
+    return event
+
+
+def _read_call(payload: Fields, cwd: str) -> Call:
+    call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
+    arguments = part(payload, "tool_input")
+    if call.tool == "read":
+        call.reads = [text(arguments, "filePath")]
+    elif call.tool == "grep":
+        call.search, call.search_shows_text = (text(arguments, "pattern"), text(arguments, "path")), True
+    elif call.tool == "glob":
+        call.search = glob_search(text(arguments, "pattern"), text(arguments, "path"))
+    elif call.tool == "write":
+        call.edits = [FileEdit(text(arguments, "filePath"), content=text(arguments, "content"))]
+    elif call.tool == "edit":
+        old, new = text(arguments, "oldString"), text(arguments, "newString")
+        replacement = (old, new, arguments.get("replaceAll") is True)
+        call.edits = [FileEdit(text(arguments, "filePath"), replacements=[replacement])]
+    elif call.tool == "apply_patch":
+        from dd_hooks.hosts.patches import patch_edits
+
+        call.edits = patch_edits(text(arguments, "patchText"))
+    elif call.tool == "bash":
+        call.command, call.folder = text(arguments, "command"), os.path.join(cwd, text(arguments, "workdir"))
+        call.powershell = os.name == "nt"
+    elif call.tool.startswith("mcp__"):
+        from dd_hooks.hosts.mcp_files import read_mcp_call
+
+        read_mcp_call(call, call.tool, arguments, cwd)
+    return call
+
+
+def _read_result(call: Call, response: Fields, has_failed: bool) -> None:
+    call.failed, call.result = has_failed, text(response, "output")
+    if call.command:
+        exit_code = response.get("exit")  # there is none after a timeout or an interruption
+        call.output = [text(response, "output")]
+        call.failed, call.interrupted = exit_code != 0, exit_code is None
+
+
+def write_answer(name: str, answer: Answer) -> dict[str, object]:
+    if answer.decision == "ask":  # a plugin has no way to ask
+        answer.deny_instead()
+    return given(
+        decision=answer.decision,
+        reason=answer.reason,
+        additionalContext=answer.context,
+        systemMessage=answer.message,
+    )

@@ -1,0 +1,11 @@
+"""The entry point for Copilot CLI. Arguments: the scope, then folders to import from."""
+
+import gc
+import sys
+
+gc.disable()  # the process is gone in a moment
+sys.path += sys.argv[2:]
+
+from dd_hooks.hook.entry import run  # noqa: E402
+
+run(["--host", "copilot", "--scope", "".join(sys.argv[1:2]) or "local"])
