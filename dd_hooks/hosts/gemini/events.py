@@ -59,7 +59,8 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.command, call.folder = text(arguments, "command"), os.path.join(cwd, folder)
         call.background, call.powershell = arguments.get("is_background") is True, os.name == "nt"
     else:
-        call.result = response.get("llmContent")
+        # What the model gets is wrapped in a tag, which would hide the first line.
+        call.result = response.get("returnDisplay") or response.get("llmContent")
     if name := _mcp_name(call.tool, part(payload, "mcp_context")):
         from dd_hooks.hosts.mcp_files import read_mcp_call
 
