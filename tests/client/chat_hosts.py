@@ -29,22 +29,24 @@ def _call(step):
     return {"type": "function", "function": {"name": step["name"], "arguments": json.dumps(step["input"])}}
 
 
-def copilot(box, prompt, steps, subagent=(), *, model="gpt-4.1", cwd=".", shown=None):
+def copilot_command(box, api, model="gpt-4.1"):
+    """Sets the sandbox up for it."""
+    box.write(box.home / ".copilot/config.json", json.dumps({"trustedFolders": [str(box.root)]}))
+    box.env |= {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_MODEL": model,
+        "COPILOT_PROVIDER_BASE_URL": f"{api.url}/v1",
+        "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "100000",
+        "XDG_CACHE_HOME": str(box.root.parents[1] / "copilot"),  # it unpacks itself there, so tests share one
+    }
+    return [installed("@github/copilot-*/copilot"), "--allow-all-tools", "--no-auto-update"]
+
+
+def copilot(box, prompt, steps, subagent=(), *, cwd=".", shown=None, **settings):
     """`shown` collects what the client printed for the person."""
     api = ChatApi(steps, subagent)
-    box.write(box.home / ".copilot/config.json", json.dumps({"trustedFolders": [str(box.root)]}))
-    done = box.run(
-        [installed("@github/copilot-*/copilot"), "-p", prompt, "--allow-all-tools", "--no-auto-update"],
-        cwd,
-        COPILOT_OFFLINE="true",
-        COPILOT_MODEL=model,
-        COPILOT_PROVIDER_BASE_URL=f"{api.url}/v1",
-        COPILOT_PROVIDER_MAX_PROMPT_TOKENS="100000",
-        XDG_CACHE_HOME=str(box.root.parents[1] / "copilot"),  # it unpacks itself there, so tests share one
-    )
-    if shown is not None:
-        shown.append(done.stdout)
-    return api.finish(done)
+    done = box.run([*copilot_command(box, api, **settings), "-p", prompt], cwd)
+    return api.finish(done, shown)
 
 
 def opencode_program(box, api, model="m", **settings):
@@ -64,6 +66,4 @@ def opencode_program(box, api, model="m", **settings):
 def opencode(box, prompt, steps, subagent=(), *, cwd=".", shown=None, **settings):
     api = ChatApi(steps, subagent)
     done = box.run([opencode_program(box, api, **settings), "run", prompt], cwd)
-    if shown is not None:
-        shown.append(done.stdout + done.stderr)
-    return api.finish(done)
+    return api.finish(done, shown)

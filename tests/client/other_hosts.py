@@ -48,6 +48,7 @@ def codex(box, prompt, steps, subagent=()):
     # The hooks are this test's own, in a scratch home; the flag stands in for the person's review in /hooks.
     options = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
     options += ["-c", "mcp_servers.dd-hooks.required=true"]  # or Codex would not wait for the server
+    options += ["-c", 'mcp_servers.dd-hooks.default_tools_approval_mode="approve"']  # the person's Yes
     return api.finish(box.run([installed("@openai/codex-*/vendor/*/bin/codex"), "exec", *options, prompt]))
 
 
@@ -65,8 +66,12 @@ class GeminiApi(ScriptedApi):
         return event_stream([answer]) if streams else ("application/json", json.dumps(answer).encode())
 
 
-def gemini(box, prompt, steps):
-    api = GeminiApi(steps)
+def gemini_call(name, /, **arguments):
+    return {"name": name, "args": arguments}
+
+
+def gemini_command(box, api):
+    """Sets the sandbox up for it."""
     settings = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
@@ -74,14 +79,10 @@ def gemini(box, prompt, steps):
     }
     box.write(box.home / ".gemini/settings.json", json.dumps(settings))
     box.write(box.home / ".gemini/trustedFolders.json", json.dumps({str(box.root): "TRUST_FOLDER"}))
-    argv = [
-        "node",
-        installed("@google/gemini-cli/bundle/gemini.js"),
-        "--yolo",
-        "-m",
-        "gemini-2.5-pro",
-        "-p",
-        prompt,
-    ]
-    done = box.run(argv, GEMINI_API_KEY="dummy", GOOGLE_GEMINI_BASE_URL=api.url)
-    return api.finish(done)
+    box.env |= {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": api.url}
+    return ["node", installed("@google/gemini-cli/bundle/gemini.js"), "--yolo", "-m", "gemini-2.5-pro"]
+
+
+def gemini(box, prompt, steps):
+    api = GeminiApi(steps)
+    return api.finish(box.run([*gemini_command(box, api), "-p", prompt]))

@@ -50,9 +50,11 @@ class ScriptedApi(MockApi):
         call = {key: value for key, value in step.items() if key != "fills"}
         return call, FULL_CONTEXT if "fills" in step else 1
 
-    def finish(self, done):
+    def finish(self, done, shown=None):
         """Everything that the main agent was last sent."""
         self.close()
+        if shown is not None:
+            shown.append(done.stdout + done.stderr)
         is_played_out = not (self.script or self.subagent_script)
         assert done.returncode == 0 and is_played_out, done.stdout[-2000:] + done.stderr[-2000:]
         return self.context_of(self.requests[-1])
