@@ -12,6 +12,9 @@ with atheris.instrument_imports(include=["dd_hooks"]):
     from dd_hooks.engine import globs
     from dd_hooks.engine.errors import Invalid
     from dd_hooks.hook.entry import answer
+    from dd_hooks.hosts import HOSTS, mcp_files, patches  # noqa: F401  (as for the shell's, below)
+    from dd_hooks.hosts.copilot import servers  # noqa: F401
+    from dd_hooks.hosts.registration import SETUPS, Registration
     from dd_hooks.memory.compile.check import compile_pattern
     from dd_hooks.memory.compile.globs import compile_globs
     from dd_hooks.memory.importers import front_matter, sections
@@ -30,9 +33,35 @@ box.remember("b", check=no_force())
 
 
 def payloads(data):
-    for host in ("claude", "codex", "gemini"):
+    for host in HOSTS:
         message = answer(data, host, box.env | {"CLAUDE_PROJECT_DIR": str(box.root)}).get("systemMessage", "")
         assert "failed with" not in message, message
+
+
+def registration_files(data):
+    """Whatever a file of ours or a list of servers holds, `init` and `uninstall` work or say why not."""
+    for host, file in REGISTRATION_FILES:
+        box.write(file, data)
+        with suppress(Invalid):
+            registration = Registration(SETUPS[host], box.store().project, "shared")
+            if registration.scope_in_file():
+                assert registration.is_current in (True, False)
+            registration.add(resident=None, engram=False)
+            registration.save()
+            registration = Registration(SETUPS[host], box.store().project, "shared")
+            registration.remove()
+            registration.save()
+        (box.root / file).unlink(missing_ok=True)
+
+
+def registered():
+    for host in ("copilot", "opencode"):
+        box.cli("init", "--shared", "--host", host)
+    seeds = [
+        box.read(file)[:1800] if host == "opencode" else box.read(file) for host, file in REGISTRATION_FILES
+    ]
+    box.cli("uninstall", "--shared")
+    return seeds
 
 
 def memories(data):
@@ -65,18 +94,37 @@ def front_matters(data):
     list(map(front_matter.globs, fields.values())), sections.pieces(body, 20)
 
 
+REGISTRATION_FILES = [
+    ("copilot", ".github/hooks/dd-hooks.json"),
+    ("copilot", ".mcp.json"),
+    ("opencode", ".opencode/plugins/dd-hooks.js"),
+]
 CALLS = {
     "Edit": {"file_path": "src/a", "old_string": "", "new_string": "print(1)"},
     "Bash": {"command": "cat src/a > b"},
     "Glob": {"pattern": "src/*", "path": "."},
     "apply_patch": {"command": "*** Update File: src/a\n*** Move to: b\n@@\n-a\n+b"},
+    "Grep": {"pattern": "a", "paths": ["src", "b"]},
+    "Write": "*** Add File: src/a\n+print(1)",
+    "a-b-write_file": {"path": "src/a", "content": "b"},
+    "read_bash": {},
+    "edit": {"filePath": "src/a", "oldString": "", "newString": "print(1)"},
+    "bash": {"command": "cat a > b", "workdir": "src"},
+}
+OTHER_FIELDS = {
+    "prompt": "a @src/a",
+    "parent_agent_id": "p",
+    "message": "(shellId: 1) has exited with exit code 2.",
+    "tool_result": {"text_result_for_llm": "<shellId: 1 completed with exit code 0>"},
+    "tool_response": {"output": "a", "exit": 1},
 }
 SEEDS = {
     payloads: [
-        json.dumps(box.agent().payload(event, tool_name=name, tool_input=given, prompt="a @src/a"))
-        for event in ("PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "BeforeTool")
+        json.dumps(box.agent().payload(event, tool_name=name, tool_input=given, **OTHER_FIELDS))
+        for event in ("PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "BeforeTool", "Notification")
         for name, given in CALLS.items()
     ],
+    registration_files: registered(),
     memories: [
         json.dumps(memory("m", on("run", "a/{b,c}/**", commands=["a -b"]), check=c))
         for c in (no_print(), no_force())

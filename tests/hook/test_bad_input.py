@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import subprocess
 import sys
 
 import pytest
@@ -42,6 +43,18 @@ def one_memory(box):
 def test_what_is_no_event_is_skipped_and_the_person_hears_once(box, stdin):
     assert "skipped an event that" in box.hook(stdin).person
     assert box.hook(stdin).silent
+
+
+@pytest.mark.parametrize("host", ["copilot", "opencode"])
+@pytest.mark.parametrize("stdin", [b"\xff", json.dumps(READ | {"tool_name": 1}).encode()])
+def test_the_other_hosts_skip_it_too_and_deny_nothing(box, host, stdin):
+    first, again = (
+        subprocess.run(cached_hook_command(host), input=stdin, cwd=box.root, env=box.env, capture_output=True)
+        for _ in range(2)
+    )
+    answer = json.loads(first.stdout.splitlines()[-1])
+    assert (list(answer), first.returncode, again.stdout) == (["systemMessage"], 0, b"")
+    assert "skipped an event that" in answer["systemMessage"]
 
 
 def test_without_a_project_there_is_no_word_and_no_state(box):

@@ -183,3 +183,14 @@ def test_without_dd_hooks_calls_run_and_the_person_hears_once(box, host, scope):
     assert (box.root / "ran").exists()
     hint = "Install dd-hooks" if scope == "shared" else "dd-hooks is no longer installed"
     assert shown[0].count(hint) == 1
+
+
+def test_copilot_follows_a_debt_through_nested_subagents_and_background_commands(box):
+    box.remember("lint", triggers=[], check=lint_first(unless_ran=["sh lint.sh"], before=["sh push.sh"]))
+    box.commit({"a.go": "old\n", "lint.sh": "sleep 1; ! grep bad a.go", "push.sh": "cat a.go >> pushed"})
+    box.cli("init", "--host", "copilot")
+    lint, push = [bash("sh lint.sh", mode="async"), bash("sleep 4")], bash("sh push.sh")
+    delegate = Copilot().delegate()
+    steps = [delegate, *lint, push, bash("echo good > a.go"), *lint, push]
+    context = copilot(box, "Go.", steps, [delegate, bash("echo bad > a.go")])
+    assert (context.count("You changed a.go"), box.read("pushed")) == (1, "good\n")

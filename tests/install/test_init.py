@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import dd_hooks
+from dd_hooks.hosts import HOSTS
 from tests.generate import GENERATED
 from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
@@ -96,6 +97,7 @@ def test_an_install_outside_the_checkout(box, tmp_path, source):
     )
     for expected in ("[ABANDONED]", "[TRAP]", "(paused)", "[CHECK] tests/charge.test.js:5"):
         assert expected in output
+    assert "Registered" in box.sh(f"{target}/bin/dd-hooks init --host opencode")  # its plugin has shipped
     box.remember("m", on("prompt", keywords=["hello"]))
     hook = json.loads(box.read(SETTINGS))["hooks"]["UserPromptSubmit"][0]["hooks"][0]
     assert str(REPOSITORY / "hooks") not in str(hook)
@@ -109,11 +111,13 @@ def files_of(box):
 
 
 @pytest.mark.parametrize("scope", [[], ["--shared"], ["--user"]], ids=str)
-@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+@pytest.mark.parametrize("host", HOSTS)
 def test_each_host_and_scope_works_and_uninstalls_without_a_trace(box, host, scope):
     theirs = json.dumps(THEIRS | {"mcpServers": {"mine": {"command": "mine"}}}, indent=2) + "\n"
     for folder in (box.root, box.home):
         for name in (".claude/settings.json", ".claude.json", ".codex/hooks.json", ".gemini/settings.json"):
+            box.write(folder / name, theirs)
+        for name in (".copilot/mcp-config.json", ".github/hooks/mine.json", ".opencode/plugins/mine.js"):
             box.write(folder / name, theirs)
         box.write(
             folder / ".codex/config.toml", '# Mine\nmodel = "x"\n\n[mcp_servers.mine]\ncommand = "mine"\n'

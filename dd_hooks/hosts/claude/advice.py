@@ -21,6 +21,9 @@ _ONLY_FROM_THE_ROOT = (
     "Claude Code reads shared hooks only when it is started in {}. "
     "Whoever starts it in a subfolder should also run plain `dd-hooks init`."
 )
+_HIDES_COPILOTS_SERVERS = (
+    "GitHub Copilot CLI ignores {} now that there is a .mcp.json. Move its servers there, and delete it."
+)
 _ALLOWED_TOOL = re.compile(r"mcp__([\w-]+?)__(mem_\w+)")
 
 
@@ -37,6 +40,8 @@ def advice(project: Project, scopes: list[Installed], just_registered: str) -> I
     is_in_subfolder = os.path.realpath(os.getcwd()) != project.root
     if just_registered == "shared" or ([each.scope for each in ours] == ["shared"] and is_in_subfolder):
         yield Verdict("warning", _ONLY_FROM_THE_ROOT.format(project.root))
+    if just_registered == "shared" and (copilots := Path(project.root, ".github/mcp.json")).exists():
+        yield Verdict("warning", _HIDES_COPILOTS_SERVERS.format(copilots))
     servers = {name: server for each in scopes for name, server in each.servers.items()}
     yield from (Verdict("warning", problem) for problem in _missing_tools(project, servers))
 
