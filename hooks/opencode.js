@@ -55,7 +55,9 @@ export const DdHooks = async ({ client, directory }) => {
       } catch (error) {
         const cause = error?.killed ? "it timed out" : (error?.code ?? error?.name);
         const message =
-          cause === "ENOENT" ? hook.ifMissing : `dd-hooks: skipped an event (${cause}). Run \`dd-hooks doctor\`.`;
+          cause === "ENOENT"
+            ? hook.ifMissing
+            : `dd-hooks: skipped an event (${cause}). Run \`dd-hooks doctor\`.`;
         if (!told.has(message)) await tell(message).catch(() => {});
         told.add(message);
       }
@@ -76,7 +78,9 @@ export const DdHooks = async ({ client, directory }) => {
     if (event !== "SessionStart") await session.compacting;
     const main = await mainOf(session);
     const who = { session_id: main, agent_id: main === session.id ? "" : session.id };
-    const answer = JSON.parse((await runHook({ hook_event_name: event, cwd: directory, ...who, ...fields })) || "{}");
+    const answer = JSON.parse(
+      (await runHook({ hook_event_name: event, cwd: directory, ...who, ...fields })) || "{}",
+    );
     if (answer.additionalContext) session.held.push(answer.additionalContext);
     if (answer.systemMessage) await tell(answer.systemMessage).catch(() => {});
     return answer;
@@ -134,9 +138,11 @@ export const DdHooks = async ({ client, directory }) => {
     },
     "message.part.updated": async ({ part }) => {
       if (part.state?.status !== "error") return;
-      await endCall(sessionNamed(part.sessionID), part.callID, "PostToolUseFailure", { output: part.state.error });
+      await endCall(sessionNamed(part.sessionID), part.callID, "PostToolUseFailure", {
+        output: part.state.error,
+      });
     },
-    // `opencode run` refuses these itself, but by now it has stopped listening, and the call would wait for ever.
+    // `opencode run` refuses these, but by now it has stopped listening, and the call would wait for ever.
     "permission.asked": async ({ id, sessionID }) => {
       if (!isLeaving) return;
       const path = { id: sessionID, permissionID: id };
@@ -186,10 +192,12 @@ export const DdHooks = async ({ client, directory }) => {
       if (!result) return;
       if (tool === "task" && subagent && !background) {
         const reply = await endTurn(sessionNamed(subagent));
-        if (reply) result.output += `\n\nIt then dealt with a project check, and its last answer was:\n${reply}`;
+        if (reply)
+          result.output += `\n\nIt then dealt with a project check, and its last answer was:\n${reply}`;
       }
       const text = takeContext(session);
-      if (text && result.content) result.content.unshift({ type: "text", text }); // a long result loses its end
+      if (text && result.content)
+        result.content.unshift({ type: "text", text }); // a long result loses its end
       else if (text) result.output += `\n\n${text}`;
     }),
 

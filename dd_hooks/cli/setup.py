@@ -11,6 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations, scopes_to_read
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
+from dd_hooks.state.project import Project
 from dd_hooks.state.sources import OWN
 from dd_hooks.state.sparse import hidden_store
 
@@ -76,16 +77,24 @@ def uninstall(host: str | None, shared: bool, user: bool) -> None:
     chosen = [SETUPS[host]] if host else present
     for setup in chosen:
         Registration(setup, project, scope)  # a file that cannot be read stops it before any is written
-    changed = []
-    for setup in chosen:
-        registration = Registration(setup, project, scope)  # read again, since two hosts may share a file
-        # Where two scopes share a file, the other's hooks are not this command's to remove.
-        if registration.scope_in_file() in (None, scope):
-            registration.remove()
-        changed += registration.save()
-    for path in changed:
-        let_git_see(project, path)
-    echo("\n".join(f"Removed dd-hooks from {path}." for path in changed) or "Nothing was registered here.")
+    # Each is read again in its turn, since two hosts may share a file.
+    said = [line for setup in chosen for line in _remove(Registration(setup, project, scope), project)]
+    echo("\n".join(said) or "Nothing was registered here.")
     for left in registrations(project):
         if isinstance(left, Registration):
             echo(f"Still registered in {left.places.hooks}: `dd-hooks uninstall{left.flags}` removes that.")
+
+
+def _remove(registration: Registration, project: Project) -> list[str]:
+    """What to tell the person."""
+    # Where two scopes share a file, the other's hooks are not this command's to remove.
+    if registration.scope_in_file() in (None, registration.scope):
+        registration.remove()
+    said = []
+    for path in registration.save():
+        let_git_see(project, path)
+        if path == registration.places.servers and registration.has_server:
+            said.append(f"The MCP server stays in {path}, since another registration needs it.")
+        else:
+            said.append(f"Removed dd-hooks from {path}.")
+    return said

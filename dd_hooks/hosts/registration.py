@@ -80,6 +80,10 @@ class Registration:
         return host if self.scope == "local" else f"{host} --{self.scope}"
 
     @property
+    def has_server(self) -> bool:
+        return is_our_server(self.servers.get(SERVER))
+
+    @property
     def is_resident(self) -> bool:
         return any(hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ()))
 
@@ -124,6 +128,7 @@ class Registration:
                 note_need(self.servers[name], self.places.hooks, is_needed=True)
 
     def remove(self) -> None:
+        """The server stays if another registration needs it."""
         self.hooks_file.set_hooks({})
         for name in (SERVER, ENGRAM):
             if is_our_server(self.servers.get(name)) and not self._another_needs(self.servers[name]):

@@ -66,7 +66,8 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
     yield Verdict("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
     if not registration.is_current:
         yield Verdict(
-            "warning", f"{places.hooks} is from an earlier release. It works; to renew it: {remedy}"
+            "warning",
+            f"{places.hooks} is from an earlier release, or has been changed. To renew it: {remedy}",
         )
     hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
     fault = _hook_fault(_argv(hook), host)

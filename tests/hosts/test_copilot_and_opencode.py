@@ -91,6 +91,7 @@ def test_memories_reports_and_a_pause_come_once_however_many_registrations(box, 
     box.remember("read", on("read", "src/**"))
     box.remember("search", on("search", "docs/**"))
     box.remember("port", on("output", keywords=["address already in use"]))
+    box.remember("edit", on("edit", "src/a.py", symbols=["print"]))
     box.remember("lease", check=no_force())
     box.remember("logging", check=no_print())
     make = "echo 'print(2)' > src/made.py; echo Address already in use; exit 3"
@@ -107,7 +108,7 @@ def test_memories_reports_and_a_pause_come_once_however_many_registrations(box, 
         *(None, host.edit(source, "print(1)", "log(1)")),
     ]
     context = host.drive(box, "Get ready to deploy.", steps, shown=shown)
-    assert memories(context) == ["word", "read", "search", "lease", "port", "logging"]
+    assert memories(context) == ["word", "read", "search", "lease", "port", "edit", "logging"]
     assert places(context) == ["git push --force", "src/a.py:1", "src/made.py:1"]
     assert "repeat it unchanged" in paused[0]
     assert (box.read("attempts"), box.read("src/a.py")) == ("ran\n", "log(1)\n")

@@ -50,7 +50,7 @@ def test_copilots_one_server_stays_while_any_project_needs_it(box, tmp_path):
         box.cli("init", "--host", "copilot", cwd=root)
     shutil.rmtree(others[1])
     servers = box.home / ".copilot/mcp-config.json"
-    box.cli("uninstall")
+    assert "The MCP server stays" in box.cli("uninstall")
     assert "dd-hooks" in json.loads(servers.read_text())["mcpServers"]
     box.cli("uninstall", cwd=others[0])
     assert not servers.exists()
@@ -119,6 +119,13 @@ def test_a_plugin_with_windows_line_ends_is_current_and_a_changed_one_is_renewed
     assert "init --host opencode --shared" in problems(box, 0)
     box.cli("init", "--host", "opencode", "--shared")
     assert box.read(PLUGIN) == written
+
+
+def test_a_plugin_that_is_linked_from_dotfiles_is_emptied(box):
+    box.cli("init", "--host", "opencode", "--user")
+    box.sh("cd ~/.config/opencode/plugins && mv dd-hooks.js ~ && ln -s ~/dd-hooks.js .")
+    assert "Still registered" not in box.cli("uninstall", "--user")
+    assert box.read(box.home / "dd-hooks.js") == ""
 
 
 @pytest.mark.parametrize("content", ["export const Mine = () => ({})", "String.raw`[]`", b"\xff\xfe/\0"])

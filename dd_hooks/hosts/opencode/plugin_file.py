@@ -28,7 +28,8 @@ class PluginFile(SettingsFile):
     def _serialise(self) -> bytes:
         fields = {key: self.fields.get(key, {}) for key in ("hook", "matchers", "servers")}
         registration = json.dumps(fields, indent=2).replace("`", "\\u0060").replace("$", "\\u0024")
-        return str(self.fields["code"]).replace(_OPENING, _OPENING + registration, 1).encode()
+        # A link, which is never deleted, is left leading to an empty file.
+        return str(self.fields.get("code", "")).replace(_OPENING, _OPENING + registration, 1).encode()
 
     def our_groups(self) -> dict[str, list[Group]]:
         return {

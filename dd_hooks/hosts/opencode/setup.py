@@ -44,7 +44,7 @@ SETUP = Setup(
     },
     places=_places,
     hook=_hook,
-    next_step="Start OpenCode again to use them.",
+    next_step="Restart OpenCode to load the plugin.",
     server_fields={},
     owns_hooks_file=True,
     file_format=PluginFile,
