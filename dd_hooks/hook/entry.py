@@ -29,13 +29,16 @@ LARGEST_PAYLOAD = 32 * MIB
 def run(arguments: list[str]) -> NoReturn:
     """Answer the event on stdin, and exit 0 whatever happens."""
     leaving = _thread.allocate_lock()
+    options = dict(zip(arguments[::2], arguments[1::2], strict=False))
+    host = options.get("--host", "claude")
 
     def leave(output: dict[str, object]) -> NoReturn:
         leaving.acquire()
         try:
             if output:
+                printed = host_named(host).printed if host in HOSTS else dumps
                 with open(1, "wb", closefd=False) as stdout:
-                    stdout.write(dumps(output).encode() + b"\n")
+                    stdout.write(printed(output).encode() + b"\n")
         finally:
             os._exit(0)  # everything is written, and a normal exit would only take the interpreter apart
 
@@ -46,10 +49,7 @@ def run(arguments: list[str]) -> NoReturn:
     output: dict[str, object] = {}
     try:
         _thread.start_new_thread(watchdog, ())
-        options = dict(zip(arguments[::2], arguments[1::2], strict=False))
-        output = answer(
-            _read_stdin(), options.get("--host", "claude"), os.environ, options.get("--scope", "local")
-        )
+        output = answer(_read_stdin(), host, os.environ, options.get("--scope", "local"))
     finally:
         leave(output)
 
