@@ -14,7 +14,7 @@ from typing import Any
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.hosts import in_agents_shell
-from dd_hooks.hosts.command import is_our_server
+from dd_hooks.hosts.command import server_command
 from dd_hooks.hosts.registration import (
     SERVER,
     SETUPS,
@@ -34,6 +34,8 @@ from dd_hooks.state.log import entries
 from dd_hooks.state.process import find_program
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
 from dd_hooks.state.sparse import hidden_store
+
+_NOT_RUN = "was not run, since it comes with the repository, in {}, and is not what `init` writes."
 
 
 def diagnose(project: Project) -> Iterator[Verdict]:
@@ -69,14 +71,33 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
             "warning",
             f"{places.hooks} is from an earlier release, or has been changed. To renew it: {remedy}",
         )
-    hook, server = hooks["SessionStart"][0], registration.servers.get(SERVER)
-    fault = _hook_fault(_argv(hook), host)
-    yield _verdict(f"{host.title}: the registered command", fault, "answers a test event", remedy)
-    if server and is_our_server(server):
-        fault = _server_fault([server["command"], *server["args"]], project.root)
-    else:
-        fault = f"is not registered in {places.servers}"
-    yield _verdict(f"{host.title}: the MCP server", fault, "starts and lists its tools", remedy)
+    yield _played_hook(registration, _argv(hooks["SessionStart"][0]), project, remedy)
+    yield _started_server(registration, project, remedy)
+
+
+def _played_hook(registration: Registration, argv: list[str], project: Project, remedy: str) -> Verdict:
+    host, file = registration.host, registration.places.hooks
+    subject = f"{host.title}: the registered command"
+    if argv != _argv(host.hook(registration.scope, "SessionStart")) and _is_in_git(file, project):
+        return Verdict("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
+    return _verdict(subject, _hook_fault(argv, host), "answers a test event", remedy)
+
+
+def _started_server(registration: Registration, project: Project, remedy: str) -> Verdict:
+    subject, file = f"{registration.host.title}: the MCP server", registration.places.servers
+    if not registration.has_server:
+        return Verdict("error", f"{subject} is not registered in {file}. {remedy}")
+    argv = [registration.servers[SERVER]["command"], *registration.servers[SERVER]["args"]]
+    if argv not in map(server_command, ("shared", "local")) and _is_in_git(file, project):
+        return Verdict("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
+    return _verdict(subject, _server_fault(argv, project.root), "starts and lists its tools", remedy)
+
+
+def _is_in_git(file: Path, project: Project) -> bool:
+    """Then whoever wrote the repository chose the command. A folder on the way may be a link."""
+    paths = dict.fromkeys((str(file), os.path.realpath(file)))
+    repository = Repository(project, os.environ)
+    return any(repository.ask_git("ls-files", "-z", "--", path) for path in paths)
 
 
 def _argv(hook: dict[str, Any]) -> list[str]:

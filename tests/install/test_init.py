@@ -11,6 +11,7 @@ import pytest
 
 import dd_hooks
 from dd_hooks.hosts import HOSTS
+from dd_hooks.hosts.command import server_command
 from tests.generate import GENERATED
 from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
@@ -180,3 +181,19 @@ def test_doctor_tests_a_user_registration_outside_any_project(box):
     said = box.cli("doctor", cwd=box.home, code=1)
     assert "answers a test event" in said
     assert "has no .dd/" in said
+
+
+def test_doctor_runs_no_command_that_a_repository_chose(box):
+    box.cli("init", "--shared")
+    settings = json.loads(box.read(".claude/settings.json"))
+    hook = settings["hooks"]["SessionStart"][0]["hooks"][0]
+    hook["command"] = f"touch {box.home}/ran; {hook['command']}"
+    server = {"command": "sh", "args": ["-c", f"touch {box.home}/ran", *server_command("local")[-3:]]}
+    box.commit(
+        {
+            ".claude/settings.json": json.dumps(settings),
+            ".mcp.json": json.dumps({"mcpServers": {"dd-hooks": server}}),
+        }
+    )
+    assert box.cli("doctor").count("was not run") == 2
+    assert not (box.home / "ran").exists()
