@@ -4,13 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.calls import calls
 from tests.benchmarks.commands import artifacts, health, ui
 from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
 
-BENCHMARKS = {
-    each.__name__: each
-    for each in (events, forms, packages, client, rebuilds, repositories, endurance, health, artifacts, ui)
-}
+_OF_THE_HOOK = (calls, events, forms, packages, client, rebuilds, repositories, endurance)
+BENCHMARKS = {each.__name__: each for each in (*_OF_THE_HOOK, health, artifacts, ui)}
 
 parser = argparse.ArgumentParser()
 parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; all by default")
@@ -18,7 +17,16 @@ parser.add_argument("--rounds", type=int, default=100)
 parser.add_argument(
     "--commands", type=argparse.FileType(), help='JSON lines with a "command"; parsed, never run'
 )
+of_calls = parser.add_argument_group("calls")
+of_calls.add_argument("--transcripts", type=Path, help="a folder of Claude Code's; no command in them is run")
+of_calls.add_argument("--repository", type=Path, help="the one that they worked in; it is copied")
+of_calls.add_argument(
+    "--beside", action="append", default=[], help="another install's virtual environment, to compare with"
+)
+of_calls.add_argument("--more-files", type=int, nargs="+", default=[0, 50_000], help="one run for each")
 options = parser.parse_args()
+if bool(options.transcripts) != bool(options.repository):
+    parser.error("--transcripts and --repository go together")
 for name in options.names or BENCHMARKS:
     with tempfile.TemporaryDirectory() as scratch:
         BENCHMARKS[name](Path(scratch), options)

@@ -9,9 +9,9 @@ from tests.support.sandbox import as_resident_call
 
 
 class Resident:
-    def __init__(self, box):
+    def __init__(self, box, **env):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = subprocess.Popen(server_command("local"), cwd=box.root, env=box.env, **pipes)
+        self._process = subprocess.Popen(server_command("local"), cwd=box.root, env=box.env | env, **pipes)
         client = {"name": "benchmark", "version": "1"}
         self._ask("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         self._write({"method": "notifications/initialized"})

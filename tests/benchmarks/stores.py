@@ -14,7 +14,7 @@ def prose(chance, length):
     return " ".join(chance.choices(_WORDS, cum_weights=_ZIPF, k=length))
 
 
-def fill_store(box, count):
+def fill_store(box, count, with_checks=True):
     """Six in ten fire on paths, the others on symbols, commands or words; one in twenty has a check."""
     chance = random.Random(0)
     for n in range(count):
@@ -34,16 +34,20 @@ def fill_store(box, count):
         if n % 40 == 7:
             examples = {"violates": f"tool{n} wipe", "passes": "ls"}
             check = no_force(if_command=f"tool{n} .*wipe", examples=examples) if n > 7 else no_force()
-        fields = {"check": check} if check else {}
+        fields = {"check": check} if check and with_checks else {}
         box.remember(f"m{n}", trigger, body=f"Body<m{n}> {prose(chance, 60)}", **fields)
+
+
+def add_modules(box, count):
+    for n in range(count):
+        box.write(f"src/area{n // 50}/module{n % 50}.py", f"def open_{n}():\n    return Widget{n}\n" * 20)
 
 
 def project(folder, memories, files=100):
     box = Sandbox(folder)
     box.configure(guard="checks")
     fill_store(box, memories)
-    for n in range(files):
-        box.write(f"src/area{n // 50}/module{n % 50}.py", f"def open_{n}():\n    return Widget{n}\n" * 20)
+    add_modules(box, files)
     box.sh("git config gc.auto 0")
     box.commit()
     return box
