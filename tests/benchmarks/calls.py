@@ -44,6 +44,7 @@ def calls(folder, options):
 def _project(folder, repository, more_files):
     """Besides the generated memories, one for each folder of the repository's own, and the check."""
     box = Sandbox(folder)
+    box.root = box.root.rename(folder / "project")  # commands name it without quotes
     if repository:
         assert box.run(["git", "pull", "-q", "--depth=1", str(repository.absolute()), "HEAD"]).returncode == 0
     else:

@@ -56,7 +56,7 @@ def generated_calls(box):
         path, folder = str(box.root / file), file.rpartition("/")[0]
         arguments, response = {"file_path": path}, {}
         if tool == "Bash":
-            names = {"root": f"'{box.root}'", "file": file, "folder": folder, "prose": prose(chance, 80)}
+            names = {"root": box.root, "file": file, "folder": folder, "prose": prose(chance, 80)}
             arguments = {"command": commands.pop().format(n=n, **names)}
             response = {"stdout": "\n".join(prose(chance, 8) for _ in range(20)), "stderr": ""}
         elif tool == "Edit":
