@@ -6,7 +6,7 @@ from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.grammar import TooComplex
 from dd_hooks.shell.model import UNKNOWN, Stream, Word
 from dd_hooks.shell.options import Options
-from dd_hooks.shell.programs import OTHER, PARENTS, PROGRAMS
+from dd_hooks.shell.programs import PARENTS, PROGRAMS, program_named
 from dd_hooks.shell.roles import ROLES
 from dd_hooks.shell.use import Use, mark_prose, pattern_text
 
@@ -39,7 +39,7 @@ class Dispatch:
             raise TooComplex
         self._command.programs.append(at)
         name, start, scope = _subcommand(words, at, scope)
-        program = PROGRAMS.get(name, OTHER)
+        program = program_named(name)
         self._command.role = program.role
         handler = getattr(self, "_as_" + program.role, None)
         stops = (
@@ -209,7 +209,7 @@ def _subcommand(words: list[Word], at: int, scope: Scope) -> tuple[str, int, Sco
     best = (name, at + 1, scope)
     at += 1
     while name in PARENTS:
-        program = PROGRAMS.get(name, OTHER)
+        program = program_named(name)
         options = Options(program, words[at:], stop_at_operand=True)
         at += options.used
         if at >= len(words):

@@ -30,6 +30,18 @@ class TooComplex(Exception):
     """The line is too long or too deep to follow in time."""
 
 
+class _Unused:
+    """As it loads, tree-sitter imports `re` for its queries and `enum` for its log. We use neither."""
+
+    @staticmethod
+    def compile(*_: object) -> None:
+        raise NotImplementedError
+
+    @staticmethod
+    def IntEnum(*_: object) -> type:
+        return int
+
+
 def _binding(package: str) -> ModuleType:
     name = f"{package}._binding"
     if name not in sys.modules:
@@ -37,9 +49,18 @@ def _binding(package: str) -> ModuleType:
         spec = outer and PathFinder.find_spec(name, outer.submodule_search_locations)
         if spec is None or spec.loader is None:
             return __import__(package)
-        module = module_from_spec(spec)
-        spec.loader.exec_module(module)
-        sys.modules[name] = module
+        # Only in a hook's own process, where nobody else will ask the module for its enumeration.
+        absent = [each for each in ("re", "enum") if sys.flags.no_site and each not in sys.modules]
+        sys.modules.update(dict.fromkeys(absent, _Unused))  # type: ignore[arg-type]
+        try:
+            module = module_from_spec(spec)
+            spec.loader.exec_module(module)
+        except (AttributeError, TypeError):  # a version that wants more of them
+            module = None
+        finally:
+            for each in absent:
+                del sys.modules[each]
+        sys.modules[name] = module or __import__(package)
     return sys.modules[name]
 
 

@@ -63,11 +63,11 @@ class Scope:
         """The names that a glob stands for; the word itself if it is none or matches nothing."""
         if not word.pattern or self.path(word.value) is None:
             return [word.value]
-        from glob import iglob
-        from itertools import islice
+        from dd_hooks.shell.wildcards import matching_names
 
         try:
-            return sorted(islice(iglob(word.pattern, root_dir=self.cwd), MOST_GLOB_MATCHES)) or [word.value]
+            first = zip(range(MOST_GLOB_MATCHES), matching_names(word.pattern, self.cwd), strict=False)
+            return sorted(name for _, name in first) or [word.value]
         except (OSError, ValueError, RecursionError):
             return [word.value]
 
@@ -160,6 +160,11 @@ class Line:
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""
         return self.writes_unnamed or bool(self.changes())
+
+    def may_publish(self) -> bool:
+        """A quick look for `git commit`, `git push` and `gh pr create`."""
+        words = (word.value for command in self.commands for word in command.words)
+        return not {"commit", "push", "create"}.isdisjoint(words)
 
     def changes(self) -> list[Effect]:
         return [effect for effect in self.effects if effect.kind in ("edit", "write", "remove")]

@@ -14,11 +14,6 @@ class Program:
     `skip` counts the operands before the command that a wrapper runs.
     """
 
-    __slots__ = (
-        *("role", "valued", "pairs", "prose", "script", "script_file"),
-        *("in_place", "output", "chdir", "skip", "remote"),
-    )
-
     def __init__(
         self,
         role: str,
@@ -35,18 +30,15 @@ class Program:
         remote: bool = False,
     ) -> None:
         self.role, self.skip, self.remote = role, skip, remote
-        self.pairs, self.prose, self.script = pairs.split(), prose.split(), script.split()
-        self.prose += _PROSE_FOR_ANY_PROGRAM
-        self.script_file, self.in_place = script_file.split(), in_place.split()
-        self.output, self.chdir = output.split(), chdir.split()
-        self.valued = {
-            *valued.split(),
-            *self.prose,
-            *self.script,
-            *self.script_file,
-            *self.output,
-            *self.chdir,
-        }
+        self._flags = (valued, pairs, prose, script, script_file, in_place, output, chdir)
+
+    def ready(self) -> Program:
+        """With its lists of flags, which are made only for the few programs that a line names."""
+        valued, pairs, prose, script, script_file, in_place, output, chdir = map(str.split, self._flags)
+        self.pairs, self.prose, self.script = pairs, [*prose, *_PROSE_FOR_ANY_PROGRAM], script
+        self.script_file, self.in_place, self.output, self.chdir = script_file, in_place, output, chdir
+        self.valued = {*valued, *self.prose, *script, *script_file, *output, *chdir}
+        return self
 
 
 _CONTEXT = "-A -B -C --context --after-context --before-context"
@@ -143,6 +135,11 @@ _TABLE = {
     ),
     "pbcopy, xclip, wl-copy, trap, shopt, ulimit, umask, clear, export, local, declare": Program("quiet"),
     "go vet, go list, go env, go version, go doc, npm ls, npm view, pip list, pip show": Program("quiet"),
+    "git version, git count-objects, git name-rev, git cherry, git check-attr": Program("quiet"),
+    "go mod graph, go mod why, go mod verify, golangci-lint version, docker ps, docker images": Program(
+        "quiet"
+    ),
+    "gofmt, goimports, gofumpt": Program("formatter", "-r -local -lang", output="-cpuprofile"),
     "which, whereis, man, tldr, pgrep, logger": Program("mention"),
     "tr, envsubst": Program("filter"),
     "cd, pushd, popd, set-location, chdir": Program("cd"),
@@ -210,5 +207,10 @@ _TABLE = {
 }
 
 PROGRAMS = {name: program for names, program in _TABLE.items() for name in names.split(", ")}
-PARENTS = {name[:at] for name in PROGRAMS if " " in name for at, char in enumerate(name) if char == " "}
-OTHER = Program("other")
+# A name has three words at most.
+PARENTS = {name.rsplit(" ", cut)[0] for name in PROGRAMS if " " in name for cut in (1, 2)}
+_OTHER = Program("other")
+
+
+def program_named(name: str) -> Program:
+    return PROGRAMS.get(name, _OTHER).ready()

@@ -232,6 +232,11 @@ def quiet(use: Use) -> Stream | None:
     return None
 
 
+def formatter(use: Use) -> None:
+    """One that only prints what it would change, unless a flag says otherwise."""
+    use.line.writes_unnamed |= use.options.has("-w", "--w") or any(UNKNOWN in w.value for w in use.arguments)
+
+
 def mention(use: Use) -> None:
     mark_prose(use.operands)
 
@@ -274,6 +279,7 @@ ROLES: dict[str, Callable[[Use], object]] = {
     **{role.__name__: role for role in (grep, ripgrep, git_grep, fd)},
     **{role.__name__: role for role in (echo, printf, tee, copy, move, remove, touch, truncate, dd)},
     **{role.__name__: role for role in (commit, bring, quiet, mention, forget, cd, ours, patch, other)},
+    "formatter": formatter,
     "list": listing,
     "filter": text_filter,
 }

@@ -65,7 +65,7 @@ def _dry_run_flags(words: list[str], starts: list[int]) -> set[str]:
             dry, valued = _DRY_RUNS[name]
             arguments = [Word(word) for word in words[start + 1 : end] if word != "run"]
             options = Options(
-                Program("other", valued), arguments, stop_at_operand=name in _HAND_FLAGS_TO_THE_TASK
+                Program("other", valued).ready(), arguments, stop_at_operand=name in _HAND_FLAGS_TO_THE_TASK
             )
             found |= options.flags.intersection(dry.split())
     return found

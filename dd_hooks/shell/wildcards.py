@@ -1,0 +1,50 @@
+"""Expanding a shell's glob. The `glob` module imports `re`, which costs half of a Python start."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def matching_names(pattern: str, folder: str | None) -> Iterator[str]:
+    """As `glob.iglob` gives them. Only `*` in a tidy path is done here."""
+    parts = pattern.removeprefix("/").split("/")
+    if "?" in pattern or "[" in pattern or "" in parts or os.sep != "/":
+        from glob import iglob
+
+        return iglob(pattern, root_dir=folder)
+    return _below(folder or ".", "/" if pattern.startswith("/") else "", parts)
+
+
+def _below(folder: str, found: str, parts: list[str]) -> Iterator[str]:
+    part, *rest = parts
+    names = _fitting(os.path.join(folder, found), part) if "*" in part else [part]
+    for name in names:
+        if rest:
+            yield from _below(folder, f"{found}{name}/", rest)
+        elif "*" in part or os.path.lexists(os.path.join(folder, found + name)):
+            yield found + name
+
+
+def _fitting(folder: str, part: str) -> list[str]:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    pieces, shows_hidden = part.split("*"), part.startswith(".")
+    return [name for name in names if (shows_hidden or not name.startswith(".")) and _fits(name, pieces)]
+
+
+def _fits(name: str, pieces: list[str]) -> bool:
+    first, *middle, last = pieces
+    if not name.startswith(first):
+        return False
+    rest = name[len(first) :]
+    for piece in middle:
+        if (at := rest.find(piece)) < 0:
+            return False
+        rest = rest[at + len(piece) :]
+    return rest.endswith(last)
