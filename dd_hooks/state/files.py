@@ -51,7 +51,7 @@ def read_inside(root: str, path: str, limit: int = LARGEST_CHECKED_FILE) -> byte
             raise Unreadable("is not a regular file")
         if status.st_size > limit:
             raise Unchecked(f"is larger than {limit // MIB} MiB")
-        with open(descriptor, "rb", closefd=False) as file:
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
             return file.read()
     finally:
         os.close(descriptor)
@@ -97,11 +97,11 @@ def evidence_changed(root: str, path: str, recorded: str) -> bool:
     )
 
 
-def stamp(path: str | os.DirEntry[str]) -> Stamp | None:
+def stamp(path: str | os.DirEntry[str], *, since: int = 0) -> Stamp | None:
     """A value that changes whenever the file does: empty for a missing file.
 
     None when the file is so fresh that a second change could fall in the same tick of the file system's
-    clock. A None never vouches for anything.
+    clock. A None never vouches for anything. Given a time, it is None too if the file may have changed since.
     """
     try:
         status = os.stat(path)
@@ -109,7 +109,7 @@ def stamp(path: str | os.DirEntry[str]) -> Stamp | None:
         return ()
     changed = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
     tick = 2_000_000_000 if changed % 1_000_000_000 == 0 else 20_000_000
-    if abs(time.time_ns() - changed) < tick:
+    if abs(time.time_ns() - changed) < tick or (since and changed > since - tick):
         return None
     return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 

@@ -100,7 +100,7 @@ class Folder:
 
     def read(self, name: str) -> bytes | None:
         try:
-            with open(self.file(name), "rb") as file:
+            with open(self.file(name), "rb", buffering=0) as file:
                 return file.read()
         except OSError:
             return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.engine.native import checksum
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
 from dd_hooks.state.process import find_program, run
 
@@ -39,6 +40,7 @@ class Status:
     def __init__(self) -> None:
         self.head: str | None = None
         self.changed: list[str] = []  # the paths that differ from it
+        self.untracked: list[str] = []  # those of them that are not in the index
         self.ignored: list[str] = []  # a folder is `name/`
         self.has_stash = False  # git says so from version 2.35
 
@@ -53,7 +55,8 @@ class Git:
         if "GIT_DIR" in env and not (project.checkout and _is_same(env["GIT_DIR"], project.checkout)):
             self._env.pop("GIT_INDEX_FILE", None)
 
-    def ask(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def ask(self, *arguments: str, stdin: bytes = b"", may_say_no: bool = False) -> bytes:
+        """Some commands say no by exiting 1."""
         program = find_program("git", self._env)
         if program is None:
             raise GitMissing("git is not on PATH")
@@ -65,7 +68,7 @@ class Git:
             raise GitError(f"git {arguments[0]} took more than {self._seconds:g} s") from None
         except OSError as error:
             raise GitError(f"git could not be started: {error}") from None
-        if code:
+        if code and not (may_say_no and code == 1):
             reason = errors.decode(errors="replace").strip().partition("\n")[0]
             raise GitError(f"git {arguments[0]} failed: {reason}")
         return output
@@ -74,10 +77,9 @@ class Git:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.ask(*arguments)).split("\0")[:-1]
 
-    def status(self, scope: list[str]) -> Status:
-        options = (
-            "--porcelain=v2 -z --branch --show-stash --no-ahead-behind --no-renames -uall --ignored=matching"
-        )
+    def status(self, scope: list[str], *, with_untracked: bool = True) -> Status:
+        options = "--porcelain=v2 -z --branch --show-stash --no-ahead-behind --no-renames "
+        options += "-uall --ignored=matching" if with_untracked else "-uno"
         status, prefix = Status(), self._project.prefix
         for line in self.fields("status", *options.split(), "--ignore-submodules", "--", *scope):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
@@ -88,6 +90,8 @@ class Git:
                 status.ignored.append(line[2:].removeprefix(prefix))
             elif fields_before_path := {"1": 8, "u": 10, "?": 1}.get(line[0]):
                 status.changed.append(line.split(" ", fields_before_path)[-1].removeprefix(prefix))
+                if line[0] == "?":
+                    status.untracked.append(status.changed[-1])
         return status
 
     def changed_between(self, old: str | None, new: str | None) -> list[str]:
@@ -112,6 +116,16 @@ class Git:
             )
         except GitError:  # which is how it says no
             return False
+
+    def ignore_rules(self, paths: list[str]) -> bytes:
+        """A checksum of the rule that decides each path, wherever that rule is written."""
+        if not paths:
+            return b""
+        names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        options = ("-z", "--stdin", "--no-index", "--verbose")
+        return checksum(
+            self.ask("--no-literal-pathspecs", "check-ignore", *options, stdin=names, may_say_no=True)
+        )
 
     def attributes(self, name: str, paths: list[str]) -> dict[str, str]:
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import time
 
+_FITS_IN_A_PIPE = 4096  # so it can be written before the program starts
+
 
 def run(argv: list[str], env: dict[str, str], stdin: bytes, seconds: float) -> tuple[int, bytes, bytes]:
     """Exit code, output and errors. Raises OSError; TimeoutError if the program had to be killed."""
-    if hasattr(os, "posix_spawnp") and not stdin:
-        return _spawn(argv, env, seconds)
+    if hasattr(os, "posix_spawnp") and len(stdin) <= _FITS_IN_A_PIPE:
+        return _spawn(argv, env, stdin, seconds)
     import subprocess
 
     try:
@@ -19,23 +21,24 @@ def run(argv: list[str], env: dict[str, str], stdin: bytes, seconds: float) -> t
     return done.returncode, done.stdout, done.stderr
 
 
-def _spawn(argv: list[str], env: dict[str, str], seconds: float) -> tuple[int, bytes, bytes]:
+def _spawn(argv: list[str], env: dict[str, str], stdin: bytes, seconds: float) -> tuple[int, bytes, bytes]:
     import select
 
     deadline = time.monotonic() + seconds
-    (output, output_end), (errors, errors_end) = os.pipe(), os.pipe()
+    (given, given_end), (output, output_end), (errors, errors_end) = os.pipe(), os.pipe(), os.pipe()
     received = {output: bytearray(), errors: bytearray()}
     wiring = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_DUP2, given, 0),
         (os.POSIX_SPAWN_DUP2, output_end, 1),
         (os.POSIX_SPAWN_DUP2, errors_end, 2),
     ]
     try:
         try:
+            os.write(given_end, stdin)
             pid = os.posix_spawn(argv[0], argv, env, file_actions=wiring, setpgroup=0)
         finally:
-            os.close(output_end)
-            os.close(errors_end)
+            for descriptor in (given, given_end, output_end, errors_end):
+                os.close(descriptor)
         waiting = [output, errors]
         while waiting and (ready := select.select(waiting, [], [], max(0, deadline - time.monotonic()))[0]):
             for descriptor in ready:

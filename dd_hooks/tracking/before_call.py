@@ -16,9 +16,12 @@ from dd_hooks.tracking.workspace import DRAFTS, LAST_SCAN, OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Line
     from dd_hooks.state.files import Stamp
+    from dd_hooks.state.folder import Folder
     from dd_hooks.tracking.shapes import Snapshot
     from dd_hooks.tracking.workspace import Workspace
 
@@ -103,15 +106,20 @@ def _note_drafts(workspace: Workspace, paths: list[str]) -> None:
 def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[str], set[str]]:
     from dd_hooks.state.git import GitError
     from dd_hooks.state.process import find_program
-    from dd_hooks.tracking import git_moves
+    from dd_hooks.tracking.git_moves import newest_moves, stashes
     from dd_hooks.tracking.listing import MOST_FILES, TooMany, list_watched
 
     checkout = workspace.project.checkout if find_program("git", dict(workspace.env)) else None
     try:
         listing = list_watched(workspace, with_git=checkout is not None)
         if checkout:
-            snapshot["reflog"] = git_moves.newest_moves(workspace.git) if listing.head else []
-            snapshot["stashes"] = git_moves.stashes(workspace.git) if listing.has_stash or line.brings else []
+            state = workspace.project.state
+            if listing.head:
+                reflog = os.path.join(checkout.git_dir, "logs", "HEAD")
+                snapshot["reflog"] = _remembered(state, "reflog", reflog, lambda: newest_moves(workspace.git))
+            if listing.has_stash or line.brings:
+                reflog = os.path.join(checkout.common_dir, "logs", "refs", "stash")
+                snapshot["stashes"] = _remembered(state, "stashes", reflog, lambda: stashes(workspace.git))
     except (GitError, TooMany) as error:
         cause = str(error) or f"more than {MOST_FILES:,} watched files are not committed"
         workspace.person.fault(f"only the files that a command names are checked, because {cause}.")
@@ -119,6 +127,17 @@ def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[st
     snapshot["scanned"], snapshot["with_git"], snapshot["brings"] = True, checkout is not None, line.brings
     snapshot["head"], snapshot["submodules"] = listing.head, listing.submodules
     return listing.watched, listing.versioned
+
+
+def _remembered(state: Folder, name: str, reflog: str, ask: Callable[[], list[str]]) -> list[str]:
+    """Git is not asked again while a reflog's file is as it was. With reftables there is no such file."""
+    now = stamp(reflog)
+    then, answer = state.load(name) or (None, [])
+    if not now or now != then:
+        answer = ask()
+        if now:
+            state.save(name, (now, answer))
+    return list(answer)
 
 
 def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.engine.native import digest
+from dd_hooks.engine.native import checksum
 from dd_hooks.state.files import MIB
 
 TYPE_CHECKING = False
@@ -32,7 +32,8 @@ class Copies:
         """Store a version of a file, and give its name."""
         if text is None:
             return None
-        name, content = digest(text), text.encode("utf-8", "surrogatepass")
+        content = text.encode("utf-8", "surrogatepass")
+        name = checksum(content).hex()
         if self._own.read(name) != content:
             if not (self._shared.read(name) == content and _link(self._shared, self._own, name)):
                 self._own.write(name, content)
@@ -52,14 +53,11 @@ class Copies:
     def text(self, name: str | None) -> str | None:
         if name is None:
             return None
-        try:
-            text = (self._own.read(name) or b"").decode("utf-8", "surrogatepass")
-        except UnicodeError:
-            text = ""
-        if digest(text) != name:
+        content = self._own.read(name) or b""
+        if checksum(content).hex() != name:
             self._own.remove(name)
             raise Lost
-        return text
+        return content.decode("utf-8", "surrogatepass")
 
     def drop(self, still_needed: set[str | None]) -> None:
         for name in set(self._own.names()) - still_needed:

@@ -13,10 +13,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from dd_hooks.state.git import Git
+    from dd_hooks.state.git import Git, Status
     from dd_hooks.tracking.workspace import Workspace
 
 MOST_FILES = 5000
+LARGE_INDEX = 512 * 1024  # bytes of git's index, or about 5,000 files
 _MOST_ENTRIES = 100_000
 _MOST_PATHSPECS = 32  # git tries each on every file
 
@@ -38,9 +39,10 @@ def list_watched(workspace: Workspace, *, with_git: bool) -> Listing:
     root, places = workspace.project.root, list(workspace.index.table(WATCHED))
     listing, found = Listing(), []
     if with_git:
-        status = workspace.git.status(_pathspecs(places))
+        submodules = _submodules(workspace, places)
+        status = _status(workspace, _pathspecs(places), submodules)
         changed, ignored = status.changed, status.ignored
-        for folder in _submodules(workspace, places):
+        for folder in submodules:
             inner = submodule_git(workspace, folder).status(["."])
             listing.submodules[folder] = inner.head
             changed += [folder + path for path in inner.changed]
@@ -55,6 +57,17 @@ def list_watched(workspace: Workspace, *, with_git: bool) -> Listing:
             if len(listing.watched) > MOST_FILES:
                 raise TooMany
     return listing
+
+
+def _status(workspace: Workspace, scope: list[str], submodules: list[str]) -> Status:
+    checkout = workspace.project.checkout
+    git_index = os.path.join(checkout.git_dir, "index") if checkout else ""
+    is_large = os.path.isfile(git_index) and os.path.getsize(git_index) > LARGE_INDEX
+    if not is_large or "GIT_INDEX_FILE" in workspace.env:
+        return workspace.git.status(scope)
+    from dd_hooks.tracking.untracked import status_of_large_checkout
+
+    return status_of_large_checkout(workspace, git_index, scope, submodules)
 
 
 def submodule_git(workspace: Workspace, folder: str) -> Git:

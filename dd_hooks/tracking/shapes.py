@@ -40,6 +40,20 @@ class Snapshot(TypedDict):
     commits: bool
 
 
+FolderContents = tuple[Stamp | None, bytes, list[str]]  # its stamp, a checksum of its names, its subfolders
+
+
+class Search(TypedDict):
+    """What git's last search for untracked files found, and what that depended on."""
+
+    index: Stamp  # git's
+    scope: list[str]
+    untracked: list[str]
+    ignored: list[str]
+    rules: bytes  # a checksum of the ignore rules that decide those
+    folders: dict[str, FolderContents]
+
+
 class OpenCall(TypedDict):
     """A call that may be changing files, as other agents see it."""
 
