@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.words import split_words
-
 KINDS = ("prompt", "read", "edit", "write", "search", "run", "output")
 
 
@@ -41,6 +39,8 @@ class Action:
     @property
     def words(self) -> list[str]:
         if self._words is None:
+            from dd_hooks.engine.words import split_words
+
             self._words = split_words(self.text)
         return self._words
 

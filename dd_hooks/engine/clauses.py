@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dd_hooks.engine import globs
-from dd_hooks.engine.phrases import has_phrase
-from dd_hooks.engine.symbols import has_symbol
-from dd_hooks.engine.words import has_keyword, split_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dd_hooks.engine.actions import Action
-    from dd_hooks.engine.compiled import Clause, Keyword, Rule
+    from dd_hooks.engine.compiled import Clause, Keyword, Phrase, Rule
 
 KIND_ORDER = ("trap", "decision", "failed_approach", "procedure", "fact")
 
@@ -57,11 +54,9 @@ def failing_field(clause: Clause, action: Action) -> str | None:
         return "not_paths"
     if clause["paths"] and not any(globs.matches_any(clause["paths"], path) for path in paths):
         return "paths"
-    if clause["symbols"] and not any(has_symbol(action.text, symbol) for symbol in clause["symbols"]):
+    if clause["symbols"] and not _names(action, clause["symbols"]):
         return "symbols"
-    if clause["commands"] and not any(
-        has_phrase(invocation, phrase) for invocation in action.invocations for phrase in clause["commands"]
-    ):
+    if clause["commands"] and not _runs(action, clause["commands"]):
         return "commands"
     if clause["keywords"] and not _mentions(action, paths, clause["keywords"]):
         return "keywords"
@@ -86,6 +81,20 @@ def _remaining_paths(clause: Clause, action: Action) -> list[str]:
     return [path for path in action.paths if not globs.excludes(clause["not_paths"], path)]
 
 
+def _names(action: Action, symbols: list[str]) -> bool:
+    from dd_hooks.engine.symbols import has_symbol
+
+    return any(has_symbol(action.text, symbol) for symbol in symbols)
+
+
+def _runs(action: Action, phrases: list[Phrase]) -> bool:
+    from dd_hooks.engine.phrases import has_phrase
+
+    return any(has_phrase(invocation, phrase) for invocation in action.invocations for phrase in phrases)
+
+
 def _mentions(action: Action, paths: list[str], keywords: list[Keyword]) -> bool:
+    from dd_hooks.engine.words import has_keyword, split_words
+
     sources = [action.words, *map(split_words, paths)]
     return any(has_keyword(words, keyword) for words in sources for keyword in keywords)

@@ -6,9 +6,6 @@ Whenever a clause fires on an action, some key of the clause is among the action
 from __future__ import annotations
 
 from dd_hooks.engine.globs import EVERY_FILE, comparable, matches_any
-from dd_hooks.engine.phrases import base_name
-from dd_hooks.engine.symbols import identifiers
-from dd_hooks.engine.words import split_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +15,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Check, Clause, Glob, Rule
 
 FIELDS = ("paths", "commands", "symbols", "keywords")
+OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
 TOUCH_CHECKS = "check:touched"
@@ -58,14 +56,21 @@ def covers(check: Check, path: str) -> bool:
 
 
 def action_keys(action: Action, field: str) -> set[str]:
+    """An event imports only what the fields that it meets are matched with."""
     keys = {ALWAYS}
     if field == "paths":
         keys.update(key for path in action.paths for key in path_keys(path))
     elif field == "commands":
+        from dd_hooks.engine.phrases import base_name
+
         keys.update(base_name(word) for invocation in action.invocations for word in invocation.words)
     elif field == "symbols":
+        from dd_hooks.engine.symbols import identifiers
+
         keys.update(identifiers(action.text))
     else:
+        from dd_hooks.engine.words import split_words
+
         keys.update(action.words, *map(split_words, action.paths))
     return keys
 
@@ -73,9 +78,11 @@ def action_keys(action: Action, field: str) -> set[str]:
 def path_keys(path: str) -> list[str]:
     path = comparable(path)
     name = path.rpartition("/")[2]
-    folders = ["", *(path[: at + 1] for at, char in enumerate(path) if char == "/")]
+    folders = [""]
+    for part in path.split("/")[:-1]:
+        folders.append(f"{folders[-1]}{part}/")
     endings = ("", name, "*" + _extension(name)) if name else ("", "/")
-    return [path.removesuffix("/"), *(f"{folder}\0{ending}" for folder in folders for ending in endings)]
+    return [path.removesuffix("/"), *[f"{folder}\0{ending}" for folder in folders for ending in endings]]
 
 
 def _extension(name: str) -> str:
@@ -93,6 +100,9 @@ def glob_key(glob: Glob) -> str:
 
 def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
     """One field is enough, since all must match: take the one that is likely to be rarest."""
+    from dd_hooks.engine.phrases import base_name
+    from dd_hooks.engine.symbols import identifiers
+
     in_named_folders = bool(clause["paths"]) and all(glob["folder"] for glob in clause["paths"])
     if clause["commands"]:
         field, keys = "commands", [base_name("".join(p["words"][:1])) for p in clause["commands"]]

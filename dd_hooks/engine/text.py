@@ -79,4 +79,4 @@ def decode(content: bytes | None) -> str | None:
     """A file's text as checks read it; None for a missing or binary file."""
     if content is None or b"\0" in content[:8000]:
         return None
-    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return content.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")

@@ -12,7 +12,6 @@ import os
 import sys
 
 from dd_hooks.engine import keys
-from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.state.files import stamp
@@ -31,27 +30,33 @@ if TYPE_CHECKING:
     from dd_hooks.state.shapes import Header, Summary
     from dd_hooks.state.sources import Source
 
-
-def _stamps_of_code(folder: str) -> list[str]:
-    stamps = []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.endswith(".py"):
-                status = entry.stat()
-                stamps.append(f"{entry.name} {status.st_ctime_ns} {status.st_size}")
-            elif entry.name != "__pycache__" and entry.is_dir():
-                stamps += _stamps_of_code(entry.path)
-    return stamps
-
-
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_COMPILING = ("checks", "engine", "memory", "shell", "state")
-# Each state of the code that compiles has its own index, so none reads what another wrote.
-FILE_NAME = "index-" + digest(
-    _PACKAGE,
-    sys.version,
-    *(each for name in _COMPILING for each in _stamps_of_code(os.path.join(_PACKAGE, name))),
+COMPILING = (
+    "checks",
+    "checks/forms",
+    "engine",
+    "memory",
+    "memory/compile",
+    "memory/format",
+    "shell",
+    "state",
 )
+
+
+def _state_of_code() -> list[int]:
+    """An installer writes every file anew, so one speaks for all. In a checkout any one may be edited."""
+    if os.path.isdir(f"{_PACKAGE}/bundled"):  # only a wheel has it
+        status = os.stat(__file__)
+        return [status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+    statuses = []
+    for folder in COMPILING:
+        with os.scandir(f"{_PACKAGE}/{folder}") as entries:
+            statuses += [entry.stat() for entry in entries if entry.name.endswith(".py")]
+    return [status.st_ctime_ns + status.st_size for status in statuses]
+
+
+# Each state of the code that compiles has its own index, so none reads what another wrote.
+FILE_NAME = "index-" + digest(_PACKAGE, sys.version, str(_state_of_code()))
 IDS, WATCHED, CATALOG = "ids", "watched", "catalog"
 _PLACE_SIZE = 8
 _MOST_DECODED = 4096
@@ -167,9 +172,12 @@ class Index:
         return [summary for summary in summaries if summary["file"] not in self.header["copies"]]
 
     def matches(self, actions: Iterable[Action]) -> list[Match]:
-        return firing(
-            (rule, action) for action in self.with_early(actions) for rule in self.candidates(action)
-        )
+        pairs = [(rule, action) for action in self.with_early(actions) for rule in self.candidates(action)]
+        if not pairs:
+            return []
+        from dd_hooks.engine.clauses import firing
+
+        return firing(pairs)
 
     def with_early(self, actions: Iterable[Action]) -> list[Action]:
         """With the config's `early`, reading a file brings what is said of changing it."""
