@@ -23,11 +23,14 @@ class PlannedCall:
         self.project, self.cwd, self.call, self.line = project, cwd, call, line
         self.debts: Debts | None = None  # of the session that makes the call
         self.minds_told_debts = False  # too, and not only those that the agent has yet to hear of
+        self._relative: dict[str, str | None] = {}
         self._touches: list[tuple[str, str]] | None = None
         self._texts: CommandTexts | None = None
 
     def relative(self, path: str) -> str | None:
-        return self.project.relative(path, self.cwd)
+        if path not in self._relative:
+            self._relative[path] = self.project.relative(path, self.cwd)
+        return self._relative[path]
 
     def may_write(self) -> bool:
         return self.line.may_write() if self.line else bool(self.call.edits)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.hook.delivery.notices import Notices
-from dd_hooks.hook.delivery.outbox import Outbox
+from dd_hooks.hosts.event import Answer
 from dd_hooks.state.log import EventLog
 from dd_hooks.state.refresh import refreshed
 
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from dd_hooks.checks.judge import Judge
     from dd_hooks.engine.actions import Action
     from dd_hooks.engine.clauses import Match
-    from dd_hooks.hook.delivery.reports import Reporter
+    from dd_hooks.hook.delivery.outbox import Outbox
+    from dd_hooks.hook.delivery.reports import Report, Reporter
     from dd_hooks.hosts.event import Event
     from dd_hooks.shell.model import Line
     from dd_hooks.state.agent import Agent
@@ -42,17 +43,33 @@ class Context:
         self.settings, self.record, self._deadline = index.header["settings"], agent.record, deadline
         self.log = EventLog(event.name, event.session, event.agent)
         self.notices = Notices(project, event.session, self.log)
-        self.outbox = Outbox(
-            agent, index, project.root, self.log, self.notices, counts_bytes=event.counts_bytes
-        )
-
-        self.outbox.occasion = event.call.id if event.call.tool else event.turn
+        self._outbox: Outbox | None = None
         self.line: Line | None = None  # this worktree's share of a command line that spans several
+        # Set before a command: whether its end calls for nothing, unless it prints an error that is minded.
+        self.expects_idle_end = self.minds_errors = False
 
     def in_worktree(self, project: Project, index: Index) -> Context:
         other = Context(self.event, self.env, project, index, self.agent, self._deadline)
         other.log.entries, other.notices = self.log.entries, self.notices
         return other
+
+    @property
+    def outbox(self) -> Outbox:
+        if self._outbox is None:
+            from dd_hooks.hook.delivery.outbox import Outbox
+
+            event, root = self.event, self.project.root
+            self._outbox = Outbox(
+                self.agent, self.index, root, self.log, self.notices, counts_bytes=event.counts_bytes
+            )
+            self._outbox.occasion = event.call.id if event.call.tool else event.turn
+        return self._outbox
+
+    def inform(self, reports: list[Report], matches: list[Match]) -> Answer:
+        """Most events have nothing to say, and need no outbox."""
+        record = self.record
+        has_news = reports or record.has_something_pending or any(record.lacks(each.rule) for each in matches)
+        return self.outbox.inform(reports, matches) if has_news else Answer()
 
     def matches(self, actions: list[Action], line: Line | None = None) -> list[Match]:
         if self.index.header["packages"]:

@@ -105,6 +105,10 @@ def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: fl
         else:
             result = run_handler(context)
         agent.save()
+        if event.moment == "before" and event.call.command and not is_duplicate:
+            from dd_hooks.hook.idle import note_what_is_due
+
+            note_what_is_due(context)
     finally:
         agent.release()
         index.close()

@@ -42,9 +42,7 @@ def strictest(findings: list[Finding], *, is_guarded: bool) -> Enforcement:
 
 
 def publishes(line: Line) -> bool:
-    if not any(
-        word.value in ("commit", "push", "create") for command in line.commands for word in command.words
-    ):
+    if not line.may_publish():
         return False
     from dd_hooks.shell.runs import really_runs
 

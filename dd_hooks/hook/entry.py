@@ -1,4 +1,7 @@
-"""The one way into the hook, and its one error boundary."""
+"""The one way into the hook, and its one error boundary.
+
+The rest of the package is imported where it is needed, so that `run` can put its loader in place first.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +9,7 @@ import _thread
 import os
 import time
 
-from dd_hooks.engine.native import dumps, loads
-from dd_hooks.hook.delivery.notices import Notices
-from dd_hooks.hook.dispatch import handle_event
-from dd_hooks.hosts import HOSTS, host_named
-from dd_hooks.hosts.event import DEADLINE_SECONDS, Answer, BadPayload
-from dd_hooks.state import log
-from dd_hooks.state.files import MIB
-from dd_hooks.state.folder import state_folder
-from dd_hooks.state.project import find_project
+from dd_hooks.hook import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +18,16 @@ if TYPE_CHECKING:
 
     from dd_hooks.hosts.event import Event
 
+MIB = 1024 * 1024
 LARGEST_PAYLOAD = 32 * MIB
 
 
 def run(arguments: list[str]) -> NoReturn:
     """Answer the event on stdin, and exit 0 whatever happens."""
+    loader.install()
+    from dd_hooks.engine.native import dumps
+    from dd_hooks.hosts.event import DEADLINE_SECONDS
+
     leaving = _thread.allocate_lock()
     options = dict(zip(arguments[::2], arguments[1::2], strict=False))
     host = options.get("--host", "claude")
@@ -67,6 +67,9 @@ def _read_stdin() -> bytes:
 
 
 def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "local") -> dict[str, object]:
+    from dd_hooks.hosts import HOSTS, host_named
+    from dd_hooks.hosts.event import Answer
+
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
     adapter = host_named(host)
@@ -74,7 +77,9 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
     try:
         event = adapter.read_event(_decode(payload), env)
         result = Answer()
-        if event:
+        if event and not _is_idle(event, env):
+            from dd_hooks.hook.dispatch import handle_event
+
             event.scope = scope if scope.isalpha() else "local"
             result = handle_event(event, env)
     except Exception as error:
@@ -83,7 +88,18 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
     return adapter.write_answer(event.name if event else "", result)
 
 
+def _is_idle(event: Event, env: Mapping[str, str]) -> bool:
+    if event.moment != "after" or not event.call.command:
+        return False
+    from dd_hooks.hook.idle import has_nothing_to_do
+
+    return has_nothing_to_do(event, env)
+
+
 def _decode(payload: object) -> Mapping[str, object]:
+    from dd_hooks.engine.native import loads
+    from dd_hooks.hosts.event import BadPayload
+
     if isinstance(payload, bytes | str):
         if len(payload) > LARGEST_PAYLOAD:
             raise BadPayload(f"is larger than {LARGEST_PAYLOAD // MIB} MiB")
@@ -98,6 +114,12 @@ def _decode(payload: object) -> Mapping[str, object]:
 
 
 def _report_failure(error: Exception, event: Event | None, env: Mapping[str, str]) -> str:
+    from dd_hooks.hook.delivery.notices import Notices
+    from dd_hooks.hosts.event import BadPayload
+    from dd_hooks.state import log
+    from dd_hooks.state.folder import state_folder
+    from dd_hooks.state.project import find_project
+
     if isinstance(error, BadPayload):
         message = f"skipped an event that {error}."
     else:

@@ -17,6 +17,7 @@ SESSIONS = "sessions-2"  # a change to what sessions store takes a new name
 FORMER_SESSIONS = ("sessions-1",)
 STARTS = "starts"  # the folder in which each session started
 DAYS_KEPT = 30
+_RECORD = "record"
 
 
 def session_folder(project: Project, session: str) -> Folder:
@@ -35,14 +36,18 @@ class Agent:
             self._lock = Lock.named(self.folder, "lock", seconds)
         except OSError as error:
             self.failure = error
-        self.record = Record(self.folder.load("record") or {})
+        self.record = Record(self.folder.load(_RECORD) or {})
         self._saved = _bytes(self.record)
+
+    @property
+    def record_file(self) -> str:
+        return self.folder.file(_RECORD)
 
     def save(self) -> bool:
         """Whether the record as it stands is on disk."""
         if self.failure is None and (current := _bytes(self.record)) != self._saved:
             try:
-                self.folder.save("record", vars(self.record))
+                self.folder.save(_RECORD, vars(self.record))
                 self._saved = current
             except OSError as error:
                 self.failure = error

@@ -46,6 +46,11 @@ class Record:
         self._open_pauses.clear()
         self._open_reports.clear()
 
+    @property
+    def has_something_pending(self) -> bool:
+        """For the next event of any kind to send, or to find out."""
+        return bool(self.waiting or self.unsent or self.may_be_rewound)
+
     def lacks(self, rule: Rule) -> bool:
         return self._delivered.get(rule["id"]) != rule["revision"]
 

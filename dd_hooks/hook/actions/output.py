@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dd_hooks.engine.actions import Action
-from dd_hooks.shell.texts import invocations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +16,8 @@ _SILENT_PROGRAMS = "true : test [ pwd sleep date set export local declare exit w
 
 
 def output_action(line: Line, printed: list[str]) -> Action:
+    from dd_hooks.shell.texts import invocations
+
     text = "\n".join(_without_colours(_head_and_tail(each)) for each in printed)
     action = Action("output", [], text, [each for command in line.commands for each in invocations(command)])
     action.needs_naming = not any(map(has_own_output, line.commands))

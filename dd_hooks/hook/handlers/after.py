@@ -1,19 +1,20 @@
-"""A tool has run: find what it changed, and match and check that."""
+"""A tool has run: find what it changed, and match and check that.
+
+A new reason to act after a command must also rule out an idle end, in `before._foresee_end`.
+"""
 
 from __future__ import annotations
 
-from dd_hooks.engine.actions import Action
-from dd_hooks.engine.keys import EVIDENCE, FIELDS, OBLIGATIONS
+from dd_hooks.engine.keys import EVIDENCE, OBLIGATIONS, OUTPUT_TABLES
 from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.change import Change
+    from dd_hooks.engine.actions import Action
     from dd_hooks.hook.context import Context
     from dd_hooks.hook.delivery.reports import Report
     from dd_hooks.hosts.event import Answer
-
-_OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 
 
 def handle(context: Context) -> Answer:
@@ -35,7 +36,7 @@ def handle(context: Context) -> Answer:
         before = (changes[path].before or "").encode(errors="replace")
         context.record.note_own_change(path, evidence_hash(before))
     line = None
-    if any(call.output) and context.index.has(*_OUTPUT_TABLES):
+    if any(call.output) and context.index.has(*OUTPUT_TABLES):
         from dd_hooks.hook.actions.output import output_action
         from dd_hooks.hook.actions.shell import follow
 
@@ -48,7 +49,7 @@ def handle(context: Context) -> Answer:
         and not any(match.action.kind == "output" for match in matches)
     ):
         _note_errors(context)
-    return context.outbox.inform(_reports(context, changes) if changes else [], matches)
+    return context.inform(_reports(context, changes) if changes else [], matches)
 
 
 def _note_errors(context: Context) -> None:
@@ -67,6 +68,14 @@ def _note_errors(context: Context) -> None:
 
 
 def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
+    from dd_hooks.checks.waivers import MARK
+
+    if not any(
+        check["at_once"] or MARK in (change.after or "")
+        for path, change in changes.items()
+        for check in context.index.file_checks(path)
+    ):
+        return []
     from dd_hooks.checks.change import ChangedFile
     from dd_hooks.checks.judge import speaks_at_once
 
@@ -84,6 +93,7 @@ def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
 
 def _actions(changes: dict[str, Change]) -> list[Action]:
     from dd_hooks.checks.diffs import changed_lines
+    from dd_hooks.engine.actions import Action
 
     return [
         Action(kind, [path], changed_lines(change.before, change.after))

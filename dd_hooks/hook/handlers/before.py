@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import COMMAND_CHECKS, EVIDENCE, FILE_CHECKS, OBLIGATIONS, TOUCH_CHECKS
+from dd_hooks.engine.keys import (
+    COMMAND_CHECKS,
+    EVIDENCE,
+    FILE_CHECKS,
+    OBLIGATIONS,
+    OUTPUT_TABLES,
+    TOUCH_CHECKS,
+)
 from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
@@ -20,9 +27,28 @@ if TYPE_CHECKING:
 
 
 def handle(context: Context) -> Answer:
+    call = context.event.call
+    line = context.line or (_follow(context) if call.command else None)
+    answer = _answer_call(context, line)
+    if call.command and not answer.decision:
+        _foresee_end(context, line)
+    return answer
+
+
+def _foresee_end(context: Context, line: Line | None) -> None:
+    """Whatever `after.handle` could act on rules out an idle end."""
+    if (line and line.may_write()) or context.index.has(OBLIGATIONS, *OUTPUT_TABLES):
+        return
+    context.expects_idle_end = True
+    if context.wants_lessons:
+        from dd_hooks.hook.actions.output import has_own_output
+
+        context.minds_errors = line is None or any(map(has_own_output, line.commands))
+
+
+def _answer_call(context: Context, line: Line | None) -> Answer:
     event, index = context.event, context.index
     call = event.call
-    line = context.line or (_follow(context) if call.command else None)
     if line:
         from dd_hooks.hook.actions.shell import line_actions
 
@@ -31,7 +57,7 @@ def handle(context: Context) -> Answer:
         actions = tool_actions(context.project, call, event.cwd)
     matches = context.matches(actions, line)
     if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS)):
-        return context.outbox.inform([], matches)
+        return context.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
 
     planned = PlannedCall(context.project, event.cwd, call, line)
@@ -78,14 +104,14 @@ def _answer_with_debts(
 
 
 def _answer(context: Context, planned: PlannedCall, actions: list[Action], matches: list[Match]) -> Answer:
-    call, outbox = planned.call, context.outbox
+    call = planned.call
     is_retry = context.record.claim_retry(call.identity, call.id)
     guard = "off" if is_retry or context.agent.failure else context.settings["guard"]
     findings = _findings(context, planned, is_guarded=guard != "off")
     if is_retry:  # it was promised a way through, unless a debt has arisen since or a person must decide
         findings = [each for each in findings if each.is_debt or each.check["enforce"] == "ask"]
     if guard == "traps" and _fires_new_trap(context.index, context.record, actions):
-        return outbox.pause(call.identity, context.reporter().reports(findings), matches)
+        return context.outbox.pause(call.identity, context.reporter().reports(findings), matches)
     reports = context.reporter().reports(findings) if findings else []
     enforcement = "report"
     if reports:
@@ -95,14 +121,14 @@ def _answer(context: Context, planned: PlannedCall, actions: list[Action], match
             [each for report in reports for each in report.findings], is_guarded=guard != "off"
         )
     if enforcement == "pause":
-        return outbox.pause(call.identity, reports, matches)
+        return context.outbox.pause(call.identity, reports, matches)
     if enforcement == "ask":
-        return outbox.ask(call.id, reports, matches)
+        return context.outbox.ask(call.id, reports, matches)
     if context.record.open_pauses:
         from dd_hooks.hook.outcomes import note_call_going_through
 
         note_call_going_through(_standing(context, planned), context.record, context.log)
-    return outbox.inform(reports, matches)
+    return context.inform(reports, matches)
 
 
 def _standing(context: Context, planned: PlannedCall) -> list[Finding]:
@@ -137,7 +163,7 @@ def _follow(context: Context) -> Line | None:
 
 
 def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
-    if not context.index.has(COMMAND_CHECKS, FILE_CHECKS, TOUCH_CHECKS):
+    if not _could_be_found_wrong(context.index, planned):
         return []
     from dd_hooks.hook.enforcement import findings_before, publishes
 
@@ -146,6 +172,18 @@ def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> li
         untold = context.reporter().untold(_in_this_turn(context, planned))
         findings += [each for each in untold if each.check["enforce"] != "report"]
     return findings
+
+
+def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
+    """Spares most calls the import of the checks."""
+    if index.has(TOUCH_CHECKS) or (index.has(COMMAND_CHECKS) and (planned.line or planned.call.mcp_name)):
+        return True
+    if not index.has(FILE_CHECKS):
+        return False
+    if planned.line and planned.line.may_publish():
+        return True
+    # Only such a check, or a waiver of it, is judged before the file changes.
+    return any(check["at_once"] for path in planned.edits_by_path() for check in index.file_checks(path))
 
 
 def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
