@@ -84,7 +84,7 @@ class Effect:
         self.kind, self.path, self.text = kind, path, text
         self.content = content  # exactly what a write stores or an edit appends, where that is known
         self.background = False
-        self.is_vague = False  # the file is only listed, or only some of the folder is removed
+        self.is_vague = False  # the file is only summed up, or only some of the folder is removed
 
 
 class Command:

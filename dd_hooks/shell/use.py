@@ -54,21 +54,19 @@ class Files:
     def load(self, words: Iterable[Word]) -> None:
         self.line.effects += [Effect("load", path) for path in self.paths(words)]
 
-    def search(self, words: list[Word], text: str) -> None:
+    def search(self, words: list[Word], text: str, *, shows_text: bool = True) -> None:
         """Search the named paths, or else the current folder."""
         if self.scope.remote:
             return
         paths = self.paths(words) if words else [self.scope.path(".") or ""]
         for path in paths or [""]:
             self.line.effects.append(Effect("search", path, text))
-            if path and is_file(path):
+            if shows_text and path and is_file(path):
                 self.line.effects.append(Effect("read", path))
 
     def list_names(self, words: list[Word], text: str) -> None:
         """A search that shows no file's text."""
-        earlier = len(self.line.effects)
-        self.search(words, text)
-        self.show_no_text(earlier)
+        self.search(words, text, shows_text=False)
 
     def show_no_text(self, first_effect: int) -> None:
         for effect in self.line.effects[first_effect:]:

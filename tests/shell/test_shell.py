@@ -63,6 +63,7 @@ def fires(phrase, command):
         ("cd src && git show HEAD:lib/a.py", "read:lib/a.py"),
         ("git diff origin/main; git log -- a.py", ""),
         ("grep -n -A 3 x a.py", "search:a.py read:a.py"),
+        ("ls -l a.py; find b.py -newer c", "search:a.py search:b.py"),
         ("rg -g '*.py' -e x src", "search:src"),
         ("make | rg x | grep -v y", ""),
         ("find src lib -name '*.py' -exec cat notes.md {} +", "search:src search:lib read:notes.md"),
