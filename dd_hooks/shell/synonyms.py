@@ -49,6 +49,7 @@ _MANAGERS = {
     "composer": "require remove",
 }
 _WITHOUT_RUN = {"npm": ("test", "start", "stop", "restart")}  # pnpm, yarn and bun run any script so
+_MAKES_VALUED_FLAGS = "-C -f -I -o -W --directory --file --makefile --include-dir --eval".split()
 _MOST_PACKAGES = 50
 
 
@@ -59,7 +60,8 @@ def other_spellings(command: Invocation) -> list[Invocation]:
             rest = [word for word in command.words[at + 1 :] if not word.startswith("+")]  # cargo +nightly
             for program in _names(command.words[at]):
                 arguments = _with_other_flags(program, rest)
-                spellings += [[program, *each] for each in (arguments, *_of_a_manager(program, arguments))]
+                others = (*_of_a_manager(program, arguments), *_of_make(program, arguments))
+                spellings += [[program, *each] for each in (arguments, *others)]
     return [Invocation(words) for words in spellings if words != command.words]
 
 
@@ -83,6 +85,19 @@ def _with_other_flags(program: str, arguments: list[str]) -> list[str]:
     known = [_FLAGS.get(program, ""), *(_FLAGS.get(f"{program} {word}", "") for word in words[:6])]
     groups = [group.split(",") for flags in known for group in flags.split()]
     return words + [flag for group in groups if given & set(group) for flag in group if flag not in given]
+
+
+def _of_make(program: str, arguments: list[str]) -> list[list[str]]:
+    """Each target by itself: `make fmt lint` does what `make lint` does."""
+    if program not in ("make", "gmake"):
+        return []
+    targets = [
+        word
+        for previous, word in zip(["", *arguments], arguments, strict=False)
+        if not (is_flag(word) or "=" in word or previous in _MAKES_VALUED_FLAGS)
+    ]
+    rest = [word for word in arguments if word not in targets]
+    return [[target, *rest] for target in targets]
 
 
 def _of_a_manager(program: str, arguments: list[str]) -> list[list[str]]:

@@ -48,6 +48,11 @@ def is_paused(agent, command="git push"):
         ("f() { make lint; }; f", False, True),
         ("f() { make lint; }; f", True, False),
         ("f() { make lint; f; }; retry f", False, True),
+        ("make fmt lint", False, True),
+        ("make V=1 fmt lint test", False, True),
+        ("make fmt lint", True, False),
+        ("make -n fmt lint", False, False),
+        ("make fmt -C lint", False, False),
         ("make lint &", False, False),
         ("make -n lint", False, False),
         ("make -sn lint", False, False),
@@ -257,3 +262,12 @@ def test_debts_agree_with_a_simple_model(box, seed):
             raised |= expected
         else:
             assert not (agent.start("compact") if step == "compact" else agent.stop() + agent.prompt()).text
+
+
+@pytest.mark.parametrize(
+    ("targets", "paused"), [("lint ship", False), ("ship lint", True), ("fmt ship", True)]
+)
+def test_the_order_of_makes_targets_decides(box, agent, targets, paused):
+    box.remember("lint", triggers=[], check=lint_first(before=["make ship"]))
+    agent.edit("a.go", "one", "two")
+    assert is_paused(agent, f"make {targets}") == paused

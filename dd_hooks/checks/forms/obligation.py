@@ -35,7 +35,7 @@ class Obligation(Form):
         owed_before = [] if is_told else debts.owed_for(check)
         runs: list[Command] = []
         for command in commands:
-            if runs_any(command, check["before"]):
+            if runs_any(command, check["before"]) and not _settles_first(check, command):
                 settling = [run for run in runs if run not in command.after_failure_of]
                 standing, since = ([], settling[-1].effects_before) if settling else (owed_before, 0)
                 changed = planned.changed_between(since, command.effects_before)
@@ -94,6 +94,17 @@ def debt_finding(check: Check, place: str, owed: list[str], *, is_debt: bool = T
     )
     finding.is_debt = is_debt
     return finding
+
+
+def _settles_first(check: Check, command: Command) -> bool:
+    """One command may do both, as `make lint deploy` does."""
+    words = [word.value for word in command.words]
+
+    def places(phrases: list[Phrase]) -> list[int]:
+        last_words = [each["words"][-1] for each in phrases if each["words"] and runs_any(command, [each])]
+        return [words.index(word) for word in last_words if word in words]
+
+    return min(places(check["unless_ran"]), default=len(words)) < min(places(check["before"]), default=0)
 
 
 def _has_counterpart(check: Check, planned: PlannedCall, waiting: Command) -> bool:
