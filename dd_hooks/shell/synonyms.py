@@ -37,6 +37,8 @@ _FLAGS = {
     "docker rm": "-f,--force",
     "pytest": "-x,--exitfirst",
 }
+# Flags that take a value, and mean the same before and after any subcommand.
+_MOVABLE = {"kubectl": "-n --namespace --context", "helm": "-n --namespace --kube-context"}
 _NODE_VERBS = "add,install,i remove,rm,uninstall,un update,up,upgrade"
 # The verbs that take packages, likewise.
 _MANAGERS = {
@@ -60,7 +62,8 @@ def other_spellings(command: Invocation) -> list[Invocation]:
             rest = [word for word in command.words[at + 1 :] if not word.startswith("+")]  # cargo +nightly
             for program in _names(command.words[at]):
                 arguments = _with_other_flags(program, rest)
-                others = (*_of_a_manager(program, arguments), *_of_make(program, arguments))
+                others = [*_of_a_manager(program, arguments), *_of_make(program, arguments)]
+                others += _with_options_moved(program, arguments)
                 spellings += [[program, *each] for each in (arguments, *others)]
     return [Invocation(words) for words in spellings if words != command.words]
 
@@ -85,6 +88,18 @@ def _with_other_flags(program: str, arguments: list[str]) -> list[str]:
     known = [_FLAGS.get(program, ""), *(_FLAGS.get(f"{program} {word}", "") for word in words[:6])]
     groups = [group.split(",") for flags in known for group in flags.split()]
     return words + [flag for group in groups if given & set(group) for flag in group if flag not in given]
+
+
+def _with_options_moved(program: str, arguments: list[str]) -> list[list[str]]:
+    """In front of each of the first few other words: `-n prod delete pod` as `delete -n prod pod`."""
+    movable = _MOVABLE.get(program, "").split()
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    spellings = []
+    for at in range(len(own) - 1):
+        if own[at] in movable and not is_flag(own[at + 1]):
+            option, rest = own[at : at + 2], arguments[:at] + arguments[at + 2 :]
+            spellings += [[*rest[:place], *option, *rest[place:]] for place in range(min(len(rest), 8) + 1)]
+    return spellings
 
 
 def _of_make(program: str, arguments: list[str]) -> list[list[str]]:

@@ -27,6 +27,12 @@ ONLY_SAID = """rtk git commit -m 'make deploy'|dd-hooks explain --run make\\ dep
         ("git push --force", "git push -f|git -C a push -uf origin", "git push -u|git commit -f"),
         ("rm -rf", "rm --recursive --force a|rm -R -f a", "rm --force a"),
         ("release --env prod", "release --env=prod", "release --env=dev"),
+        (
+            "kubectl delete --namespace prod",
+            "kubectl -n prod delete|kubectl delete pod a -n prod|kubectl --namespace=prod delete a",
+            "kubectl -n dev delete pod a|kubectl -n prod get pods|kubectl -n dev delete pod prod",
+        ),
+        ("helm -n prod uninstall", "helm uninstall a --namespace prod", "helm uninstall a -n dev"),
         ("prisma migrate", "npx prisma@5.1 migrate", "npx prisma-x migrate"),
         ("clang-format", "clang-format-15 a", "clang-format-diff a"),
         ("python3 a.py", "python3.12 a.py", "python2 a.py"),
