@@ -48,7 +48,8 @@ def test_programs_that_write_only_sometimes(command, may_write):
 def test_the_grammar_loads_without_re_and_leaves_it_whole(box):
     script = (
         "import sys; sys.path += sys.argv[1:]; from dd_hooks.shell.grammar import parse;"
-        "tree = parse(b'(a) | b', 1e18); print('re' in sys.modules, 'enum' in sys.modules, tree.child(0).type);"
+        "tree = parse(b'(a) | b', 1e18);"
+        "print('re' in sys.modules, 'enum' in sys.modules, tree.child(0).type);"
         "import re; print(re.compile('a', re.I).flags)"
     )
     done = box.run([sys.executable, "-I", "-S", "-c", script, *cached_hook_command("claude")[7:]])
