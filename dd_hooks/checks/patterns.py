@@ -18,7 +18,7 @@ class Undecided(Exception):
 
 
 def could_match(pattern: Pattern, text: str) -> bool:
-    """A cheap test that spares most events the import of `regex`."""
+    """A cheap test that spares most events the loading of `regex`."""
     if not pattern["needles"]:
         return True
     haystack = text.lower() if pattern["ignore_case"] else text
@@ -28,10 +28,10 @@ def could_match(pattern: Pattern, text: str) -> bool:
 def spans(pattern: Pattern, text: str, *, overlapped: bool = False) -> Iterator[tuple[int, int]]:
     if not could_match(pattern, text):
         return
-    import regex
+    from dd_hooks.checks.regex_programs import runnable
 
     late = Undecided(f"its pattern took more than {SECONDS_PER_SEARCH} s")
-    compiled = regex.compile(pattern["regex"])
+    compiled = runnable(pattern)
     deadline = time.process_time() + SECONDS_PER_SEARCH
     units = as_units(text) if pattern["by_units"] else text
     place = _places_in(units) if len(units) != len(text) else int

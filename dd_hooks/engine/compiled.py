@@ -44,8 +44,12 @@ class Clause(TypedDict):
     package: str  # the folder in which the agent must be at work, if any
 
 
+RegexProgram = tuple[str, tuple[object, ...]]  # the build of the `regex` package, and what it compiled
+
+
 class Pattern(TypedDict):
     regex: str
+    program: RegexProgram | None
     needles: list[str]  # every match contains one of these; empty when that is not known
     ignore_case: bool  # for the needles; the regex spells out every case
     by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it

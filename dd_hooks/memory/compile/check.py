@@ -3,6 +3,7 @@
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.languages import LANGUAGES, language_of
 from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.regex_programs import program_of
 from dd_hooks.engine import compiled
 from dd_hooks.engine.errors import Invalid, Problem, in_field
 from dd_hooks.engine.globs import EVERY_FILE
@@ -98,7 +99,7 @@ def compile_pattern(source: str) -> compiled.Pattern:
 
     pattern = translate(source)
     try:
-        regex.compile(pattern["regex"])
+        pattern["program"] = program_of(regex.compile(pattern["regex"]))
     except regex.error as error:
         raise Invalid(Problem(f"is not supported ({error})", "simplify it")) from None
     return pattern

@@ -93,6 +93,7 @@ class _Translator:
             raise Invalid(Problem("repeats too much", "use smaller counts"))
         return {
             "regex": whole.regex,
+            "program": None,
             "needles": [needle.lower() for needle in whole.needles] if self._ignore_case else whole.needles,
             "ignore_case": self._ignore_case,
             "by_units": self._by_units,
