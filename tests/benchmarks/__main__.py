@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks import measuring
 from tests.benchmarks.calls import calls
 from tests.benchmarks.commands import artifacts, health, ui
 from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
@@ -17,6 +18,9 @@ parser.add_argument("--rounds", type=int, default=100)
 parser.add_argument(
     "--commands", type=argparse.FileType(), help='JSON lines with a "command"; parsed, never run'
 )
+parser.add_argument(
+    "--cpu", action="store_true", help="for a busy machine: count the CPU time of processes that have ended"
+)
 of_calls = parser.add_argument_group("calls")
 of_calls.add_argument("--transcripts", type=Path, help="a folder of Claude Code's; no command in them is run")
 of_calls.add_argument("--repository", type=Path, help="the one that they worked in; it is copied")
@@ -27,6 +31,8 @@ of_calls.add_argument("--more-files", type=int, nargs="+", default=[0, 50_000], 
 options = parser.parse_args()
 if bool(options.transcripts) != bool(options.repository):
     parser.error("--transcripts and --repository go together")
+if options.cpu:
+    measuring.clock = measuring.cpu_of_children
 for name in options.names or BENCHMARKS:
     with tempfile.TemporaryDirectory() as scratch:
         BENCHMARKS[name](Path(scratch), options)

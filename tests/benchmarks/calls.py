@@ -5,7 +5,6 @@ No command of the workload is ever run. Its events are sent, and edits are made 
 
 import json
 import os
-import resource
 import statistics
 import time
 from contextlib import ExitStack
@@ -13,14 +12,14 @@ from pathlib import Path
 
 from dd_hooks.shell.reading import understand
 from tests.benchmarks.installs import Install, program_of
-from tests.benchmarks.measuring import BARE, process
+from tests.benchmarks.measuring import BARE, cpu_of_children, process
 from tests.benchmarks.stores import add_modules, fill_store
 from tests.benchmarks.workload import drawn_calls, generate_repository, generated_calls
 from tests.support.sandbox import DD_HOOKS, Heard, Sandbox, no_print, on
 
 _CALLS_IN_A_TURN = 10
 _BARE, _BETWEEN_TURNS = "a bare start", "a turn's prompt and Stop"
-_KINDS = ("Read, Grep, Glob", "Edit, Write", "a command, no scan", "a command that may write anywhere")
+_KINDS = ("Read, Grep, Glob", "Edit, Write", "any other command", "a command that may write anywhere")
 
 
 def calls(folder, options):
@@ -198,8 +197,7 @@ def _measured(action):
     """Milliseconds on the clock and of the CPU in child processes, and the answer."""
 
     def now():
-        used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.perf_counter(), used.ru_utime + used.ru_stime
+        return time.perf_counter(), cpu_of_children()
 
     start, answer = now(), action()
     return [(end - began) * 1000 for began, end in zip(start, now(), strict=True)], answer

@@ -1,5 +1,6 @@
 """Timing things side by side."""
 
+import resource
 import shutil
 import statistics
 import subprocess
@@ -17,10 +18,18 @@ _PEAK = (
 )
 
 
+def cpu_of_children():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+clock = time.perf_counter
+
+
 def timed_answer(action):
-    start = time.perf_counter()
+    start = clock()
     answer = action()
-    return (time.perf_counter() - start) * 1000, answer
+    return (clock() - start) * 1000, answer
 
 
 def timed(action):
