@@ -65,6 +65,7 @@ def test_artifacts_notes_and_history_keep_their_ids_and_texts(box):
 
 
 def test_registrations_still_work_and_doctor_says_when_to_renew_them(box):
+    box.sh("git rm -rq --cached .claude .codex .gemini .mcp.json")  # or doctor would not run them
     verdicts = box.json("doctor")
     assert sum("answers a test event" in verdict["message"] for verdict in verdicts) == 4
     assert "earlier release" in json.dumps(verdicts)

@@ -80,8 +80,8 @@ class PlannedCall:
             _, where = self.call.search
             named.append(("read", where))
         for edit in self.call.edits:
-            kind = "remove" if edit.deletes else "edit" if edit.content is None else "write"
-            named += [(kind, edit.path), ("remove", edit.moved_from)]
+            kind = "edit" if edit.content is None else "write"
+            named += [("remove" if edit.deletes else kind, edit.path), ("remove", edit.moved_from)]
         return named
 
     def _resolved(self, kind: str, path: str) -> list[tuple[str, str]]:

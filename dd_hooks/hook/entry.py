@@ -26,6 +26,7 @@ def run(arguments: list[str]) -> NoReturn:
     """Answer the event on stdin, and exit 0 whatever happens."""
     loader.install()
     from dd_hooks.engine.native import dumps
+    from dd_hooks.hosts import HOSTS, host_named
     from dd_hooks.hosts.event import DEADLINE_SECONDS
 
     leaving = _thread.allocate_lock()

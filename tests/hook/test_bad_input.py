@@ -226,7 +226,7 @@ def test_events_import_nothing_heavy(box, agent, tool, arguments, needed):
     modules = imported(box, agent, tool, **arguments)
     assert needed in modules
     heavy = set("pydantic wcmatch dataclasses pathlib typing logging re regex json subprocess".split())
-    assert modules & heavy == ({"re"} if tool == "Bash" else set())  # tree-sitter's C module imports it
+    assert not modules & heavy
 
 
 def test_the_grammar_is_loaded_only_when_a_command_could_match(box, agent):
