@@ -15,7 +15,12 @@ _GIVES_WAY_TO: dict[SourceKind, set[SourceKind]] = {
     "personal": {"project", "package", "included"},
     "personal_everywhere": {"project", "package", "included", "personal"},
 }
-PRECEDENCE = list(_GIVES_WAY_TO)
+
+
+def claim_to_its_id(summary: Summary) -> tuple[int, bool, str]:
+    """Of several files with one id, the one for which this is least counts."""
+    is_misnamed = not summary["file"].endswith(f"/{summary['id']}.json")
+    return list(_GIVES_WAY_TO).index(summary["source"]), is_misnamed, summary["file"]
 
 
 def by_store_and_topic(summaries: list[Summary]) -> list[list[Summary]]:

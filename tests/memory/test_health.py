@@ -166,3 +166,9 @@ def test_advice_in_a_package_keeps_a_folder_of_the_packages_name(box):
     assert [each["remedy"] for each in box.json("health")["findings"]] == [
         "git shows a rename: use src/api/**"
     ]
+
+
+def test_of_two_files_with_one_id_health_condemns_the_one_that_is_left_out(box):
+    box.write(".dd/memories/c.json", box.remember("original").read_bytes())
+    assert [each["file"] for each in box.json("health")["findings"]] == [".dd/memories/c.json"]
+    assert "c.json is left out" in box.cli("list")

@@ -20,6 +20,7 @@ from dd_hooks.memory.loading import Loaded, load_file
 from dd_hooks.memory.repository import Progress, Repository
 from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.memory.topics import claim_to_its_id
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.log import entries
 from dd_hooks.state.project import CONFIG
@@ -48,18 +49,17 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
 
 def _read_into(memories: dict[str, Loaded], root: str, source: Source) -> list[Finding]:
     findings = [_of_file(path, "not_read", Problem(*stray)) for path, stray in source.strays(root).items()]
-    for path in sorted(source.files(root), key=lambda path: (len(path), path)):
+    valid = []
+    for path in sorted(source.files(root)):
         try:
-            loaded = load_file(root, source, path)
-            is_copy = loaded and (first := memories.setdefault(loaded.memory.id, loaded)) is not loaded
-            if is_copy and source.kind in ("project", "package"):
-                raise Invalid(
-                    Problem(
-                        f"{first.path.removeprefix(source.folder + '/')} has the same one", "change it", "id"
-                    )
-                )
+            valid.append(load_file(root, source, path))
         except Invalid as error:
             findings += [_of_file(path, "invalid_file", problem) for problem in error.problems]
+    for loaded in sorted(filter(None, valid), key=lambda each: claim_to_its_id(each.summary())):
+        owner = memories.setdefault(loaded.memory.id, loaded)
+        if owner is not loaded and source.kind in ("project", "package"):
+            cause = f"{owner.path.removeprefix(source.folder + '/')} has the same one"
+            findings.append(_of_file(loaded.path, "invalid_file", Problem(cause, "change it", "id")))
     return findings
 
 
