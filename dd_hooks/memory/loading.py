@@ -77,6 +77,7 @@ class Loaded:
             "replaces": memory.replaces,
             "updated": memory.updated,
             "triggers": ", ".join(dict.fromkeys(entries)),
+            "grounds": " ".join([memory.not_derivable, *(each.summary for each in memory.evidence)]),
             "has_check": bool(self.fields.get("check")),
             "justified": bool(memory.not_derivable.strip()),
         }

@@ -8,7 +8,7 @@ from dd_hooks.state.shapes import Summary
 
 _MOST_QUERY_WORDS = 50
 _SHORTEST_PREFIX = 3
-_IN_HEADING, _IN_REST, _AS_PREFIX = 1.0, 0.55, 0.7
+_IN_HEADING, _IN_REST, _IN_GROUNDS, _AS_PREFIX = 1.0, 0.55, 0.35, 0.7
 _LEAST_OF_QUERY = 0.1  # of its weight; less is a chance word in common
 _LEAST_OF_BEST = 0.3
 
@@ -18,11 +18,16 @@ def recall(summaries: list[Summary], query: str) -> list[Summary]:
     words = telling_words(query)[:_MOST_QUERY_WORDS]
     headings = [_vocabulary(f"{each['title']} {each['topic']}") for each in summaries]
     rests = [_vocabulary(f"{each['body']} {each['triggers']} {each['id']}") for each in summaries]
+    grounds = [_vocabulary(each["grounds"]) for each in summaries]
     scores, whole = [0.0] * len(summaries), 0.0
     for word in words:
         fits = [
-            max(_IN_HEADING * _fit(word, heading), _IN_REST * _fit(word, rest))
-            for heading, rest in zip(headings, rests, strict=True)
+            max(
+                _IN_HEADING * _fit(word, heading),
+                _IN_REST * _fit(word, rest),
+                _IN_GROUNDS * _fit(word, ground),
+            )
+            for heading, rest, ground in zip(headings, rests, grounds, strict=True)
         ]
         rarity = math.log(1 + len(summaries) / max(1, sum(map(bool, fits))))
         whole += rarity
@@ -32,7 +37,7 @@ def recall(summaries: list[Summary], query: str) -> list[Summary]:
     return [summary for score, summary in ranked if score > least]
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=32_768)
 def _vocabulary(text: str) -> str:
     """Each word and its stem, between spaces, so that one search finds a word or the start of one."""
     words = telling_words(text)

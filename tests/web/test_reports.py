@@ -152,3 +152,15 @@ def test_an_artifacts_links_lead_somewhere_or_are_text(box, page):
         "document.querySelector(a.hash).closest('section').querySelector('h2').innerText])"
     )
     assert spec.get_by_role("link").evaluate_all(where) == [["d", "design"], ["dt", "design"], ["t", "spec"]]
+
+
+def test_a_search_finds_reasons_evidence_and_the_starts_of_words(shop, page):
+    found = {
+        "sandbox": "charge-retries",
+        "eleven": "retry-queue",
+        "idempot": "charge-retries",
+        "migrat": "migrations",
+    }
+    for word, name in found.items():
+        page.goto(f"/memories?q={word}")
+        expect(page.locator(".rows a").first).to_have_attribute("href", f"/memories/{name}")
