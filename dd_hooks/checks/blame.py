@@ -69,7 +69,8 @@ def _descent(last: list[Violation], now: list[Violation]) -> dict[Violation, Vio
     for violation in [v for v in now if v not in pairs][:_MOST_REWORDED]:
         letters = _letters(violation)
         for old, old_letters in gone.items():
-            if letters in old_letters or old_letters in letters:
+            is_a_part = letters in old_letters or old_letters in letters
+            if is_a_part and bool(letters) == bool(old_letters):
                 pairs[violation] = old
                 del gone[old]
                 break

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from dd_hooks.checks.form import Finding, forms_of
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.patterns import TooLarge, Undecided
 from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, TOUCH_CHECKS
 
 TYPE_CHECKING = False
@@ -124,7 +124,8 @@ class Judge:
                 for form in forms_of(check):
                     findings += ask(form, check)
             except Undecided as error:
-                self._timeouts[check["memory"]] = self._timeouts.get(check["memory"], 0) + 1
+                if not isinstance(error, TooLarge):
+                    self._timeouts[check["memory"]] = self._timeouts.get(check["memory"], 0) + 1
                 self._on_undecided(check, place, str(error))
         return findings
 

@@ -9,14 +9,14 @@ from dd_hooks.engine.native import dumps, loads
 def as_code(file: ChangedFile) -> ChangedFile:
     changes = [
         Change(
-            _code(each.before),
-            _code(each.after),
+            code_of(each.before),
+            code_of(each.after),
             each.kinds,
-            [(_code(old), _code(new)) for old, new in each.from_git],
+            [(code_of(old), code_of(new)) for old, new in each.from_git],
         )
         for each in file.changes
     ]
-    return ChangedFile(file.path, changes, _code(file.current))
+    return ChangedFile(file.path, changes, code_of(file.current))
 
 
 def lines_in_file(text: str | None) -> list[int]:
@@ -33,7 +33,7 @@ def lines_in_file(text: str | None) -> list[int]:
     return numbers
 
 
-def _code(text: str | None) -> str | None:
+def code_of(text: str | None) -> str | None:
     lines = _lines(text)
     return text if lines is None else "\n".join(line for line, is_code in lines if is_code)
 

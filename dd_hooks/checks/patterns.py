@@ -17,6 +17,10 @@ class Undecided(Exception):
     """A search gave no answer. That is never a pass."""
 
 
+class TooLarge(Undecided):
+    """Which is seen at once, and costs no time."""
+
+
 def could_match(pattern: Pattern, text: str) -> bool:
     """A cheap test that spares most events the loading of `regex`."""
     if not pattern["needles"]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 
 from ast_grep_py import Pattern, SgNode, SgRoot
 
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.patterns import TooLarge
 
 _LONGEST = 1_000_000  # parsing cannot be interrupted
 _CODE_IN_A_STRING = ("interpolat", "substitution")
@@ -21,7 +21,7 @@ _AROUND_A_STATEMENT = {
 
 def _parse(text: str, language: str) -> SgNode:
     if len(text) > _LONGEST:
-        raise Undecided(f"it has more than {_LONGEST:,} characters to parse")
+        raise TooLarge(f"it has more than {_LONGEST:,} characters to parse")
     return SgRoot(text.encode(errors="replace").decode(), language).root()
 
 

@@ -38,6 +38,10 @@ class TextForm(Form):
         return self._introduced(check, file)
 
     def violating_lines(self, check: Check, text: str, path: str) -> list[str]:
+        if path.endswith(".ipynb"):
+            from dd_hooks.checks.notebooks import code_of
+
+            text = code_of(text) or ""
         return [each.line for each in _unwaived(check, text, self._violations(check, text, path))]
 
     def _in_notebook(self, check: Check, file: ChangedFile) -> list[Finding]:
