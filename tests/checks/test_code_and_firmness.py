@@ -71,6 +71,13 @@ def test_a_syntax_violation_that_is_only_laid_out_anew_is_old(box, agent):
     assert agent.stop().places == ["src/a.py:6"]
 
 
+def test_files_too_large_to_parse_do_not_use_up_the_checks_time(box, agent):
+    box.remember("logging", check=no_print(**SYNTAX))
+    box.commit({"large.txt": "print(1)\n" + "# filler\n" * 112_000, "src/z.py": ""})
+    agent.bash("for n in a b c d; do cp large.txt src/$n.py; done; echo 'print(2)' > src/z.py")
+    assert agent.stop().places == ["src/z.py:1"]
+
+
 @pytest.mark.parametrize(
     ("after", "places"),
     [

@@ -129,6 +129,15 @@ def test_a_formatter_does_not_launder_a_violation_and_the_person_can_take_it_ove
     assert agent.stop().places == ["src/b.py:1"]
 
 
+def test_a_line_without_letters_is_no_rewording_of_the_agents(box, agent):
+    box.remember(
+        "debris", check=no_print(if_content=r"debugger|;;", examples={"violates": ";;", "passes": "x"})
+    )
+    agent.write("src/b.py", "debugger\n")
+    box.write("src/b.py", ";;\n")
+    assert agent.stop().silent
+
+
 def test_a_violation_follows_its_file_through_a_rename(agent):
     agent.edit("src/old.py", "import os", "print(0)")
     agent.bash("git mv src/old.py src/new.py")

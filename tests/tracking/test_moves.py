@@ -82,11 +82,19 @@ def test_a_file_system_whose_clock_lags(box, agent, monkeypatch):
     assert agent.stop().places == ["src/b.py:2"]
 
 
-def test_a_notebook_is_judged_by_its_code(box, agent):
-    def notebook(*code):
-        cells = [{"cell_type": kind, "source": list(code)} for kind in ("markdown", "code")]
-        return json.dumps({"cells": cells}, indent=1)
+def notebook(*code):
+    cells = [{"cell_type": kind, "source": list(code)} for kind in ("markdown", "code")]
+    return json.dumps({"cells": cells}, indent=1)
 
+
+def test_code_moved_out_of_a_notebook_is_old(box, agent):
+    box.commit({"src/n.ipynb": notebook("x = 1\n", 'print("old")')})
+    agent.write("src/n.ipynb", notebook("x = 1"))
+    agent.write("src/b.py", 'x = 1\nprint("old")\n')
+    assert by_both(box, agent) == ([], [])
+
+
+def test_a_notebook_is_judged_by_its_code(box, agent):
     examples = {"violates": 'load("raw', "passes": "x"}
     box.remember("raw", check=no_print(if_content=r'(?m)^load\("raw', examples=examples))
     box.commit({"src/n.ipynb": notebook("x = 1")})
