@@ -82,6 +82,14 @@ def test_a_piped_error_with_what_then_worked_and_nothing_private(box):
     assert "someone" not in json.dumps(lead["draft"])
 
 
+def test_a_value_that_is_unknown_is_no_error(box):
+    version = bash("./tool --version", "tool dev (commit none, built unknown)")
+    for _ in range(3):
+        claude_transcript(box, version, bash("./tool --fast", "unknown shorthand flag"))
+    found = box.json("suggest", "../transcripts")
+    assert [lead["draft"]["triggers"][0]["keywords"] for lead in found] == [["unknown shorthand flag"]]
+
+
 def test_files_that_change_together_must_do_so_later_too(box):
     for number in range(12):
         box.commit({"model": str(number), "schema": str(number)})

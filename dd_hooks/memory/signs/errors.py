@@ -3,21 +3,11 @@
 from __future__ import annotations
 
 _MARKS = (
-    *(
-        "error",
-        "fatal",
-        "failed",
-        "cannot",
-        "can't",
-        "could not",
-        "couldn't",
-        "denied",
-        "not found",
-        "no such",
-    ),
-    *("unable", "refused", "invalid", "timed out", "not permitted", "unknown", "unrecognized", "not allowed"),
+    *("error", "fatal", "failed", "cannot", "can't", "could not", "couldn't", "denied", "not found"),
+    *("no such", "unable", "refused", "invalid", "timed out", "not permitted", "unrecognized", "not allowed"),
     *("no module", "already in use", "not supported", "unsupported", "no matches", "rejected", "is required"),
     *("not exist", "not set", "not installed", "has not been", "out of memory", "not trusted"),
+    "unknown ",  # with no word after it, it is a value: "built unknown"
 )
 # The ordinary feedback of a compiler or a test run, which teaches nothing about the project.
 _FEEDBACK = (
