@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import cache
 from urllib.parse import quote, unquote
 
 from dd_hooks.engine.errors import Invalid
@@ -50,6 +51,7 @@ def file_of(key: str, document_id: int = 0) -> str:
     return f"{'/'.join(map(_file_name, key.split('/')))}.md" if key else f"{_KEYLESS}/{document_id}.md"
 
 
+@cache  # a new key is compared with every name beside it
 def key_of(file: str) -> str:
     return "-".join(spelled_key(file).split())
 

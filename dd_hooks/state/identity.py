@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dd_hooks.engine.native import digest
-from dd_hooks.state.files import write_atomically
+from dd_hooks.state.files import Stamp, stamp, write_atomically
 from dd_hooks.state.folder import Folder
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.lock import Lock
@@ -22,6 +22,8 @@ _TOKEN_IN_GIT, _TOKEN_WITHOUT_GIT = "dd-hooks-id", ".dd/local/id"
 _NETWORK_URL = re.compile(
     r"(?:(?!file:)[\w+]+://(?:[^/]*@)?([^/:]+)(?::\d+)?/|(?:[^/]*@)?([^/:]{2,}):(?!//))(.+)"
 )
+# By the path and stamp of git's config. A server identifies its project on every call.
+_origin_urls: dict[tuple[str, Stamp | None], str] = {}
 
 
 @dataclass
@@ -105,12 +107,21 @@ def _new_token(project: Project) -> str:
     return token
 
 
+def _origin_url(git: Git, checkout: Checkout) -> str:
+    config = os.path.join(checkout.common_dir, "config")
+    version = stamp(config)
+    if version is None or (config, version) not in _origin_urls:
+        answer = git.ask("config", "--get", "remote.origin.url", may_say_no=True)
+        _origin_urls[config, version] = os.fsdecode(answer).strip()
+    return _origin_urls[config, version]
+
+
 def _ask_git(
     project: Project, checkout: Checkout, env: Mapping[str, str], seen: Identity, *, needs_root: bool
 ) -> None:
     git, url = Git(project, env, 60), ""
     with suppress(GitError):
-        url = os.fsdecode(git.ask("config", "--get", "remote.origin.url")).strip()
+        url = _origin_url(git, checkout)
     seen.is_cloned = bool(url)
     sources = [checkout.top]
     if network := _NETWORK_URL.fullmatch(url):

@@ -31,6 +31,7 @@ def _expecting(expected, action):
 def artifacts(folder, options):
     for count in (100, 10_000):
         box, chance = Sandbox(folder / str(count)), random.Random(0)
+        box.commit()
         for number, kind in zip(range(count), itertools.cycle(NEEDS)):
             box.write(f".dd/artifacts/sdd/change{number // 8}/{kind}.md", prose(chance, 300))
         time.sleep(0.1)

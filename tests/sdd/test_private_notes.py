@@ -1,6 +1,7 @@
 """Whose a private note is."""
 
 import shutil
+import time
 
 import pytest
 
@@ -53,6 +54,24 @@ def test_origins_tell_two_uses_of_one_template_apart(box, url, expected):
     save(box, "one", "Secret")
     box.sh(f"git clone -q one two && git -C two remote set-url origin {url}")
     assert notes(box, "two") == expected
+
+
+def test_a_server_asks_git_for_the_origin_only_when_it_may_have_changed(box):
+    box.sh(NEW.format("one"))
+    box.sh(NEW.format("two") + " && git remote add origin git@example.com:a/b.git")
+    asked = box.write(box.home / "asked", "")
+    spy = box.write(
+        box.home / "bin/git", f'#!/bin/sh\necho "$@" >> {asked}\nexec {shutil.which("git")} "$@"\n'
+    )
+    spy.chmod(0o755)
+    time.sleep(0.05)  # a file that was just written vouches for nothing
+    save(box, "one", "Secret")
+    box.env["PATH"] = f"{spy.parent}:{box.env['PATH']}"
+    assert (notes(box, "one"), asked.read_text()) == (["Secret"], "")
+
+    box.sh("git -C one remote add origin https://example.com/a/b")
+    time.sleep(0.05)
+    assert notes(box, "one") == notes(box, "two") == ["Secret"]
 
 
 def test_a_project_without_git_keeps_its_notes_when_it_moves_and_gains_git(box):
