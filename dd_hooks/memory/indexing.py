@@ -11,7 +11,7 @@ from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
 from dd_hooks.engine.native import checksum
 from dd_hooks.memory.sourcing import find_sources
-from dd_hooks.memory.topics import by_store_and_topic, claim_to_its_id, overridden, standing
+from dd_hooks.memory.topics import by_store_and_topic, overridden, owners_of_ids, standing
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, personal_memories, seal
@@ -204,9 +204,9 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
 
 
 def _one_file_per_id(summaries: list[Summary], header: Header) -> list[Summary]:
-    owners: dict[str, Summary] = {}
-    for summary in sorted(summaries, key=claim_to_its_id):
-        if (owner := owners.setdefault(summary["id"], summary)) is not summary:
+    owners = owners_of_ids(summaries)
+    for summary in summaries:
+        if (owner := owners[summary["id"]]) is not summary:
             header["copies"].add(summary["file"])
             # Copying an included or personal memory into the project is how it is taken over.
             if summary["source"] in ("project", "package"):

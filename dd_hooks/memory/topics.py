@@ -17,8 +17,15 @@ _GIVES_WAY_TO: dict[SourceKind, set[SourceKind]] = {
 }
 
 
-def claim_to_its_id(summary: Summary) -> tuple[int, bool, str]:
-    """Of several files with one id, the one for which this is least counts."""
+def owners_of_ids(summaries: list[Summary]) -> dict[str, Summary]:
+    """Of several files with one id, only one counts."""
+    owners: dict[str, Summary] = {}
+    for summary in sorted(summaries, key=_claim_to_its_id):
+        owners.setdefault(summary["id"], summary)
+    return owners
+
+
+def _claim_to_its_id(summary: Summary) -> tuple[int, bool, str]:
     is_misnamed = not summary["file"].endswith(f"/{summary['id']}.json")
     return list(_GIVES_WAY_TO).index(summary["source"]), is_misnamed, summary["file"]
 

@@ -172,3 +172,11 @@ def test_of_two_files_with_one_id_health_condemns_the_one_that_is_left_out(box):
     box.write(".dd/memories/c.json", box.remember("original").read_bytes())
     assert [each["file"] for each in box.json("health")["findings"]] == [".dd/memories/c.json"]
     assert "c.json is left out" in box.cli("list")
+
+
+def test_health_condemns_the_copy_that_is_left_out_in_another_package_too(box):
+    box.configure(packages=["api", "web"])
+    for path in ("api/.dd/memories/c.json", "web/.dd/memories/original.json"):
+        box.write(path, json.dumps(memory("original")))
+    assert "api/.dd/memories/c.json is left out" in box.cli("list")
+    assert [each["file"] for each in box.json("health")["findings"]] == ["api/.dd/memories/c.json"]

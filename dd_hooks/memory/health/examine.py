@@ -20,7 +20,7 @@ from dd_hooks.memory.loading import Loaded, load_file
 from dd_hooks.memory.repository import Progress, Repository
 from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.topics import claim_to_its_id
+from dd_hooks.memory.topics import owners_of_ids
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.log import entries
 from dd_hooks.state.project import CONFIG
@@ -34,33 +34,42 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     packages = packages_with_stores(store.root, config.packages)
     sources, problems = find_sources(store.project, packages, config.include)
     findings += [_of_file(CONFIG, "store_left_out", each) for each in problems]
-    memories: dict[str, Loaded] = {}
-    for source in sources:
-        findings += _read_into(memories, store.root, source)
-    live = [loaded for loaded in memories.values() if loaded.memory.live]
+    valid, faults = _read(store.root, sources)
+    memories, copies = _one_file_per_id(valid)
+    findings += faults + copies
+    live = [loaded for loaded in memories if loaded.memory.live]
     ours = [loaded for loaded in live if loaded.source.is_about_this_project]
     repository = Repository(store.project, env, progress)
     findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(ours, repository)]
     findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
-    topics = {each.memory.topic for each in memories.values() if each.memory.status in IN_PLAY}
+    topics = {each.memory.topic for each in memories if each.memory.status in IN_PLAY}
     findings += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
     return sorted(findings, key=lambda finding: (get_args(Level).index(finding.level), finding.file))
 
 
-def _read_into(memories: dict[str, Loaded], root: str, source: Source) -> list[Finding]:
-    findings = [_of_file(path, "not_read", Problem(*stray)) for path, stray in source.strays(root).items()]
-    valid = []
-    for path in sorted(source.files(root)):
-        try:
-            valid.append(load_file(root, source, path))
-        except Invalid as error:
-            findings += [_of_file(path, "invalid_file", problem) for problem in error.problems]
-    for loaded in sorted(filter(None, valid), key=lambda each: claim_to_its_id(each.summary())):
-        owner = memories.setdefault(loaded.memory.id, loaded)
-        if owner is not loaded and source.kind in ("project", "package"):
-            cause = f"{owner.path.removeprefix(source.folder + '/')} has the same one"
+def _read(root: str, sources: list[Source]) -> tuple[list[Loaded], list[Finding]]:
+    valid, findings = [], []
+    for source in sources:
+        for path, stray in source.strays(root).items():
+            findings.append(_of_file(path, "not_read", Problem(*stray)))
+        for path in source.files(root):
+            try:
+                valid.append(load_file(root, source, path))
+            except Invalid as error:
+                findings += [_of_file(path, "invalid_file", problem) for problem in error.problems]
+    return list(filter(None, valid)), findings
+
+
+def _one_file_per_id(valid: list[Loaded]) -> tuple[list[Loaded], list[Finding]]:
+    owners = owners_of_ids([loaded.summary() for loaded in valid])
+    findings = []
+    for loaded in valid:
+        owner = owners[loaded.memory.id]["file"]
+        if owner != loaded.path and loaded.source.kind in ("project", "package"):
+            cause = f"{owner.removeprefix(loaded.source.folder + '/')} has the same one"
             findings.append(_of_file(loaded.path, "invalid_file", Problem(cause, "change it", "id")))
-    return findings
+    by_file = {loaded.path: loaded for loaded in valid}
+    return [by_file[owner["file"]] for owner in owners.values()], findings
 
 
 def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]:
