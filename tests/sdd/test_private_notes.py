@@ -12,6 +12,7 @@ from dd_hooks.sdd.library import Library
 from dd_hooks.sdd.writing import Writer
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
+from tests.support.git_spy import spy_on_git
 
 NEW = "mkdir -p {0}/.dd && cd {0} && touch .dd/config.json && git init -q && git add -A && git commit -qm {0}"
 
@@ -59,14 +60,10 @@ def test_origins_tell_two_uses_of_one_template_apart(box, url, expected):
 def test_a_server_asks_git_for_the_origin_only_when_it_may_have_changed(box):
     box.sh(NEW.format("one"))
     box.sh(NEW.format("two") + " && git remote add origin git@example.com:a/b.git")
-    asked = box.write(box.home / "asked", "")
-    spy = box.write(
-        box.home / "bin/git", f'#!/bin/sh\necho "$@" >> {asked}\nexec {shutil.which("git")} "$@"\n'
-    )
-    spy.chmod(0o755)
     time.sleep(0.05)  # a file that was just written vouches for nothing
     save(box, "one", "Secret")
-    box.env["PATH"] = f"{spy.parent}:{box.env['PATH']}"
+    asked = spy_on_git(box, box.env)
+    asked.touch()
     assert (notes(box, "one"), asked.read_text()) == (["Secret"], "")
 
     box.sh("git -C one remote add origin https://example.com/a/b")

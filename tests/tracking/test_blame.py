@@ -1,10 +1,10 @@
 """The agent answers for its own changes and no others, on real repositories."""
 
 import shlex
-import shutil
 
 import pytest
 
+from tests.support.git_spy import spy_on_git
 from tests.support.sandbox import Sandbox, no_print, on
 
 OLD = "import os\nimport sys\nprint('old')\n"
@@ -225,18 +225,12 @@ def test_triggers_see_the_changed_lines_only(box, agent):
 
 
 def test_the_repository_is_left_alone_and_a_read_only_command_runs_no_git(box, agent):
-    spy = box.home / "bin/git"
-    spy.parent.mkdir()
-    spy.write_text(
-        f'#!/bin/sh\necho "$GIT_OPTIONAL_LOCKS" >> {box.home}/calls\nexec {shutil.which("git")} "$@"\n'
-    )
-    spy.chmod(0o755)
-    agent.env["PATH"] = f"{spy.parent}:/usr/bin:/bin"
+    calls = spy_on_git(box, agent.env, "$GIT_OPTIONAL_LOCKS")
     box.sh("touch src/a.py .git/index.lock")
     before = {path: path.read_bytes() for path in (box.root / ".git").rglob("*") if path.is_file()}
     agent.bash("cat src/a.py | grep one; ls")
-    assert not (box.home / "calls").exists()
+    assert not calls.exists()
     agent.bash(hidden("echo 'print(1)' >> src/a.py"))
     assert agent.stop().places == ["src/a.py:3"]
-    assert set((box.home / "calls").read_text().split()) == {"0"}
+    assert set(calls.read_text().split()) == {"0"}
     assert before == {path: path.read_bytes() for path in (box.root / ".git").rglob("*") if path.is_file()}

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from dd_hooks.tracking.listing import LARGE_INDEX
+from tests.support.git_spy import spy_on_git
 from tests.support.sandbox import no_print
 
 VIOLATE = "echo 'print(1)' >> {}"
@@ -20,9 +21,7 @@ def large(box, agent):
         {"src/a.py": "one\n", "src/deep/b.py": "two\n", ".gitignore": "cache/\n"}
         | {f"{folder}/{number}": "" for number in range(LARGE_INDEX // len(folder))}
     )
-    (box.home / "git").write_text(f'#!/bin/sh\necho "$@" >> ~/asked\nexec {shutil.which("git")} "$@"\n')
-    (box.home / "git").chmod(0o755)
-    agent.env["PATH"] = f"{box.home}:/usr/bin:/bin"
+    spy_on_git(box, agent.env)
 
 
 def unnamed(box, agent, script):
