@@ -5,9 +5,12 @@ from playwright.sync_api import expect
 from tests.support.sandbox import on
 
 expect.set_options(timeout=20_000)
+DOUBLE_CLICK_MS = 500
 
 
 def press(page, name, within=None):
+    """Never so soon after the click that led here that the page takes it for a double click's second half."""
+    page.wait_for_timeout(max(0, DOUBLE_CLICK_MS - page.evaluate("performance.now()")))
     with page.expect_navigation():
         (within or page).get_by_role("button", name=name, exact=True).click()
 
