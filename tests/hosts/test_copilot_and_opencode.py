@@ -190,7 +190,9 @@ def test_copilot_follows_a_debt_through_nested_subagents_and_background_commands
     box.remember("lint", triggers=[], check=lint_first(unless_ran=["sh lint.sh"], before=["sh push.sh"]))
     box.commit({"a.go": "old\n", "lint.sh": "sleep 1; ! grep bad a.go", "push.sh": "cat a.go >> pushed"})
     box.cli("init", "--host", "copilot")
-    lint, push = [bash("sh lint.sh", mode="async"), bash("sleep 4")], bash("sh push.sh")
+    # The notice of its end follows the first sleep. The second waits for our hook, as the client does not.
+    lint = [bash("sh lint.sh", mode="async"), bash("sleep 4"), bash("sleep 2")]
+    push = bash("sh push.sh")
     delegate = Copilot().delegate()
     steps = [delegate, *lint, push, bash("echo good > a.go"), *lint, push]
     context = copilot(box, "Go.", steps, [delegate, bash("echo bad > a.go")])

@@ -36,6 +36,8 @@ def test_what_a_rewind_removed_comes_again_and_nothing_else(box):
         last = [event for event in claude.events if event["type"] == "assistant"][-1]
         claude.turn("Now the refund.", read_b)
         assert between(claude.turn("The refund again.", read_a, read_b), "Body<", ">") == ["a", "word", "b"]
+    # The client writes its transcript a moment late, and the mock can end a whole turn in that time.
+    pause = tool("Bash", command="sleep 1")
     with Claude(box, "--resume", last["session_id"], "--resume-session-at", last["uuid"]) as claude:
-        context = claude.turn("The refund, another way.", read_a, read_b)
+        context = claude.turn("The refund, another way.", pause, read_a, read_b)
     assert sorted(between(context, "Body<", ">")) == ["a", "b", "word"]
