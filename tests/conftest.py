@@ -9,6 +9,27 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_MARKERS = ("client", "browser", "fault_loop")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help=f"also run those marked {', '.join(SLOW_MARKERS)}")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+    if not (config.getoption("--all") or config.getoption("markexpr")):
+        slow = {item for item in items if any(map(item.get_closest_marker, SLOW_MARKERS))}
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
+
+
+@pytest.fixture(autouse=True)
+def real_process(request, monkeypatch):
+    monkeypatch.setattr(Sandbox, "starts_processes", bool(request.node.get_closest_marker("real_process")))
+
 
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path_factory, monkeypatch):

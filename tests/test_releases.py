@@ -12,6 +12,7 @@ import pytest
 from tests.support.mcp_client import connected
 from tests.support.sandbox import DD_HOOKS, REPOSITORY
 
+
 RELEASE = Path(__file__).with_name("releases") / "89ef74e"
 
 
@@ -37,6 +38,7 @@ def released(box, tmp_path):
     box.commit()
 
 
+@pytest.mark.real_process
 def test_the_store_opens_unchanged_and_is_delivered(box, agent):
     assert {each["id"]: each for each in box.json("list", "--all")} == box.stored()
     assert len(box.stored()) == 7

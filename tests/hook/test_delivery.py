@@ -4,6 +4,7 @@ import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,8 @@ import dd_hooks
 from dd_hooks.engine.render import Page, memory_block
 from dd_hooks.engine.text import size
 from tests.support.sandbox import DD_HOOKS, Heard, on
+
+pytestmark = pytest.mark.real_process
 
 
 def test_once_for_each_agent_and_epoch(box, agent):

@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.client.claude import Claude, delegate, tool
 from tests.support.sandbox import no_force, no_print, on
+
+pytestmark = pytest.mark.client
 
 
 def test_a_trap_arrives_once_for_each_agent_and_epoch(box):

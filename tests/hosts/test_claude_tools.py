@@ -8,6 +8,8 @@ import pytest
 from tests.client.claude import Claude, delegate, tool
 from tests.support.sandbox import no_force, no_print, on, proposal
 
+pytestmark = pytest.mark.client
+
 
 def test_a_proposal_is_delivered_only_once_accepted_and_so_is_its_revision(box):
     box.commit({f"src/{number}.py": "" for number in range(4)})

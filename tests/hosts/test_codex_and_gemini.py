@@ -11,6 +11,8 @@ from tests.client.scripted_api import filling_the_context, noting
 from tests.client.terminal import Terminal
 from tests.support.sandbox import between, no_print, on
 
+pytestmark = pytest.mark.client
+
 PROPOSAL = {"topic_key": "sdd/dark/proposal", "content": "Dark mode"}
 REMINDER = "[SDD] Change in progress: dark"
 

@@ -10,6 +10,8 @@ from tests.client.claude import SUBAGENT, installed, tool
 from tests.client.scripted_api import filling_the_context, noting
 from tests.support.sandbox import DD_HOOKS, between, lint_first, no_force, no_print, on
 
+pytestmark = pytest.mark.client
+
 
 class Copilot:
     name, drive, joint = "copilot", staticmethod(copilot), "-"

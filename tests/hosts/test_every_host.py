@@ -49,6 +49,7 @@ def on_gemini(box, prompt):
 
 
 @pytest.mark.parametrize("drive", [on_claude, on_codex, on_gemini])
+@pytest.mark.client
 def test_the_same_memories_and_reports(box, drive):
     box.configure(guard="checks")
     box.remember("word", on("prompt", keywords=["deploy"]))

@@ -10,6 +10,8 @@ from tests.client.claude import Claude, tool
 from tests.client.other_hosts import gemini
 from tests.support.sandbox import DD_HOOKS, cached_hook_command, no_force, on
 
+pytestmark = pytest.mark.client
+
 
 @pytest.mark.parametrize("flags", ["", "--shared", "--user", "--resident", "--shared --resident"])
 def test_copilot_runs_its_tools_after_each_kind_of_init(box, flags):

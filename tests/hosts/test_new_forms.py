@@ -8,6 +8,8 @@ from tests.client.claude import Claude, tool
 from tests.client.other_hosts import codex, gemini
 from tests.support.sandbox import lint_first
 
+pytestmark = pytest.mark.client
+
 
 @pytest.fixture(autouse=True)
 def project(box):

@@ -11,6 +11,8 @@ import pytest
 from tests.client.claude import Claude, claude_program, client_environment, tool
 from tests.support.sandbox import REPOSITORY, no_force, on
 
+pytestmark = pytest.mark.client
+
 # How this machine reaches PyPI, which the plugin installs from.
 REGISTRY = {
     name: value

@@ -7,6 +7,8 @@ import pytest
 from tests.client.claude import Claude, installed, tool
 from tests.support.sandbox import between, no_print, on
 
+pytestmark = pytest.mark.client
+
 
 @pytest.mark.parametrize("flags", [[], ["--resident"]], ids=str)
 def test_output_and_a_real_file_server(box, flags):

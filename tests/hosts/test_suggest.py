@@ -1,7 +1,11 @@
 """From real conversations to a memory that fires."""
 
+import pytest
+
 from tests.client.claude import Claude, tool
 from tests.hosts.test_new_forms import by_codex
+
+pytestmark = pytest.mark.client
 
 
 def test_a_recurring_error_becomes_a_memory_that_the_next_conversation_gets(box):

@@ -1,10 +1,14 @@
 """What only the interactive Copilot CLI and OpenCode do, and what a client does when nobody is there."""
 
+import pytest
+
 from tests.client.chat_hosts import ChatApi, copilot_command, opencode, opencode_program
 from tests.client.claude import tool
 from tests.client.scripted_api import noting
 from tests.client.terminal import Terminal
 from tests.support.sandbox import between, no_print
+
+pytestmark = pytest.mark.client
 
 
 def test_copilot_asks_before_a_change_to_the_store(box):

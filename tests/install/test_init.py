@@ -15,6 +15,7 @@ from dd_hooks.hosts.command import server_command
 from tests.generate import GENERATED
 from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
+
 SETTINGS = ".claude/settings.local.json"
 THEIRS = {
     "permissions": {"allow": ["Bash(ls)"]},
@@ -73,6 +74,7 @@ def test_doctor_names_each_fault_and_its_remedy(box):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.real_process
 def test_an_install_outside_the_checkout(box, tmp_path, source):
     """The new environment borrows this one's libraries, so that no registry is needed."""
     copy, target = tmp_path / "source", tmp_path / "venv"

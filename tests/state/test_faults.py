@@ -51,6 +51,7 @@ def read_payload(session="one"):
     }
 
 
+@pytest.mark.fault_loop
 def test_a_hook_killed_in_a_rebuild_or_a_state_write(box):
     box.remember("m", on("read", "a"))
     points = sorted(random.Random(1).sample(range(40), 14))
@@ -63,6 +64,7 @@ def test_a_hook_killed_in_a_rebuild_or_a_state_write(box):
     assert outcomes == {False, True}
 
 
+@pytest.mark.fault_loop
 def test_an_accept_killed_at_each_point(box):
     both_active = False
     for point in range(100):
@@ -83,6 +85,7 @@ def test_an_accept_killed_at_each_point(box):
     assert both_active
 
 
+@pytest.mark.fault_loop
 def test_a_save_killed_at_each_point(box):
     statement = (
         "from dd_hooks.cli.common import *; from dd_hooks.sdd.writing import *;"
@@ -146,6 +149,7 @@ def test_a_git_that_hangs_is_killed_and_named_files_are_still_checked(box, agent
     assert agent.stop().places == ["src/a.py:1"]
 
 
+@pytest.mark.fault_loop
 def test_an_event_that_never_arrives_is_given_up(box):
     with subprocess.Popen(
         cached_hook_command("claude"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=box.env
@@ -154,6 +158,7 @@ def test_an_event_that_never_arrives_is_given_up(box):
         assert hook.wait() == 0
 
 
+@pytest.mark.fault_loop
 def test_branch_switches_in_mid_event(box, agent):
     for branch in ("one", "two"):
         box.sh(f"git checkout -q --orphan {branch}; git rm -qrf --ignore-unmatch .")

@@ -15,6 +15,7 @@ from dd_hooks.hosts.command import hook_command
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
+from tests.support.forking import run_forked
 
 DD_HOOKS = str(Path(sys.executable).with_name("dd-hooks"))
 REPOSITORY = Path(__file__).parents[2]
@@ -123,6 +124,8 @@ class Heard:
 
 
 class Sandbox:
+    starts_processes = False  # for the hook and the commands; see the `real_process` marker
+
     def __init__(self, folder, git=True):
         self.home, self.root, self.state = folder / "home", folder / "my project", folder / "state"
         self.home.mkdir(parents=True)
@@ -181,27 +184,33 @@ class Sandbox:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def _dd_hooks(self, arguments, cwd, stdin, env):
+        arguments = list(map(str, arguments))
+        if self.starts_processes:
+            return self.run([DD_HOOKS, *arguments], cwd, stdin, **env)
+        done = run_forked(arguments, self.root / cwd, self.env | env, stdin.encode())
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
     def cli(self, *arguments, code=0, cwd=".", stdin="", **env):
-        done = self.run([DD_HOOKS, *map(str, arguments)], cwd, stdin, **env)
+        done = self._dd_hooks(arguments, cwd, stdin, env)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stdout + done.stderr
         return done.stdout + done.stderr
 
     def json(self, *arguments, code=0, stdin=""):
-        done = self.run([DD_HOOKS, *map(str, arguments), "--json"], stdin=stdin)
+        done = self._dd_hooks([*arguments, "--json"], ".", stdin, {})
         assert done.returncode == code, done.stdout + done.stderr
         return json.loads(done.stdout)
 
     def hook(self, stdin, argv=None, **env):
         """The raw entry point, held to its promises."""
-        done = subprocess.run(
-            argv or cached_hook_command("claude"),
-            input=stdin,
-            cwd=self.root,
-            env=self.env | {"CLAUDE_PROJECT_DIR": str(self.root)} | env,
-            capture_output=True,
-            timeout=60,
-        )
+        env = self.env | {"CLAUDE_PROJECT_DIR": str(self.root)} | env
+        if argv or self.starts_processes:
+            argv = argv or cached_hook_command("claude")
+            done = subprocess.run(argv, input=stdin, cwd=self.root, env=env, capture_output=True, timeout=60)
+        else:
+            done = run_forked(["hook"], self.root, env, stdin)
         assert (done.returncode, done.stderr) == (0, b"")
         return Heard([json.loads(done.stdout or "{}")])
 
