@@ -10,14 +10,14 @@ import atheris
 
 with atheris.instrument_imports(include=["dd_hooks"]):
     from dd_hooks.engine import globs
+    from dd_hooks.engine.compile.globs import compile_globs
     from dd_hooks.engine.errors import Invalid
     from dd_hooks.hook.entry import answer
     from dd_hooks.hosts import HOSTS, mcp_files, patches  # noqa: F401  (as for the shell's, below)
     from dd_hooks.hosts.copilot import servers  # noqa: F401
     from dd_hooks.hosts.registration import SETUPS, Registration
+    from dd_hooks.importers import front_matter, sections
     from dd_hooks.memory.compile.check import compile_pattern
-    from dd_hooks.memory.compile.globs import compile_globs
-    from dd_hooks.memory.importers import front_matter, sections
     from dd_hooks.memory.loading import load_fields
     from dd_hooks.sdd import document
     from dd_hooks.shell import reading, texts, walker  # noqa: F401  (loaded here so that it is instrumented)

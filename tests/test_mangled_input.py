@@ -11,19 +11,19 @@ from dd_hooks.checks import notebooks, syntax_trees, waivers
 from dd_hooks.checks.change import Change, ChangedFile
 from dd_hooks.engine import folder_globs, privacy
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.health.triggers import trigger_findings
+from dd_hooks.history.conversations import find_conversations
 from dd_hooks.hosts import commented_json
-from dd_hooks.insight.conversations import find_conversations
-from dd_hooks.insight.leads.suggest import suggest
-from dd_hooks.insight.replay import replay
+from dd_hooks.importers import dialects
 from dd_hooks.memory.drafting import prepare
 from dd_hooks.memory.format.config import read_config
-from dd_hooks.memory.health.triggers import trigger_findings
-from dd_hooks.memory.importers import dialects
+from dd_hooks.memory.repeats.errors import error_phrases
+from dd_hooks.memory.repeats.requests import requests_in
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import provenance
-from dd_hooks.memory.signs.errors import error_phrases
-from dd_hooks.memory.signs.requests import requests_in
 from dd_hooks.sdd.convention import load_change
+from dd_hooks.simulate.replay import replay
+from dd_hooks.suggest.choosing import suggest
 from dd_hooks.web.artifacts import rendered
 from dd_hooks.web.diffs import marked
 from dd_hooks.web.form.inputs import inputs_of

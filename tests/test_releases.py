@@ -12,7 +12,6 @@ import pytest
 from tests.support.mcp_client import connected
 from tests.support.sandbox import DD_HOOKS, REPOSITORY
 
-
 RELEASE = Path(__file__).with_name("releases") / "89ef74e"
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 
+from dd_hooks.engine.text import as_units
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -46,14 +48,6 @@ def spans(pattern: Pattern, text: str, *, overlapped: bool = False) -> Iterator[
             yield place(match.start()), place(match.end())
     except (TimeoutError, MemoryError):
         raise late from None
-
-
-def as_units(text: str) -> str:
-    """With each character above U+FFFF as its two surrogates."""
-    offsets = {ord(char): ord(char) - 0x10000 for char in set(text) if char > "\uffff"}
-    return text.translate(
-        {code: chr(0xD800 + (n >> 10)) + chr(0xDC00 + (n & 0x3FF)) for code, n in offsets.items()}
-    )
 
 
 def _places_in(units: str) -> Callable[[int], int]:

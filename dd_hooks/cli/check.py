@@ -10,8 +10,8 @@ import click
 import dd_hooks
 from dd_hooks.cli.common import Exit, current_store, echo, echo_json
 from dd_hooks.engine.text import one_line, printable
-from dd_hooks.insight.gate import Judgement, judge_change
-from dd_hooks.insight.git_range import GitRange
+from dd_hooks.gate.git_range import GitRange
+from dd_hooks.gate.judgement import Judgement, judge_change
 
 
 @click.command()

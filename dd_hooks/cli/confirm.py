@@ -8,7 +8,7 @@ from dd_hooks.cli.common import actor, current_store, echo, echo_json, json_opti
 from dd_hooks.cli.outcomes import echo_difference, named
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.memory.health.evidence import doubtful_memories, stale_evidence
+from dd_hooks.health.evidence import doubtful_memories, stale_evidence
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store

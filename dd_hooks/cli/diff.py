@@ -9,8 +9,8 @@ import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json
 from dd_hooks.engine.text import one_line
-from dd_hooks.insight.git_range import GitRange
-from dd_hooks.insight.review import Item, Review, review
+from dd_hooks.gate.git_range import GitRange
+from dd_hooks.gate.review import Item, Review, review
 
 _NOTHING = "This change alters no memory, and touches no file that one is about."
 _LONGEST_DETAIL = 2000

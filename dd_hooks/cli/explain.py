@@ -9,8 +9,8 @@ from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import echo_problems
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.insight import explain as explaining
 from dd_hooks.memory.store import short_id
+from dd_hooks.simulate import explain as explaining
 
 
 @click.command()

@@ -10,12 +10,12 @@ from dd_hooks.cli.activity import echo_counts
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option, with_progress
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
-from dd_hooks.insight import replay as replaying
-from dd_hooks.insight.conversations import find_conversations
-from dd_hooks.insight.leads import suggest as suggesting
-from dd_hooks.insight.leads.wording import NO_LEADS, lead_lines
+from dd_hooks.history.conversations import find_conversations
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.store import short_id
+from dd_hooks.simulate import replay as replaying
+from dd_hooks.suggest import choosing as suggesting
+from dd_hooks.suggest.wording import NO_LEADS, lead_lines
 
 transcripts_argument = click.argument(
     "transcripts", metavar="[TRANSCRIPT|FOLDER]...", nargs=-1, type=click.Path(exists=True, path_type=Path)

@@ -12,10 +12,10 @@ import click
 from dd_hooks.cli.common import Exit, current_library, current_store, echo, echo_json, json_option
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.memory.importers.batch import Converted, store_all
-from dd_hooks.memory.importers.rule_files import rule_files
-from dd_hooks.memory.importers.rules import RuleImporter
-from dd_hooks.memory.importers.v1 import convert_atom, unconverted, v1_files
+from dd_hooks.importers.batch import Converted, store_all
+from dd_hooks.importers.rule_files import rule_files
+from dd_hooks.importers.rules import RuleImporter
+from dd_hooks.importers.v1 import convert_atom, unconverted, v1_files
 from dd_hooks.memory.repository import Repository
 from dd_hooks.sdd.engram import Imported, import_engram
 

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from dd_hooks.cli.common import echo, echo_json
 from dd_hooks.engine.text import one_line
+from dd_hooks.health.diagnostic import Finding
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
-from dd_hooks.memory.health.findings import Finding
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import check_text, clause_text, source_text

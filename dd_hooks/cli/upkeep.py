@@ -17,10 +17,10 @@ from dd_hooks.cli.common import (
     with_progress,
 )
 from dd_hooks.engine.text import counted, one_line
+from dd_hooks.health.examine import examine
+from dd_hooks.health.notes import usage_notes
+from dd_hooks.health.upkeep import duplicate_pairs, idle_memories
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.health.examine import examine
-from dd_hooks.memory.health.notes import usage_notes
-from dd_hooks.memory.health.upkeep import duplicate_pairs, idle_memories
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.store import short_id
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
+from dd_hooks import capture
 from dd_hooks.cli.common import actor, current_store
 from dd_hooks.cli.editor import has_editor, in_editor, read_fields
 from dd_hooks.cli.memory_flags import given_fields, memory_options
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory import capture
 from dd_hooks.memory.drafting import canonical
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import changes_in, to_toml

@@ -80,3 +80,11 @@ def decode(content: bytes | None) -> str | None:
     if content is None or b"\0" in content[:8000]:
         return None
     return content.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def as_units(text: str) -> str:
+    """With each character above U+FFFF as its two surrogates."""
+    offsets = {ord(char): ord(char) - 0x10000 for char in set(text) if char > "\uffff"}
+    return text.translate(
+        {code: chr(0xD800 + (n >> 10)) + chr(0xDC00 + (n & 0x3FF)) for code, n in offsets.items()}
+    )

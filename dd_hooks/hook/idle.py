@@ -77,6 +77,6 @@ def _seal_of(path: str) -> bytes:
 
 
 def _shows_an_error(event: Event) -> bool:
-    from dd_hooks.memory.signs.errors import error_phrases
+    from dd_hooks.memory.repeats.errors import error_phrases
 
     return bool(error_phrases("\n".join(event.call.output)))

@@ -42,7 +42,7 @@ class Repeats:
         self._folder, self._session, self._index = folder, digest(session)[:8], index
 
     def in_prompt(self, prompt: str) -> bool:
-        from dd_hooks.memory.signs.requests import ROUTINE, requests_in
+        from dd_hooks.memory.repeats.requests import ROUTINE, requests_in
 
         keys = [
             key
@@ -66,7 +66,7 @@ class Repeats:
             return False
         if not third:
             return False
-        from dd_hooks.memory.signs.coverage import is_spoken_of
+        from dd_hooks.memory.repeats.coverage import is_spoken_of
 
         summaries = self._index.summaries()
         return not any(is_spoken_of(list(key), summaries) for key in third)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from dd_hooks.engine.text import counted, one_line
-from dd_hooks.memory.importers.v1 import unmigrated, v1_files
+from dd_hooks.importers.v1 import unmigrated, v1_files
 from dd_hooks.memory.store import Store
 from dd_hooks.sdd.notes_by_name import BY_NAME, adopters
 from dd_hooks.state.folder import data_folder

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from dd_hooks.capture import propose
 from dd_hooks.mcp.tool import current_store, tool
-from dd_hooks.memory.capture import propose
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.recall import recall
@@ -109,9 +109,9 @@ def memory_dispute(dispute: Dispute) -> str:
 @tool(Trial, read_only=True)
 def memory_suggest(trial: Trial) -> str:
     """Leads for new memories from past conversations, with their evidence. Slow: only when asked."""
-    from dd_hooks.insight.conversations import find_conversations
-    from dd_hooks.insight.leads.suggest import drafted, suggest
-    from dd_hooks.insight.leads.wording import NO_LEADS, lead_lines, replay_lines
+    from dd_hooks.history.conversations import find_conversations
+    from dd_hooks.suggest.choosing import drafted, suggest
+    from dd_hooks.suggest.wording import NO_LEADS, lead_lines, replay_lines
 
     store = current_store()
     conversations = find_conversations(store.project, [], os.environ)

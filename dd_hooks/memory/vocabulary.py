@@ -6,7 +6,7 @@ from functools import lru_cache
 import snowballstemmer
 
 from dd_hooks.engine.words import split_words
-from dd_hooks.memory.signs.fillers import FILLERS
+from dd_hooks.memory.repeats.fillers import FILLERS
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 

@@ -35,6 +35,7 @@ COMPILING = (
     "checks",
     "checks/forms",
     "engine",
+    "engine/compile",
     "memory",
     "memory/compile",
     "memory/format",

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from dd_hooks.capture import duplicate_findings, warnings_about
 from dd_hooks.engine.globs import excludes
-from dd_hooks.memory.capture import duplicate_findings, warnings_about
+from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.evidence import state_of
+from dd_hooks.health.examine import memory_findings
+from dd_hooks.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.format.schema import Evidence
 from dd_hooks.memory.format.toml_form import difference, to_toml
-from dd_hooks.memory.health.evidence import state_of
-from dd_hooks.memory.health.examine import memory_findings
-from dd_hooks.memory.health.findings import Finding
-from dd_hooks.memory.health.triggers import all_globs, files_reached, trigger_findings
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
 from dd_hooks.memory.topics import displaced_by, overridden_by

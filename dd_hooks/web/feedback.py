@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.health.findings import Finding
+from dd_hooks.health.diagnostic import Finding
 from dd_hooks.memory.journal import Outcome
 
 

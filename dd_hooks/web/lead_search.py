@@ -8,11 +8,11 @@ from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
-from dd_hooks.insight.conversations import find_conversations
-from dd_hooks.insight.leads.lead import Lead
-from dd_hooks.insight.leads.suggest import suggest
+from dd_hooks.history.conversations import find_conversations
 from dd_hooks.memory.store import Store
 from dd_hooks.state.project import Project
+from dd_hooks.suggest.choosing import suggest
+from dd_hooks.suggest.lead import Lead
 
 
 def version_of(lead: Lead) -> str:

@@ -2,7 +2,7 @@
 
 import random
 
-from dd_hooks.insight.conversations import find_conversations
+from dd_hooks.history.conversations import find_conversations
 from tests.benchmarks.stores import prose
 
 CALLS = 250

@@ -15,7 +15,6 @@ from dd_hooks.hosts.command import server_command
 from tests.generate import GENERATED
 from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
-
 SETTINGS = ".claude/settings.local.json"
 THEIRS = {
     "permissions": {"allow": ["Bash(ls)"]},

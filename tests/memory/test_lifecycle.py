@@ -12,8 +12,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
 
+from dd_hooks import capture
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory import capture
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import load_fields

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dd_hooks.memory.health.upkeep import _protection
+from dd_hooks.health.upkeep import _protection
 from tests.support.sandbox import no_force, on, proposal
 
 SECRET = 'a <private why="x">hunter</private> b'

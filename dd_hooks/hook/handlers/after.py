@@ -53,7 +53,7 @@ def handle(context: Context) -> Answer:
 
 
 def _note_errors(context: Context) -> None:
-    from dd_hooks.memory.signs.errors import error_phrases
+    from dd_hooks.memory.repeats.errors import error_phrases
 
     event = context.event
     if event.call.interrupted or not (phrases := error_phrases("\n".join(event.call.output))):

@@ -5,11 +5,11 @@ from dd_hooks.checks.languages import LANGUAGES, language_of
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.checks.regex_programs import program_of
 from dd_hooks.engine import compiled
+from dd_hooks.engine.compile.globs import GlobBudget
+from dd_hooks.engine.compile.js_patterns import translate
 from dd_hooks.engine.errors import Invalid, Problem, in_field
 from dd_hooks.engine.globs import EVERY_FILE
 from dd_hooks.memory.compile.check_faults import faults
-from dd_hooks.memory.compile.globs import GlobBudget
-from dd_hooks.memory.compile.js_patterns import translate
 from dd_hooks.memory.compile.rule import compile_phrases
 from dd_hooks.memory.format import check_forms, schema
 

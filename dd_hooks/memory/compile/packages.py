@@ -1,8 +1,8 @@
 """Moving a package's rule into the terms of the whole project."""
 
+from dd_hooks.engine.compile.globs import classify
 from dd_hooks.engine.compiled import Glob, Rule
 from dd_hooks.engine.globs import comparable
-from dd_hooks.memory.compile.globs import classify
 
 
 def confine(rule: Rule, package: str) -> None:

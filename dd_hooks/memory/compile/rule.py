@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dd_hooks.engine import compiled
+from dd_hooks.engine.compile.globs import GlobBudget
+from dd_hooks.engine.compile.plurals import word_forms
 from dd_hooks.engine.errors import in_field
 from dd_hooks.engine.native import digest
 from dd_hooks.engine.phrases import is_flag, mcp_spelling
 from dd_hooks.engine.words import split_words
-from dd_hooks.memory.compile.globs import GlobBudget
-from dd_hooks.memory.compile.plurals import word_forms
 from dd_hooks.memory.format import schema
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 
+from dd_hooks.capture import new_draft
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.capture import new_draft
 from dd_hooks.memory.drafting import prepare
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.loading import Loaded

@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from dd_hooks.insight.usage import Tally
+from dd_hooks.health.usage import Tally
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.state.log import entries, usage

@@ -5,8 +5,8 @@ from functools import partial
 
 from starlette.responses import Response
 
+from dd_hooks.capture import warnings_about
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.capture import warnings_about
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from starlette.responses import Response
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.health.evidence import doubtful_memories, stale_evidence
-from dd_hooks.memory.health.examine import examine
+from dd_hooks.health.evidence import doubtful_memories, stale_evidence
+from dd_hooks.health.examine import examine
 from dd_hooks.memory.loading import Loaded
 from dd_hooks.web.page import Page, route
 from dd_hooks.web.versions import evidence_version

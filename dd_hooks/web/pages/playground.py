@@ -6,9 +6,9 @@ from starlette.responses import Response
 
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.insight.check_trial import try_check
-from dd_hooks.insight.explain import Situation, explain
 from dd_hooks.memory.format.toml_form import to_toml
+from dd_hooks.simulate.check_trial import try_check
+from dd_hooks.simulate.explain import Situation, explain
 from dd_hooks.web.page import Page, route
 
 _STARTER = """[check]

@@ -3,9 +3,9 @@
 from starlette.responses import RedirectResponse, Response
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.insight.leads.lead import Lead
-from dd_hooks.insight.leads.suggest import drafted
 from dd_hooks.memory.lifecycle import changing
+from dd_hooks.suggest.choosing import drafted
+from dd_hooks.suggest.lead import Lead
 from dd_hooks.web.cards import cards
 from dd_hooks.web.feedback import Note, problems_of
 from dd_hooks.web.lead_search import LeadSearch, version_of

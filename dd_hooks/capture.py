@@ -1,0 +1,131 @@
+"""New memories, from an agent or a person, with the feedback that each should get."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
+from dd_hooks.engine.privacy import redact
+from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.triggers import trigger_findings
+from dd_hooks.memory.drafting import new_fields, prepare
+from dd_hooks.memory.duplicates import near_duplicates_of
+from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.showing import revised_by
+from dd_hooks.memory.store import Store, short_id, slug
+from dd_hooks.memory.topics import on_topic_of, overridden
+from dd_hooks.state.shapes import Summary
+from dd_hooks.state.sources import OWN, Source
+
+
+@dataclass
+class Captured:
+    outcome: Outcome
+    warnings: list[Finding]
+
+
+def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
+    """An agent's proposal: a candidate, unless `auto_accept` is on and nothing is amiss."""
+    content = {key: value for key, value in given.items() if key in CONTENT}
+    source, replaces = store.nearest(), None
+    if given.get("replaces"):
+        old = store.get(str(given["replaces"]))
+        source, replaces = OWN if old.source.kind == "included" else old.source, old.memory.id
+    if given.get("package"):
+        source = store.package(str(given["package"]))
+    fields = new_fields(content, store.project_id, origin="model_initiated", replaces=replaces)
+    draft = prepare(store.project, fields, source=source)
+    load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
+    warnings = warnings_about(store, draft, Repository(store.project, env))
+    with changing(store) as lifecycle:
+        for duplicate in on_topic_of(draft.summary(), store.summaries()):
+            if duplicate["status"] in IN_PLAY and _says_the_same(store, duplicate, draft):
+                raise Invalid(
+                    f"this is already recorded, as {short_id(duplicate['id'])} ({duplicate['status']})."
+                )
+        accepted = store.config.auto_accept and not warnings
+        return Captured(lifecycle.create(draft, accepted_by=("dd" if accepted else "")), warnings)
+
+
+def add(
+    store: Store,
+    given: Fields,
+    env: Mapping[str, str],
+    *,
+    by: Actor,
+    as_candidate: bool,
+    source: Source = OWN,
+) -> Captured:
+    """Live at once, unless it is to be reviewed."""
+    as_candidate = as_candidate or given.get("status") == "candidate"
+    draft = new_draft(store, given, by, source)
+    warnings = warnings_about(store, draft, Repository(store.project, env))
+    with changing(store, by=by) as lifecycle:
+        return Captured(
+            lifecycle.create(draft, accepted_by="" if as_candidate else lifecycle.approver), warnings
+        )
+
+
+def new_draft(store: Store, given: Fields, by: Actor, source: Source) -> Loaded:
+    """A candidate that is not stored yet."""
+    topic = given.get("topic") or _derived_topic(store, given)
+    origin = "user_explicit" if by == "person" else "model_initiated"
+    fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
+    return prepare(store.project, fields, source=source)
+
+
+def _derived_topic(store: Store, given: Fields) -> str:
+    """Only a memory with the same title shares it, so that none is superseded by chance."""
+    title = redact("title", str(given.get("title", "")))
+    topic = f"{slug(str(given.get('kind', 'fact'))) or 'fact'}/{slug(title) or 'untitled'}"
+    is_taken = any(each["topic"] == topic and each["title"] != title for each in store.summaries())
+    return f"{topic}-{digest(title)[:6]}" if is_taken else topic
+
+
+def warnings_about(store: Store, draft: Loaded, repository: Repository) -> list[Finding]:
+    summaries = store.summaries()
+    findings = trigger_findings([draft], repository, just_typed=True)
+    old = revised_by(store, draft, summaries) if draft.memory.status == "candidate" else None
+    if old and old.fields.get("check") and not draft.fields.get("check"):
+        problem, remedy = f'"{old.memory.title}" has one, and this revision drops it', "include it to keep it"
+        findings.append(Finding.about(draft, "check_dropped", "check", "", problem, remedy))
+    live = [each for each in summaries if each["status"] in LIVE]
+    if draft.memory.id in overridden([*live, draft.summary()]):
+        problem = "another store's memory wins this topic, so this one is not delivered"
+        findings.append(
+            Finding.about(draft, "overridden", "topic", draft.memory.topic, problem, "give it another")
+        )
+    return findings + duplicate_findings([draft], summaries)
+
+
+def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[Finding]:
+    alike = near_duplicates_of([draft.summary() for draft in drafts], summaries)
+    return [
+        Finding.about(
+            draft,
+            "near_duplicate",
+            "body",
+            duplicate["id"],
+            f'says much the same as "{duplicate["title"]}" ({short_id(duplicate["id"])})',
+            f"to revise that one, use its topic, {duplicate['topic']}; or merge the two",
+        )
+        for draft, duplicates in zip(drafts, alike, strict=True)
+        for duplicate in duplicates
+    ]
+
+
+def _says_the_same(store: Store, other: Summary, draft: Loaded) -> bool:
+    if (other["topic"], other["title"], other["body"]) != (
+        draft.memory.topic,
+        draft.memory.title,
+        draft.memory.body,
+    ):
+        return False
+    fields = store.load(other).fields
+    return all(fields.get(key) == draft.fields.get(key) for key in CONTENT)

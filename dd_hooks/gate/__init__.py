@@ -1,0 +1,1 @@
+"""What a git change breaks, and what it does to the memories."""

@@ -1,0 +1,129 @@
+"""What in a git change lets more through, so that a reviewer should have seen it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from dd_hooks.checks.form import Finding
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.gate.git_range import GitRange
+from dd_hooks.gate.store_changes import MemoryChange
+from dd_hooks.memory.format.schema import Fields
+from dd_hooks.memory.store import Store
+from dd_hooks.state.json_files import parse_object
+from dd_hooks.state.project import CONFIG
+
+_ONLY_WORDS = ("say", "examples")
+_STRICTER_WITH_MORE = ("paths", "if_changed", "if_touched", "before", "on")
+_WIDEST_WHEN_EMPTY = ("paths", "on")
+_STRICTER_WITH_FEWER = ("not_paths", "skip", "unless_ran", "unless_changed")
+_FIRMNESS = {"report": 0, None: 1, "pause": 2, "ask": 3}
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Literal["check_removed", "check_weakened", "check_waived", "config_changed", "include_changed"]
+    path: str
+    line: int
+    memory: str
+    title: str
+    message: str
+
+
+def notices(store: Store, span: GitRange, changes: list[MemoryChange]) -> list[Notice]:
+    found = [notice for change in changes if (notice := _about_check(change))]
+    found += _overriding(store, changes)
+    if CONFIG in span.statuses:
+        old, new = _settings(span.contents_before([CONFIG])), _settings(span.contents_now([CONFIG]))
+        for key in sorted(key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
+            message = (
+                f"This change alters the config: {key} was {_shown(old, key)}, and is {_shown(new, key)}."
+            )
+            found.append(Notice("config_changed", CONFIG, 1, "", "", message))
+    for folder in store.config.include:
+        for path in span.statuses:
+            if f"{folder}/".startswith(f"{path}/"):
+                message = f"This change moves {path}, and with it the memories included from {folder}."
+                found.append(Notice("include_changed", path, 1, "", "", message))
+    return found
+
+
+def waiver_notice(finding: Finding) -> Notice:
+    memory, title = finding.check["memory"], finding.check["title"]
+    message = f'This change waives the check of "{title}".'
+    return Notice("check_waived", finding.path, finding.line, memory, title, message)
+
+
+def _about_check(change: MemoryChange) -> Notice | None:
+    before, after = change.before, change.after
+    if before is None or before.memory.check is None or before.check_problems:
+        return None
+    memory, path = before.memory, change.latest.path
+    if change.deed == "retired" or after is None or after.memory.check is None or after.check_problems:
+        return Notice(
+            "check_removed",
+            path,
+            1,
+            memory.id,
+            memory.title,
+            f'This change removes the check of "{memory.title}".',
+        )
+    old, new = before.memory.check.model_dump(), after.memory.check.model_dump()
+    looser = [
+        key for key in new if old.get(key) != new[key] and not _is_no_looser(key, old.get(key), new[key])
+    ]
+    if after.source.package not in ("", before.source.package):
+        looser.append("its package")
+    if not looser:
+        return None
+    message = f'This change may weaken the check of "{memory.title}": it alters {", ".join(looser)}.'
+    return Notice("check_weakened", path, 1, memory.id, memory.title, message)
+
+
+def _is_no_looser(key: str, old: object, new: object) -> bool:
+    """Only what is plainly so: two patterns cannot be compared."""
+    if key == "enforce":
+        return _FIRMNESS[str(new) if new else None] > _FIRMNESS[str(old) if old else None]
+    if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_MORE:
+        return set(old) <= set(new) and bool(old or key not in _WIDEST_WHEN_EMPTY)
+    if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_FEWER:
+        return set(new) <= set(old)
+    return key in _ONLY_WORDS or (key.startswith("unless_") and not new)
+
+
+def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:
+    """Taking an included memory's topic switches its check off."""
+    taken = {
+        change.latest.memory.topic: change.latest.path
+        for change in changes
+        if change.deed == "added"
+        or (change.before and change.before.memory.topic != change.latest.memory.topic)
+    }
+    return [
+        Notice(
+            "check_removed",
+            taken[each["topic"]],
+            1,
+            each["id"],
+            each["title"],
+            f'This change overrides the included check of "{each["title"]}".',
+        )
+        for each in store.summaries()
+        if each["overridden"]
+        and each["source"] == "included"
+        and each["has_check"]
+        and each["topic"] in taken
+    ]
+
+
+def _settings(contents: dict[str, bytes]) -> Fields:
+    try:
+        return parse_object(contents.get(CONFIG, b"{}"))
+    except Invalid:  # the defaults apply
+        return {}
+
+
+def _shown(settings: Fields, key: str) -> str:
+    return json.dumps(settings[key], ensure_ascii=False)[:200] if key in settings else "not set"

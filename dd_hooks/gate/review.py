@@ -1,0 +1,130 @@
+"""A git change as a reviewer should hear of it: what it does to memories, and which ones it bears on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.keys import is_under_dd
+from dd_hooks.engine.text import some_of
+from dd_hooks.gate.git_range import GitRange
+from dd_hooks.gate.judgement import waiver_notices
+from dd_hooks.gate.notices import Notice, notices
+from dd_hooks.gate.store_changes import Deed, MemoryChange, changed_fields, memory_changes
+from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.showing import check_text, clause_text
+from dd_hooks.memory.store import Store
+from dd_hooks.state.sources import Source
+
+
+@dataclass
+class Item:
+    id: str
+    topic: str
+    title: str
+    file: str
+    source: str  # empty for the project's own
+    details: list[str]
+
+    @classmethod
+    def about(cls, loaded: Loaded, details: list[str]) -> Item:
+        memory = loaded.memory
+        return cls(memory.id, memory.topic, memory.title, loaded.path, loaded.source.label, details)
+
+
+@dataclass
+class Review:
+    added: list[Item]
+    proposed: list[Item]
+    revised: list[Item]
+    retired: list[Item]
+    touched: list[Item]
+    notices: list[Notice]
+
+
+def review(store: Store, span: GitRange) -> Review:
+    changes = memory_changes(store, span)
+
+    def items(deed: Deed) -> list[Item]:
+        return [Item.about(change.latest, _in_words(change)) for change in changes if change.deed == deed]
+
+    return Review(
+        items("added"),
+        items("proposed"),
+        items("revised"),
+        items("retired"),
+        _touched(store, span),
+        notices(store, span, changes) + waiver_notices(store, span),
+    )
+
+
+def _in_words(change: MemoryChange) -> list[str]:
+    before, after = change.before, change.after
+    if after is None:
+        return ["Its file is gone, or no longer valid."]
+    if change.deed == "retired":
+        note = (after.memory.review.model_extra or {}).get("archived")
+        reason = note.get("reason") if isinstance(note, dict) else None
+        return [f"It is now {after.memory.status}" + (f": {reason}" if reason else ".")]
+    if before is None:
+        return [
+            f"{key.capitalize()}: {text}"
+            for key in ("body", "triggers", "check")
+            if (text := _text(after, key))
+        ]
+    lines = []
+    for key in changed_fields(before, after):
+        old, new, name = _text(before, key), _text(after, key), key.replace("_", " ").capitalize()
+        lines += (
+            [f"{name} was: {old or '(none)'}", f"{name} is now: {new or '(none)'}"]
+            if old != new
+            else [f"{name}: brought up to date."]
+        )
+    return lines
+
+
+def _text(loaded: Loaded, key: str) -> str:
+    memory = loaded.memory
+    if key == "triggers":
+        return "; or ".join(map(clause_text, memory.triggers))
+    if key == "check":
+        keys = memory.check.model_dump(exclude_defaults=True, exclude={"examples"}) if memory.check else {}
+        spelled = (
+            f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+            for name, value in keys.items()
+        )
+        return f"{check_text(memory.check)} {'; '.join(spelled)}".strip()
+    if key == "evidence":
+        return ", ".join(each.path or each.summary for each in memory.evidence)
+    if key == "revisit_when":
+        return ", ".join(
+            f"{each.kind} {each.date or each.path} {each.description}" for each in memory.revisit_when
+        )
+    return loaded.source.folder if key == "store" else str(getattr(memory, key))
+
+
+def _touched(store: Store, span: GitRange) -> list[Item]:
+    """Personal memories are left out, since this is written to be posted."""
+    paths = sorted(path for path in span.statuses if not is_under_dd(path))
+    items = []
+    for summary in store.summaries() if paths else ():
+        if summary["status"] not in LIVE or summary["overridden"] or Source.of(summary).is_personal:
+            continue
+        loaded = store.load(summary)
+        cited = [loaded.source.package + each.path for each in loaded.memory.evidence if each.type == "file"]
+        details = []
+        if reached := [path for path in paths if _is_about(loaded, path)]:
+            details.append(f"It is about {some_of(reached)}.")
+        if changed := [path for path in cited if path in span.statuses]:
+            details.append(f"Its evidence changes: {some_of(changed)}.")
+        if details:
+            items.append(Item.about(loaded, details))
+    return sorted(items, key=lambda item: (item.topic, item.file))
+
+
+def _is_about(loaded: Loaded, path: str) -> bool:
+    scopes = [(clause["paths"], clause["not_paths"]) for clause in loaded.rule["clauses"]]
+    if check := loaded.rule["check"]:
+        scopes.append((check["watched"] + check["touched"], check["not_paths"]))
+    return any(matches_any(globs, path) and not matches_any(excluded, path) for globs, excluded in scopes)

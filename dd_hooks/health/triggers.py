@@ -1,0 +1,224 @@
+"""Triggers that can never fire, and triggers that fire on nearly everything."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from dd_hooks.checks.languages import language_of
+from dd_hooks.engine.compile.globs import compile_globs
+from dd_hooks.engine.compiled import Clause, Glob
+from dd_hooks.engine.globs import EVERY_FILE, excludes
+from dd_hooks.engine.text import some_of
+from dd_hooks.engine.words import has_keyword, split_words
+from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.respelling import after_renames, without_typo
+from dd_hooks.memory.format import schema
+from dd_hooks.memory.format.check_forms import GLOBS_OF_A_FORM
+from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.repository import Repository
+
+_NOT_CODE = frozenset(".md .txt .rst .png .jpg .gif .svg .ico .lock .csv .snap".split())
+_BROAD_SHARE = 0.5
+_FEWEST_FILES_TO_JUDGE = 20  # in a smaller project, any folder is much of it
+_EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file change update use make".split())
+
+
+def all_globs(loaded: Loaded) -> list[Glob]:
+    check = loaded.rule["check"]
+    globs = [glob for clause in loaded.rule["clauses"] for glob in (*clause["paths"], *clause["not_paths"])]
+    return globs + (check["paths"] + check["not_paths"] + check["unless_changed"] if check else [])
+
+
+def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob] | None = None) -> list[str]:
+    paths = {path for glob in globs or clause["paths"] for path in reach.get(glob["text"], ())}
+    return sorted(path for path in paths if not excludes(clause["not_paths"], path))
+
+
+def trigger_findings(
+    memories: list[Loaded], repository: Repository, *, just_typed: bool = False
+) -> list[Finding]:
+    """While a memory is being written, a glob that matches nothing is most likely a slip."""
+    review = _Review(memories, repository, just_typed)
+    return [finding for loaded in memories for finding in review.findings(loaded)]
+
+
+def _renamed(globs: list[str], package: str) -> str:
+    return f"git shows a rename: use {' and '.join(glob.removeprefix(package) for glob in globs)}"
+
+
+class _Review:
+    def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
+        self._repository, self._just_typed = repository, just_typed
+        self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
+        in_code = [
+            clause for each in memories for clause in each.rule["clauses"] if "output" not in clause["on"]
+        ]
+        self._absent = repository.absent(symbol for clause in in_code for symbol in clause["symbols"])
+
+    def findings(self, loaded: Loaded) -> Iterator[Finding]:
+        for number, (source, clause) in enumerate(
+            zip(loaded.memory.triggers, loaded.rule["clauses"], strict=True)
+        ):
+            field = f"triggers[{number}]"
+            for name, value, problem, remedy in _contradictions(source, clause):
+                yield Finding.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
+            for glob in source.paths:
+                yield from self._dead_glob(loaded, f"{field}.paths", glob, source.on)
+                yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
+            yield from self._moved_exclusions(loaded, f"{field}.not_paths", source.not_paths)
+            for symbol in self._absent.intersection(clause["symbols"]):
+                remedy = "use the name that the code has now, or remove it"
+                yield Finding.about(
+                    loaded, "absent_symbol", f"{field}.symbols", symbol, f"{symbol} is in no file", remedy
+                )
+            if not (source.paths or source.symbols or source.commands):
+                for word in _EVERYDAY_WORDS.intersection(map(str.lower, source.keywords)):
+                    problem, remedy = (
+                        f"{word!r} is in most prompts",
+                        "use a phrase that is particular to this",
+                    )
+                    yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
+        if loaded.rule["check"]:
+            yield from self._of_check(loaded)
+
+    def _of_check(self, loaded: Loaded) -> Iterator[Finding]:
+        if check := loaded.memory.check:
+            for glob in check.paths:
+                yield from self._dead_glob(loaded, "check.paths", glob, check.on)
+            for name in GLOBS_OF_A_FORM:
+                for glob in getattr(check, name):
+                    yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
+            yield from self._moved_exclusions(loaded, "check.not_paths", check.not_paths)
+            if check.skip or check.if_syntax:
+                yield from self._without_grammar(loaded, check)
+
+    def _without_grammar(self, loaded: Loaded, check: schema.Check) -> Iterator[Finding]:
+        package = loaded.source.package
+        globs = compile_globs([package + glob for glob in check.paths or ["**"]])
+        excluded = compile_globs([package + glob for glob in check.not_paths])
+        files = [
+            path
+            for glob in globs
+            for path in self._reach.get(glob["text"], ())
+            if not excludes(excluded, path)
+        ]
+        named = {posixpath.splitext(glob["text"])[1] for glob in globs}
+        reached = {posixpath.splitext(path)[1].lower() for path in files} - _NOT_CODE
+        extensions = sorted(each for each in named | reached if each[1:].isalnum() and not language_of(each))
+        if extensions:
+            field, effect = (
+                ("skip", "nothing is skipped") if check.skip else ("if_syntax", "nothing is checked")
+            )
+            problem = f"there is no grammar for {some_of(extensions)}, so {effect} there"
+            remedy = "narrow check.paths, or add check.not_paths"
+            yield Finding.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
+
+    def _moved_exclusions(self, loaded: Loaded, field: str, globs: list[str]) -> Iterator[Finding]:
+        """An exclusion that matches nothing is harmless, unless its files are still there by another name."""
+        for typed in globs:
+            if moved := after_renames(loaded.source.package + typed, self._reach, self._repository):
+                problem = f"{typed} no longer leaves out what it did"
+                yield Finding.about(
+                    loaded, "dead_glob", field, typed, problem, _renamed(moved, loaded.source.package)
+                )
+
+    def _dead_glob(self, loaded: Loaded, field: str, typed: str, events: Sequence[str]) -> Iterator[Finding]:
+        package, root = loaded.source.package, self._repository.root
+        source = package + typed
+        globs = compile_globs([source])
+        dead = [
+            glob
+            for glob in globs
+            if not (self._reach.get(glob["text"]) or os.path.isfile(os.path.join(root, glob["text"])))
+        ]
+        if not dead or source.removeprefix("./").startswith(".dd/"):
+            return
+        moved, problem = after_renames(source, self._reach, self._repository), f"{typed} matches no file"
+        if len(dead) < len(globs):
+            problem = f"a part of {problem}"
+        if (len(dead) < len(globs) and not moved) or self._repository.would_ignore(dead):
+            return
+        remedy = _renamed(moved, package) if moved else self._remedy(package, typed, events)
+        if remedy:
+            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy)
+        elif len(events) > 1 and (meant := without_typo(typed, os.path.join(root, package))):
+            remedy = f"unless its files are yet to be written, use {meant}"
+            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy, "note")
+
+    def _remedy(self, package: str, typed: str, events: Sequence[str]) -> str:
+        """In the terms of the memory's own store. Empty for a glob that may be waiting for its files."""
+        top = os.path.normpath(os.path.join(self._repository.root, package))
+        start = f"globs start at the {'package' if package else 'project'}'s root"
+        if any(os.path.isdir(os.path.join(top, glob["text"])) for glob in compile_globs([typed])):
+            return f"for the files in that folder, write {typed}/**"
+        if typed.startswith(top + os.sep):
+            return f"{start}: write {typed[len(top) + 1 :]}"
+        if slip := _slip(typed):
+            return slip
+        if "write" in events and (len(events) == 1 or not self._just_typed):
+            return ""
+        if deeper := self._at_any_depth(package, typed):
+            return f"to match at any depth, write {deeper}"
+        if meant := without_typo(typed, top):
+            return f"perhaps you meant {meant}"
+        if "write" in events:
+            return f"{start}; if its files are yet to be written, all is well"
+        return f"correct it or remove it; {start}"
+
+    def _at_any_depth(self, package: str, source: str) -> str:
+        deeper = (
+            re.sub(r"\*\*(?=[^/*])", "**/*", source) if "/" in source else f"**/{source.replace('**', '*')}"
+        )
+        return (
+            deeper if deeper != source and self._repository.reach(compile_globs([package + deeper])) else ""
+        )
+
+    def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
+        if clause["symbols"] or clause["keywords"] or clause["commands"]:
+            return
+        globs, total = compile_globs([loaded.source.package + source]), len(self._repository.files)
+        if sum(len(self._reach.get(glob["text"], ())) for glob in globs) < total * _BROAD_SHARE:
+            return
+        count = len(files_reached(clause, self._reach, globs))
+        if count > total * _BROAD_SHARE and (total >= _FEWEST_FILES_TO_JUDGE or EVERY_FILE in globs):
+            problem = f"{source} matches {count:,} of {total:,} files"
+            yield Finding.about(
+                loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
+            )
+
+
+def _slip(source: str) -> str:
+    """The remedy for a glob that is written as another tool would want it."""
+    if source.startswith("!"):
+        return f"to leave files out, put {source[1:]} in not_paths"
+    if "," in source and "{" not in source:
+        return "give each glob as an entry of its own"
+    return ""
+
+
+def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
+    """Field, value, problem and remedy, where no repository could make the clause fire."""
+    if source.commands and not {"run", "output"} & set(source.on):
+        yield "commands", source.commands[0], "only a run has commands", "add run to `on`"
+    if source.paths and set(source.on) == {"output"}:
+        yield (
+            "paths",
+            source.paths[0],
+            "what a command prints has no paths",
+            "use keywords, symbols or commands",
+        )
+    if source.symbols and set(source.on) == {"read"}:
+        yield (
+            "symbols",
+            source.symbols[0],
+            "a read has no text to find symbols in",
+            "use edit or write in `on`",
+        )
+    for keyword in source.keywords:
+        if not (words := split_words(keyword)):
+            yield "keywords", keyword, f"{keyword!r} has no word in it", "use symbols for punctuation"
+        elif any(has_keyword(words, cancelling) for cancelling in clause["not_keywords"]):
+            yield "keywords", keyword, f"`not` always cancels {keyword!r}", "make the `not` phrase longer"

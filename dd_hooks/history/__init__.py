@@ -1,0 +1,1 @@
+"""Past conversations, from any host."""

@@ -1,1 +1,0 @@
-"""Answers for people, from the hook's own matcher and check engine."""

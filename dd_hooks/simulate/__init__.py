@@ -1,0 +1,1 @@
+"""What the hook would do, found out by running its own handlers."""

@@ -1,0 +1,120 @@
+"""What git's history shows: files that nearly always change together, and reverts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+from dd_hooks.engine.credentials import quotable
+from dd_hooks.engine.text import counted
+from dd_hooks.memory.repository import Repository
+from dd_hooks.suggest.lead import Lead, Quotation
+
+_MOST_COMMITS, _MOST_FILES, _MOST_REVERTS = 3000, 25, 2
+_KEPT_BY_A_TOOL = re.compile(r"(^|/)(go\.(mod|sum)|[^/]*[.-]lock(\.\w+|b)?)$")
+
+
+@dataclass
+class Commit:
+    name: str
+    date: str
+    subject: str
+    files: list[str]
+
+    @property
+    def quotation(self) -> Quotation:
+        return Quotation(self.subject, f"commit {self.name}", self.date)
+
+
+def read_commits(repository: Repository) -> list[Commit]:
+    """Newest first."""
+    options = ("-z", "--no-merges", "--no-renames", "--no-show-signature", "--name-only", "--relative")
+    commits: list[Commit] = []
+    for entry in repository.ask_git("log", f"-{_MOST_COMMITS}", "--format=%x01%h %as %s", *options) or []:
+        if entry.startswith("\x01"):
+            name, date, subject = entry[1:].split(" ", 2)
+            commits.append(Commit(name, date, subject, []))
+        elif commits and not entry.lstrip("\n").startswith(".dd/"):
+            commits[-1].files.append(entry.lstrip("\n"))
+    return commits
+
+
+def co_change_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
+    """A rule is found in the older two thirds, and must hold in the newest."""
+    small = [commit for commit in commits if len(commit.files) <= _MOST_FILES]
+    later, earlier = small[: len(small) // 3], small[len(small) // 3 :]
+    alone = Counter(path for commit in earlier for path in commit.files)
+    together = Counter(pair for commit in earlier for pair in permutations(commit.files, 2))
+    used: set[str] = set()
+    for (cause, effect), count in together.most_common():
+        if count < 5 or count < 0.9 * alone[cause] or cause in used or not {cause, effect} <= present:
+            continue
+        tests = [commit for commit in later if cause in commit.files]
+        held = [commit for commit in tests if effect in commit.files]
+        is_particular = count >= alone[effect] / 3  # a file that changes with everything says nothing
+        if len(held) >= max(3, 0.8 * len(tests)) and is_particular and not _is_obvious(cause, effect):
+            used.update((cause, effect))
+            yield _co_change(cause, effect, (count, alone[cause]), held, len(tests))
+
+
+def _is_obvious(one: str, other: str) -> bool:
+    """A test, which follows its code, or a lock file."""
+    return bool(re.search(r"(\b|_)(test|spec)s?(\b|_)", f"{one} {other}")) or any(
+        _KEPT_BY_A_TOOL.search(path) or re.search(r"[*?{]", path) for path in (one, other)
+    )
+
+
+def _co_change(cause: str, effect: str, found: tuple[int, int], held: list[Commit], tested: int) -> Lead:
+    together, alone = found
+    draft = {
+        "kind": "procedure",
+        "title": f"{effect} changes with {cause}"[:200],
+        "body": f"A change to {cause} nearly always needs one to {effect}.",
+        "not_derivable": "Only the history shows it.",
+        "check": {
+            "if_changed": [cause],
+            "unless_changed": [effect],
+            "say": f"See whether {effect} must change too."[:200],
+        },
+    }
+    counts = {"commits": together + len(held), "later_commits": tested, "held": len(held)}
+    evidence = f"They changed together in {together} of {alone} older commits."
+    trial = f"held in {len(held)} of {counted(tested, 'later commit')}"
+    return Lead(
+        "co_change",
+        f"{cause} {effect}",
+        3.5,
+        counts,
+        evidence,
+        [each.quotation for each in held],
+        draft,
+        trial=trial,
+    )
+
+
+def revert_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
+    reverts = [
+        (commit, match[1])
+        for commit in commits
+        if (match := re.fullmatch(r'Revert "(.*)".*', commit.subject))
+    ]
+    count = 0
+    for commit, subject in reverts:
+        files = [path for path in commit.files if path in present][:6]
+        came_back = any(subject in later.subject for later in commits[: commits.index(commit)])
+        if not files or came_back or subject.startswith("Revert") or count == _MOST_REVERTS:
+            continue
+        count += 1
+        draft = {
+            "kind": "failed_approach",
+            "title": f"Tried and reverted: {quotable(subject)}",
+            "body": (
+                f"This was tried, and reverted in commit {commit.name}. Read "
+                "that commit before trying it again."
+            ),
+            "not_derivable": "The code no longer has the attempt.",
+            "triggers": [{"on": ["edit"], "paths": files}],
+        }
+        evidence = f"It was reverted on {commit.date}, and has not come back."
+        yield Lead("revert", subject, 2, {"commits": 1}, evidence, [commit.quotation], draft, complete=False)

@@ -1,0 +1,115 @@
+"""A conversation, cut down to what leads are made of, so that thousands fit in memory."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from dd_hooks.checks.planned import PlannedCall
+from dd_hooks.history.conversations import Conversation, Payload
+from dd_hooks.hook.actions.output import has_own_output
+from dd_hooks.hook.actions.shell import follow
+from dd_hooks.hosts.event import Event
+from dd_hooks.memory.repeats.errors import error_phrases
+from dd_hooks.shell.reading import LONGEST_COMMAND
+from dd_hooks.state.project import Project
+from dd_hooks.suggest.lead import Quotation
+from dd_hooks.suggest.tasks import task_of
+
+_LONGEST_KEPT = 2000
+_MOST_WORDS = 40
+# One viewer with plain arguments: over half of all commands, and nothing to learn from.
+_ONLY_LOOKS = re.compile(r"(sed -n|rg|grep|ls|git (diff|show|log|status)|nl)\b[^;&>\n`]*")
+
+
+@dataclass(slots=True)
+class Ran:
+    """One simple command."""
+
+    words: list[str]  # with the variables that it sets, and without prose
+    program: str
+    task: str  # push, or the phrase of a lint, test or format command
+    counts_as_done: bool
+    changed_before: list[str]  # by its line
+
+
+@dataclass(slots=True)
+class Step:
+    """A prompt, or a call that has ended."""
+
+    at: str
+    prompt: str = ""
+    is_objection: bool = False
+    tool: str = ""
+    commands: list[Ran] = field(default_factory=list)  # those that print something of their own
+    changed: list[str] = field(default_factory=list)
+    read: list[str] = field(default_factory=list)
+    errors: dict[str, str] = field(default_factory=dict)  # phrase and line
+    failed: bool = False
+
+
+@dataclass
+class Past:
+    name: str
+    steps: list[Step]
+
+    def quote(self, step: Step, text: str) -> Quotation:
+        return Quotation(text, self.name, step.at[:10])
+
+
+def read_all(project: Project, conversations: Iterable[Conversation]) -> list[Past]:
+    """What a resumed or forked conversation repeats of another counts once."""
+    seen: set[str] = set()
+    pasts = []
+    for conversation in conversations:
+        steps = []
+        for payload, event in conversation.events(project):
+            entry = payload.get("entry", "")
+            key = f"{entry} {payload['timestamp']} {payload.get('tool_use_id')}"
+            if len(entry) >= 32 and key in seen:
+                continue
+            if step := _step(project, payload, event):
+                steps.append(step)
+                seen.add(key)
+        pasts.append(Past(conversation.name, steps))
+    return pasts
+
+
+def _step(project: Project, payload: Payload, event: Event | None) -> Step | None:
+    step = Step(payload["timestamp"], tool=str(payload.get("tool_name") or ""))
+    if "prompt" in payload:
+        step.prompt = (event.prompt if event else payload["prompt"])[:_LONGEST_KEPT]
+        step.is_objection = payload["is_objection"]
+        return None if event and event.is_notice else step
+    if event and event.moment != "after":
+        return None
+    if event and event.call.command:
+        return _of_command(project, event, step)
+    step.failed = event is None or event.call.failed
+    if event and not step.failed:
+        step.changed = list(
+            filter(None, (project.relative(edit.path, event.cwd) for edit in event.call.edits))
+        )
+        step.read = list(filter(None, (project.relative(path, event.cwd) for path in event.call.reads)))
+    elif not (error := str(payload.get("error") or "")).startswith("The user doesn't want"):
+        step.errors = error_phrases(f"error: {error}")
+    return step
+
+
+def _of_command(project: Project, event: Event, step: Step) -> Step | None:
+    call = event.call
+    if call.interrupted or len(call.command) > LONGEST_COMMAND or _ONLY_LOOKS.fullmatch(call.command):
+        return None
+    line = follow(project, call, event.cwd, {})
+    planned, since = PlannedCall(project, event.cwd, call, line), 0
+    for command in filter(has_own_output, line.commands):
+        settings = [token.typed for token in command.tokens if re.match(r"[A-Z_]+=", token.typed)]
+        words = [word.value for word in command.words[:_MOST_WORDS] if not word.token.prose]
+        program = command.words[min((command.programs or [0])[-1], len(command.words) - 1)].value
+        is_done = (command.hides_status or not call.failed) and not command.background
+        changed, since = planned.changed_between(since, command.effects_before), command.effects_before
+        step.commands.append(Ran(settings + words, program, task_of(command), is_done, changed))
+    step.changed, step.failed = planned.changed_between(0), call.failed
+    step.read = [path for kind, path in planned.touches() if kind == "read"] if ".env" in call.command else []
+    if step.commands:
+        step.errors = error_phrases("\n".join(call.output))
+    return step
