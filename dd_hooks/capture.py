@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
 from dd_hooks.engine.privacy import redact
-from dd_hooks.health.diagnostic import Finding
-from dd_hooks.health.triggers import trigger_findings
+from dd_hooks.health.diagnostic import Diagnostic
+from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.duplicates import near_duplicates_of
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import changing
-from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store, short_id, slug
@@ -27,7 +27,7 @@ from dd_hooks.state.sources import OWN, Source
 @dataclass
 class Captured:
     outcome: Outcome
-    warnings: list[Finding]
+    warnings: list[Diagnostic]
 
 
 def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
@@ -72,7 +72,7 @@ def add(
         )
 
 
-def new_draft(store: Store, given: Fields, by: Actor, source: Source) -> Loaded:
+def new_draft(store: Store, given: Fields, by: Actor, source: Source) -> MemoryFile:
     """A candidate that is not stored yet."""
     topic = given.get("topic") or _derived_topic(store, given)
     origin = "user_explicit" if by == "person" else "model_initiated"
@@ -88,26 +88,26 @@ def _derived_topic(store: Store, given: Fields) -> str:
     return f"{topic}-{digest(title)[:6]}" if is_taken else topic
 
 
-def warnings_about(store: Store, draft: Loaded, repository: Repository) -> list[Finding]:
+def warnings_about(store: Store, draft: MemoryFile, repository: Repository) -> list[Diagnostic]:
     summaries = store.summaries()
-    findings = trigger_findings([draft], repository, just_typed=True)
+    findings = trigger_diagnostics([draft], repository, just_typed=True)
     old = revised_by(store, draft, summaries) if draft.memory.status == "candidate" else None
     if old and old.fields.get("check") and not draft.fields.get("check"):
         problem, remedy = f'"{old.memory.title}" has one, and this revision drops it', "include it to keep it"
-        findings.append(Finding.about(draft, "check_dropped", "check", "", problem, remedy))
+        findings.append(Diagnostic.about(draft, "check_dropped", "check", "", problem, remedy))
     live = [each for each in summaries if each["status"] in LIVE]
     if draft.memory.id in overridden([*live, draft.summary()]):
         problem = "another store's memory wins this topic, so this one is not delivered"
         findings.append(
-            Finding.about(draft, "overridden", "topic", draft.memory.topic, problem, "give it another")
+            Diagnostic.about(draft, "overridden", "topic", draft.memory.topic, problem, "give it another")
         )
     return findings + duplicate_findings([draft], summaries)
 
 
-def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[Finding]:
+def duplicate_findings(drafts: list[MemoryFile], summaries: list[Summary]) -> list[Diagnostic]:
     alike = near_duplicates_of([draft.summary() for draft in drafts], summaries)
     return [
-        Finding.about(
+        Diagnostic.about(
             draft,
             "near_duplicate",
             "body",
@@ -120,7 +120,7 @@ def duplicate_findings(drafts: list[Loaded], summaries: list[Summary]) -> list[F
     ]
 
 
-def _says_the_same(store: Store, other: Summary, draft: Loaded) -> bool:
+def _says_the_same(store: Store, other: Summary, draft: MemoryFile) -> bool:
     if (other["topic"], other["title"], other["body"]) != (
         draft.memory.topic,
         draft.memory.title,

@@ -8,10 +8,10 @@ from contextlib import suppress
 import pytest
 
 from dd_hooks.checks import notebooks, syntax_trees, waivers
-from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.engine import folder_globs, privacy
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.health.triggers import trigger_findings
+from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.history.conversations import find_conversations
 from dd_hooks.hosts import commented_json
 from dd_hooks.importers import dialects
@@ -83,7 +83,7 @@ def copies(value, mangle=mangled):
 
 def read_notebook(text):
     notebooks.lines_in_file(text)
-    notebooks.as_code(ChangedFile.by("a.ipynb", Change(None, text, ("edit",))))
+    notebooks.as_code(ChangedFile.by("a.ipynb", FileChange(None, text, ("edit",))))
 
 
 def read_glob(text):
@@ -169,11 +169,11 @@ def test_memories(box, check):
         "triggers": [trigger],
         "review": {"accepted": {"by": "dd"}, "archived": {"at": "1"}},
     }
-    assert trigger_findings([prepare(project, memory("m", **parts))], repository)
+    assert trigger_diagnostics([prepare(project, memory("m", **parts))], repository)
     for copy in copies(parts):
         with suppress(Invalid):
             loaded = prepare(project, memory("m") | (copy if isinstance(copy, dict) else {}))
-            trigger_findings([loaded], repository, just_typed=True)
+            trigger_diagnostics([loaded], repository, just_typed=True)
             provenance(loaded)
 
 

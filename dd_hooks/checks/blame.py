@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.violations import BY_LINE, pair_off, unpaired
+from dd_hooks.checks.occurrences import BY_LINE, pair_off, unpaired
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from dd_hooks.checks.change import Change
-    from dd_hooks.checks.violations import Violation
+    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.occurrences import Occurrence
 
 _MOST_REWORDED = 200  # they are compared pair by pair
 
 
 def blamed(
-    find: Callable[[str], list[Violation]], changes: list[Change], current: str | None
-) -> list[Violation]:
+    find: Callable[[str], list[Occurrence]], changes: list[FileChange], current: str | None
+) -> list[Occurrence]:
     """The violations in `current` that `changes` introduced. Whatever lies between them, others did."""
-    found: dict[str | None, list[Violation]] = {}
+    found: dict[str | None, list[Occurrence]] = {}
 
-    def violations(text: str | None) -> list[Violation]:
+    def violations(text: str | None) -> list[Occurrence]:
         if text not in found:
             found[text] = [] if text is None else find(text)
         return found[text]
@@ -28,7 +28,7 @@ def blamed(
     if not changes or not violations(current):
         return []
     baseline = last = violations(changes[0].before)
-    set_aside: list[Violation] = []
+    set_aside: list[Occurrence] = []
     for change in changes:
         baseline = _after_others(baseline, last, violations(change.before), set_aside)
         for old, new in change.from_git:
@@ -40,8 +40,8 @@ def blamed(
 
 
 def _after_others(
-    baseline: list[Violation], last: list[Violation], now: list[Violation], set_aside: list[Violation]
-) -> list[Violation]:
+    baseline: list[Occurrence], last: list[Occurrence], now: list[Occurrence], set_aside: list[Occurrence]
+) -> list[Occurrence]:
     """The baseline once others have turned `last` into `now`.
 
     `set_aside` collects the agent's violations that they took away: one that returns, as after a stash and a
@@ -61,7 +61,7 @@ def _after_others(
     return theirs + [v for v in baseline if v not in still_present]
 
 
-def _descent(last: list[Violation], now: list[Violation]) -> dict[Violation, Violation]:
+def _descent(last: list[Occurrence], now: list[Occurrence]) -> dict[Occurrence, Occurrence]:
     """Pair lines that are the same, or that a formatter requoted or wrapped."""
     pairs = pair_off(last, now, BY_LINE)
     used = set(pairs.values())
@@ -77,5 +77,5 @@ def _descent(last: list[Violation], now: list[Violation]) -> dict[Violation, Vio
     return pairs
 
 
-def _letters(violation: Violation) -> str:
+def _letters(violation: Occurrence) -> str:
     return "".join(filter(str.isalnum, violation.line[:500]))

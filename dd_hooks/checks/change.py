@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 
-class Change:
+class FileChange:
     """What one call did to one file. A text is None where the file was absent or binary."""
 
     __slots__ = ("after", "before", "from_git", "is_named", "kinds", "moved_from")
@@ -26,11 +26,11 @@ class ChangedFile:
 
     __slots__ = ("changes", "current", "path")
 
-    def __init__(self, path: str, changes: list[Change], current: str | None) -> None:
+    def __init__(self, path: str, changes: list[FileChange], current: str | None) -> None:
         self.path, self.changes, self.current = path, changes, current
 
     @classmethod
-    def by(cls, path: str, change: Change) -> ChangedFile:
+    def by(cls, path: str, change: FileChange) -> ChangedFile:
         return cls(path, [change], change.after)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypedDict
 
-    from dd_hooks.checks.change import Change
+    from dd_hooks.checks.change import FileChange
     from dd_hooks.engine.compiled import Check
 
     class Debt(TypedDict):
@@ -46,7 +46,7 @@ class Debts:
     def memories(self) -> list[str]:
         return list(self._by_memory)
 
-    def note_change(self, check: Check, path: str, change: Change, now: int, *, opens: bool) -> None:
+    def note_change(self, check: Check, path: str, change: FileChange, now: int, *, opens: bool) -> None:
         before = fingerprint(change.before, exists="edit" in change.kinds)
         originals = {change.moved_from: before, path: ABSENT} if change.moved_from else {path: before}
         debt = self._by_memory.setdefault(

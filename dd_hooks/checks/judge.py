@@ -27,8 +27,8 @@ def every_check(_check: Check) -> bool:
     return True
 
 
-def speaks_at_once(check: Check) -> bool:
-    return check["at_once"]
+def is_immediate(check: Check) -> bool:
+    return check["is_immediate"]
 
 
 def stops_calls(check: Check) -> bool:

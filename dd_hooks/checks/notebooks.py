@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.engine.native import dumps, loads
 
 
 def as_code(file: ChangedFile) -> ChangedFile:
     changes = [
-        Change(
+        FileChange(
             code_of(each.before),
             code_of(each.after),
             each.kinds,

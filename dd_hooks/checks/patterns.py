@@ -25,10 +25,10 @@ class TooLarge(Undecided):
 
 def could_match(pattern: Pattern, text: str) -> bool:
     """A cheap test that spares most events the loading of `regex`."""
-    if not pattern["needles"]:
+    if not pattern["required_literals"]:
         return True
     haystack = text.lower() if pattern["ignore_case"] else text
-    return any(needle in haystack for needle in pattern["needles"])
+    return any(literal in haystack for literal in pattern["required_literals"])
 
 
 def spans(pattern: Pattern, text: str, *, overlapped: bool = False) -> Iterator[tuple[int, int]]:

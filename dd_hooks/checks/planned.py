@@ -51,7 +51,7 @@ class PlannedCall:
         return [command]
 
     def command_words(self) -> str:
-        """All the text in which a check's needles could be."""
+        """All the text in which a check's required literals could be."""
         return self.command_texts().all_text() if self.line else self.call.mcp_name
 
     def touches(self) -> list[tuple[str, str]]:
@@ -115,7 +115,7 @@ class PlannedCall:
 
     def predict(self, path: str, edits: list[FileEdit]) -> ChangedFile | None:
         """None unless the call spells out the new text."""
-        from dd_hooks.checks.change import Change, ChangedFile, kinds_of_change
+        from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
 
         try:
             before = after = decode(read_inside(self.project.root, path))
@@ -127,7 +127,7 @@ class PlannedCall:
                 return None
         whole = any(edit.content is not None for edit in edits)
         kinds = kinds_of_change(whole=whole, existed=before is not None)
-        return ChangedFile.by(path, Change(before, after, kinds))
+        return ChangedFile.by(path, FileChange(before, after, kinds))
 
 
 def _as_edit(effect: Effect) -> FileEdit:

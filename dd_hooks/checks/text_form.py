@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dd_hooks.checks.blame import blamed
 from dd_hooks.checks.form import Finding, Form
+from dd_hooks.checks.occurrences import occurrences_at
 from dd_hooks.checks.patterns import Undecided, spans
-from dd_hooks.checks.violations import violations_at
 from dd_hooks.checks.waivers import added_waivers, waived_lines
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.violations import Violation
+    from dd_hooks.checks.occurrences import Occurrence
     from dd_hooks.engine.compiled import Check
 
 
@@ -56,7 +56,7 @@ class TextForm(Form):
     def _introduced(self, check: Check, file: ChangedFile) -> list[Finding]:
         changes = [change for change in file.changes if any(kind in check["on"] for kind in change.kinds)]
 
-        def find(text: str) -> list[Violation]:
+        def find(text: str) -> list[Occurrence]:
             return _unwaived(check, text, self._violations(check, text, file.path))
 
         introduced = blamed(find, changes, file.current)
@@ -73,7 +73,7 @@ class TextForm(Form):
         violations = _unwaived(check, text, self._violations(check, text, ""))
         return [Finding(check, each.line, line=each.number) for each in violations]
 
-    def _violations(self, check: Check, text: str, path: str) -> list[Violation]:
+    def _violations(self, check: Check, text: str, path: str) -> list[Occurrence]:
         found = []
         for span in self.matches(check, text, path):
             found.append(span)
@@ -81,7 +81,7 @@ class TextForm(Form):
                 raise Undecided(f"its pattern matched more than {MOST_MATCHES:,} times")
         if not found or (check["unless_content"] and any(spans(check["unless_content"], text))):
             return []
-        violations = violations_at(text, found)
+        violations = occurrences_at(text, found)
         for violation in violations:
             violation.matched = self.essence(violation.matched)
         return violations
@@ -91,6 +91,6 @@ def _gains_a_waiver(check: Check, file: ChangedFile) -> bool:
     return bool(added_waivers(file.changes[0].before, file.current, check["topic"]))
 
 
-def _unwaived(check: Check, text: str, violations: list[Violation]) -> list[Violation]:
+def _unwaived(check: Check, text: str, violations: list[Occurrence]) -> list[Occurrence]:
     waived = waived_lines(text, check["topic"]) if violations else set()
     return [each for each in violations if each.number not in waived]

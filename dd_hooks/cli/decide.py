@@ -10,7 +10,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import short_id
 
 memory_argument = click.argument("memory")
@@ -22,7 +22,7 @@ def _decide(
     reference: str,
     prefer: tuple[str, ...],
     as_json: bool,
-    act: Callable[[Lifecycle, Loaded], Outcome],
+    act: Callable[[Lifecycle, MemoryFile], Outcome],
 ) -> None:
     with changing(current_store(), by=actor()) as lifecycle:
         outcome = lifecycle.atomically(lambda it: act(it, it.get(reference, prefer)))
@@ -35,7 +35,7 @@ def _decide(
 def accept(memory: str, as_json: bool) -> None:
     """Make a candidate live, or settle a dispute in the memory's favour."""
 
-    def act(lifecycle: Lifecycle, loaded: Loaded) -> Outcome:
+    def act(lifecycle: Lifecycle, loaded: MemoryFile) -> Outcome:
         try:
             return lifecycle.accept(loaded)
         except Invalid as error:
@@ -93,7 +93,7 @@ def restore(memory: str, as_json: bool) -> None:
 def merge(memory: str, others: tuple[str, ...], body: str | None, as_json: bool) -> None:
     """Give MEMORY the triggers, evidence and check of OTHERS, and archive them."""
 
-    def act(lifecycle: Lifecycle, kept: Loaded) -> Outcome:
+    def act(lifecycle: Lifecycle, kept: MemoryFile) -> Outcome:
         return lifecycle.merge(
             kept, list({o.memory.id: o for o in map(lifecycle.get, others)}.values()), body
         )

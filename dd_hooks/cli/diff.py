@@ -10,7 +10,7 @@ import click
 from dd_hooks.cli.common import current_store, echo, echo_json
 from dd_hooks.engine.text import one_line
 from dd_hooks.gate.git_range import GitRange
-from dd_hooks.gate.review import Item, Review, review
+from dd_hooks.gate.review import ChangeReview, Item, review
 
 _NOTHING = "This change alters no memory, and touches no file that one is about."
 _LONGEST_DETAIL = 2000
@@ -36,7 +36,7 @@ def diff(base: str | None, style: str, as_json: bool) -> None:
         echo("\n".join(_markdown(result) if style == "markdown" else _text(result)).strip() or _NOTHING)
 
 
-def _sections(result: Review) -> list[tuple[str, list[Item]]]:
+def _sections(result: ChangeReview) -> list[tuple[str, list[Item]]]:
     sections = [
         ("Added", result.added),
         ("Proposed", result.proposed),
@@ -51,7 +51,7 @@ def _where(item: Item) -> str:
     return one_line(", ".join(filter(None, (item.topic, item.source))))
 
 
-def _text(result: Review) -> Iterator[str]:
+def _text(result: ChangeReview) -> Iterator[str]:
     yield from (f"notice: {one_line(each.path)}: {one_line(each.message)}" for each in result.notices)
     for heading, items in _sections(result):
         yield f"\n{heading}"
@@ -60,7 +60,7 @@ def _text(result: Review) -> Iterator[str]:
             yield from (f"    {one_line(detail, _LONGEST_DETAIL)}" for detail in item.details)
 
 
-def _markdown(result: Review) -> Iterator[str]:
+def _markdown(result: ChangeReview) -> Iterator[str]:
     if result.notices:
         yield "### Worth a look\n"
         yield from (f"- {_plain(each.message)} ({_plain(each.path)})" for each in result.notices)

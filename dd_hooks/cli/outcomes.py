@@ -5,22 +5,22 @@ from dataclasses import asdict
 
 from dd_hooks.cli.common import echo, echo_json
 from dd_hooks.engine.text import one_line
-from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.shapes import Summary
 
 
-def named(loaded: Loaded) -> str:
+def named(loaded: MemoryFile) -> str:
     where = f" ({one_line(loaded.source.label)})" if loaded.source.label else ""
     return f'{short_id(loaded.memory.id)} "{one_line(loaded.memory.title)}"{where}'
 
 
-def as_json_object(loaded: Loaded) -> Fields:
+def as_json_object(loaded: MemoryFile) -> Fields:
     """The file's fields; and where it is, unless that is the project's own store."""
     if not loaded.source.label:
         return loaded.fields
@@ -32,7 +32,7 @@ def echo_difference(lines: list[str]) -> None:
         echo(line, colour={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
 
 
-def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[Finding] = ()) -> None:
+def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[Diagnostic] = ()) -> None:
     if as_json:
         others = [other.fields for other in outcome.others]
         echo_json(

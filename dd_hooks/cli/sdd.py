@@ -8,7 +8,7 @@ import click
 from dd_hooks.cli.common import current_library, current_project, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import echo_difference
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.sdd.convention import Change, all_changes, load_change
+from dd_hooks.sdd.convention import SpecChange, all_changes, load_change
 from dd_hooks.sdd.document import Document
 from dd_hooks.sdd.keys import normalise, parse_id
 from dd_hooks.sdd.library import Library
@@ -19,7 +19,7 @@ def sdd() -> None:
     """Look at spec-driven changes and their artifacts."""
 
 
-def _summary(change: Change) -> dict[str, object]:
+def _summary(change: SpecChange) -> dict[str, object]:
     done, total = change.tasks
     return {
         "change": change.name,
@@ -30,7 +30,7 @@ def _summary(change: Change) -> dict[str, object]:
     }
 
 
-def _echo_change(change: Change) -> None:
+def _echo_change(change: SpecChange) -> None:
     done, total = change.tasks
     state = f"next: {change.next_phase}" if change.next_phase else "archived"
     if total:
@@ -42,7 +42,7 @@ def _echo_change(change: Change) -> None:
         echo(f"  error: {problem}", colour="red")
 
 
-def _change(name: str) -> Change:
+def _change(name: str) -> SpecChange:
     change = load_change(current_project().root, normalise(name.removeprefix("sdd/").rstrip("/")))
     if not (change.artifacts or change.problems):
         raise Invalid(f"there is no change or artifact {name!r}. `dd-hooks sdd list` shows them.")

@@ -50,8 +50,8 @@ RegexProgram = tuple[str, tuple[object, ...]]  # the build of the `regex` packag
 class Pattern(TypedDict):
     regex: str
     program: RegexProgram | None
-    needles: list[str]  # every match contains one of these; empty when that is not known
-    ignore_case: bool  # for the needles; the regex spells out every case
+    required_literals: list[str]  # every match contains one of these; empty when that is not known
+    ignore_case: bool  # for those; the regex spells out every case
     by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it
 
 
@@ -71,12 +71,12 @@ class Check(TypedDict):
     forms: list[str]  # modules of `checks.forms`. Schema 8 lets one check judge both files and commands
     say: str
     enforce: Enforcement | None  # None leaves it to the config's `guard`
-    at_once: bool  # speaks right after the edit, not at the end of the turn
+    is_immediate: bool  # speaks right after the edit, not at the end of the turn
     # What it is filed under; its forms say
     watched: list[Glob]  # the files whose changes matter to it
     reads_text: bool  # of those files
     touched: list[Glob]  # the files that a call must not name
-    needles: list[str]  # a command that it judges has one of these
+    required_literals: list[str]  # a command that it judges has one of these
     # Its own keys
     on: list[str]
     paths: list[Glob]  # or if_changed, or if_touched

@@ -120,7 +120,7 @@ def _clause_keys(clause: Clause) -> Iterator[tuple[str, str]]:
 
 def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["watched"])
-    yield from ((COMMAND_CHECKS, needle.lower()) for needle in check["needles"])
+    yield from ((COMMAND_CHECKS, literal.lower()) for literal in check["required_literals"])
     yield from ((TOUCH_CHECKS, glob_key(glob)) for glob in check["touched"])
     if check["unless_ran"] or check["unless_changed"]:
         yield OBLIGATIONS, "unless_changed" if check["unless_changed"] else "unless_ran"

@@ -61,7 +61,7 @@ def _listing(opening: str, items: list[str], separator: str, room: int, size: Me
     return opening + separator.join(items[:shown]) + rest
 
 
-class Page:
+class AnswerPage:
     """One answer being filled, in order of importance, up to a limit."""
 
     def __init__(self, limit: int, subject: str, closing: str, size: Measure = size) -> None:

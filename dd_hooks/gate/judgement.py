@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.checks.diffs import renames
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
@@ -96,7 +96,7 @@ class _Texts:
         incoming = [each for each in span.incoming if not each.is_merge or span.base is None]
         theirs = {path for each in incoming for path in paths_brought(span.git, each)}
         return [
-            ChangedFile.by(path, self._changes.get(path) or Change(None, None, _ANY_KIND))
+            ChangedFile.by(path, self._changes.get(path) or FileChange(None, None, _ANY_KIND))
             for path in self._wanted
             if path not in theirs
         ]
@@ -106,7 +106,7 @@ class _Texts:
         renamed = {change.moved_from for change in self._changes.values()}
         wanted = [(self._span.start, path) for path in self._gone if path not in renamed]
         return [
-            ChangedFile.by(path, Change(decode(content), None, _ANY_KIND))
+            ChangedFile.by(path, FileChange(decode(content), None, _ANY_KIND))
             for (_, path), content in self._span.git.contents(wanted).items()
         ]
 
@@ -134,7 +134,7 @@ def _new_texts(
 
 def _changes(
     git: Git, start: str, new: dict[str, str], gone: list[str], unread: dict[str, str]
-) -> dict[str, Change]:
+) -> dict[str, FileChange]:
     """Each new text with what it was, with renames followed. One whose past cannot be read is left out."""
     contents = git.contents([(start, path) for path in new])
     added = {path: text for path, text in new.items() if (start, path) not in contents}
@@ -148,7 +148,7 @@ def _changes(
             continue
         with suppress(Unchecked):  # it has been converted to UTF-8, and that must be free to commit
             texts[path] = checkable_text(content)
-    changes = {path: Change(before, new[path], _ANY_KIND) for path, before in texts.items()}
+    changes = {path: FileChange(before, new[path], _ANY_KIND) for path, before in texts.items()}
     for path, origin in origins.items():
         changes[path].moved_from = origin
     return changes

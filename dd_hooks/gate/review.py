@@ -12,7 +12,7 @@ from dd_hooks.gate.judgement import waiver_notices
 from dd_hooks.gate.notices import Notice, notices
 from dd_hooks.gate.store_changes import Deed, MemoryChange, changed_fields, memory_changes
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.state.sources import Source
@@ -28,13 +28,13 @@ class Item:
     details: list[str]
 
     @classmethod
-    def about(cls, loaded: Loaded, details: list[str]) -> Item:
+    def about(cls, loaded: MemoryFile, details: list[str]) -> Item:
         memory = loaded.memory
         return cls(memory.id, memory.topic, memory.title, loaded.path, loaded.source.label, details)
 
 
 @dataclass
-class Review:
+class ChangeReview:
     added: list[Item]
     proposed: list[Item]
     revised: list[Item]
@@ -43,13 +43,13 @@ class Review:
     notices: list[Notice]
 
 
-def review(store: Store, span: GitRange) -> Review:
+def review(store: Store, span: GitRange) -> ChangeReview:
     changes = memory_changes(store, span)
 
     def items(deed: Deed) -> list[Item]:
         return [Item.about(change.latest, _in_words(change)) for change in changes if change.deed == deed]
 
-    return Review(
+    return ChangeReview(
         items("added"),
         items("proposed"),
         items("revised"),
@@ -84,7 +84,7 @@ def _in_words(change: MemoryChange) -> list[str]:
     return lines
 
 
-def _text(loaded: Loaded, key: str) -> str:
+def _text(loaded: MemoryFile, key: str) -> str:
     memory = loaded.memory
     if key == "triggers":
         return "; or ".join(map(clause_text, memory.triggers))
@@ -123,7 +123,7 @@ def _touched(store: Store, span: GitRange) -> list[Item]:
     return sorted(items, key=lambda item: (item.topic, item.file))
 
 
-def _is_about(loaded: Loaded, path: str) -> bool:
+def _is_about(loaded: MemoryFile, path: str) -> bool:
     scopes = [(clause["paths"], clause["not_paths"]) for clause in loaded.rule["clauses"]]
     if check := loaded.rule["check"]:
         scopes.append((check["watched"] + check["touched"], check["not_paths"]))

@@ -12,7 +12,7 @@ from dd_hooks.engine.folder_globs import is_listed
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.memory.format.config import Config
 from dd_hooks.memory.format.schema import CONTENT
-from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import MEMORIES
@@ -24,11 +24,11 @@ Deed = Literal["added", "proposed", "revised", "retired"]
 @dataclass
 class MemoryChange:
     deed: Deed
-    before: Loaded | None
-    after: Loaded | None  # None if its file is gone or no longer valid
+    before: MemoryFile | None
+    after: MemoryFile | None  # None if its file is gone or no longer valid
 
     @property
-    def latest(self) -> Loaded:
+    def latest(self) -> MemoryFile:
         loaded = self.after or self.before
         assert loaded is not None
         return loaded
@@ -57,7 +57,7 @@ def memory_changes(store: Store, span: GitRange) -> list[MemoryChange]:
     return sorted(changes, key=lambda change: (change.latest.memory.topic, change.latest.path))
 
 
-def changed_fields(before: Loaded, after: Loaded) -> list[str]:
+def changed_fields(before: MemoryFile, after: MemoryFile) -> list[str]:
     old, new = before.memory.model_dump(), after.memory.model_dump()
     moved = ["store"] if before.source.folder != after.source.folder else []
     return [key for key in (*CONTENT, "status") if old[key] != new[key]] + moved
@@ -75,7 +75,7 @@ def _source_of(config: Config, path: str) -> Source | None:
     return Source("included", folder) if folder in config.include else None
 
 
-def _loaded(contents: dict[str, bytes], sources: dict[str, Source]) -> dict[str, Loaded]:
+def _loaded(contents: dict[str, bytes], sources: dict[str, Source]) -> dict[str, MemoryFile]:
     by_id = {}
     for path, content in contents.items():
         with suppress(Invalid):  # it counts as absent, as it does for the hook
@@ -84,7 +84,7 @@ def _loaded(contents: dict[str, bytes], sources: dict[str, Source]) -> dict[str,
     return by_id
 
 
-def _predecessor(after: Loaded, ended: dict[str, Loaded]) -> str:
+def _predecessor(after: MemoryFile, ended: dict[str, MemoryFile]) -> str:
     for memory_id, before in ended.items():
         is_on_its_topic = (before.source.folder, before.memory.topic) == (
             after.source.folder,

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 
 Level = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnostic:
     code: str
     level: Level
     file: str
@@ -25,14 +25,14 @@ class Finding:
     @classmethod
     def about(
         cls,
-        loaded: Loaded,
+        loaded: MemoryFile,
         code: str,
         field: str,
         value: str,
         problem: str,
         remedy: str,
         level: Level = "warning",
-    ) -> Finding:
+    ) -> Diagnostic:
         return cls(
             code, level, loaded.path, loaded.memory.id, loaded.memory.title, field, value, problem, remedy
         )

@@ -8,19 +8,19 @@ from difflib import unified_diff
 from typing import Literal
 
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import evidence_changed
 from dd_hooks.state.sources import Source
 
-Doubtful = dict[tuple[str, str], list[Loaded]]  # by the path and the recorded hash of the evidence
+Doubtful = dict[tuple[str, str], list[MemoryFile]]  # by the path and the recorded hash of the evidence
 
 
 @dataclass
 class StaleEvidence:
     path: str
-    memories: list[Loaded]  # those that recorded the same version of it
+    memories: list[MemoryFile]  # those that recorded the same version of it
     difference: list[str] | None  # None if git does not have that version
 
 

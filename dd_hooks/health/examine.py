@@ -10,13 +10,13 @@ from typing import get_args
 
 from dd_hooks.checks.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.health.diagnostic import Finding, Level
+from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.notes import usage_notes
-from dd_hooks.health.triggers import trigger_findings
+from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.memory.format.config import read_config
 from dd_hooks.memory.format.schema import IN_PLAY, Condition
-from dd_hooks.memory.loading import Loaded, load_file
+from dd_hooks.memory.loading import MemoryFile, load_file
 from dd_hooks.memory.repository import Progress, Repository
 from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.store import Store, short_id
@@ -27,68 +27,70 @@ from dd_hooks.state.project import CONFIG
 from dd_hooks.state.sources import Source, packages_with_stores
 
 
-def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> list[Finding]:
+def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> list[Diagnostic]:
     """Invalid files of any status, and the rot of live memories. Errors first."""
     config, config_problems = read_config(store.root)
-    findings = [_of_file(CONFIG, "invalid_config", problem) for problem in config_problems]
+    diagnostics = [_of_file(CONFIG, "invalid_config", problem) for problem in config_problems]
     packages = packages_with_stores(store.root, config.packages)
     sources, problems = find_sources(store.project, packages, config.include)
-    findings += [_of_file(CONFIG, "store_left_out", each) for each in problems]
+    diagnostics += [_of_file(CONFIG, "store_left_out", each) for each in problems]
     valid, faults = _read(store.root, sources)
     memories, copies = _one_file_per_id(valid)
-    findings += faults + copies
+    diagnostics += faults + copies
     live = [loaded for loaded in memories if loaded.memory.live]
     ours = [loaded for loaded in live if loaded.source.is_about_this_project]
     repository = Repository(store.project, env, progress)
-    findings += [*_shared_topics(live), *_timeouts(store, live), *trigger_findings(ours, repository)]
-    findings += [finding for loaded in live for finding in memory_findings(loaded, repository)]
+    diagnostics += [*_shared_topics(live), *_timeouts(store, live), *trigger_diagnostics(ours, repository)]
+    diagnostics += [diagnostic for loaded in live for diagnostic in memory_diagnostics(loaded, repository)]
     topics = {each.memory.topic for each in memories if each.memory.status in IN_PLAY}
-    findings += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
-    return sorted(findings, key=lambda finding: (get_args(Level).index(finding.level), finding.file))
+    diagnostics += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
+    return sorted(
+        diagnostics, key=lambda diagnostic: (get_args(Level).index(diagnostic.level), diagnostic.file)
+    )
 
 
-def _read(root: str, sources: list[Source]) -> tuple[list[Loaded], list[Finding]]:
-    valid, findings = [], []
+def _read(root: str, sources: list[Source]) -> tuple[list[MemoryFile], list[Diagnostic]]:
+    valid, diagnostics = [], []
     for source in sources:
         for path, stray in source.strays(root).items():
-            findings.append(_of_file(path, "not_read", Problem(*stray)))
+            diagnostics.append(_of_file(path, "not_read", Problem(*stray)))
         for path in source.files(root):
             try:
                 valid.append(load_file(root, source, path))
             except Invalid as error:
-                findings += [_of_file(path, "invalid_file", problem) for problem in error.problems]
-    return list(filter(None, valid)), findings
+                diagnostics += [_of_file(path, "invalid_file", problem) for problem in error.problems]
+    return list(filter(None, valid)), diagnostics
 
 
-def _one_file_per_id(valid: list[Loaded]) -> tuple[list[Loaded], list[Finding]]:
+def _one_file_per_id(valid: list[MemoryFile]) -> tuple[list[MemoryFile], list[Diagnostic]]:
     owners = owners_of_ids([loaded.summary() for loaded in valid])
-    findings = []
+    diagnostics = []
     for loaded in valid:
         owner = owners[loaded.memory.id]["file"]
         if owner != loaded.path and loaded.source.kind in ("project", "package"):
             cause = f"{owner.removeprefix(loaded.source.folder + '/')} has the same one"
-            findings.append(_of_file(loaded.path, "invalid_file", Problem(cause, "change it", "id")))
+            diagnostics.append(_of_file(loaded.path, "invalid_file", Problem(cause, "change it", "id")))
     by_file = {loaded.path: loaded for loaded in valid}
-    return [by_file[owner["file"]] for owner in owners.values()], findings
+    return [by_file[owner["file"]] for owner in owners.values()], diagnostics
 
 
-def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]:
+def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[Diagnostic]:
     """All that concerns one memory alone, apart from its triggers."""
     memory = loaded.memory
     for problem in loaded.check_problems:
         what = str(Problem(problem.cause, problem.remedy))
-        yield Finding.about(
+        yield Diagnostic.about(
             loaded, "check_left_out", problem.field, "", what, "the check is left out until then", "error"
         )
     if not loaded.source.is_about_this_project:
         return
     for warning in loaded.warnings:
-        yield Finding.about(loaded, "format", "", "", *_halves(warning))
+        yield Diagnostic.about(loaded, "format", "", "", *_halves(warning))
     if not memory.not_derivable.strip():
         remedy = (
             f"supply it in `dd-hooks ui`, or with `dd-hooks edit {short_id(memory.id)} --not-derivable ...`"
         )
-        yield Finding.about(loaded, "not_derivable_missing", "not_derivable", "", "is missing", remedy)
+        yield Diagnostic.about(loaded, "not_derivable_missing", "not_derivable", "", "is missing", remedy)
     for number, evidence in enumerate(memory.evidence):
         field, path = f"evidence[{number}].path", loaded.source.package + evidence.path
         if evidence.type != "file":
@@ -99,22 +101,22 @@ def memory_findings(loaded: Loaded, repository: Repository) -> Iterator[Finding]
             remedy = (
                 f"git shows a rename: use {moved}" if moved else "cite another file, or archive the memory"
             )
-            yield Finding.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
+            yield Diagnostic.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
         elif state == "changed":
             remedy = (
                 "`dd-hooks confirm` shows how; if the memory still holds, run "
                 f"`dd-hooks confirm {short_id(memory.id)}`"
             )
-            yield Finding.about(loaded, "evidence_changed", field, path, f"{path} has changed", remedy)
+            yield Diagnostic.about(loaded, "evidence_changed", field, path, f"{path} has changed", remedy)
     for number, condition in enumerate(memory.revisit_when):
         if why := _why_due(condition, loaded, repository):
             due = f"{why} ({condition.description})".removesuffix(" ()")
             remedy = "check that the memory still holds, then edit or archive it"
             value = condition.date or condition.path
-            yield Finding.about(loaded, "revisit_due", f"revisit_when[{number}]", value, due, remedy)
+            yield Diagnostic.about(loaded, "revisit_due", f"revisit_when[{number}]", value, due, remedy)
 
 
-def _why_due(condition: Condition, loaded: Loaded, repository: Repository) -> str:
+def _why_due(condition: Condition, loaded: MemoryFile, repository: Repository) -> str:
     """Empty if it is not due. Only a person can tell for `manual` and `fact_changed`."""
     if condition.kind == "date":
         try:
@@ -132,7 +134,7 @@ def _why_due(condition: Condition, loaded: Loaded, repository: Repository) -> st
     return ""
 
 
-def _has_changed(path: str, loaded: Loaded, repository: Repository) -> bool:
+def _has_changed(path: str, loaded: MemoryFile, repository: Repository) -> bool:
     """By its hash if it is evidence too; else by commits since the memory's own; else by its time."""
     if not path.isprintable() or not os.path.exists(full := os.path.join(repository.root, path)):
         return True
@@ -150,16 +152,16 @@ def _has_changed(path: str, loaded: Loaded, repository: Repository) -> bool:
     return os.path.getmtime(full) > updated.replace(tzinfo=updated.tzinfo or UTC).timestamp()
 
 
-def _stray_waivers(repository: Repository, topics: set[str]) -> Iterator[Finding]:
+def _stray_waivers(repository: Repository, topics: set[str]) -> Iterator[Diagnostic]:
     for path, number, line in repository.lines_with(MARK):
         for topic in topics_in(line):
             if topic not in topics and not path.endswith((".md", ".rst")):  # there, it is being explained
                 problem = f"line {number} waives {topic}, which is the topic of no memory"
                 remedy = "correct the topic, or remove the waiver"
-                yield Finding("unknown_waiver", "warning", path, "", "", "", topic, problem, remedy)
+                yield Diagnostic("unknown_waiver", "warning", path, "", "", "", topic, problem, remedy)
 
 
-def _shared_topics(live: list[Loaded]) -> Iterator[Finding]:
+def _shared_topics(live: list[MemoryFile]) -> Iterator[Diagnostic]:
     topics = defaultdict(list)
     for loaded in live:
         topics[loaded.source.folder, loaded.memory.topic].append(loaded)
@@ -167,10 +169,10 @@ def _shared_topics(live: list[Loaded]) -> Iterator[Finding]:
         for other in others:
             problem = f'"{first.memory.title}" ({short_id(first.memory.id)}) is live on {topic} too'
             remedy = "`dd-hooks accept` the right one, or merge them"
-            yield Finding.about(other, "topic_conflict", "topic", topic, problem, remedy, "error")
+            yield Diagnostic.about(other, "topic_conflict", "topic", topic, problem, remedy, "error")
 
 
-def _timeouts(store: Store, live: list[Loaded]) -> Iterator[Finding]:
+def _timeouts(store: Store, live: list[MemoryFile]) -> Iterator[Diagnostic]:
     """Those in this machine's log since the memory's file last changed."""
     latest = {
         entry.get("memory"): entry
@@ -181,13 +183,13 @@ def _timeouts(store: Store, live: list[Loaded]) -> Iterator[Finding]:
         entry = latest.get(loaded.memory.id)
         if entry and entry["at"] > os.path.getmtime(os.path.join(store.root, loaded.path)):
             place, remedy = str(entry.get("path")), "simplify its pattern, or narrow its paths"
-            yield Finding.about(
+            yield Diagnostic.about(
                 loaded, "check_timeout", "check", place, f"timed out on {place}", remedy, "error"
             )
 
 
-def _of_file(path: str, code: str, problem: Problem) -> Finding:
-    return Finding(code, "error", path, "", "", "", "", *_halves(problem))
+def _of_file(path: str, code: str, problem: Problem) -> Diagnostic:
+    return Diagnostic(code, "error", path, "", "", "", "", *_halves(problem))
 
 
 def _halves(problem: Problem) -> tuple[str, str]:

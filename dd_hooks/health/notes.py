@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.health.diagnostic import Finding
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.health.diagnostic import Diagnostic
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.log import entries
 
@@ -15,7 +15,7 @@ _FEWEST_OUTCOMES, _FEWEST_CONVERSATIONS = 3, 5
 Entry = dict[str, Any]
 
 
-def usage_notes(store: Store, live: list[Loaded]) -> Iterator[Finding]:
+def usage_notes(store: Store, live: list[MemoryFile]) -> Iterator[Diagnostic]:
     """Only what has happened since a memory's file last changed counts."""
     logged = entries(store.project.shared_state)
     by_memory: dict[str, list[Entry]] = defaultdict(list)
@@ -30,7 +30,7 @@ def usage_notes(store: Store, live: list[Loaded]) -> Iterator[Finding]:
             yield from _of_triggers(loaded, recent, sum(at > since for at in last_seen.values()))
 
 
-def _of_check(loaded: Loaded, recent: list[Entry]) -> Iterator[Finding]:
+def _of_check(loaded: MemoryFile, recent: list[Entry]) -> Iterator[Diagnostic]:
     counts = Counter(entry["what"] for entry in recent)
     for bad, good, code, what in (
         ("overridden", ("heeded",), "mostly_overridden", "pauses were overridden"),
@@ -40,10 +40,10 @@ def _of_check(loaded: Loaded, recent: list[Entry]) -> Iterator[Finding]:
         if total >= _FEWEST_OUTCOMES and counts[bad] > total / 2:
             paths = [entry["path"] for entry in recent if entry["what"] == bad and "path" in entry]
             problem = f"{counts[bad]} of {total} {what}"
-            yield Finding.about(loaded, code, "check", "", problem, _narrower_check(loaded, paths), "note")
+            yield Diagnostic.about(loaded, code, "check", "", problem, _narrower_check(loaded, paths), "note")
 
 
-def _narrower_check(loaded: Loaded, paths: list[str]) -> str:
+def _narrower_check(loaded: MemoryFile, paths: list[str]) -> str:
     check = loaded.memory.check
     if paths:
         ((folder, _),) = Counter(posixpath.dirname(path) for path in paths).most_common(1)
@@ -55,7 +55,7 @@ def _narrower_check(loaded: Loaded, paths: list[str]) -> str:
     return "narrow its pattern, or add an unless_command"
 
 
-def _of_triggers(loaded: Loaded, recent: list[Entry], conversations: int) -> Iterator[Finding]:
+def _of_triggers(loaded: MemoryFile, recent: list[Entry], conversations: int) -> Iterator[Diagnostic]:
     fired = [entry for entry in recent if entry["what"] == "delivered" and "clause" in entry]
     reached = len({entry.get("session") for entry in fired})
     if conversations < _FEWEST_CONVERSATIONS or reached <= conversations / 2:
@@ -68,4 +68,4 @@ def _of_triggers(loaded: Loaded, recent: list[Entry], conversations: int) -> Ite
     }.get(event, "add the symbols that it is about, or name fewer paths")
     problem = f"fired in {reached} of {conversations} conversations, mostly on {event}"
     remedy = f"narrow it: {narrower}. `dd-hooks replay --memory {short_id(loaded.memory.id)}` lists the hits"
-    yield Finding.about(loaded, "fires_often", f"triggers[{number}]", event, problem, remedy, "note")
+    yield Diagnostic.about(loaded, "fires_often", f"triggers[{number}]", event, problem, remedy, "note")

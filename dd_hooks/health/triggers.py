@@ -13,11 +13,11 @@ from dd_hooks.engine.compiled import Clause, Glob
 from dd_hooks.engine.globs import EVERY_FILE, excludes
 from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
-from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.respelling import after_renames, without_typo
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.format.check_forms import GLOBS_OF_A_FORM
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repository import Repository
 
 _NOT_CODE = frozenset(".md .txt .rst .png .jpg .gif .svg .ico .lock .csv .snap".split())
@@ -26,7 +26,7 @@ _FEWEST_FILES_TO_JUDGE = 20  # in a smaller project, any folder is much of it
 _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file change update use make".split())
 
 
-def all_globs(loaded: Loaded) -> list[Glob]:
+def all_globs(loaded: MemoryFile) -> list[Glob]:
     check = loaded.rule["check"]
     globs = [glob for clause in loaded.rule["clauses"] for glob in (*clause["paths"], *clause["not_paths"])]
     return globs + (check["paths"] + check["not_paths"] + check["unless_changed"] if check else [])
@@ -37,12 +37,12 @@ def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob]
     return sorted(path for path in paths if not excludes(clause["not_paths"], path))
 
 
-def trigger_findings(
-    memories: list[Loaded], repository: Repository, *, just_typed: bool = False
-) -> list[Finding]:
+def trigger_diagnostics(
+    memories: list[MemoryFile], repository: Repository, *, just_typed: bool = False
+) -> list[Diagnostic]:
     """While a memory is being written, a glob that matches nothing is most likely a slip."""
     review = _Review(memories, repository, just_typed)
-    return [finding for loaded in memories for finding in review.findings(loaded)]
+    return [diagnostic for loaded in memories for diagnostic in review.diagnostics(loaded)]
 
 
 def _renamed(globs: list[str], package: str) -> str:
@@ -50,7 +50,7 @@ def _renamed(globs: list[str], package: str) -> str:
 
 
 class _Review:
-    def __init__(self, memories: list[Loaded], repository: Repository, just_typed: bool) -> None:
+    def __init__(self, memories: list[MemoryFile], repository: Repository, just_typed: bool) -> None:
         self._repository, self._just_typed = repository, just_typed
         self._reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
         in_code = [
@@ -58,20 +58,20 @@ class _Review:
         ]
         self._absent = repository.absent(symbol for clause in in_code for symbol in clause["symbols"])
 
-    def findings(self, loaded: Loaded) -> Iterator[Finding]:
+    def diagnostics(self, loaded: MemoryFile) -> Iterator[Diagnostic]:
         for number, (source, clause) in enumerate(
             zip(loaded.memory.triggers, loaded.rule["clauses"], strict=True)
         ):
             field = f"triggers[{number}]"
             for name, value, problem, remedy in _contradictions(source, clause):
-                yield Finding.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
+                yield Diagnostic.about(loaded, "dead_trigger", f"{field}.{name}", value, problem, remedy)
             for glob in source.paths:
                 yield from self._dead_glob(loaded, f"{field}.paths", glob, source.on)
                 yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
             yield from self._moved_exclusions(loaded, f"{field}.not_paths", source.not_paths)
             for symbol in self._absent.intersection(clause["symbols"]):
                 remedy = "use the name that the code has now, or remove it"
-                yield Finding.about(
+                yield Diagnostic.about(
                     loaded, "absent_symbol", f"{field}.symbols", symbol, f"{symbol} is in no file", remedy
                 )
             if not (source.paths or source.symbols or source.commands):
@@ -80,11 +80,13 @@ class _Review:
                         f"{word!r} is in most prompts",
                         "use a phrase that is particular to this",
                     )
-                    yield Finding.about(loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy)
+                    yield Diagnostic.about(
+                        loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy
+                    )
         if loaded.rule["check"]:
             yield from self._of_check(loaded)
 
-    def _of_check(self, loaded: Loaded) -> Iterator[Finding]:
+    def _of_check(self, loaded: MemoryFile) -> Iterator[Diagnostic]:
         if check := loaded.memory.check:
             for glob in check.paths:
                 yield from self._dead_glob(loaded, "check.paths", glob, check.on)
@@ -95,7 +97,7 @@ class _Review:
             if check.skip or check.if_syntax:
                 yield from self._without_grammar(loaded, check)
 
-    def _without_grammar(self, loaded: Loaded, check: schema.Check) -> Iterator[Finding]:
+    def _without_grammar(self, loaded: MemoryFile, check: schema.WrittenCheck) -> Iterator[Diagnostic]:
         package = loaded.source.package
         globs = compile_globs([package + glob for glob in check.paths or ["**"]])
         excluded = compile_globs([package + glob for glob in check.not_paths])
@@ -114,18 +116,20 @@ class _Review:
             )
             problem = f"there is no grammar for {some_of(extensions)}, so {effect} there"
             remedy = "narrow check.paths, or add check.not_paths"
-            yield Finding.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
+            yield Diagnostic.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
 
-    def _moved_exclusions(self, loaded: Loaded, field: str, globs: list[str]) -> Iterator[Finding]:
+    def _moved_exclusions(self, loaded: MemoryFile, field: str, globs: list[str]) -> Iterator[Diagnostic]:
         """An exclusion that matches nothing is harmless, unless its files are still there by another name."""
         for typed in globs:
             if moved := after_renames(loaded.source.package + typed, self._reach, self._repository):
                 problem = f"{typed} no longer leaves out what it did"
-                yield Finding.about(
+                yield Diagnostic.about(
                     loaded, "dead_glob", field, typed, problem, _renamed(moved, loaded.source.package)
                 )
 
-    def _dead_glob(self, loaded: Loaded, field: str, typed: str, events: Sequence[str]) -> Iterator[Finding]:
+    def _dead_glob(
+        self, loaded: MemoryFile, field: str, typed: str, events: Sequence[str]
+    ) -> Iterator[Diagnostic]:
         package, root = loaded.source.package, self._repository.root
         source = package + typed
         globs = compile_globs([source])
@@ -143,10 +147,10 @@ class _Review:
             return
         remedy = _renamed(moved, package) if moved else self._remedy(package, typed, events)
         if remedy:
-            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy)
+            yield Diagnostic.about(loaded, "dead_glob", field, typed, problem, remedy)
         elif len(events) > 1 and (meant := without_typo(typed, os.path.join(root, package))):
             remedy = f"unless its files are yet to be written, use {meant}"
-            yield Finding.about(loaded, "dead_glob", field, typed, problem, remedy, "note")
+            yield Diagnostic.about(loaded, "dead_glob", field, typed, problem, remedy, "note")
 
     def _remedy(self, package: str, typed: str, events: Sequence[str]) -> str:
         """In the terms of the memory's own store. Empty for a glob that may be waiting for its files."""
@@ -176,7 +180,9 @@ class _Review:
             deeper if deeper != source and self._repository.reach(compile_globs([package + deeper])) else ""
         )
 
-    def _broad_glob(self, loaded: Loaded, field: str, source: str, clause: Clause) -> Iterator[Finding]:
+    def _broad_glob(
+        self, loaded: MemoryFile, field: str, source: str, clause: Clause
+    ) -> Iterator[Diagnostic]:
         if clause["symbols"] or clause["keywords"] or clause["commands"]:
             return
         globs, total = compile_globs([loaded.source.package + source]), len(self._repository.files)
@@ -185,7 +191,7 @@ class _Review:
         count = len(files_reached(clause, self._reach, globs))
         if count > total * _BROAD_SHARE and (total >= _FEWEST_FILES_TO_JUDGE or EVERY_FILE in globs):
             problem = f"{source} matches {count:,} of {total:,} files"
-            yield Finding.about(
+            yield Diagnostic.about(
                 loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
             )
 
@@ -199,7 +205,7 @@ def _slip(source: str) -> str:
     return ""
 
 
-def _contradictions(source: schema.Clause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
+def _contradictions(source: schema.WrittenClause, clause: Clause) -> Iterator[tuple[str, str, str, str]]:
     """Field, value, problem and remedy, where no repository could make the clause fire."""
     if source.commands and not {"run", "output"} & set(source.on):
         yield "commands", source.commands[0], "only a run has commands", "add run to `on`"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.judge import speaks_at_once, stops_calls
+from dd_hooks.checks.judge import is_immediate, stops_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _PUBLISHING: list[Phrase] = [
 
 def findings_before(judge: Judge, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
     """What is said before the call runs. Unless it would be stopped, its outcome is judged afterwards."""
-    predicted = judge.outcome(planned, speaks_at_once if is_guarded else stops_calls)
+    predicted = judge.outcome(planned, is_immediate if is_guarded else stops_calls)
     stopping = [each for each in predicted if each.enforcement(is_guarded=is_guarded) != "report"]
     return judge.call(planned) + stopping
 

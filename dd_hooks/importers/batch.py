@@ -6,7 +6,7 @@ from typing import Literal
 
 from dd_hooks.engine.errors import Invalid, in_one_line
 from dd_hooks.memory.lifecycle import changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 
 
@@ -15,7 +15,7 @@ class Converted:
     source: str
     result: Literal["added", "present", "skipped", "left"] = "skipped"  # left: where it is, on purpose
     detail: str = ""
-    drafts: list[Loaded] = field(default_factory=list)
+    drafts: list[MemoryFile] = field(default_factory=list)
 
 
 def store_all(

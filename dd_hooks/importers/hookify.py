@@ -23,7 +23,7 @@ _AS_PATTERN = {
 _PLAIN_PATH = re.compile(r"(?:\.\*)?((?:[\w/-]|\\\.)*)(?:\((?:\?:)?([\w|]+)\)|(\w)\?)?(\$?)")
 
 
-class Condition(NamedTuple):
+class HookifyCondition(NamedTuple):
     field: str
     operator: str
     pattern: str
@@ -59,12 +59,12 @@ def hookify_fields(fields: dict[str, str], name: str, message: str) -> Fields:
     return {"triggers": [{"on": ["prompt"], "keywords": [name.replace("-", " ")]}], "check": check}
 
 
-def _conditions(fields: dict[str, str], default_field: str) -> list[Condition]:
+def _conditions(fields: dict[str, str], default_field: str) -> list[HookifyCondition]:
     """hookify takes values as they are typed, so no backslash is an escape."""
     if "conditions" not in fields:
         if not (pattern := fields.get("pattern", "").strip().strip("\"'")):
             raise Invalid("it has neither a pattern nor conditions")
-        return [Condition(default_field, "regex_match", pattern)]
+        return [HookifyCondition(default_field, "regex_match", pattern)]
     quoted = re.sub(
         r"(pattern:\s*)(.*\S)",
         lambda m: m[1] + "'" + m[2].strip("\"'").replace("'", "''") + "'",
@@ -73,7 +73,8 @@ def _conditions(fields: dict[str, str], default_field: str) -> list[Condition]:
     try:
         listed = yaml.load(quoted, yaml.BaseLoader)
         conditions = [
-            Condition(each["field"], each.get("operator", "regex_match"), each["pattern"]) for each in listed
+            HookifyCondition(each["field"], each.get("operator", "regex_match"), each["pattern"])
+            for each in listed
         ]
     except (yaml.YAMLError, KeyError, TypeError):
         conditions = []
@@ -92,7 +93,7 @@ def _regex(operator: str, pattern: str) -> str:
     return _AS_PATTERN[operator].format(re.escape(pattern))
 
 
-def _patterns(conditions: list[Condition], event: str) -> Fields:
+def _patterns(conditions: list[HookifyCondition], event: str) -> Fields:
     kind, known = (
         ("command", ["command"]) if event == "bash" else ("content", ["new_text", "content", "new_string"])
     )
@@ -138,7 +139,7 @@ def _alternatives(pattern: str) -> list[str]:
     return re.split(r"\|(?![^(]*\))", pattern)
 
 
-def _keywords(conditions: list[Condition]) -> list[str]:
+def _keywords(conditions: list[HookifyCondition]) -> list[str]:
     words = [
         each.replace("\\b", "").replace("\\s+", " ")
         for _, _, pattern in conditions
@@ -153,7 +154,7 @@ def _keywords(conditions: list[Condition]) -> list[str]:
     return words
 
 
-def _globs(condition: Condition) -> list[str]:
+def _globs(condition: HookifyCondition) -> list[str]:
     _, operator, pattern = condition
     if operator in ("contains", "ends_with"):
         pattern = pattern.replace(".", "\\.") + ("$" if operator == "ends_with" else "")

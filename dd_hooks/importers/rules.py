@@ -17,7 +17,7 @@ from dd_hooks.importers.rule_files import OF_A_FOLDER, rule_text, scope_of
 from dd_hooks.importers.sections import heading_of, pieces
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.format.schema import LONGEST_BODY, LONGEST_TITLE, Fields
-from dd_hooks.memory.loading import IMPORTED_FROM, Loaded
+from dd_hooks.memory.loading import IMPORTED_FROM, MemoryFile
 from dd_hooks.memory.store import Store, slug
 
 # The field in which each tool has its globs, and how it reads them.
@@ -71,7 +71,7 @@ class RuleImporter:
 
     def _drafts(
         self, source: str, description: str, body: str, firing: Fields, typed: list[str]
-    ) -> list[Loaded]:
+    ) -> list[MemoryFile]:
         parts, name = pieces(body, LONGEST_BODY), _name(source)
         place = source if not Path(source).is_absolute() else Path(source).name
         drafts = []

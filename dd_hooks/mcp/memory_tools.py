@@ -21,10 +21,10 @@ class Proposal(BaseModel):
     title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
     not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
-    triggers: Annotated[list[schema.Clause], schema.Listed] = Field(
+    triggers: Annotated[list[schema.WrittenClause], schema.Listed] = Field(
         [], description="Optional with if_changed or if_touched"
     )
-    check: schema.Check | None = None
+    check: schema.WrittenCheck | None = None
     evidence: Annotated[list[schema.Evidence], schema.Listed] = []
     revisit_when: Annotated[list[schema.Condition], schema.Listed] = []
     replaces: str = Field("", description="Only to move a live memory to a new topic")

@@ -41,16 +41,16 @@ class Nothing(BaseModel):
     pass
 
 
-class Context(BaseModel):
+class ContextQuery(BaseModel):
     project: str = ""
     scope: Scope = ""
 
 
-class Recent(Context):
+class Recent(ContextQuery):
     limit: int = Field(0, ge=0)
 
 
-class Save(Context):
+class Save(ContextQuery):
     content: str = Field(validation_alias=_CONTENT)
     title: str = ""
     type: str = ""
@@ -65,11 +65,11 @@ class Search(Recent):
     ] = ""
 
 
-class Reference(BaseModel):
+class ObservationReference(BaseModel):
     id: Id
 
 
-class Update(Reference):
+class Update(ObservationReference):
     content: str | None = Field(None, validation_alias=_CONTENT)
     find: str = ""
     replace: str | None = None
@@ -80,7 +80,7 @@ class Update(Reference):
     topic_key: str = ""
 
 
-class Delete(Reference):
+class Delete(ObservationReference):
     hard_delete: bool = Field(False, description="Also erase its earlier versions")
 
 
@@ -187,8 +187,8 @@ def mem_search(search: Search) -> str:
     )
 
 
-@tool(Reference, read_only=True, unknown="ignore")
-def mem_get_observation(reference: Reference) -> str:
+@tool(ObservationReference, read_only=True, unknown="ignore")
+def mem_get_observation(reference: ObservationReference) -> str:
     """The whole text of one document."""
     document = _library().get(reference.id).document
     details = {"topic_key": document.key, "project": document.project, "scope": document.scope}

@@ -15,7 +15,7 @@ from dd_hooks.engine.privacy import has_private_span, redact
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.messages import field_name
 from dd_hooks.memory.format.schema import LONGEST_FILE, Fields, Memory
-from dd_hooks.memory.loading import Loaded, load_fields
+from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
 from dd_hooks.state.json_files import check_values, serialise_mergeable
 from dd_hooks.state.project import Project
@@ -59,7 +59,9 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
     return {key: fields[key] for key in [*Memory.model_fields, *fields] if key in fields}
 
 
-def prepare(project: Project, fields: Fields, before: Loaded | None = None, source: Source = OWN) -> Loaded:
+def prepare(
+    project: Project, fields: Fields, before: MemoryFile | None = None, source: Source = OWN
+) -> MemoryFile:
     """Raises Invalid for any fault, except one that `before` already had."""
     check_values(fields)
     known = {text for _, text in _texts(before.fields)} if before else set()
@@ -78,14 +80,14 @@ def prepare(project: Project, fields: Fields, before: Loaded | None = None, sour
     return loaded.with_fields(fields)
 
 
-def _as_seen_by(loaded: Loaded, project: Project) -> Project:
+def _as_seen_by(loaded: MemoryFile, project: Project) -> Project:
     """A package's evidence is named from the package."""
     return Project(
         os.path.realpath(os.path.join(project.root, loaded.source.package)), project.checkout, project.home
     )
 
 
-def _tidied(project: Project, fields: Fields, memory: Memory, before: Loaded | None) -> Fields:
+def _tidied(project: Project, fields: Fields, memory: Memory, before: MemoryFile | None) -> Fields:
     """What is new gets its strict spelling and its hashes. What `before` had stays as it was typed."""
     strict = canonical(fields, memory)
     inherited = [(each.path, each.sha256) for each in before.memory.evidence] if before else []
@@ -145,7 +147,7 @@ def _respelled(given: Any, strict: Any) -> Any:
     return strict
 
 
-def rehashed(project: Project, loaded: Loaded) -> Any:
+def rehashed(project: Project, loaded: MemoryFile) -> Any:
     """The memory's evidence as it is typed, with a new hash wherever the old one no longer matches."""
     project = _as_seen_by(loaded, project)
     typed = copy.deepcopy(loaded.fields.get("evidence"))

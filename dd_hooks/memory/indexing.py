@@ -21,7 +21,7 @@ from dd_hooks.state.shapes import Entry, Header, Settings, Summary
 from dd_hooks.state.sources import Source, packages_with_stores
 
 if TYPE_CHECKING:
-    from dd_hooks.memory.loading import Loaded
+    from dd_hooks.memory.loading import MemoryFile
 
 MOST_MEMORIES = 20_000
 
@@ -74,7 +74,7 @@ def _have_same_kinds(earlier: list[Source], by_folder: dict[str, Source]) -> boo
     return all(by_folder.get(source.folder, source).kind == source.kind for source in earlier)
 
 
-def index_of(memories: list[Loaded], settings: Settings | None = None) -> Index:
+def index_of(memories: list[MemoryFile], settings: Settings | None = None) -> Index:
     """An index, held in memory, of just these memories as if they were all live."""
     from dd_hooks.memory.format.config import Config
 

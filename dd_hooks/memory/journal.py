@@ -8,27 +8,27 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.state.shapes import Summary
 
-Write = tuple[Loaded | None, Loaded]  # the file before, if any, and after
+Write = tuple[MemoryFile | None, MemoryFile]  # the file before, if any, and after
 
 
 @dataclass
 class Outcome:
     """The memory that was asked about, and every write."""
 
-    memory: Loaded
+    memory: MemoryFile
     writes: list[Write] = field(default_factory=list)
-    overrides: list[Loaded] = field(default_factory=list)  # of other stores, whose topic it has taken
+    overrides: list[MemoryFile] = field(default_factory=list)  # of other stores, whose topic it has taken
 
     @property
-    def others(self) -> list[Loaded]:
+    def others(self) -> list[MemoryFile]:
         return [after for _, after in self.writes if after.memory.id != self.memory.memory.id]
 
     @property
-    def affected(self) -> list[Loaded]:
+    def affected(self) -> list[MemoryFile]:
         """The stored memories that it changed or silenced, as they were before."""
         first = {after.memory.id: before for before, after in reversed(self.writes)}
         return [before for before in first.values() if before] + self.overrides
@@ -48,7 +48,7 @@ class Journal:
         """A copy that writes nothing."""
         return Journal(self._store, list(self.summaries.values()), dry_run=True)
 
-    def write(self, before: Loaded | None, after: Loaded) -> Loaded:
+    def write(self, before: MemoryFile | None, after: MemoryFile) -> MemoryFile:
         if not self._dry_run:
             self._store.write(after)
         self.summaries[after.memory.id] = after.summary()

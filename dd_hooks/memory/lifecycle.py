@@ -18,7 +18,7 @@ from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome, Write
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import by_store_and_topic, displaced_by, overridden_by, rivals_of, standing
@@ -36,7 +36,7 @@ class Conflict(Invalid):
 class Unseen(Invalid):
     """A decision would change memories that were not shown as they are now."""
 
-    def __init__(self, memories: list[Loaded]) -> None:
+    def __init__(self, memories: list[MemoryFile]) -> None:
         titles = " and ".join(f'"{each.memory.title}"' for each in memories)
         super().__init__(f"It would also change {titles}, whose present text you were not shown. Look again.")
 
@@ -72,7 +72,7 @@ class Lifecycle:
         with self._journal.all_or_nothing():
             return act(self)
 
-    def get(self, reference: str, prefer: tuple[str, ...] = LIVE, version: str = "") -> Loaded:
+    def get(self, reference: str, prefer: tuple[str, ...] = LIVE, version: str = "") -> MemoryFile:
         loaded = self._store.get(reference, prefer, self._summaries)
         if version and version != loaded.version:
             raise Conflict(
@@ -80,16 +80,16 @@ class Lifecycle:
             )
         return loaded
 
-    def has(self, draft: Loaded) -> bool:
+    def has(self, draft: MemoryFile) -> bool:
         return draft.memory.id in self._journal.summaries or Path(self._store.root, draft.path).exists()
 
-    def adopt(self, draft: Loaded) -> str:
+    def adopt(self, draft: MemoryFile) -> str:
         """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
         is_taken = draft.memory.live and bool(self._rivals(draft))
         self.create(draft.with_fields({**draft.fields, "status": "candidate"}) if is_taken else draft)
         return "a candidate, since its topic has a live memory" if is_taken else ""
 
-    def create(self, draft: Loaded, *, accepted_by: str = "") -> Outcome:
+    def create(self, draft: MemoryFile, *, accepted_by: str = "") -> Outcome:
         """Store a draft as it is, or live if someone accepts it. On a live topic it is a revision."""
         memory = draft.memory
         if self.has(draft):
@@ -100,7 +100,7 @@ class Lifecycle:
             draft = draft.with_fields({**draft.fields, "replaces": rivals[0]["id"]})
         return self._done(self._journal.write(None, draft))
 
-    def accept(self, loaded: Loaded) -> Outcome:
+    def accept(self, loaded: MemoryFile) -> Outcome:
         """Make a candidate live, settle a dispute, or choose between two live memories on one topic."""
         if loaded.memory.status == "active" and not self._rivals(loaded):
             return self._done(loaded)
@@ -109,16 +109,16 @@ class Lifecycle:
             raise Invalid(*loaded.check_problems)
         return self._make_live(loaded, loaded, accepted={"by": self.approver, "at": now()}, disputes=None)
 
-    def reject(self, loaded: Loaded, reason: str = "") -> Outcome:
+    def reject(self, loaded: MemoryFile, reason: str = "") -> Outcome:
         _expect(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")
         return self.archive(loaded, reason or "rejected")
 
-    def archive(self, loaded: Loaded, reason: str = "") -> Outcome:
+    def archive(self, loaded: MemoryFile, reason: str = "") -> Outcome:
         _expect(loaded, ("candidate", "superseded", *LIVE), "nothing to do")
         note = {"from": loaded.memory.status, "at": now(), **({"reason": _reason(reason)} if reason else {})}
         return self._done(self._journal.write(loaded, self._with_status(loaded, "archived", archived=note)))
 
-    def restore(self, loaded: Loaded) -> Outcome:
+    def restore(self, loaded: MemoryFile) -> Outcome:
         """Back to the status that it had. Where that is not on record, a person must accept it again."""
         _expect(loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored")
         note = (loaded.memory.review.model_extra or {}).get("archived")
@@ -131,13 +131,13 @@ class Lifecycle:
             self._need_free_topic(loaded)
         return self._done(self._journal.write(loaded, self._with_status(loaded, status, archived=None)))
 
-    def dispute(self, loaded: Loaded, reason: str) -> Outcome:
+    def dispute(self, loaded: MemoryFile, reason: str) -> Outcome:
         _expect(loaded, LIVE, "only a live memory can be disputed")
         disputes = [*loaded.memory.disputes, {"reason": _reason(reason), "by": self._by, "at": now()}]
         contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
         return self._done(self._journal.write(loaded, contested))
 
-    def edit(self, loaded: Loaded, changes: Fields) -> Outcome:
+    def edit(self, loaded: MemoryFile, changes: Fields) -> Outcome:
         """Change what is asked, and nothing else. None removes a field."""
         if fixed := [key for key in changes if key in Memory.model_fields and key not in CONTENT]:
             raise Invalid(*(Problem("cannot be edited", "leave it out", key) for key in fixed))
@@ -154,7 +154,7 @@ class Lifecycle:
             self._need_free_topic(edited)
         return self._done(self._journal.write(loaded, edited))
 
-    def rehash(self, loaded: Loaded) -> Outcome:
+    def rehash(self, loaded: MemoryFile) -> Outcome:
         """Record that the memory holds for its evidence as that is now."""
         evidence = rehashed(self._store.project, loaded)
         if evidence == loaded.fields.get("evidence"):
@@ -162,7 +162,7 @@ class Lifecycle:
         fields = {**loaded.fields, "evidence": evidence, **self._time_of_edit(loaded)}
         return self._done(self._journal.write(loaded, loaded.with_fields(fields)))
 
-    def merge(self, kept: Loaded, others: list[Loaded], body: str | None = None) -> Outcome:
+    def merge(self, kept: MemoryFile, others: list[MemoryFile], body: str | None = None) -> Outcome:
         """Give `kept` the others' triggers, evidence and check, and archive them."""
         for other in others:
             if other.memory.id == kept.memory.id:
@@ -199,7 +199,7 @@ class Lifecycle:
             )
         self._journal.unreported()
 
-    def _make_live(self, before: Loaded | None, loaded: Loaded, **review: object) -> Outcome:
+    def _make_live(self, before: MemoryFile | None, loaded: MemoryFile, **review: object) -> Outcome:
         rivals = displaced_by(loaded.summary(), self._summaries)
         live = self._with_status(loaded, "active", **review)
         if rivals:
@@ -213,14 +213,14 @@ class Lifecycle:
         for old in map(self._store.load, summaries):
             self._journal.write(old, self._with_status(old, "superseded"))
 
-    def _rivals(self, loaded: Loaded) -> list[Summary]:
+    def _rivals(self, loaded: MemoryFile) -> list[Summary]:
         return rivals_of(loaded.summary(), self._summaries)
 
-    def _time_of_edit(self, loaded: Loaded) -> Fields:
+    def _time_of_edit(self, loaded: MemoryFile) -> Fields:
         """Left to git where there is one: a line that every edit changed would always conflict."""
         return {} if self._store.project.checkout and not loaded.source.is_personal else {"updated": now()}
 
-    def _need_free_topic(self, loaded: Loaded) -> None:
+    def _need_free_topic(self, loaded: MemoryFile) -> None:
         for rival in self._rivals(loaded):
             raise Invalid(
                 Problem(
@@ -233,7 +233,7 @@ class Lifecycle:
         whole = new_fields(fields, self._project_id)
         return {key: whole.get(key) for key in (*fields, *whole)}
 
-    def _with_status(self, loaded: Loaded, status: Status, **review: object) -> Loaded:
+    def _with_status(self, loaded: MemoryFile, status: Status, **review: object) -> MemoryFile:
         fields = self._completed(canonical(loaded.fields, loaded.memory))
         notes = {
             key: value
@@ -242,7 +242,7 @@ class Lifecycle:
         }
         return loaded.with_fields({**fields, "status": status, "review": notes, "updated": now()})
 
-    def _done(self, loaded: Loaded) -> Outcome:
+    def _done(self, loaded: MemoryFile) -> Outcome:
         writes = self._journal.unreported()
         losers = overridden_by(loaded.summary(), self._summaries) if _takes_topic(loaded, writes) else []
         return Outcome(loaded, writes, list(map(self._store.load, losers)))
@@ -262,7 +262,7 @@ def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> It
         yield lifecycle
 
 
-def _takes_topic(loaded: Loaded, writes: list[Write]) -> bool:
+def _takes_topic(loaded: MemoryFile, writes: list[Write]) -> bool:
     """It is live on a topic on which nothing that was written was live before."""
     held = [before.memory.topic for before, _ in writes if before and before.memory.live]
     return bool(writes) and loaded.memory.live and loaded.memory.topic not in held
@@ -274,7 +274,7 @@ def _wording(fields: Fields) -> list[object]:
     return [fields.get("title"), fields.get("body"), fields.get("not_derivable") or "", say]
 
 
-def _expect(loaded: Loaded, statuses: tuple[str, ...], remedy: str) -> None:
+def _expect(loaded: MemoryFile, statuses: tuple[str, ...], remedy: str) -> None:
     if loaded.memory.status not in statuses:
         raise Invalid(Problem(f'"{loaded.memory.title}" is {loaded.memory.status}', remedy, "status"))
 

@@ -24,7 +24,7 @@ IMPORTED_FROM = "Imported from "
 
 
 @dataclass
-class Loaded:
+class MemoryFile:
     """A usable memory. `fields` is what the file holds, unknown keys and a faulty check included."""
 
     name: str
@@ -39,7 +39,7 @@ class Loaded:
     def path(self) -> str:
         return f"{self.source.folder}/{self.name}"
 
-    def with_fields(self, fields: dict[str, Any]) -> Loaded:
+    def with_fields(self, fields: dict[str, Any]) -> MemoryFile:
         return load_fields(fields, self.name, self.source)
 
     @property
@@ -83,7 +83,7 @@ class Loaded:
         }
 
 
-def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) -> Loaded:
+def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) -> MemoryFile:
     """Raises Invalid, unless only the check is at fault: that is left out by itself."""
     check_problems = []
     try:
@@ -100,10 +100,10 @@ def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) ->
     if source.package:
         confine(rule, source.package)
     warnings = unknown_keys(memory) + over_limits(memory)
-    return Loaded(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings, source)
+    return MemoryFile(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings, source)
 
 
-def load_file(root: str, source: Source, path: str) -> Loaded | None:
+def load_file(root: str, source: Source, path: str) -> MemoryFile | None:
     """None for a file that has just gone."""
     try:
         content = read_inside(source.boundary(root), path, MIB)

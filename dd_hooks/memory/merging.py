@@ -3,10 +3,10 @@
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import canonical
 from dd_hooks.memory.format.schema import Fields
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 
 
-def merged_changes(kept: Loaded, others: list[Loaded], body: str | None) -> Fields:
+def merged_changes(kept: MemoryFile, others: list[MemoryFile], body: str | None) -> Fields:
     before = canonical(kept.fields, kept.memory)
     merged = {**before, "body": body or before["body"]}
     for other in others:

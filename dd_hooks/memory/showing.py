@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
-from dd_hooks.memory.format.schema import LIVE, Check, Clause, Condition
+from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
 from dd_hooks.memory.format.toml_form import to_toml
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.files import evidence_changed
@@ -22,19 +22,19 @@ AUTHORS: dict[Author, str] = {
 }
 
 
-def block(store: Store, loaded: Loaded) -> str:
+def block(store: Store, loaded: MemoryFile) -> str:
     """As the agent gets it."""
     changed = [path for path, sha256 in loaded.rule["evidence"] if evidence_changed(store.root, path, sha256)]
     return memory_block(loaded.rule, changed)
 
 
-def clause_text(clause: Clause) -> str:
+def clause_text(clause: WrittenClause) -> str:
     fields = clause.model_dump(by_alias=True, exclude={"on", *(clause.model_extra or ())})
     parts = [f"{name}: {', '.join(entries)}" for name, entries in fields.items() if entries]
     return f"on {', '.join(clause.on)}; {'; '.join(parts)}"
 
 
-def check_text(check: Check | None) -> str:
+def check_text(check: WrittenCheck | None) -> str:
     """An obligation or a protected path in a sentence; nothing for a pattern, which speaks for itself."""
     if check is None or not (check.if_changed or check.if_touched):
         return ""
@@ -58,7 +58,7 @@ def source_text(summary: Summary) -> str:
     return Source.of(summary).label + (", overridden" if summary["overridden"] else "")
 
 
-def origin(loaded: Loaded, summaries: list[Summary]) -> str:
+def origin(loaded: MemoryFile, summaries: list[Summary]) -> str:
     return next((source_text(each) for each in summaries if each["file"] == loaded.path), loaded.source.label)
 
 
@@ -67,7 +67,7 @@ def condition_text(condition: Condition) -> str:
     return f"{subject}: {condition.description}".removesuffix(": ")
 
 
-def provenance(loaded: Loaded) -> list[tuple[str, str]]:
+def provenance(loaded: MemoryFile) -> list[tuple[str, str]]:
     """Who wrote it and who decided on it, as far as its file says."""
     memory, review = loaded.memory, loaded.memory.review.model_extra or {}
     rows = [("origin", AUTHORS[loaded.author]), ("created", memory.created[:10])]
@@ -81,7 +81,7 @@ def provenance(loaded: Loaded) -> list[tuple[str, str]]:
     return [(name, value) for name, value in rows if value]
 
 
-def details(store: Store, loaded: Loaded) -> str:
+def details(store: Store, loaded: MemoryFile) -> str:
     memory = loaded.memory
     rows = [("id", memory.id), ("topic", memory.topic), ("status", memory.status)]
     rows.append(("from", origin(loaded, store.summaries())))
@@ -100,7 +100,7 @@ def details(store: Store, loaded: Loaded) -> str:
     return "\n".join([block(store, loaded), "", *lines, *check])
 
 
-def revised_by(store: Store, loaded: Loaded, summaries: list[Summary]) -> Loaded | None:
+def revised_by(store: Store, loaded: MemoryFile, summaries: list[Summary]) -> MemoryFile | None:
     """What accepting a candidate would supersede, or what a decided memory did."""
     memory = loaded.memory
     found = [s for s in summaries if s["id"] == memory.replaces] if memory.replaces else []

@@ -12,7 +12,7 @@ from dd_hooks.engine.words import split_words
 from dd_hooks.memory.format.config import Config, read_config, worded
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
-from dd_hooks.memory.loading import Loaded, load_file
+from dd_hooks.memory.loading import MemoryFile, load_file
 from dd_hooks.state.files import writable_path, write_atomically
 from dd_hooks.state.folder import Damaged, personal_memories
 from dd_hooks.state.index import FILE_NAME, Index
@@ -117,10 +117,10 @@ class Store:
                 return Source.of_package(package)
         raise Invalid(f"package: {folder} is no folder that `packages` in {CONFIG} lists. Add it there.")
 
-    def load(self, summary: Summary) -> Loaded:
+    def load(self, summary: Summary) -> MemoryFile:
         return self._load(Source.of(summary), summary["file"])
 
-    def _load(self, source: Source, path: str) -> Loaded:
+    def _load(self, source: Source, path: str) -> MemoryFile:
         try:
             loaded = load_file(self.root, source, path)
         except Invalid as error:
@@ -131,7 +131,7 @@ class Store:
 
     def get(
         self, reference: str, prefer: tuple[str, ...] = LIVE, among: list[Summary] | None = None
-    ) -> Loaded:
+    ) -> MemoryFile:
         """By id, topic or start of an id. `prefer` picks among those of a topic."""
         summaries = self.summaries() if among is None else among
         found = [summary for summary in summaries if summary["id"] == reference]
@@ -157,7 +157,7 @@ class Store:
             )
         return self.load(found[0])
 
-    def write(self, loaded: Loaded) -> None:
+    def write(self, loaded: MemoryFile) -> None:
         source = loaded.source
         if source.kind == "included":
             raise Invalid(
@@ -173,6 +173,6 @@ class Store:
         except OSError as error:  # which names a temporary file, or none
             raise OSError(error.errno, error.strerror, loaded.path) from None
 
-    def remove(self, loaded: Loaded) -> None:
+    def remove(self, loaded: MemoryFile) -> None:
         """Only for taking back the write that made the file."""
         Path(writable_path(loaded.source.boundary(self.root), loaded.path)).unlink()

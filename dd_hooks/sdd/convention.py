@@ -51,7 +51,7 @@ def _prose(text: str) -> str:
 
 
 @dataclass
-class Change:
+class SpecChange:
     name: str
     artifacts: dict[str, Document] = field(default_factory=dict)  # by type, in the order of the phases
     problems: list[str] = field(default_factory=list)
@@ -100,8 +100,8 @@ class Change:
         return notes
 
 
-def load_change(root: str, name: str) -> Change:
-    change, top = Change(name), os.path.join(root, ARTIFACTS)
+def load_change(root: str, name: str) -> SpecChange:
+    change, top = SpecChange(name), os.path.join(root, ARTIFACTS)
     folders = folders_named(top, f"sdd/{name}")
     files = [folder + file for folder in folders for file in names_in(os.path.join(top, folder))]
     found = {}
@@ -117,7 +117,7 @@ def load_change(root: str, name: str) -> Change:
     return change
 
 
-def all_changes(root: str) -> list[Change]:
+def all_changes(root: str) -> list[SpecChange]:
     folder = os.path.join(root, ARTIFACTS, "sdd")
     names = [key_of(name) for name in names_in(folder) if os.path.isdir(os.path.join(folder, name))]
     return [

@@ -153,7 +153,7 @@ class Line:
         self.background = False
         self.commits = False
         # If git replaces files: its commands, and the revisions that it may take them from.
-        self.brings: list[str] | None = None
+        self.git_sources: list[str] | None = None
         self.at_risk: set[str] = set()  # at or under these paths, files may change in ways not followed
         self.followed = True  # false when only its words could be taken
 

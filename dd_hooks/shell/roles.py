@@ -220,7 +220,7 @@ def bring(use: Use) -> None:
 
 
 def _note_sources(use: Use, revisions: list[str]) -> None:
-    use.line.brings = [*(use.line.brings or []), use.name, *revisions]
+    use.line.git_sources = [*(use.line.git_sources or []), use.name, *revisions]
 
 
 def quiet(use: Use) -> Stream | None:

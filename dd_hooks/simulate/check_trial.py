@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from dd_hooks.checks.change import Change, ChangedFile
+from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.checks.debts import obliges
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
@@ -59,7 +59,7 @@ def try_check(toml: str, sample: str, repository: Repository) -> CheckTrial:
 
 
 def _violations(check: Check, path: str, text: str) -> list[tuple[str, str]]:
-    file = ChangedFile.by(path, Change(None, text, ("edit", "write")))
+    file = ChangedFile.by(path, FileChange(None, text, ("edit", "write")))
     try:
         numbers = sorted({each.line for form in forms_of(check) for each in form.in_file(check, file)})
     except Undecided as error:
@@ -68,13 +68,13 @@ def _violations(check: Check, path: str, text: str) -> list[tuple[str, str]]:
     return [(f"{path}:{number}", lines[number - 1].strip()[:160]) for number in numbers[:_MOST_HITS]]
 
 
-def _typed_check(text: str) -> schema.Check:
+def _typed_check(text: str) -> schema.WrittenCheck:
     """Held to what saving it would be. Its `[check]` line may be left out."""
     fields = from_toml(text)
     if "check" in fields and (strays := sorted(fields.keys() - {"check"})):
         raise Invalid(Problem("is outside the check", "put it under [check], or remove it", strays[0]))
     try:
-        source = schema.Check.model_validate(fields.get("check", fields))
+        source = schema.WrittenCheck.model_validate(fields.get("check", fields))
     except ValidationError as error:
         raise Invalid(*describe(error)) from None
     if problems := unknown_keys(source) + over_limits(source):

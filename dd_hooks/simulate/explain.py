@@ -26,7 +26,7 @@ from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.hook.consent import question
 from dd_hooks.hook.enforcement import findings_before, strictest, traps_fired
 from dd_hooks.memory.indexing import index_of
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import block, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import Unreadable, read_inside
@@ -57,7 +57,7 @@ class Situation:
 
 
 @dataclass
-class Verdict:
+class TriggerVerdict:
     memory: str
     title: str
     clause: int
@@ -71,8 +71,8 @@ class Verdict:
 @dataclass
 class Explanation:
     actions: list[dict[str, Any]]
-    fires: list[Verdict] = field(default_factory=list)
-    silent: list[Verdict] = field(default_factory=list)
+    fires: list[TriggerVerdict] = field(default_factory=list)
+    silent: list[TriggerVerdict] = field(default_factory=list)
     reports: list[str] = field(default_factory=list)
     decision: str = ""  # pause or ask, if the call would be stopped
     obligations: list[dict[str, str]] = field(
@@ -85,7 +85,7 @@ class Explanation:
 
 
 def explain(
-    store: Store, situation: Situation, cwd: str, env: Mapping[str, str], only: Loaded | None = None
+    store: Store, situation: Situation, cwd: str, env: Mapping[str, str], only: MemoryFile | None = None
 ) -> Explanation:
     """With `only`, that memory alone is tried, whatever its status."""
     call = _call(situation)
@@ -183,12 +183,14 @@ def _call(situation: Situation) -> Call:
     return call
 
 
-def _verdict(loaded: Loaded, number: int, failing: str | None, reason: str) -> Verdict:
+def _verdict(loaded: MemoryFile, number: int, failing: str | None, reason: str) -> TriggerVerdict:
     memory = loaded.memory
-    return Verdict(memory.id, memory.title, number, clause_text(memory.triggers[number]), failing, reason)
+    return TriggerVerdict(
+        memory.id, memory.title, number, clause_text(memory.triggers[number]), failing, reason
+    )
 
 
-def _silences(loaded: Loaded, actions: list[Action]) -> Iterator[Verdict]:
+def _silences(loaded: MemoryFile, actions: list[Action]) -> Iterator[TriggerVerdict]:
     """For each clause, the field at which the action that got furthest was stopped."""
     for number, clause in enumerate(loaded.rule["clauses"]):
         failing = max(

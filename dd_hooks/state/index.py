@@ -215,7 +215,7 @@ class Index:
     def command_checks(self, text: str) -> list[Check]:
         """The checks that could match some part of `text`."""
         text, table = text.lower(), self.table(keys.COMMAND_CHECKS)
-        return self._checks(place for needle in table if needle in text for place in table[needle])
+        return self._checks(place for literal in table if literal in text for place in table[literal])
 
     def sealed(self, place: int) -> bytes:
         head = self._head(place)

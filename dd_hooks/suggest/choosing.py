@@ -11,7 +11,7 @@ from dd_hooks.history.conversations import Conversation
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.lifecycle import changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repeats.coverage import is_spoken_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
@@ -51,11 +51,11 @@ def suggest(store: Store, conversations: Iterable[Conversation], env: Mapping[st
     return chosen
 
 
-def drafted(store: Store, lead: Lead) -> Loaded:
+def drafted(store: Store, lead: Lead) -> MemoryFile:
     return prepare(store.project, new_fields(lead.draft, store.project_id))
 
 
-def add_as_candidates(store: Store, leads: list[Lead]) -> list[Loaded]:
+def add_as_candidates(store: Store, leads: list[Lead]) -> list[MemoryFile]:
     """Never live, whatever the config says."""
     with changing(store) as lifecycle:
         return [lifecycle.create(drafted(store, lead)).memory for lead in leads]
@@ -67,7 +67,7 @@ def _is_complaint(request: Lead, omissions: list[Lead]) -> bool:
     return not quoted.isdisjoint(request.words)
 
 
-def _is_new(store: Store, lead: Lead, known: list[Loaded]) -> bool:
+def _is_new(store: Store, lead: Lead, known: list[MemoryFile]) -> bool:
     """What was rejected or archived counts as known."""
     try:
         draft = drafted(store, lead)
@@ -84,7 +84,7 @@ def _is_new(store: Store, lead: Lead, known: list[Loaded]) -> bool:
     return not any(_check_covers(each, draft) for each in known)
 
 
-def _check_covers(known: Loaded, draft: Loaded) -> bool:
+def _check_covers(known: MemoryFile, draft: MemoryFile) -> bool:
     theirs, ours, source = known.rule["check"], draft.rule["check"], draft.memory.check
     if not (theirs and ours and source):
         return False

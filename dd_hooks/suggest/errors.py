@@ -11,7 +11,7 @@ from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.repeats.requests import rough_stem
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import Past, Ran, Step
+from dd_hooks.suggest.past import CommandRun, PastConversation, PastStep
 
 _STEPS_TO_A_REMEDY = 8
 _ALL_THE_TIME = 0.5  # of all commands
@@ -20,12 +20,12 @@ _PLAIN = re.compile(r"[A-Za-z-][\w-]{0,24}")
 
 @dataclass
 class _Seen:
-    step: Step
+    step: PastStep
     quotation: Quotation
     remedies: set[str]  # the words that a like command had, when it next went through
 
 
-def error_leads(pasts: list[Past]) -> Iterator[Lead]:
+def error_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
     by_phrase: dict[str, list[_Seen]] = defaultdict(list)
     for past in pasts:
         for at, step in enumerate(past.steps):
@@ -48,7 +48,7 @@ def error_leads(pasts: list[Past]) -> Iterator[Lead]:
             yield lead
 
 
-def _remedies(failed: Step, phrase: str, following: list[Step]) -> set[str]:
+def _remedies(failed: PastStep, phrase: str, following: list[PastStep]) -> set[str]:
     typed = {_shape(word) for ran in failed.commands for word in ran.words}
     for step in following:
         if step.changed and not step.commands:  # the code was mended, and not the command
@@ -61,7 +61,7 @@ def _remedies(failed: Step, phrase: str, following: list[Step]) -> set[str]:
     return set()
 
 
-def _is_like(one: Ran, other: Ran) -> bool:
+def _is_like(one: CommandRun, other: CommandRun) -> bool:
     """One command, give or take its settings, its options or its runner."""
     ours, theirs = (
         [base_name(word) for word in ran.words if not word.startswith("-") and "=" not in word]

@@ -10,7 +10,7 @@ from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import Past
+from dd_hooks.suggest.past import PastConversation
 
 _HEADER = re.compile(
     r"^\W+.{0,40}(@generated|generated\b.{0,150}do not (edit|modify)|do not edit.{0,80}generated)",
@@ -33,7 +33,7 @@ _MANAGERS = {
 _MOST_GLOBS = 12
 
 
-def generated_leads(repository: Repository, pasts: list[Past]) -> Iterator[Lead]:
+def generated_leads(repository: Repository, pasts: list[PastConversation]) -> Iterator[Lead]:
     headers = dict.fromkeys(repository.with_attribute("linguist-generated"), "linguist-generated")
     for path in repository.files_with("generated"):
         if match := _HEADER.search("\n".join((repository.text(path) or "")[:1500].split("\n")[:8])):
@@ -92,7 +92,7 @@ def _endings(path: str) -> list[str]:
     return re.findall(r"[._][a-z0-9]+\.\w+$", posixpath.basename(path))
 
 
-def secret_leads(repository: Repository, pasts: list[Past]) -> Iterator[Lead]:
+def secret_leads(repository: Repository, pasts: list[PastConversation]) -> Iterator[Lead]:
     ignored = (
         repository.ask_git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         or []
@@ -125,7 +125,7 @@ def secret_leads(repository: Repository, pasts: list[Past]) -> Iterator[Lead]:
     )
 
 
-def package_manager_leads(present: set[str], pasts: list[Past]) -> Iterator[Lead]:
+def package_manager_leads(present: set[str], pasts: list[PastConversation]) -> Iterator[Lead]:
     locks = [name for name in _MANAGERS if name in present]
     for lock in locks:
         manager, wrong = _MANAGERS[lock]
@@ -162,5 +162,5 @@ def package_manager_leads(present: set[str], pasts: list[Past]) -> Iterator[Lead
         )
 
 
-def _paused(hits: int, pasts: list[Past]) -> str:
+def _paused(hits: int, pasts: list[PastConversation]) -> str:
     return f"would have paused {counted(hits, 'call')}" if pasts else ""

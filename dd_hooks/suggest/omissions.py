@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from dd_hooks.engine.text import counted
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import Past
+from dd_hooks.suggest.past import PastConversation
 from dd_hooks.suggest.tasks import PUSH, family_of, is_a_tool
 
 _NOT_CODE = (
@@ -36,7 +36,7 @@ _LEAST_SHARE_OF_EDITS = 0.15
 _MOST_PHRASES = 4
 
 
-def omission_leads(pasts: list[Past]) -> Iterator[Lead]:
+def omission_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
     users = Counter(
         task for past in pasts for task in {ran.task for step in past.steps for ran in step.commands}
     )
@@ -61,7 +61,9 @@ def omission_leads(pasts: list[Past]) -> Iterator[Lead]:
             yield lead
 
 
-def _lead(pasts: list[Past], family: str, tasks: list[str], extensions: tuple[str, ...]) -> Lead | None:
+def _lead(
+    pasts: list[PastConversation], family: str, tasks: list[str], extensions: tuple[str, ...]
+) -> Lead | None:
     pushes = [(past, quotation) for past in pasts for quotation in _pushes(past, tasks, extensions)]
     paused = [quotation for _, quotation in pushes if quotation]
     complaints = [quotation for past in pasts for quotation in _complaints(past, family)[:1]]
@@ -106,7 +108,9 @@ def _lead(pasts: list[Past], family: str, tasks: list[str], extensions: tuple[st
     )
 
 
-def _pushes(past: Past, tasks: list[str], extensions: tuple[str, ...]) -> Iterator[Quotation | None]:
+def _pushes(
+    past: PastConversation, tasks: list[str], extensions: tuple[str, ...]
+) -> Iterator[Quotation | None]:
     """For each push, a quotation if the obligation would have paused it."""
     is_owed = False
     for step in past.steps:
@@ -121,7 +125,7 @@ def _pushes(past: Past, tasks: list[str], extensions: tuple[str, ...]) -> Iterat
         is_owed = is_owed or any(path.endswith(extensions) for path in later)
 
 
-def _complaints(past: Past, family: str) -> list[Quotation]:
+def _complaints(past: PastConversation, family: str) -> list[Quotation]:
     name = f"(?:{_NAMED_BY[family]})"
     pattern = re.compile(
         rf"{name}\w*\W+(\w+\W+){{0,2}}({_TROUBLE})|({_TROUBLE})\w*\W+(\w+\W+){{0,2}}{name}|^\[{name}", re.I

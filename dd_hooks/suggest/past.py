@@ -22,7 +22,7 @@ _ONLY_LOOKS = re.compile(r"(sed -n|rg|grep|ls|git (diff|show|log|status)|nl)\b[^
 
 
 @dataclass(slots=True)
-class Ran:
+class CommandRun:
     """One simple command."""
 
     words: list[str]  # with the variables that it sets, and without prose
@@ -33,14 +33,14 @@ class Ran:
 
 
 @dataclass(slots=True)
-class Step:
+class PastStep:
     """A prompt, or a call that has ended."""
 
     at: str
     prompt: str = ""
     is_objection: bool = False
     tool: str = ""
-    commands: list[Ran] = field(default_factory=list)  # those that print something of their own
+    commands: list[CommandRun] = field(default_factory=list)  # those that print something of their own
     changed: list[str] = field(default_factory=list)
     read: list[str] = field(default_factory=list)
     errors: dict[str, str] = field(default_factory=dict)  # phrase and line
@@ -48,15 +48,15 @@ class Step:
 
 
 @dataclass
-class Past:
+class PastConversation:
     name: str
-    steps: list[Step]
+    steps: list[PastStep]
 
-    def quote(self, step: Step, text: str) -> Quotation:
+    def quote(self, step: PastStep, text: str) -> Quotation:
         return Quotation(text, self.name, step.at[:10])
 
 
-def read_all(project: Project, conversations: Iterable[Conversation]) -> list[Past]:
+def read_all(project: Project, conversations: Iterable[Conversation]) -> list[PastConversation]:
     """What a resumed or forked conversation repeats of another counts once."""
     seen: set[str] = set()
     pasts = []
@@ -70,12 +70,12 @@ def read_all(project: Project, conversations: Iterable[Conversation]) -> list[Pa
             if step := _step(project, payload, event):
                 steps.append(step)
                 seen.add(key)
-        pasts.append(Past(conversation.name, steps))
+        pasts.append(PastConversation(conversation.name, steps))
     return pasts
 
 
-def _step(project: Project, payload: Payload, event: Event | None) -> Step | None:
-    step = Step(payload["timestamp"], tool=str(payload.get("tool_name") or ""))
+def _step(project: Project, payload: Payload, event: Event | None) -> PastStep | None:
+    step = PastStep(payload["timestamp"], tool=str(payload.get("tool_name") or ""))
     if "prompt" in payload:
         step.prompt = (event.prompt if event else payload["prompt"])[:_LONGEST_KEPT]
         step.is_objection = payload["is_objection"]
@@ -95,7 +95,7 @@ def _step(project: Project, payload: Payload, event: Event | None) -> Step | Non
     return step
 
 
-def _of_command(project: Project, event: Event, step: Step) -> Step | None:
+def _of_command(project: Project, event: Event, step: PastStep) -> PastStep | None:
     call = event.call
     if call.interrupted or len(call.command) > LONGEST_COMMAND or _ONLY_LOOKS.fullmatch(call.command):
         return None
@@ -107,7 +107,7 @@ def _of_command(project: Project, event: Event, step: Step) -> Step | None:
         program = command.words[min((command.programs or [0])[-1], len(command.words) - 1)].value
         is_done = (command.hides_status or not call.failed) and not command.background
         changed, since = planned.changed_between(since, command.effects_before), command.effects_before
-        step.commands.append(Ran(settings + words, program, task_of(command), is_done, changed))
+        step.commands.append(CommandRun(settings + words, program, task_of(command), is_done, changed))
     step.changed, step.failed = planned.changed_between(0), call.failed
     step.read = [path for kind, path in planned.touches() if kind == "read"] if ".env" in call.command else []
     if step.commands:

@@ -8,7 +8,7 @@ from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.repeats.requests import ROUTINE, Request, requests_in, rough_stem
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import Past
+from dd_hooks.suggest.past import PastConversation
 
 _LONGEST_RETYPED = 120  # a longer prompt that comes again word for word is pasted
 _MOST_LEADS = 6
@@ -32,7 +32,7 @@ class _Said:
     is_objection: bool
 
 
-def request_leads(pasts: list[Past], subjects: list[str]) -> Iterator[Lead]:
+def request_leads(pasts: list[PastConversation], subjects: list[str]) -> Iterator[Lead]:
     """`subjects` are those of the project's commits: their words are what the work is about, and no wish."""
     uses = Counter(stem for subject in subjects for stem in set(map(rough_stem, subject.lower().split()[1:])))
     jargon = {stem for stem, count in uses.items() if count >= max(3, len(subjects) / 200)} - ROUTINE
@@ -51,7 +51,7 @@ def request_leads(pasts: list[Past], subjects: list[str]) -> Iterator[Lead]:
         by_key = {other: [said for said in saids if said not in taken] for other, saids in by_key.items()}
 
 
-def _all_said(pasts: list[Past]) -> Iterator[_Said]:
+def _all_said(pasts: list[PastConversation]) -> Iterator[_Said]:
     prompts = [(past, step) for past in pasts for step in past.steps if step.prompt]
     openings = Counter(
         opening for opening, _ in {(step.prompt[:_LONGEST_RETYPED], past.name) for past, step in prompts}
@@ -83,7 +83,7 @@ def _score(key: Key, group: list[_Said]) -> float:
     )
 
 
-def _lead(key: Key, group: list[_Said], pasts: list[Past]) -> Lead:
+def _lead(key: Key, group: list[_Said], pasts: list[PastConversation]) -> Lead:
     shared = Counter(stem for said in group for stem in set(said.request.stems) if stem)
     core = {*key, *(stem for stem, count in shared.items() if count > len(group) / 2)}
     spans = Counter(filter(None, (_span(said.request, core) for said in group)))
@@ -145,6 +145,6 @@ def _span(request: Request, core: set[str]) -> str:
     return " ".join(filter(None, request.words[start : places[-1] + 1]))[:80]
 
 
-def _has_run(past: Past, commands: list[str]) -> bool:
+def _has_run(past: PastConversation, commands: list[str]) -> bool:
     wanted = [set(command.split()) for command in commands]
     return any(words <= set(ran.words) for step in past.steps for ran in step.commands for words in wanted)

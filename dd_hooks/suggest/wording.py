@@ -3,7 +3,7 @@
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.conversations import Conversation
 from dd_hooks.memory.indexing import index_of
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.simulate.replay import replay
@@ -15,7 +15,7 @@ NO_LEADS = (
 )
 
 
-def lead_lines(number: int, lead: Lead, draft: Loaded) -> list[str]:
+def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
     """A heading, then the evidence and the draft."""
     memory = draft.memory
     lines = [lead.evidence]
@@ -31,7 +31,7 @@ def lead_lines(number: int, lead: Lead, draft: Loaded) -> list[str]:
     return [f"{number}. {one_line(memory.title)}  [{lead.kind}]", *(f"   {one_line(line)}" for line in lines)]
 
 
-def replay_lines(store: Store, loaded: Loaded, conversations: list[Conversation]) -> list[str]:
+def replay_lines(store: Store, loaded: MemoryFile, conversations: list[Conversation]) -> list[str]:
     hits = replay(store.project, index_of([loaded], store.config.settings()), conversations).hits
     reached = len({hit.transcript for hit in hits})
     summary = f"{counted(len(hits), 'hit')}, in {reached} of {counted(len(conversations), 'conversation')}."

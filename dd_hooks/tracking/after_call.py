@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.change import Change, kinds_of_change
+from dd_hooks.checks.change import FileChange, kinds_of_change
 from dd_hooks.checks.diffs import marked_lines, renames
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
@@ -30,7 +30,7 @@ class CallChanges:
     def __init__(self, workspace: Workspace, call: Call, cwd: str, snapshot: Snapshot) -> None:
         self._call, self._cwd = call, cwd
         self._workspace, self._snapshot, self._root = workspace, snapshot, workspace.project.root
-        self.by_path: dict[str, Change] = {}
+        self.by_path: dict[str, FileChange] = {}
         self.origins: dict[str, str] = {}
         self._before: dict[str, str | None] = {}
         self._absent = {path for path, (then, _) in snapshot["versions"].items() if then == ()}
@@ -96,7 +96,7 @@ class CallChanges:
         was_binary = before is None and existed
         if before != after or is_binary or was_binary:
             whole = path in self._snapshot["written"] or not existed
-            self.by_path[path] = Change(before, after, kinds_of_change(whole=whole, existed=existed))
+            self.by_path[path] = FileChange(before, after, kinds_of_change(whole=whole, existed=existed))
 
     def _compare_marked(self) -> None:
         """Of a file that was not copied, the lines that stayed stand in for its earlier text."""
@@ -113,7 +113,7 @@ class CallChanges:
                 kinds = kinds_of_change(
                     whole=path in self._snapshot["written"] or not existed, existed=existed
                 )
-                self.by_path[path] = Change(marked_lines(after, marks) or None, after, kinds)
+                self.by_path[path] = FileChange(marked_lines(after, marks) or None, after, kinds)
 
     def _follow_moves(self) -> None:
         project, cwd = self._workspace.project, self._cwd

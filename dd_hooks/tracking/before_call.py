@@ -59,7 +59,7 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
                 f"{call.id} &", sorted(in_background), writes_unnamed=writes_unnamed, background=call.id
             )
         named, writes_unnamed = named - in_background, False
-    writes_unnamed |= bool(named and line and line.brings is not None)
+    writes_unnamed |= bool(named and line and line.git_sources is not None)
     if not (named or writes_unnamed):
         return
     snapshot: Snapshot = {
@@ -75,7 +75,7 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
         "reflog": [],
         "submodules": {},
         "watching": workspace.index.header["watching"],
-        "brings": None,
+        "git_sources": None,
         "stashes": [],
         "commits": bool(line and line.commits),
     }
@@ -117,14 +117,18 @@ def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[st
             if listing.head:
                 reflog = os.path.join(checkout.git_dir, "logs", "HEAD")
                 snapshot["reflog"] = _remembered(state, "reflog", reflog, lambda: newest_moves(workspace.git))
-            if listing.has_stash or line.brings:
+            if listing.has_stash or line.git_sources:
                 reflog = os.path.join(checkout.common_dir, "logs", "refs", "stash")
                 snapshot["stashes"] = _remembered(state, "stashes", reflog, lambda: stashes(workspace.git))
     except (GitError, TooMany) as error:
         cause = str(error) or f"more than {MOST_FILES:,} watched files are not committed"
         workspace.person.fault(f"only the files that a command names are checked, because {cause}.")
         return [], set()
-    snapshot["scanned"], snapshot["with_git"], snapshot["brings"] = True, checkout is not None, line.brings
+    snapshot["scanned"], snapshot["with_git"], snapshot["git_sources"] = (
+        True,
+        checkout is not None,
+        line.git_sources,
+    )
     snapshot["head"], snapshot["submodules"] = listing.head, listing.submodules
     return listing.watched, listing.versioned
 

@@ -10,7 +10,7 @@ from dd_hooks.tracking.listing import MOST_FILES, Listing, TooMany, submodule_gi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import Change
+    from dd_hooks.checks.change import FileChange
     from dd_hooks.state.git import Git
     from dd_hooks.tracking.shapes import Snapshot
     from dd_hooks.tracking.workspace import Workspace
@@ -66,14 +66,14 @@ def removed_elsewhere(workspace: Workspace, snapshot: Snapshot) -> dict[str, str
 
 
 def note_what_git_brought(
-    workspace: Workspace, snapshot: Snapshot, head: str | None, changes: dict[str, Change]
+    workspace: Workspace, snapshot: Snapshot, head: str | None, changes: dict[str, FileChange]
 ) -> None:
     """Record on each change what git brought, and drop the changes that are nothing else."""
     git = workspace.git
     try:
         reflog = git_moves.head_moves(git, snapshot["reflog"], snapshot["head"]) if head else []
         moves = git_moves.moves_by_others(reflog) if reflog else _guessed_moves(snapshot, head)
-        stashes, applies_stash = git_moves.stashes(git), "git stash" in (snapshot["brings"] or ())
+        stashes, applies_stash = git_moves.stashes(git), "git stash" in (snapshot["git_sources"] or ())
         applied = [stash for stash in snapshot["stashes"] if applies_stash or stash not in stashes]
         put_aside = git_moves.stash_sources([stash for stash in stashes if stash not in snapshot["stashes"]])
         sources = _named_sources(git, snapshot, git_moves.since_first_commit(reflog) | {head or ""})
@@ -98,13 +98,13 @@ def note_what_git_brought(
 
 def _guessed_moves(snapshot: Snapshot, head: str | None) -> list[tuple[str, str]]:
     """Without a reflog, a move is the agent's own only if its command did nothing but commit."""
-    own = head == snapshot["head"] or (snapshot["commits"] and snapshot["brings"] is None)
+    own = head == snapshot["head"] or (snapshot["commits"] and snapshot["git_sources"] is None)
     return [] if own or head is None else [(snapshot["head"] or "0" * 40, head)]
 
 
 def _named_sources(git: Git, snapshot: Snapshot, own_commits: set[str]) -> list[str]:
     """After a commit, a branch that the command names may hold the agent's own work."""
-    named = git_moves.named_sources(snapshot["brings"], snapshot["head"])
+    named = git_moves.named_sources(snapshot["git_sources"], snapshot["head"])
     if not (named and snapshot["commits"]):
         return named
     return [

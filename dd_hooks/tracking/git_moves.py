@@ -64,17 +64,17 @@ def being_merged(git: Git) -> list[str]:
     return git.commits(list(_UNFINISHED))
 
 
-def named_sources(brings: list[str] | None, head: str | None) -> list[str]:
+def named_sources(git_sources: list[str] | None, head: str | None) -> list[str]:
     """The revisions that a command's git calls may take files from. `head` is where it started."""
-    if brings is None:
+    if git_sources is None:
         return []
-    words = [word for word in brings if word and word.isprintable() and " " not in word][:_MOST_SOURCES]
+    words = [word for word in git_sources if word and word.isprintable() and " " not in word][:_MOST_SOURCES]
     words = [
         head + word.removeprefix("HEAD") if head and word[:5] in ("HEAD", "HEAD~", "HEAD^") else word
         for word in ("HEAD", *words)
         if head or word != "HEAD"
     ]
-    return [*words, *(f"{word}^" for word in words if "git revert" in brings)]
+    return [*words, *(f"{word}^" for word in words if "git revert" in git_sources)]
 
 
 def stash_sources(commits: list[str]) -> list[str]:

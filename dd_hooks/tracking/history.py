@@ -8,9 +8,9 @@ from dd_hooks.tracking.workspace import LAST_SCAN, OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import Change
+    from dd_hooks.checks.change import FileChange
     from dd_hooks.state.folder import Folder
-    from dd_hooks.tracking.shapes import History, Step
+    from dd_hooks.tracking.shapes import FileHistory, FileStep
 
 
 _DAYS_IDLE = 1
@@ -21,26 +21,26 @@ class Histories:
         self._folder, self._files = agent_folder, agent_folder / "histories"
         self.copies = Copies(agent_folder)
 
-    def add(self, root: str, path: str, change: Change, moved_from: str | None = None) -> None:
+    def add(self, root: str, path: str, change: FileChange, moved_from: str | None = None) -> None:
         earlier = self._files.load(digest(root, moved_from or path))
-        steps: list[Step] = earlier["steps"] if earlier else []
+        steps: list[FileStep] = earlier["steps"] if earlier else []
         keep = self.copies.keep
         before, after = keep(change.before), keep(change.after)
         from_git = [(keep(old), keep(new)) for old, new in change.from_git]
-        step: Step = {"before": before, "after": after, "kinds": change.kinds, "from_git": from_git}
+        step: FileStep = {"before": before, "after": after, "kinds": change.kinds, "from_git": from_git}
         if steps and _continues(steps[-1], step):
             step["before"] = steps.pop()["before"]
-        history: History = {"root": root, "path": path, "steps": [*steps, step]}
+        history: FileHistory = {"root": root, "path": path, "steps": [*steps, step]}
         self._files.save(digest(root, path), history)
         if moved_from:
             self._files.remove(digest(root, moved_from))
 
-    def changes(self, history: History) -> list[Change]:
-        from dd_hooks.checks.change import Change
+    def changes(self, history: FileHistory) -> list[FileChange]:
+        from dd_hooks.checks.change import FileChange
 
         text = self.copies.text
         return [
-            Change(
+            FileChange(
                 text(step["before"]),
                 text(step["after"]),
                 step["kinds"],
@@ -49,7 +49,7 @@ class Histories:
             for step in history["steps"]
         ]
 
-    def all(self) -> list[History]:
+    def all(self) -> list[FileHistory]:
         found = filter(None, map(self._files.load, self._files.names()))
         return sorted(found, key=lambda history: (history["root"], history["path"]))
 
@@ -70,7 +70,7 @@ class Histories:
         self.copies.drop(needed)
 
 
-def _continues(first: Step, second: Step) -> bool:
+def _continues(first: FileStep, second: FileStep) -> bool:
     """Nobody came between, so the two steps are one."""
     if first["from_git"] or second["from_git"] or second["after"] is None:
         return False

@@ -12,7 +12,7 @@ from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import Change
+    from dd_hooks.checks.change import FileChange
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
     from dd_hooks.state.project import Project
@@ -106,7 +106,7 @@ class Ledger:
             if len(open_runs) > _MOST_OPEN_RUNS:
                 del open_runs[next(iter(open_runs))]
 
-    def after_call(self, call: Call, changes: dict[str, Change]) -> None:
+    def after_call(self, call: Call, changes: dict[str, FileChange]) -> None:
         project, index = self._workspace.project, self._workspace.index
         debts, open_runs = self.debts(project), self._account(project)["runs"]
         runs = open_runs.pop(call.id, [])

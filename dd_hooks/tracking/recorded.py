@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from dd_hooks.checks.change import Change, ChangedFile, kinds_of_change
+from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.checks.debts import NOT_TEXT, fingerprint
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.call import Call
@@ -16,7 +16,7 @@ class Recording:
     """What is known of one session's files."""
 
     def __init__(self) -> None:
-        self.turns: dict[str, dict[str, list[Change]]] = defaultdict(dict)  # by agent and path
+        self.turns: dict[str, dict[str, list[FileChange]]] = defaultdict(dict)  # by agent and path
         self.named: dict[str, list[str]] = {}  # by call: the files that a command line says it changes
         self.fingerprints: dict[str, str] = {}
 
@@ -29,7 +29,7 @@ class RecordedTracker(Tracker):
     def before_call(self, planned: PlannedCall) -> None:
         self._recording.named[planned.call.id] = planned.changed_between(0)
 
-    def after_call(self, call: Call, cwd: str) -> dict[str, Change]:
+    def after_call(self, call: Call, cwd: str) -> dict[str, FileChange]:
         named = self._recording.named.pop(call.id, [])
         changes = {path: _of_unknown_text() for path in named if not call.interrupted}
         for edit in [] if call.failed else call.edits:
@@ -40,7 +40,7 @@ class RecordedTracker(Tracker):
             changes[path] = _of_unknown_text()
             if after is not None:
                 kinds = kinds_of_change(whole=edit.content is not None, existed=bool(edit.existed))
-                changes[path] = Change(before, after, kinds)
+                changes[path] = FileChange(before, after, kinds)
                 self._turn.setdefault(path, []).append(changes[path])
         for path, change in changes.items():
             self._recording.fingerprints[path] = fingerprint(change.after, exists=True)
@@ -75,5 +75,5 @@ class _RecordedLedger(Ledger):
         return []
 
 
-def _of_unknown_text() -> Change:
-    return Change(None, None, ("edit",))
+def _of_unknown_text() -> FileChange:
+    return FileChange(None, None, ("edit",))

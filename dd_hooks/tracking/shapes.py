@@ -7,17 +7,17 @@ from dd_hooks.state.files import Stamp
 
 
 # Versions of a file are named by digest; None is an absent or binary file.
-class Step(TypedDict):
+class FileStep(TypedDict):
     before: str | None
     after: str | None
     kinds: tuple[str, ...]
     from_git: list[tuple[str | None, str | None]]
 
 
-class History(TypedDict):
+class FileHistory(TypedDict):
     root: str
     path: str
-    steps: list[Step]
+    steps: list[FileStep]
 
 
 class Snapshot(TypedDict):
@@ -35,7 +35,7 @@ class Snapshot(TypedDict):
     reflog: list[str]  # its newest entries
     submodules: dict[str, str | None]  # the commit of each that has watched files
     watching: bytes  # which rules chose the files
-    brings: list[str] | None  # the git commands that replace files, and their operands
+    git_sources: list[str] | None  # the git commands that replace files, and their operands
     stashes: list[str]
     commits: bool
 
@@ -43,7 +43,7 @@ class Snapshot(TypedDict):
 FolderContents = tuple[Stamp | None, bytes, list[str]]  # its stamp, a checksum of its names, its subfolders
 
 
-class Search(TypedDict):
+class UntrackedSearch(TypedDict):
     """What git's last search for untracked files found, and what that depended on."""
 
     index: Stamp  # git's

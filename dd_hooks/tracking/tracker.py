@@ -9,7 +9,7 @@ from dd_hooks.tracking.workspace import OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import Change, ChangedFile
+    from dd_hooks.checks.change import ChangedFile, FileChange
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
     from dd_hooks.tracking.history import Histories
@@ -35,7 +35,7 @@ class Tracker:
         except OSError as error:
             self._agent.failure = error
 
-    def after_call(self, call: Call, cwd: str) -> dict[str, Change]:
+    def after_call(self, call: Call, cwd: str) -> dict[str, FileChange]:
         """What the call did to each watched file."""
         open_calls, name = self._agent.folder / OPEN_CALLS, digest(self._workspace.project.root, call.id)
         snapshot: Snapshot | None = open_calls.load(name)
@@ -78,7 +78,7 @@ class Tracker:
 
         return Ledger(self._workspace)
 
-    def _remember(self, changes: dict[str, Change], origins: dict[str, str]) -> None:
+    def _remember(self, changes: dict[str, FileChange], origins: dict[str, str]) -> None:
         histories = self._histories()
         for path, change in changes.items():
             if any(check["reads_text"] for check in self._workspace.index.file_checks(path)):

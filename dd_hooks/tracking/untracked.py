@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.state.files import Stamp
     from dd_hooks.state.git import Status
-    from dd_hooks.tracking.shapes import FolderContents, Search
+    from dd_hooks.tracking.shapes import FolderContents, UntrackedSearch
     from dd_hooks.tracking.workspace import Workspace
 
 _FILE = "untracked-1"  # a change to what is stored takes a new name
@@ -28,7 +28,7 @@ def status_of_large_checkout(
 ) -> Status:
     git, state, root = workspace.git, workspace.project.state, workspace.project.root
     started, index_stamp = time.time_ns(), stamp(git_index)
-    last: Search | None = state.load(_FILE)
+    last: UntrackedSearch | None = state.load(_FILE)
     folders = last["folders"] if last else {}
     if last and index_stamp and (last["index"], last["scope"]) == (index_stamp, scope):
         now = {path: _contents(root, path, known) for path, known in folders.items()}
@@ -45,7 +45,7 @@ def status_of_large_checkout(
     found = status.untracked + status.ignored
     searched = _searched_folders(workspace, scope, folders, set(status.ignored), {*found, *submodules})
     if index_stamp and searched and _were_settled(root, searched, started):
-        search: Search = {
+        search: UntrackedSearch = {
             "index": index_stamp,
             "scope": scope,
             "untracked": status.untracked,
@@ -107,7 +107,7 @@ def _folder_at(root: str, path: str, found: Stamp | None) -> str:
     return folder
 
 
-def _keep(workspace: Workspace, search: Search) -> None:
+def _keep(workspace: Workspace, search: UntrackedSearch) -> None:
     try:
         workspace.project.state.save(_FILE, search)
     except OSError:  # the record's own failure is what the person hears of

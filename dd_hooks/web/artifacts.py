@@ -9,14 +9,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from dd_hooks.sdd.convention import Change
+from dd_hooks.sdd.convention import SpecChange
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 _LONGEST_RENDERED = 300_000
 _TASK = re.compile(r"<li>(\s*<p>)?\[([ xX])\]")
 
 
-def rendered(change: Change) -> dict[str, Markup]:
+def rendered(change: SpecChange) -> dict[str, Markup]:
     """By the type of each artifact. They share a page, so their links can lead to one another."""
     parsed = {
         kind: _MARKDOWN.parse(document.content)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from dd_hooks.capture import duplicate_findings, warnings_about
 from dd_hooks.engine.globs import excludes
-from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.evidence import state_of
-from dd_hooks.health.examine import memory_findings
-from dd_hooks.health.triggers import all_globs, files_reached, trigger_findings
+from dd_hooks.health.examine import memory_diagnostics
+from dd_hooks.health.triggers import all_globs, files_reached, trigger_diagnostics
 from dd_hooks.memory.format.schema import Evidence
 from dd_hooks.memory.format.toml_form import difference, to_toml
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
 from dd_hooks.memory.topics import displaced_by, overridden_by
 from dd_hooks.web.page import WAITING, Page
@@ -20,7 +20,7 @@ from dd_hooks.web.page import WAITING, Page
 
 @dataclass
 class Replaced:
-    loaded: Loaded
+    loaded: MemoryFile
     difference: list[str]
     is_overridden: bool  # it is in another store, and stays as it is
     loses_check: bool
@@ -28,29 +28,29 @@ class Replaced:
 
 @dataclass
 class Card:
-    loaded: Loaded
+    loaded: MemoryFile
     block: str
     triggers: list[tuple[str, list[str] | None]]  # each clause, and the files that it reaches if it names any
     evidence: list[tuple[Evidence, str]]
     check: str
     meaning: str  # of the check
     checked_files: list[str] | None  # None for a check on commands
-    findings: list[Finding]
+    findings: list[Diagnostic]
     supersedes: list[Replaced]  # if it is accepted
     origin: str  # empty for the project's own
 
     @property
-    def shown(self) -> list[Loaded]:
+    def shown(self) -> list[MemoryFile]:
         return [self.loaded, *(each.loaded for each in self.supersedes)]
 
 
-def cards(page: Page, memories: list[Loaded]) -> list[Card]:
+def cards(page: Page, memories: list[MemoryFile]) -> list[Card]:
     repository = page.site.repository()
     ours = [each for each in memories if each.source.is_about_this_project]
     is_new = any(each.memory.status == "candidate" for each in ours)
-    findings = trigger_findings(ours, repository, just_typed=is_new)
+    findings = trigger_diagnostics(ours, repository, just_typed=is_new)
     findings += duplicate_findings(memories, page.summaries)
-    findings += [finding for loaded in memories for finding in memory_findings(loaded, repository)]
+    findings += [finding for loaded in memories for finding in memory_diagnostics(loaded, repository)]
     findings = [finding for finding in findings if finding.code != "not_derivable_missing"]
     reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
     return [
@@ -59,14 +59,14 @@ def cards(page: Page, memories: list[Loaded]) -> list[Card]:
     ]
 
 
-def card_of_draft(page: Page, draft: Loaded) -> Card:
+def card_of_draft(page: Page, draft: MemoryFile) -> Card:
     """With the warnings that `add` and `edit` give."""
     repository = page.site.repository()
     findings = warnings_about(page.store, draft, repository)
     return _card(page, draft, repository.reach(all_globs(draft)), findings)
 
 
-def replaced(old: Loaded, new: Loaded) -> Replaced:
+def replaced(old: MemoryFile, new: MemoryFile) -> Replaced:
     return Replaced(
         old,
         difference(old.fields, new.fields),
@@ -75,7 +75,7 @@ def replaced(old: Loaded, new: Loaded) -> Replaced:
     )
 
 
-def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: list[Finding]) -> Card:
+def _card(page: Page, loaded: MemoryFile, reach: dict[str, list[str]], findings: list[Diagnostic]) -> Card:
     store, memory = page.store, loaded.memory
     clauses = zip(memory.triggers, loaded.rule["clauses"], strict=True)
     displaced = displaced_by(loaded.summary(), page.summaries) if memory.status in WAITING else []
@@ -98,7 +98,7 @@ def _card(page: Page, loaded: Loaded, reach: dict[str, list[str]], findings: lis
     )
 
 
-def _checked_files(loaded: Loaded, reach: dict[str, list[str]]) -> list[str] | None:
+def _checked_files(loaded: MemoryFile, reach: dict[str, list[str]]) -> list[str] | None:
     check = loaded.rule["check"]
     if not check or not (check["watched"] or check["touched"]):
         return None

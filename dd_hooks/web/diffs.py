@@ -11,13 +11,13 @@ _LEAST_ALIKE = 0.4  # below it the line was rewritten, and marks would be noise
 
 
 @dataclass
-class Line:
+class DiffLine:
     sign: str
     pieces: list[tuple[str, bool]]  # each text, and whether it is marked
 
 
-def marked(difference: list[str]) -> list[Line]:
-    lines = [Line(line[:1], [(line[1:], False)]) for line in difference if not line.startswith("@@")]
+def marked(difference: list[str]) -> list[DiffLine]:
+    lines = [DiffLine(line[:1], [(line[1:], False)]) for line in difference if not line.startswith("@@")]
     runs = [list(run) for _, run in groupby(lines, key=lambda line: line.sign)]
     for removed, added in pairwise(runs):
         if (removed[0].sign, added[0].sign) == ("-", "+"):
@@ -26,7 +26,7 @@ def marked(difference: list[str]) -> list[Line]:
     return lines
 
 
-def _mark(old: Line, new: Line) -> None:
+def _mark(old: DiffLine, new: DiffLine) -> None:
     before, after = (_PIECES.findall(text) for text, _ in (*old.pieces, *new.pieces))
     if len(before) + len(after) > _MOST_PIECES:
         return

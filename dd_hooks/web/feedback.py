@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.health.diagnostic import Finding
+from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.journal import Outcome
 
 
@@ -23,7 +23,7 @@ class Undo:
 class Note:
     done: str = ""
     problems: list[Problem] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
     focus: str = ""  # the memory at which the person should find themselves
     typed: dict[str, str] = field(default_factory=dict)  # given back, if it was refused
     undo: Undo | None = None

@@ -19,7 +19,7 @@ from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import LABELS, counted
 from dd_hooks.memory import showing
 from dd_hooks.memory.journal import Outcome
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.git import GitError
 from dd_hooks.state.shapes import Summary
@@ -70,7 +70,7 @@ class Page:
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n")
 
-    def memory(self) -> Loaded:
+    def memory(self) -> MemoryFile:
         return self.store.get(self.request.path_params["id"], among=self.summaries)
 
     def paged(

@@ -70,7 +70,7 @@ def test_leading_flags_and_surrogate_pairs(source, text):
     st.text("abAB", max_size=8),
     st.booleans(),
 )
-def test_needles_never_hide_a_match(pieces, text, ignore_case):
+def test_required_literals_never_hide_a_match(pieces, text, ignore_case):
     try:
         pattern = translate("(?i)" * ignore_case + "".join(pieces))
     except Invalid:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dd_hooks
-from dd_hooks.engine.render import Page, memory_block
+from dd_hooks.engine.render import AnswerPage, memory_block
 from dd_hooks.engine.text import size
 from tests.support.sandbox import DD_HOOKS, Heard, on
 
@@ -98,7 +98,7 @@ def test_a_page_keeps_its_limit_and_always_makes_progress(limit, sizes):
         }
         for t, b in sizes
     ]
-    page = Page(limit, "src/a.py", "")
+    page = AnswerPage(limit, "src/a.py", "")
     assert page.add_memories(rules, [memory_block(rule, []) for rule in rules]) >= 1
     assert size(page.text()) <= limit
 

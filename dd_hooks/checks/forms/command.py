@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Command(Form):
     def prepare(self, check: Check) -> None:
         if check["if_command"]:
-            check["needles"] = check["if_command"]["needles"] or [""]
+            check["required_literals"] = check["if_command"]["required_literals"] or [""]
 
     def in_call(self, check: Check, planned: PlannedCall) -> list[Finding]:
         return [Finding(check, command) for command in _offending_commands(check, planned.command_texts())]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Obligation(Form):
     def prepare(self, check: Check) -> None:
         check["watched"] = check["paths"] + check["unless_changed"]
-        check["needles"] = [
+        check["required_literals"] = [
             base_name("".join(each["words"][:1])) for each in check["unless_ran"] + check["before"]
         ]
         check["enforce"] = check["enforce"] or ("pause" if check["before"] else "report")

@@ -73,8 +73,8 @@ def _literal(char: str) -> str:
 class _Piece:
     """Translated syntax, with what is known about every match of it."""
 
-    def __init__(self, regex: str, char: str = "", needles: list[str] | None = None, size: int = 1) -> None:
-        self.regex, self.char, self.needles, self.size = regex, char, needles or [], size
+    def __init__(self, regex: str, char: str = "", literals: list[str] | None = None, size: int = 1) -> None:
+        self.regex, self.char, self.literals, self.size = regex, char, literals or [], size
 
 
 class _Translator:
@@ -94,7 +94,9 @@ class _Translator:
         return {
             "regex": whole.regex,
             "program": None,
-            "needles": [needle.lower() for needle in whole.needles] if self._ignore_case else whole.needles,
+            "required_literals": [literal.lower() for literal in whole.literals]
+            if self._ignore_case
+            else whole.literals,
             "ignore_case": self._ignore_case,
             "by_units": self._by_units,
         }
@@ -132,22 +134,22 @@ class _Translator:
         branches = [self._sequence(depth)]
         while self._skip("|"):
             branches.append(self._sequence(depth))
-        needles = (
-            [n for branch in branches for n in branch.needles] if all(b.needles for b in branches) else []
+        literals = (
+            [n for branch in branches for n in branch.literals] if all(b.literals for b in branches) else []
         )
         return _Piece(
-            "|".join(b.regex for b in branches), needles=needles, size=sum(b.size for b in branches)
+            "|".join(b.regex for b in branches), literals=literals, size=sum(b.size for b in branches)
         )
 
     def _sequence(self, depth: int) -> _Piece:
         pieces = []
         while self._source[self._at : self._at + 1] not in ("", "|", ")"):
             pieces.append(self._repeated(self._atom(depth)))
-        # Only ASCII serves as a needle, since the case of other letters folds in too many ways.
+        # Only ASCII serves as a literal, since the case of other letters folds in too many ways.
         runs = "".join(piece.char if piece.char.isascii() and piece.char else "\0" for piece in pieces)
-        choices = [[run] for run in runs.split("\0") if run] + [p.needles for p in pieces if p.needles]
-        needles = max(choices, key=lambda choice: min(map(len, choice)), default=[])
-        return _Piece("".join(p.regex for p in pieces), needles=needles, size=sum(p.size for p in pieces))
+        choices = [[run] for run in runs.split("\0") if run] + [p.literals for p in pieces if p.literals]
+        literals = max(choices, key=lambda choice: min(map(len, choice)), default=[])
+        return _Piece("".join(p.regex for p in pieces), literals=literals, size=sum(p.size for p in pieces))
 
     def _repeated(self, atom: _Piece) -> _Piece:
         if not (match := self._take(_QUANTIFIER)):
@@ -156,7 +158,7 @@ class _Translator:
         if match[2] and int(match[2]) < least:
             raise self._error("after a count whose numbers are out of order")
         size = atom.size * (least + 1)
-        return _Piece(f"(?:{atom.regex}){match[0]}", needles=atom.needles if least else [], size=size)
+        return _Piece(f"(?:{atom.regex}){match[0]}", literals=atom.literals if least else [], size=size)
 
     def _atom(self, depth: int) -> _Piece:
         if _QUANTIFIER.match(self._source, self._at):
@@ -168,7 +170,7 @@ class _Translator:
             self._next("past an unclosed (; write a literal one as \\(")
             looks_around = opening[0][-1] in "=!"
             regex = f"{'(' if opening['name'] else opening[0]}{inner.regex})"
-            return _Piece(regex, needles=[] if looks_around else inner.needles, size=inner.size + 1)
+            return _Piece(regex, literals=[] if looks_around else inner.literals, size=inner.size + 1)
         char = self._next("the end")
         multiline = "m" in self._flags
         special = {

@@ -36,8 +36,10 @@ def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) ->
     marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
     if guards_store and any(mark in cwd.lower() + plain for mark in marks):
         return True
-    needles = (needle.translate(_QUOTING).lower().split() for name in tables for needle in index.table(name))
-    return any(all(piece in plain for piece in pieces) for pieces in needles)
+    required_literals = (
+        literal.translate(_QUOTING).lower().split() for name in tables for literal in index.table(name)
+    )
+    return any(all(piece in plain for piece in pieces) for pieces in required_literals)
 
 
 def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:

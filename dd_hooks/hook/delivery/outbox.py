@@ -89,11 +89,11 @@ class Outbox:
         matches = [match for match in matches if record.lacks(match.rule)]
         if not (reports or matches or record.waiting):
             return ""
-        from dd_hooks.engine.render import Page
+        from dd_hooks.engine.render import AnswerPage
 
         subjects = {match.path for match in matches}
         subject = subjects.pop() if len(subjects) == 1 and not record.waiting else ""
-        page = Page(self.limit, subject, closing, self.measure)
+        page = AnswerPage(self.limit, subject, closing, self.measure)
         sent = reports[: page.add_reports([report.text for report in reports])]
         for report in sent:
             self._note_sent(report, outcome)

@@ -59,7 +59,7 @@ class Reporter:
         untold = []
         for finding in rest:
             gone = told[self._key(finding)]
-            if finding.check["at_once"] and gone:  # reported when it was made, and reworded since
+            if finding.check["is_immediate"] and gone:  # reported when it was made, and reworded since
                 gone.pop()
             else:
                 untold.append(finding)

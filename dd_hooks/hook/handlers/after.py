@@ -10,7 +10,7 @@ from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import Change
+    from dd_hooks.checks.change import FileChange
     from dd_hooks.engine.actions import Action
     from dd_hooks.hook.context import Context
     from dd_hooks.hook.delivery.reports import Report
@@ -67,17 +67,17 @@ def _note_errors(context: Context) -> None:
         context.record.lesson = context.record.lesson or FAILED_AGAIN
 
 
-def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
+def _reports(context: Context, changes: dict[str, FileChange]) -> list[Report]:
     from dd_hooks.checks.waivers import MARK
 
     if not any(
-        check["at_once"] or MARK in (change.after or "")
+        check["is_immediate"] or MARK in (change.after or "")
         for path, change in changes.items()
         for check in context.index.file_checks(path)
     ):
         return []
     from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.judge import speaks_at_once
+    from dd_hooks.checks.judge import is_immediate
 
     files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
     judge = context.judge()
@@ -87,11 +87,11 @@ def _reports(context: Context, changes: dict[str, Change]) -> list[Report]:
             context.record.note_waived(each.check["memory"], each.path)
     if context.record.was_warned_of(context.event.call.id):
         return []
-    findings = judge.files(files, speaks_at_once) + [each for each in waivers if each.is_firm]
+    findings = judge.files(files, is_immediate) + [each for each in waivers if each.is_firm]
     return context.reporter().reports(findings) if findings else []
 
 
-def _actions(changes: dict[str, Change]) -> list[Action]:
+def _actions(changes: dict[str, FileChange]) -> list[Action]:
     from dd_hooks.checks.diffs import changed_lines
     from dd_hooks.engine.actions import Action
 

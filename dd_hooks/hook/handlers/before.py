@@ -183,7 +183,7 @@ def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
     if planned.line and planned.line.may_publish():
         return True
     # Only such a check, or a waiver of it, is judged before the file changes.
-    return any(check["at_once"] for path in planned.edits_by_path() for check in index.file_checks(path))
+    return any(check["is_immediate"] for path in planned.edits_by_path() for check in index.file_checks(path))
 
 
 def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
@@ -191,7 +191,7 @@ def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
     judge, rewritten = context.judge(), planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
     standing = judge.files([file for file in files if file.path not in rewritten])
-    return standing + judge.outcome(planned, lambda check: not check["at_once"])
+    return standing + judge.outcome(planned, lambda check: not check["is_immediate"])
 
 
 def _fires_new_trap(index: Index, record: Record, actions: list[Action]) -> bool:

@@ -17,7 +17,7 @@ _SCOPES: tuple[compiled.Scope, ...] = ("reordered", "unwrapped", "typed", "line"
 
 
 def compile_check(
-    source: schema.Check, memory_id: str = "", title: str = "", topic: str = ""
+    source: schema.WrittenCheck, memory_id: str = "", title: str = "", topic: str = ""
 ) -> compiled.Check:
     """A check that gives the right answer on its own examples."""
     check = _translated(source, memory_id, title, topic)
@@ -36,7 +36,7 @@ def compile_check(
     raise Invalid(*min(failures, key=len))
 
 
-def _translated(source: schema.Check, memory_id: str, title: str, topic: str) -> compiled.Check:
+def _translated(source: schema.WrittenCheck, memory_id: str, title: str, topic: str) -> compiled.Check:
     forms, budget = check_forms.modules(source.given), GlobBudget()
 
     def pattern(name: str, applies: bool) -> compiled.Pattern | None:
@@ -57,11 +57,11 @@ def _translated(source: schema.Check, memory_id: str, title: str, topic: str) ->
         "forms": forms,
         "say": source.say,
         "enforce": source.enforce,
-        "at_once": source.when == "edit" or source.enforce in ("pause", "ask"),
+        "is_immediate": source.when == "edit" or source.enforce in ("pause", "ask"),
         "watched": [],
         "reads_text": False,
         "touched": [],
-        "needles": [],
+        "required_literals": [],
         "on": list(source.on),
         "paths": paths,
         "not_paths": globs("not_paths"),
@@ -79,7 +79,7 @@ def _translated(source: schema.Check, memory_id: str, title: str, topic: str) ->
     }
 
 
-def _language(source: schema.Check, paths: list[compiled.Glob]) -> str:
+def _language(source: schema.WrittenCheck, paths: list[compiled.Glob]) -> str:
     """The one in which its examples are written."""
     if not source.language:
         return next(filter(None, (language_of(glob["text"]) for glob in paths)), "")

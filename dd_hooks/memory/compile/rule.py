@@ -44,7 +44,7 @@ def compile_phrases(texts: list[str]) -> list[compiled.Phrase]:
     return phrases
 
 
-def _clause(clause: schema.Clause, field: str, budget: GlobBudget) -> compiled.Clause:
+def _clause(clause: schema.WrittenClause, field: str, budget: GlobBudget) -> compiled.Clause:
     return {
         "on": list(clause.on),
         "paths": _globs(clause.paths, f"{field}.paths", budget),

@@ -101,7 +101,7 @@ class Model(BaseModel):
         return f" (not {', '.join(self.model_extra)})" if self.model_extra else ""
 
 
-class Clause(Model):
+class WrittenClause(Model):
     """Fires when each field given has a matching entry."""
 
     on: Annotated[list[Event], Listed]
@@ -130,7 +130,7 @@ class Examples(Model):
     passes: str | list[str]
 
 
-class Check(Model):
+class WrittenCheck(Model):
     """One if_ key. if_content, if_command (JavaScript regexes) and if_syntax need `on` and `examples`."""
 
     on: Annotated[list[Annotated[Literal["read", "edit", "write", "delete", "run"], AnyCase]], Listed] = []
@@ -204,8 +204,8 @@ class Memory(Model):
     title: Annotated[str, Field(max_length=LONGEST_TITLE), AfterValidator(_not_blank)]
     body: Text = Field(description=f"Up to {LONGEST_BODY:,} characters, unless migrated")
     not_derivable: str = Field("", max_length=300)
-    triggers: Annotated[list[Clause], Listed] = []
-    check: Check | None = None
+    triggers: Annotated[list[WrittenClause], Listed] = []
+    check: WrittenCheck | None = None
     evidence: Annotated[list[Evidence], Listed] = []
     origin: Annotated[Literal["model_initiated", "user_explicit"], AnyCase] = "user_explicit"
     replaces: str | None = None

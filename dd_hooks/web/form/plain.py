@@ -8,7 +8,7 @@ from typing import Any
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.memory.drafting import usual_events
 from dd_hooks.memory.format.check_forms import FORMS, FormKeys
-from dd_hooks.memory.format.schema import Check, Fields
+from dd_hooks.memory.format.schema import Fields, WrittenCheck
 
 Inputs = dict[str, str]  # a list is one entry a line
 CLAUSE_KEYS = ("on", "paths", "symbols", "commands", "keywords", "not", "not_paths")
@@ -77,7 +77,7 @@ def _value(inputs: Inputs, form: FormKeys, key: str) -> object:
         return ticked or (form.events.split() if "on" in form.required.split() else [])
     if key == "skip":
         return _ticked(text, ("comments", "strings"))
-    if Check.model_fields[key].default == []:
+    if WrittenCheck.model_fields[key].default == []:
         return _entries(text)
     is_pattern = key.startswith(("if_", "unless_"))  # of which a space may be a part
     return text.strip("\n") if is_pattern and text.strip() else text.strip()

@@ -9,7 +9,7 @@ from dd_hooks.capture import new_draft
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import prepare
 from dd_hooks.memory.format.schema import CONTENT, Fields
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.sourcing import personal_source
 from dd_hooks.memory.store import Store
 from dd_hooks.state.json_files import parse_object
@@ -23,7 +23,7 @@ from dd_hooks.web.versions import versions_in
 _STAND_INS: Fields = {"title": "…", "body": "…", "topic": "area/subject", "kind": "trap"}
 
 
-def base_of(loaded: Loaded) -> str:
+def base_of(loaded: MemoryFile) -> str:
     return json.dumps({key: loaded.fields[key] for key in CONTENT if key in loaded.fields})
 
 
@@ -33,7 +33,7 @@ class MemoryForm:
     inputs: Inputs
     base: str  # the memory's content when the person began, as JSON
     seen: str  # that version, and those of the memories shown as superseded by it
-    stored: Loaded | None = None  # as it is now; None for a new memory
+    stored: MemoryFile | None = None  # as it is now; None for a new memory
     place: str = ""  # where a new memory is to be kept
 
     @classmethod
@@ -62,12 +62,12 @@ class MemoryForm:
             raise Invalid(*changes.problems)
         return changes.fields
 
-    def draft(self, store: Store, changes: Fields) -> Loaded:
+    def draft(self, store: Store, changes: Fields) -> MemoryFile:
         if self.stored:
             return prepare(store.project, self.stored.fields | changes, self.stored)
         return new_draft(store, {**changes, "id": self.memory_id}, "person", self._source(store))
 
-    def sketch(self, store: Store) -> tuple[Loaded | None, list[Problem]]:
+    def sketch(self, store: Store) -> tuple[MemoryFile | None, list[Problem]]:
         """As much of the memory as is right so far, and what is wrong with the rest."""
         changes = changes_in(self.inputs, self.base_fields)
         while True:

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from dd_hooks.health.usage import Tally
 from dd_hooks.memory.format.schema import LIVE
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.state.log import entries, usage
 from dd_hooks.state.shapes import MemoryUsage, Summary
 from dd_hooks.web.page import Page, route
@@ -34,16 +34,16 @@ class Row:
 
 
 @dataclass
-class History:
+class MemoryActivity:
     tally: Tally
     entries: list[dict[str, Any]]
     pager: dict[str, object]
 
 
-def history(page: Page, loaded: Loaded) -> History:
+def history(page: Page, loaded: MemoryFile) -> MemoryActivity:
     folder, memory_id = page.store.project.shared_state, loaded.memory.id
     own = [entry for entry in reversed(entries(folder)) if entry.get("memory") == memory_id]
-    return History(Tally.of(usage(folder)["memories"].get(memory_id)), *page.paged(own, 20))
+    return MemoryActivity(Tally.of(usage(folder)["memories"].get(memory_id)), *page.paged(own, 20))
 
 
 def _rows(summaries: list[Summary], used: dict[str, MemoryUsage]) -> list[Row]:

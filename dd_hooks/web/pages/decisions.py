@@ -9,7 +9,7 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.journal import Outcome, competing
 from dd_hooks.memory.lifecycle import Conflict, Lifecycle, changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
 from dd_hooks.web.page import Page, action
 from dd_hooks.web.versions import evidence_version, versions_in
@@ -62,7 +62,7 @@ class Decision:
     def _named(self) -> list[str]:
         return list(self.seen) if self.verb == "merge" else [self.memory_id]
 
-    def _confirm(self, lifecycle: Lifecycle, loaded: Loaded) -> Outcome:
+    def _confirm(self, lifecycle: Lifecycle, loaded: MemoryFile) -> Outcome:
         if evidence_version(self.page.store.project, loaded) not in self.page.values.getlist("evidence"):
             raise Conflict("its evidence has changed again since it was shown. Look at it again.")
         return lifecycle.rehash(loaded)

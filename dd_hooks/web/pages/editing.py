@@ -11,7 +11,7 @@ from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, Unseen, changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.web.cards import card_of_draft, replaced
 from dd_hooks.web.feedback import Note, problems_of, with_others
 from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged, rebased
@@ -94,13 +94,13 @@ def _submit(page: Page, form: MemoryForm) -> Response:
     )
 
 
-def _save(start: Loaded, changes: Fields | None, accept: bool, lifecycle: Lifecycle) -> Outcome:
+def _save(start: MemoryFile, changes: Fields | None, accept: bool, lifecycle: Lifecycle) -> Outcome:
     """Without `changes`, `start` is a new memory."""
     saved = lifecycle.create(start) if changes is None else lifecycle.edit(start, changes)
     return saved.followed_by(lifecycle.accept(saved.memory)) if accept else saved
 
 
-def _catch_up(form: MemoryForm, stored: Loaded) -> Refusal:
+def _catch_up(form: MemoryForm, stored: MemoryFile) -> Refusal:
     """Moves the form onto the file as it is now."""
     base, newer = form.base_fields, stored.fields
     mine = changes_in(form.inputs, base).fields

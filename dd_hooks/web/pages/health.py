@@ -8,7 +8,7 @@ from starlette.responses import Response
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.health.evidence import doubtful_memories, stale_evidence
 from dd_hooks.health.examine import examine
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.web.page import Page, route
 from dd_hooks.web.versions import evidence_version
 
@@ -24,7 +24,7 @@ def health(page: Page) -> Response:
 
 @dataclass
 class Doubt:
-    loaded: Loaded
+    loaded: MemoryFile
     paths: list[str]
     evidence_version: str = ""
     problem: str = ""  # why it cannot be confirmed

@@ -8,7 +8,7 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.schema import IN_PLAY, STATUSES
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.lifecycle import changing
-from dd_hooks.memory.loading import Loaded
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.recall import recall
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.topics import on_topic_of
@@ -81,12 +81,12 @@ class Merge:
     """What merging another memory into this one would do."""
 
     typed: str
-    other: Loaded | None = None
+    other: MemoryFile | None = None
     difference: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def _merge(page: Page, kept: Loaded, typed: str) -> Merge:
+def _merge(page: Page, kept: MemoryFile, typed: str) -> Merge:
     if not typed:
         return Merge(typed)
     try:

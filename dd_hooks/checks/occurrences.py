@@ -6,10 +6,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    Likeness = Callable[["Violation"], object]
+    Likeness = Callable[["Occurrence"], object]
 
 
-class Violation:
+class Occurrence:
     """One match. Apart from `number`, every field is free of white space and of position."""
 
     __slots__ = ("above", "below", "line", "matched", "number")
@@ -33,7 +33,7 @@ BY_LINE = _with_neighbours(lambda v: v.line)
 BY_LINE_THEN_TEXT = BY_LINE + _with_neighbours(lambda v: v.matched)
 
 
-def violations_at(text: str, spans: list[tuple[int, int]]) -> list[Violation]:
+def occurrences_at(text: str, spans: list[tuple[int, int]]) -> list[Occurrence]:
     """The spans are in the order of their starts."""
     lines = ["".join(line.split()) for line in text.split("\n")]
     violations = []
@@ -46,18 +46,18 @@ def violations_at(text: str, spans: list[tuple[int, int]]) -> list[Violation]:
         counted_to = start
         above = next((line for line in reversed(lines[max(0, row - 3) : row]) if line), "")
         below = next((line for line in lines[row + 1 : row + 4] if line), "")
-        violations.append(Violation(row + 1, "".join(matched.split()), above, lines[row], below))
+        violations.append(Occurrence(row + 1, "".join(matched.split()), above, lines[row], below))
     return violations
 
 
 def pair_off(
-    old: list[Violation], new: list[Violation], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
-) -> dict[Violation, Violation]:
+    old: list[Occurrence], new: list[Occurrence], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
+) -> dict[Occurrence, Occurrence]:
     """For each of `new` that has a counterpart in `old`, that counterpart. Each is used once."""
-    pairs: dict[Violation, Violation] = {}
+    pairs: dict[Occurrence, Occurrence] = {}
     for likeness in likenesses:
         used = set(pairs.values())
-        waiting: dict[object, list[Violation]] = {}
+        waiting: dict[object, list[Occurrence]] = {}
         for violation in reversed(old):
             if violation not in used:
                 waiting.setdefault(likeness(violation), []).append(violation)
@@ -70,7 +70,7 @@ def pair_off(
 
 
 def unpaired(
-    old: list[Violation], new: list[Violation], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
-) -> list[Violation]:
+    old: list[Occurrence], new: list[Occurrence], likenesses: tuple[Likeness, ...] = BY_LINE_THEN_TEXT
+) -> list[Occurrence]:
     pairs = pair_off(old, new, likenesses)
     return [violation for violation in new if violation not in pairs]
