@@ -4,20 +4,57 @@ from __future__ import annotations
 
 import sys
 
+from dd_hooks.engine.native import dumps
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
+    from typing import Any
 
-    from dd_hooks.hosts.protocol import Host
+    from dd_hooks.hosts.event import Answer, Event
+    from dd_hooks.hosts.protocol import Transcripts
+    from dd_hooks.hosts.setup import Setup
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "opencode")
 _SET_BY_OTHER_AGENTS = ("CURSOR_AGENT",)
 
 
+class Host:
+    """Its `setup.py` and `transcripts.py` are imported on demand, since an event must not pay for them."""
+
+    def __init__(
+        self,
+        name: str,
+        shell_variables: tuple[str, ...],
+        read_event: Callable[[Mapping[str, object], Mapping[str, str]], Event | None],
+        write_answer: Callable[[str, Answer], dict[str, object]],
+        *,
+        printed: Callable[[dict[str, object]], str] = dumps,
+        has_transcripts: bool = False,
+    ) -> None:
+        self.name = name
+        self.shell_variables = shell_variables  # one of these is set where its agent runs commands
+        self.read_event = read_event  # gives None for an event of no interest, and raises BadPayload
+        self.write_answer = write_answer
+        self.printed = printed  # that answer as it goes to standard output
+        self._has_transcripts = has_transcripts
+
+    def setup(self) -> Setup:
+        setup: Setup = _imported(f"{self.name}.setup").SETUP
+        return setup
+
+    def transcripts(self) -> Transcripts | None:
+        return _imported(f"{self.name}.transcripts") if self._has_transcripts else None
+
+
 def host_named(name: str) -> Host:
-    __import__(module := f"dd_hooks.hosts.{name}")
-    host: Host = sys.modules[module].HOST
+    host: Host = _imported(name).HOST
     return host
+
+
+def _imported(name: str) -> Any:
+    __import__(module := f"dd_hooks.hosts.{name}")
+    return sys.modules[module]
 
 
 def in_agents_shell(env: Mapping[str, str]) -> bool:

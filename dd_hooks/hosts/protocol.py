@@ -1,12 +1,11 @@
-"""What a host must provide. The event path imports this module for type checking only."""
+"""What a host's `transcripts.py` must provide. The event path imports this module for type checking only."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from dd_hooks.hosts.event import Answer, Event
-from dd_hooks.hosts.setup import Setup
+from dd_hooks.hosts import Host as Host
 
 
 @dataclass(frozen=True)
@@ -35,23 +34,3 @@ class Transcripts(Protocol):
         A prompt has `is_objection` if it follows an interruption or a refusal. What no hook saw has no
         event name.
         """
-
-
-class Host(Protocol):
-    """`setup` and `transcripts` import what they give, which an event must not pay for."""
-
-    @property
-    def shell_variables(self) -> tuple[str, ...]:
-        """One of these is set in the shell in which its agent runs commands."""
-
-    def read_event(self, payload: Mapping[str, object], env: Mapping[str, str]) -> Event | None:
-        """None for an event that is of no interest. Raises BadPayload."""
-
-    def write_answer(self, name: str, answer: Answer) -> dict[str, object]: ...
-
-    def printed(self, output: dict[str, object], /) -> str:
-        """That answer as it goes to standard output."""
-
-    def setup(self) -> Setup: ...
-
-    def transcripts(self) -> Transcripts | None: ...

@@ -1,31 +1,7 @@
 """Codex CLI."""
 
-from __future__ import annotations
-
-from dd_hooks.engine.native import dumps
+from dd_hooks.hosts import Host
 from dd_hooks.hosts.codex.events import read_event, write_answer
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dd_hooks.hosts.protocol import Host, Transcripts
-    from dd_hooks.hosts.setup import Setup
-
-
-class Codex:
-    shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
-    read_event = staticmethod(read_event)
-    write_answer = staticmethod(write_answer)
-    printed = staticmethod(dumps)
-
-    def setup(self) -> Setup:
-        from dd_hooks.hosts.codex.setup import SETUP
-
-        return SETUP
-
-    def transcripts(self) -> Transcripts:
-        from dd_hooks.hosts.codex import transcripts
-
-        return transcripts
-
-
-HOST: Host = Codex()
+_SHELL_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
+HOST = Host("codex", _SHELL_VARIABLES, read_event, write_answer, has_transcripts=True)

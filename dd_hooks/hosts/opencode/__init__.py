@@ -1,29 +1,6 @@
 """OpenCode."""
 
-from __future__ import annotations
-
-from dd_hooks.engine.native import dumps
+from dd_hooks.hosts import Host
 from dd_hooks.hosts.opencode.events import read_event, write_answer
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dd_hooks.hosts.protocol import Host
-    from dd_hooks.hosts.setup import Setup
-
-
-class OpenCode:
-    shell_variables = ("OPENCODE",)
-    read_event = staticmethod(read_event)
-    write_answer = staticmethod(write_answer)
-    printed = staticmethod(dumps)
-
-    def setup(self) -> Setup:
-        from dd_hooks.hosts.opencode.setup import SETUP
-
-        return SETUP
-
-    def transcripts(self) -> None:
-        return None
-
-
-HOST: Host = OpenCode()
+HOST = Host("opencode", ("OPENCODE",), read_event, write_answer)
