@@ -38,16 +38,16 @@ class GitRange:
         return contents
 
     def _at(self, revision: str, paths: list[str]) -> dict[str, bytes]:
-        contents = self.git.contents([(revision, path) for path in paths]) if paths else {}
+        contents = self.git.contents([(revision, path) for path in paths])
         return {path: content for (_, path), content in contents.items() if content}
 
 
 def _starting_point(git: Git, base: str | None, being_merged: list[str]) -> str:
     try:
-        return git.ask("merge-base", "--", base or "HEAD", "HEAD", *being_merged).decode().strip()
+        return git.line("merge-base", "--", base or "HEAD", "HEAD", *being_merged)
     except GitError:
         if base is None:  # no commit yet
-            return git.ask("hash-object", "-t", "tree", "--stdin").decode().strip()
+            return git.empty_tree()
         if not git.commits([base]):
             raise Invalid(f"--base: git knows no commit {base}. Check the name, or fetch it.") from None
         raise Invalid(
@@ -61,5 +61,5 @@ def _statuses(git: Git, start: str, *, staged: bool) -> dict[str, str]:
     fields = git.fields("diff", *options, start, "--")
     statuses = dict(zip(fields[1::2], fields[::2], strict=True))
     if not staged:
-        statuses |= dict.fromkeys(git.fields("ls-files", "-z", "--others", "--exclude-standard"), "A")
+        statuses |= dict.fromkeys(git.untracked(), "A")
     return statuses

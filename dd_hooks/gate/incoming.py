@@ -33,7 +33,7 @@ def incoming_changes(git: Git, checkout: Checkout, env: Mapping[str, str]) -> li
 
 def _fork_point(git: Git, commit: str) -> str:
     try:
-        return git.ask("merge-base", "HEAD", commit).decode().strip()
+        return git.line("merge-base", "HEAD", commit)
     except GitError:  # the histories are unrelated
         return _NO_COMMIT
 
@@ -60,6 +60,6 @@ def paths_brought(git: Git, incoming: Incoming) -> list[str]:
 
 def _former_names(git: Git, base: str) -> dict[str, str]:
     """Git applies their change to a file that this branch has renamed."""
-    options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative")
-    fields = git.fields("diff-tree", *options, base, "HEAD") if git.commits([base]) else []
-    return dict(zip(fields[2::3], fields[1::3], strict=True))
+    if not git.commits([base]):
+        return {}
+    return {new: old for old, new in git.renames("diff-tree", "-r", base, "HEAD")}

@@ -174,8 +174,7 @@ def _state(project: Project) -> Iterator[Verdict]:
 
 
 def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:
-    repository = Repository(project, os.environ)
-    files = repository.ask_git("ls-files", "-z", "--cached", "--others", "--exclude-standard") or []
+    files = Repository(project, os.environ).listed_by_git() or []
     nested = {path.partition(f"/{MEMORIES}/")[0] for path in files if f"/{MEMORIES}/" in path}
     included = {folder.removesuffix(f"/{MEMORIES}") for folder in Store(project).config.include}
     return sorted(nested - included - set(packages))

@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import TypeVar
 
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import matches
@@ -16,6 +17,7 @@ from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, evidence_hash, r
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project
 
+Result = TypeVar("Result")
 Progress = Callable[[list[str]], Iterable[str]]
 _COMMITS_SEARCHED_FOR_RENAMES = 500
 _VERSIONS_SEARCHED = 100
@@ -26,17 +28,23 @@ class Repository:
         self.root, self._progress = project.root, progress
         self._git = Git(project, env, 60) if project.checkout else None
 
-    def ask_git(self, *arguments: str) -> list[str] | None:
+    def _from_git(self, question: Callable[[Git], Result]) -> Result | None:
         """None where there is no repository, no git or no commit to ask about."""
         try:
-            return self._git.fields(*arguments) if self._git else None
+            return question(self._git) if self._git else None
         except GitError:
             return None
+
+    def ask_git(self, *arguments: str) -> list[str] | None:
+        return self._from_git(lambda git: git.fields(*arguments))
+
+    def listed_by_git(self) -> list[str] | None:
+        return self._from_git(lambda git: git.untracked(and_tracked=True))
 
     @cached_property
     def files(self) -> list[str]:
         """All but `.dd/` and what git ignores."""
-        listed = self.ask_git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        listed = self.listed_by_git()
         if listed is None:
             listed = self._walk()
         present = set(listed).difference(self.ask_git("ls-files", "-z", "--deleted") or ())
@@ -74,10 +82,7 @@ class Repository:
         )
 
     def with_attribute(self, name: str) -> list[str]:
-        try:
-            values = self._git.attributes(name, self.files) if self._git and self.files else {}
-        except GitError:
-            return []
+        values = self._from_git(lambda git: git.attributes(name, self.files)) or {}
         return [path for path, value in values.items() if value in ("set", "true")]
 
     def files_with(self, text: str) -> list[str]:
@@ -99,7 +104,9 @@ class Repository:
         for glob in globs:
             filed[glob_key(glob)][glob["text"]] = glob
         reached: dict[str, list[str]] = defaultdict(list)
-        for path in self.files if filed else ():
+        if not filed:
+            return reached
+        for path in self.files:
             for key in filed.keys() & path_keys(path):
                 for text, glob in filed[key].items():
                     if matches(glob, path):
@@ -111,7 +118,9 @@ class Repository:
         missing: dict[str, set[str]] = defaultdict(set)
         for symbol in symbols:
             missing[max(identifiers(symbol), key=len, default="")].add(symbol)
-        for path in self._progress(self.files) if missing else ():
+        if not missing:
+            return set()
+        for path in self._progress(self.files):
             if text := self.text(path):
                 for name in missing.keys() & ["", *identifiers(text)]:
                     missing[name] = {symbol for symbol in missing[name] if not has_symbol(text, symbol)}
@@ -124,12 +133,11 @@ class Repository:
     @cached_property
     def renames(self) -> dict[str, str]:
         """Where files that recent commits or the staging area renamed are now."""
-        options = ("-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative")
-        staged = self.ask_git("diff-index", "--cached", *options, "HEAD") or []
-        committed = self.ask_git("log", f"-{_COMMITS_SEARCHED_FOR_RENAMES}", "--format=", *options) or []
-        fields = staged + committed
+        recent = f"-{_COMMITS_SEARCHED_FOR_RENAMES}"
+        staged = self._from_git(lambda git: git.renames("diff-index", "--cached", "HEAD")) or []
+        committed = self._from_git(lambda git: git.renames("log", recent, "--format=")) or []
         latest: dict[str, str] = {}
-        for old, new in zip(fields[1::3], fields[2::3], strict=False):  # newest first
+        for old, new in staged + committed:  # newest first
             latest.setdefault(old, latest.get(new, new))
         present = set(self.files)
         return {old: new for old, new in latest.items() if new in present and old not in present}

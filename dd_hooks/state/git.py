@@ -77,6 +77,10 @@ class Git:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.ask(*arguments)).split("\0")[:-1]
 
+    def line(self, *arguments: str) -> str:
+        """The output of a command that prints one name or number."""
+        return self.ask(*arguments).decode().strip()
+
     def status(self, scope: list[str], *, with_untracked: bool = True) -> Status:
         options = "--porcelain=v2 -z --branch --show-stash --no-ahead-behind --no-renames "
         options += "-uall --ignored=matching" if with_untracked else "-uno"
@@ -102,6 +106,28 @@ class Git:
     def deleted_since(self, commit: str) -> list[str]:
         return self.fields("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", commit, "--")
 
+    def renames(self, command: str, *arguments: str) -> list[tuple[str, str]]:
+        """The old and new path of each rename that a `diff-tree`, `diff-index` or `log` shows."""
+        options = ("-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative")
+        fields = self.fields(command, *options, *arguments)
+        return list(zip(fields[1::3], fields[2::3], strict=False))
+
+    def untracked(self, *, and_tracked: bool = False) -> list[str]:
+        """Without what git ignores."""
+        kinds = ("--cached", "--others") if and_tracked else ("--others",)
+        return self.fields("ls-files", "-z", *kinds, "--exclude-standard")
+
+    def reflog(self, count: int) -> list[str]:
+        """HEAD's newest moves, newest first. Each has three lines: commit, time and reason."""
+        options = ("-z", "--walk-reflogs", "--no-show-signature", "--date=raw", "--format=%H%n%gD%n%gs")
+        return self.fields("log", *options, f"-{count}", "HEAD", "--")
+
+    def reflog_length(self) -> int:
+        return int(self.line("rev-list", "--walk-reflogs", "--count", "HEAD"))
+
+    def empty_tree(self) -> str:
+        return self.line("hash-object", "-t", "tree", "--stdin")
+
     def commits(self, revisions: list[str]) -> list[str]:
         """The commits that revisions name. Other words are left out."""
         names = "".join(f"{revision}^{{commit}}\n" for revision in revisions)
@@ -109,23 +135,19 @@ class Git:
         return [line.split()[0] for line in lines.splitlines() if " commit " in line]
 
     def ignores_any(self, paths: list[str]) -> bool:
-        names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
         try:
-            return bool(
-                self.ask("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index", stdin=names)
-            )
-        except GitError:  # which is how it says no
+            return bool(self._check_ignore(paths))
+        except GitError:
             return False
 
     def ignore_rules(self, paths: list[str]) -> bytes:
         """A checksum of the rule that decides each path, wherever that rule is written."""
-        if not paths:
-            return b""
+        return checksum(self._check_ignore(paths, "--verbose")) if paths else b""
+
+    def _check_ignore(self, paths: list[str], *options: str) -> bytes:
         names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        options = ("-z", "--stdin", "--no-index", "--verbose")
-        return checksum(
-            self.ask("--no-literal-pathspecs", "check-ignore", *options, stdin=names, may_say_no=True)
-        )
+        command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin", "--no-index")
+        return self.ask(*command, *options, stdin=names, may_say_no=True)
 
     def attributes(self, name: str, paths: list[str]) -> dict[str, str]:
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)
@@ -181,7 +203,7 @@ class Git:
         if "\n" not in name and "\r" not in name:
             return name
         try:
-            return self.ask("rev-parse", "--verify", "--quiet", name).decode().strip()
+            return self.line("rev-parse", "--verify", "--quiet", name)
         except GitError:
             return "0" * 40
 

@@ -13,23 +13,20 @@ _MOST_SOURCES = 10
 _MARKING_MOVES, _MOST_MOVES = 3, 500
 
 
-def newest_moves(git: Git, count: int = _MARKING_MOVES) -> list[str]:
-    """Of HEAD's reflog, newest first: commit, time and reason."""
-    options = ("-z", "--walk-reflogs", "--no-show-signature", "--date=raw", "--format=%H%n%gD%n%gs")
-    return git.fields("log", *options, f"-{count}", "HEAD", "--")
+def newest_moves(git: Git) -> list[str]:
+    """Enough of the reflog to find this place in it again."""
+    return git.reflog(_MARKING_MOVES)
 
 
 def stashes(git: Git) -> list[str]:
     """The commits of the stash, newest first."""
-    listed = git.ask(
-        "rev-list", "--walk-reflogs", "--ignore-missing", f"-{_MOST_SOURCES}", "refs/stash", "--"
-    )
-    return listed.decode().split()
+    options = ("--walk-reflogs", "--ignore-missing", f"-{_MOST_SOURCES}")
+    return git.ask("rev-list", *options, "refs/stash", "--").decode().split()
 
 
 def head_moves(git: Git, earlier: list[str], old_head: str | None) -> list[Move]:
     """What the reflog has gained since `earlier` were its newest. It is empty too where git keeps none."""
-    entries = newest_moves(git, _MOST_MOVES)
+    entries = git.reflog(_MOST_MOVES)
     known = (at for at in range(len(entries)) if earlier and entries[at : at + len(earlier)] == earlier)
     moves, old = [], old_head or "0" * 40
     for entry in reversed(entries[: next(known, len(entries))]):
