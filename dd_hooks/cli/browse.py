@@ -57,7 +57,9 @@ def show(memory: str, as_json: bool) -> None:
     if old := revised_by(store, loaded, store.summaries()):
         echo(f"\nAgainst {named(old)}:", bold=True)
         echo_difference(difference(old.fields, loaded.fields))
-    for other in on_topic_of(loaded.summary(), store.summaries()) if loaded.memory.live else ():
+    if not loaded.memory.live:
+        return
+    for other in on_topic_of(loaded.summary(), store.summaries()):
         if other["status"] == "candidate":
             echo(f"\nA revision waits for review: dd-hooks show {short_id(other['id'])}", colour="yellow")
 

@@ -22,22 +22,19 @@ from dd_hooks.sdd.engram import Imported, import_engram
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 
 
+def _as_json_object(each: Converted | Imported) -> dict[str, object]:
+    fields: dict[str, object] = {"source": each.source, "result": each.result, "detail": each.detail}
+    if isinstance(each, Converted):
+        fields["memories"] = [draft.fields for draft in each.drafts]
+    return fields
+
+
 def _report(
     results: Sequence[Converted | Imported], as_json: bool, dry_run: bool, if_added: str, if_none: str
 ) -> None:
     counts = Counter(each.result for each in results)
     if as_json:
-        echo_json(
-            [
-                {"source": each.source, "result": each.result, "detail": each.detail}
-                | (
-                    {"memories": [draft.fields for draft in each.drafts]}
-                    if isinstance(each, Converted)
-                    else {}
-                )
-                for each in results
-            ]
-        )
+        echo_json(list(map(_as_json_object, results)))
         return
     for each in results:
         line = f"{each.result:8}{one_line(each.source)}: {one_line(each.detail)}".removesuffix(": ")

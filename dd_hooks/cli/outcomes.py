@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from dd_hooks.cli.common import echo, echo_json
+from dd_hooks.cli.common import echo, echo_json, warn
 from dd_hooks.engine.text import one_line
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.format.schema import Fields
@@ -61,7 +61,7 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
     for other in outcome.overrides:
         echo(f"{named(other)} is now overridden.")
     for warning in warnings:
-        echo(f"warning: {warning}", err=True, colour="yellow")
+        warn(str(warning))
 
 
 def _source_tag(summary: Summary) -> str:
@@ -80,4 +80,4 @@ def echo_summaries(summaries: list[Summary]) -> None:
 
 def echo_problems(store: Store) -> None:
     for problem in store.problems():
-        echo(f"warning: {problem}", err=True, colour="yellow")
+        warn(str(problem))

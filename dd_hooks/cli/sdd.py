@@ -107,12 +107,8 @@ def history(artifact: str, as_json: bool) -> None:
         for each in versions
     ]
     if as_json:
-        echo_json(
-            [
-                {"replaced": at, "content": text}
-                for at, text in [*texts, *([(None, current.content)] if current else [])]
-            ]
-        )
+        replaced = [{"replaced": at, "content": text} for at, text in texts]
+        echo_json([*replaced, {"replaced": None, "content": current.content}] if current else replaced)
         return
     following = [text for _, text in texts[1:]] + [current.content if current else ""]
     for (at, text), newer in zip(texts, following, strict=False):

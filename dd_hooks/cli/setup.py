@@ -26,7 +26,9 @@ def _scope_options(command: Callable[..., None]) -> Callable[..., None]:
 def _scope(shared: bool, user: bool) -> str:
     if shared and user:
         raise Invalid("choose --shared or --user, not both.")
-    return "shared" if shared else "user" if user else "local"
+    if shared:
+        return "shared"
+    return "user" if user else "local"
 
 
 @click.command()

@@ -21,11 +21,10 @@ def after_renames(source: str, reach: dict[str, list[str]], repository: Reposito
     """The glob or globs for the files that git shows to have left a part of it empty. Empty if none has."""
     globs = compile_globs([source])
     dead = [glob for glob in globs if not reach.get(glob["text"])]
-    moves = {
-        old: new
-        for old, new in (repository.renames.items() if dead else ())
-        if matches_any(dead, old) and not matches_any(globs, new)
-    }
+    if not dead:
+        return []
+    renames = repository.renames.items()
+    moves = {old: new for old, new in renames if matches_any(dead, old) and not matches_any(globs, new)}
     if not moves:
         return []
     staying = [path for glob in globs for path in reach.get(glob["text"], ())]

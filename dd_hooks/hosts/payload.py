@@ -14,6 +14,17 @@ if TYPE_CHECKING:
 
     Fields = Mapping[str, object]
 
+# By Claude Code's names for events, which most other hosts have taken over.
+MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "PostToolUseFailure": "after",
+    "Stop": "stop",
+    "SubagentStop": "stop",
+    "SessionEnd": "end",
+}
 _NOT_THE_PERSONS = ("ide_", "system-reminder", "agent-message", "cross-session-message", "teammate-message")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +53,8 @@ class Registration:
     def __init__(self, host: Setup, project: Project, scope: str) -> None:
         self.host, self.scope, self._project = host, scope, project
         self.places = host.places(project, scope)
-        files = {
-            path: host.file_format(path)
-            if host.file_format
-            else open_settings(path, comments=host.allows_comments)
-            for path in (self.places.hooks, self.places.servers)
-        }
+        open_file = host.file_format or partial(open_settings, comments=host.allows_comments)
+        files = {path: open_file(path) for path in (self.places.hooks, self.places.servers)}
         self.files: list[SettingsFile] = list(files.values())
         self.hooks_file = files[self.places.hooks]
         self.servers = files[self.places.servers].section(*self.places.server_keys)
@@ -112,20 +109,20 @@ class Registration:
                 f"{self.places.servers} has another MCP server named {SERVER}; rename or remove it."
             )
         self.hooks_file.set_hooks(self._groups(resident))
+        self._add_server(SERVER)
+        if engram or is_our_server(self.servers.get(ENGRAM)):
+            self._add_server(ENGRAM)
+
+    def _add_server(self, name: str) -> None:
+        existing = self.servers.get(name, {})
         program, *arguments = server_command(self.scope)
-        for name in [SERVER, ENGRAM] if engram or is_our_server(self.servers.get(ENGRAM)) else [SERVER]:
-            # An existing entry keeps listing the tools that it did.
-            is_narrow = name == ENGRAM and ONLY_ENGRAM in self.servers.get(name, {}).get(
-                "args", [ONLY_ENGRAM]
-            )
-            server = _with_fields(self.servers.get(name, {}), self.host.server_fields)
-            self.servers[name] = {
-                **server,
-                "command": program,
-                "args": [*arguments, ONLY_ENGRAM] if is_narrow else arguments,
-            }
-            if self.places.serves_all_projects:
-                note_need(self.servers[name], self.places.hooks, is_needed=True)
+        # An existing entry keeps listing the tools that it did.
+        if name == ENGRAM and ONLY_ENGRAM in existing.get("args", [ONLY_ENGRAM]):
+            arguments.append(ONLY_ENGRAM)
+        server = _with_fields(existing, self.host.server_fields)
+        self.servers[name] = {**server, "command": program, "args": arguments}
+        if self.places.serves_all_projects:
+            note_need(self.servers[name], self.places.hooks, is_needed=True)
 
     def remove(self) -> None:
         """The server stays if another registration needs it."""

@@ -124,9 +124,8 @@ class _TomlFile(SettingsFile):
 
         document = tomlkit.parse((self._content or b"").decode("utf-8-sig"))
         _copy_changes(self.fields, self._original, document)
-        return (
-            tomlkit.dumps(document).rstrip() + ("\r\n" if b"\r\n" in (self._content or b"") else "\n")
-        ).encode()
+        line_end = "\r\n" if b"\r\n" in (self._content or b"") else "\n"
+        return (tomlkit.dumps(document).rstrip() + line_end).encode()
 
     def _has_comments(self) -> bool:
         return b"#" in (self._content or b"")

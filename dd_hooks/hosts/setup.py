@@ -56,10 +56,7 @@ class Setup:
     allows_comments: bool = False  # in its JSON settings
     owns_hooks_file: bool = False  # each scope's hooks are in a file of ours, in a folder that the host scans
     file_format: type[SettingsFile] | None = None  # if it is neither JSON nor TOML
-    before_shell: tuple[str, str] = (
-        "PreToolUse",
-        "Bash",
-    )  # the event and the tool with which `doctor` tests it
+    before_shell: tuple[str, str] = ("PreToolUse", "Bash")  # the event and tool with which `doctor` tests it
     resident_hook: Callable[[str, str], dict[str, Any]] | None = None
     runs_main_checkouts_hooks: bool = False  # its local ones, in a linked worktree
     # What else decides whether the hooks work. An `ok` verdict says that they run by some other means.

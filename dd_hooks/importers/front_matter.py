@@ -46,4 +46,5 @@ def globs(typed: str) -> list[str]:
 
 def word(fields: dict[str, str], name: str) -> str:
     """A field that holds one word, in lower case; empty if it is absent."""
-    return "".join(values(fields.get(name, ""))[:1]).lower()
+    words = values(fields.get(name, ""))
+    return words[0].lower() if words else ""

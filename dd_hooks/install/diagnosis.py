@@ -40,10 +40,8 @@ _NOT_RUN = "was not run, since it comes with the repository, in {}, and is not w
 
 def diagnose(project: Project) -> Iterator[Verdict]:
     found = [*registrations(project), *inherited_registrations(project)]
-    yield from (
-        Verdict("error", message)
-        for message in dict.fromkeys(str(e) for e in found if isinstance(e, Invalid))
-    )
+    for message in dict.fromkeys(str(each) for each in found if isinstance(each, Invalid)):
+        yield Verdict("error", message)
     working = [registration for registration in found if isinstance(registration, Registration)]
     for registration in working:
         yield from _registration(registration, project)
@@ -110,11 +108,9 @@ def _argv(hook: dict[str, Any]) -> list[str]:
 
 
 def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Verdict:
-    return (
-        Verdict("error", f"{subject} {fault}. {remedy}")
-        if fault
-        else Verdict("ok", f"{subject} {otherwise}.")
-    )
+    if fault:
+        return Verdict("error", f"{subject} {fault}. {remedy}")
+    return Verdict("ok", f"{subject} {otherwise}.")
 
 
 def _hook_fault(argv: list[str], host: Setup) -> str:

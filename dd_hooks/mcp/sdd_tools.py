@@ -116,24 +116,17 @@ def _of_change(*documents: Document) -> str:
 
 def _saved(library: Library, verb: str, saved: Stored) -> str:
     document = saved.document
-    place = (
-        "privately, outside the repository"
-        if saved.location.private
-        else f"in {saved.location.folder}/{saved.file}"
-    )
+    place = f"in {saved.location.folder}/{saved.file}"
+    if saved.location.private:
+        place = "privately, outside the repository"
     notes = []
     if not saved.location.private and (name := change_of(document.key)):
         notes = load_change(library.project.root, name).notes_on(document.key.split("/", 2)[2])
     elif document.key.startswith("sdd/") and document.key.count("/") == 1:
         notes = ["The convention's keys are sdd/{change}/{artifact type}."]
     notes += current_store().config_problems
-    return "\n".join(
-        [
-            f"{verb} {_heading(document)}{_of_change(document)}",
-            f"Kept {place}.",
-            *(f"Note: {n}" for n in notes),
-        ]
-    )
+    lines = [f"{verb} {_heading(document)}{_of_change(document)}", f"Kept {place}."]
+    return "\n".join(lines + [f"Note: {note}" for note in notes])
 
 
 def _previews(documents: list[Document]) -> list[str]:
@@ -166,21 +159,13 @@ def mem_search(search: Search) -> str:
     library, only = _library(), Filter(search.project, search.type, search.scope)
     limit = min(search.limit or (_LONGEST_LISTING if "/" in search.query else 10), _LONGEST_LISTING)
     found = library.search(search.query, only, limit + 1, any_word=search.match_mode == "any")
-    lines = [
-        f"Found {counted(len(found[:limit]), 'observation')}{_of_change(*found)}"
-        if found
-        else "No observations found."
-    ]
+    count = counted(len(found[:limit]), "observation")
+    lines = [f"Found {count}{_of_change(*found)}" if found else "No observations found."]
     if len(found) > limit:
         lines.append("There are more: narrow the query, or raise `limit`.")
     if not found and search.project:
-        names = sorted(
-            {
-                one_line(each.project)
-                for each in library.search(search.query, replace(only, project=""), limit)
-            }
-        )
-        if names:
+        elsewhere = library.search(search.query, replace(only, project=""), limit)
+        if names := sorted({one_line(each.project) for each in elsewhere}):
             lines.append(f"There are hits under another project name: {', '.join(names)}. Search with that.")
     return "\n".join(
         [*lines, *_previews(found[:limit]), *(f"Left out: {one_line(p)}" for p in library.problems())]

@@ -179,5 +179,6 @@ def _texts(value: object, location: tuple[int | str, ...] = ()) -> Iterator[tupl
     if isinstance(value, str):
         yield field_name(location), value
     elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, item in items:
             yield from _texts(item, (*location, key))

@@ -254,9 +254,10 @@ Act = Callable[[Lifecycle], Outcome]
 @contextmanager
 def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> Iterator[Lifecycle]:
     with Lock.on_store(store.project):
-        for source in () if dry_run else store.sources():
-            if source.kind in ("project", "package"):  # this lock does not cover the others
-                discard_unfinished(str(Path(store.root, source.folder)))
+        if not dry_run:
+            for source in store.sources():
+                if source.kind in ("project", "package"):  # this lock does not cover the others
+                    discard_unfinished(str(Path(store.root, source.folder)))
         lifecycle = Lifecycle(store, by, dry_run)
         lifecycle.finish_interrupted()
         yield lifecycle

@@ -144,8 +144,9 @@ class Store:
                 found = [summary for summary in found if Source.of(summary).folder == nearest] or found
         if not found and re.fullmatch(r"[\w-]+", reference):
             found = [summary for summary in summaries if summary["id"].startswith(reference)]
+            names = f"{reference}.json" if found else f"{reference}*.json"
             for source in self.sources():
-                for file in Path(self.root, source.folder).glob(f"{reference}{'' if found else '*'}.json"):
+                for file in Path(self.root, source.folder).glob(names):
                     self._load(source, f"{source.folder}/{file.name}")  # if it is invalid, this says why
         if not found:
             missing = f"no memory has the id or topic {reference!r}. `dd-hooks list --all` shows them."

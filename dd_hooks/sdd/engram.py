@@ -55,10 +55,11 @@ def _bring(
 ) -> tuple[str, str]:
     if (document.id, document.created) in known:
         return "present", "was imported before"
-    for existing in library.with_key(document.key, document.scope) if document.key else ():
-        if existing.document.content != redact("content", document.content):
-            raise Invalid(f"#{existing.document.id} already has this key, with other text")
-        return "present", f"is #{existing.document.id}"
+    if same_key := library.with_key(document.key, document.scope):
+        existing = same_key[0].document
+        if existing.content != redact("content", document.content):
+            raise Invalid(f"#{existing.id} already has this key, with other text")
+        return "present", f"is #{existing.id}"
     notes = ["Engram had cut its text short"] if document.content.endswith(_CUT) else []
     new_id = document.id if dry_run else Writer(library).save(document).document.id
     if new_id != document.id:

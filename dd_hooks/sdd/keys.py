@@ -59,7 +59,9 @@ def key_of(file: str) -> str:
 def folders_named(top: str, key: str) -> list[str]:
     """The folders under `top` that stand for a key, in any spelling, each with its closing slash."""
     found = [""]
-    for part in key.split("/") if key else ():
+    if not key:
+        return found
+    for part in key.split("/"):
         found = [
             f"{folder}{name}/"
             for folder in found

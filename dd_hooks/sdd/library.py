@@ -71,6 +71,8 @@ class Library:
 
     def with_key(self, key: str, scope: str = "") -> list[Stored]:
         """Straight from the files. Raises Invalid if that very file is broken."""
+        if not key:
+            return []
         places = [(location, location.locate(key)) for location in self.locations.of_scope(scope)]
         return [
             Stored(document, location, file) for location, file in places if (document := location.read(file))
@@ -88,7 +90,7 @@ class Library:
             file_of(key)
         except Invalid:
             key = ""
-        exact = [each.document for each in self.with_key(key) if only.admits(each.document)] if key else []
+        exact = [each.document for each in self.with_key(key) if only.admits(each.document)]
         if key and not exact and only.scope == "personal":
             exact = [each for each in self._list(key, only, limit) if each.key == key]
         if is_structured(key) and " " not in query.strip():
@@ -149,10 +151,9 @@ class Library:
         """Of personal notes on one key, this project's wins, and otherwise the first."""
         kept: list[Stored] = []
         for each in found:
-            key = each.document.key
             is_hidden = each.location.is_foreign and (
                 any(other.document.id == each.document.id for other in kept)
-                or bool(key and self.with_key(key, "personal"))
+                or self.with_key(each.document.key, "personal")
             )
             if not is_hidden:
                 kept.append(each)

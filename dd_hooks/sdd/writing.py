@@ -28,23 +28,13 @@ class Writer:
         """On a known scope and key, the id stays and so do fields left empty. A given id is kept if free."""
         key = normalise(redact("topic_key", given.key))
         with Lock.on_store(self._library.project):
-            for existing in self._library.with_key(key, given.scope) if key else ():
-                changes = {
-                    name: getattr(given, name)
-                    for name in ("title", "type", "project")
-                    if getattr(given, name)
-                }
-                return self._put(
-                    replace(existing.document, content=given.content, updated=given.updated, **changes),
-                    existing,
-                )
+            if same_key := self._library.with_key(key, given.scope):
+                return self._put(_rewritten(same_key[0].document, given), same_key[0])
             document = replace(
                 given,
                 id=self._free_id(given.id, given.scope, key or os.urandom(16).hex()),
                 key=key,
-                title=given.title
-                or key
-                or redact("content", given.content).strip("# \n").partition("\n")[0][:80],
+                title=given.title or key or _first_line(given.content),
                 type=given.type or ("architecture" if is_sdd(key) else "manual"),
                 created=given.created or datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S"),
             )
@@ -61,7 +51,7 @@ class Writer:
                 document.content = _swapped(document, *swap)
             for name, value in changes.items():
                 setattr(document, name, normalise(redact("topic_key", value)) if name == "key" else value)
-            for other in self._library.with_key(document.key, document.scope) if document.key else ():
+            for other in self._library.with_key(document.key, document.scope):
                 if other.document.id != document_id:
                     raise Invalid(
                         f"topic_key: {document.key} belongs to #{other.document.id}; update that one."
@@ -135,6 +125,15 @@ class Writer:
             return candidate
 
         return self._library.using(first_free)
+
+
+def _rewritten(old: Document, given: Document) -> Document:
+    labels = {name: getattr(given, name) or getattr(old, name) for name in ("title", "type", "project")}
+    return replace(old, content=given.content, updated=given.updated, **labels)
+
+
+def _first_line(content: str) -> str:
+    return redact("content", content).strip("# \n").partition("\n")[0][:80]
 
 
 def _swapped(document: Document, old: str, new: str) -> str:

@@ -119,7 +119,8 @@ class Dispatch:
         if not marks:
             return self.run(words + [Word(value) for value in known if at < len(words)], at, use.scope, None)
         output = None
-        for filler in known if 0 < len(known) <= _MOST_REPEATS else [UNKNOWN]:
+        fillers = known if 0 < len(known) <= _MOST_REPEATS else [UNKNOWN]
+        for filler in fillers:
             filled = [Word(word.value.replace(marks[0], filler), word.token) for word in words[at:]]
             output = self.run(words[:at] + filled, at, use.scope, None)
         return output if len(known) == 1 else None

@@ -85,7 +85,9 @@ def _swallowed_line_ends(root: Node, source: bytes) -> list[int]:
         node = pending.pop()
         children = node.children
         pending += children
-        for at in range(1, len(children)) if node.type == "command" else ():
+        if node.type != "command":
+            continue
+        for at in range(1, len(children)):
             left, right = children[at - 1], children[at]
             gap = source[left.end_byte : right.start_byte]
             ends_line = right.type == "comment" or b"\n" in gap.replace(b"\\\n", b"")

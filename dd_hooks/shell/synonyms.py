@@ -80,7 +80,9 @@ def _names(program: str) -> list[str]:
 
 def _with_other_flags(program: str, arguments: list[str]) -> list[str]:
     """With `--flag=value` as two words, and each flag's other spellings at the end."""
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = []
+    for word in arguments:
+        words += word.split("=", 1) if word.startswith("--") else [word]
     given = set(words)
     for word in words:
         if is_flag(word) and word[1:].isalpha():

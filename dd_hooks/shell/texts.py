@@ -135,7 +135,9 @@ def _with_options_last(command: Command) -> list[list[Piece]]:
 def _subcommand_positions(words: list[str]) -> list[list[int]]:
     found = [[0]]
     for positions in found:  # it grows as it is walked
-        for at in following_positions(words, positions[-1]) if len(positions) < 4 and len(found) < 30 else ():
+        if len(positions) >= 4 or len(found) >= 30:
+            continue
+        for at in following_positions(words, positions[-1]):
             if words[at].replace("-", "").replace(":", "").replace("_", "").isalnum():
                 found.append([*positions, at])
     return found

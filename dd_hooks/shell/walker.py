@@ -173,7 +173,7 @@ class Walker:
 
     def _call_functions(self, command: Command, scope: Scope) -> None:
         """A program that we do not know, such as `retry`, may call one that it is given."""
-        for at, word in enumerate(command.words if self._functions else ()):
+        for at, word in enumerate(command.words):
             if word.value in self._functions and (at in command.programs or command.role == "other"):
                 body = self._functions.pop(word.value)  # so that recursion ends
                 self._sequence(body, scope.copy(), None)

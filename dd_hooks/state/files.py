@@ -155,7 +155,9 @@ def _create(path: str, content: bytes, mode: int, *, durable: bool) -> None:
 
 def discard_unfinished(folder: str) -> None:
     """What killed writes left. The caller holds the lock that writers of this folder take."""
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+    if not os.path.isdir(folder):
+        return
+    for name in os.listdir(folder):
         if name.startswith(".") and name.endswith(UNFINISHED):
             discard(os.path.join(folder, name))
 

@@ -83,13 +83,12 @@ def identify(project: Project, data: Folder, env: Mapping[str, str]) -> tuple[Fo
     return data / REPOSITORIES / name, identity
 
 
-def _read_token(path: Path) -> list[str]:
-    return re.findall(r"^[0-9a-f]{32}$", path.read_text("ascii", "replace"))[:1] if path.is_file() else []
-
-
 def _tokens(project: Project) -> list[str]:
-    in_git = _read_token(Path(project.checkout.common_dir, _TOKEN_IN_GIT)) if project.checkout else []
-    return in_git + _read_token(Path(project.root, _TOKEN_WITHOUT_GIT))
+    files = [Path(project.root, _TOKEN_WITHOUT_GIT)]
+    if project.checkout:
+        files.insert(0, Path(project.checkout.common_dir, _TOKEN_IN_GIT))
+    texts = [file.read_text("ascii", "replace") for file in files if file.is_file()]
+    return [token[0] for text in texts if (token := re.match(r"[0-9a-f]{32}$", text))]
 
 
 def _new_token(project: Project) -> str:
@@ -127,9 +126,11 @@ def _ask_git(
     if network := _NETWORK_URL.fullmatch(url):
         host, path = network[1] or network[2], network[3].strip("/").removesuffix(".git")
         seen.origins = [f"{host}/{path}".lower()]
-    elif url and needs_root:  # a shallow clone lacks the first commit, which its origin has
+    elif url:  # a shallow clone lacks the first commit, which its origin has
         sources.append(os.path.join(checkout.top, url.removeprefix("file://")))
-    for source in sources if needs_root else ():
+    if not needs_root:
+        return
+    for source in sources:
         with suppress(GitError):
             if not seen.roots and git.ask("-C", source, "rev-parse", "--is-shallow-repository") != b"true\n":
                 first = git.ask("-C", source, "rev-list", "--first-parent", "--max-parents=0", "HEAD")

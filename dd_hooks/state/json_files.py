@@ -34,9 +34,9 @@ def serialise(value: object, like: bytes | None = None) -> bytes:
     second_line = "".join((like or b"").decode("utf-8", "replace").splitlines()[1:2])
     indent = second_line[: len(second_line) - len(second_line.lstrip(" \t"))] or "  "
     text = json.dumps(value, ensure_ascii=False, indent=indent) + "\n"
-    return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode(
-        errors="backslashreplace"
-    )
+    if like and b"\r\n" in like:
+        text = text.replace("\n", "\r\n")
+    return text.encode(errors="backslashreplace")
 
 
 def serialise_mergeable(value: object, like: bytes | None = None) -> bytes:
@@ -64,10 +64,11 @@ def check_values(value: object, depth: int = 0) -> None:
         raise Invalid(Problem(f"is nested more than {_DEEPEST} deep", "simplify it"))
     if isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
         raise Invalid(Problem("holds half of a Unicode character (a lone surrogate)", "retype it"))
-    for item in (
-        (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ()
-    ):
-        check_values(item, depth + 1)
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for item in value:
+            check_values(item, depth + 1)
 
 
 def _explain(error: json.JSONDecodeError) -> str:

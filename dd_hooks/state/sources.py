@@ -78,8 +78,10 @@ class Source:
 
     def strays(self, root: str) -> dict[str, tuple[str, str]]:
         """What looks meant as a memory and is not read, with the cause and the remedy."""
+        if self.kind == "included":
+            return {}
         strays = {}
-        for name in names_in(os.path.join(root, self.folder)) if self.kind != "included" else ():
+        for name in names_in(os.path.join(root, self.folder)):
             path = f"{self.folder}/{name}"
             if self.reads(name) or name.lower().startswith(("readme", "manifest")):
                 continue

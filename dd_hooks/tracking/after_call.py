@@ -154,9 +154,8 @@ class CallChanges:
         rivals = RunningCalls(self._workspace.project, self._workspace.agent.name).rivals(started)
         for path in list(self.by_path):
             when = self._changed_at(path)
-            if (
-                when < snapshot_taken - _CLOCK_LAG
-            ):  # it was moved with its folder, or the file system's clock lags
+            # It was moved with its folder, or the file system's clock lags.
+            if when < snapshot_taken - _CLOCK_LAG:
                 when = 0
             too_early = 0 < when < started - _CLOCK_LAG and path not in self.origins
             if too_early or any(self._may_be_theirs(path, when, *rival) for rival in rivals):

@@ -45,10 +45,8 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     call, line, plans = planned.call, planned.line, _plans(planned)
     calls = RunningCalls(workspace.project, workspace.agent.name)
     named = {path for path, _, _ in plans if workspace.index.watches(path)}
-    _note_drafts(
-        workspace,
-        [path for path, kind, _ in plans if kind != "remove" and not workspace.index.file_checks(path)],
-    )
+    if workspace.index.has(FILE_CHECKS):
+        _note_drafts(workspace, [path for path, kind, _ in plans if kind != "remove"])
     if named:  # an unwatched file may be on its way to a watched name
         named.update(path for path, kind, _ in plans if kind == "remove")
     writes_unnamed = bool(line and line.writes_unnamed)
@@ -98,8 +96,8 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
 def _note_drafts(workspace: Workspace, paths: list[str]) -> None:
     """A file that the agent creates outside every check is still its work when it is moved under one."""
     root = workspace.project.root
-    for path in paths if workspace.index.has(FILE_CHECKS) else ():
-        if not os.path.lexists(os.path.join(root, path)):
+    for path in paths:
+        if not workspace.index.file_checks(path) and not os.path.lexists(os.path.join(root, path)):
             (workspace.agent.folder / DRAFTS).claim(digest(root, path))
 
 
@@ -124,11 +122,9 @@ def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[st
         cause = str(error) or f"more than {MOST_FILES:,} watched files are not committed"
         workspace.person.fault(f"only the files that a command names are checked, because {cause}.")
         return [], set()
-    snapshot["scanned"], snapshot["with_git"], snapshot["git_sources"] = (
-        True,
-        checkout is not None,
-        line.git_sources,
-    )
+    snapshot["scanned"] = True
+    snapshot["with_git"] = checkout is not None
+    snapshot["git_sources"] = line.git_sources
     snapshot["head"], snapshot["submodules"] = listing.head, listing.submodules
     return listing.watched, listing.versioned
 
@@ -179,14 +175,11 @@ def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str]) -> No
     root = workspace.project.root
     for path in paths:
         now = stamp(os.path.join(root, path))
+        content = None
         try:
-            content = (
-                read_inside(root, path, _LARGEST_MARKED) if time.monotonic() < workspace.deadline else None
-            )
+            if time.monotonic() < workspace.deadline:
+                content = read_inside(root, path, _LARGEST_MARKED)
         except Unreadable:
-            content = None
-        snapshot["marks"][path] = (
-            now,
-            b"" if content is None else checksum(content),
-            line_marks(decode(content)),
-        )
+            pass
+        recorded = b"" if content is None else checksum(content)
+        snapshot["marks"][path] = (now, recorded, line_marks(decode(content)))

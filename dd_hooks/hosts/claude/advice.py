@@ -63,8 +63,10 @@ def _switches(scopes: list[Installed]) -> Iterator[Verdict]:
 def _old_client() -> str:
     """The problem, if the client on PATH is too old."""
     program = find_program("claude", dict(os.environ))
+    if not program:
+        return ""
     try:
-        _, output, _ = run([program, "--version"], dict(os.environ), b"", 10) if program else (0, b"", b"")
+        _, output, _ = run([program, "--version"], dict(os.environ), b"", 10)
     except OSError:
         return ""
     version = re.search(r"\d+\.\d+\.\d+", output.decode(errors="replace"))

@@ -3,48 +3,26 @@
 from __future__ import annotations
 
 from dd_hooks.engine.call import Call, FileEdit
-from dd_hooks.hosts.payload import common_event, glob_search, part, parts, text
+from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, parts, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from dd_hooks.hosts.event import Answer, Event, Moment
+    from dd_hooks.hosts.event import Answer, Event
     from dd_hooks.hosts.payload import Fields
 
-_MOMENTS: dict[str, Moment] = {
-    "SessionStart": "start",
-    "UserPromptSubmit": "prompt",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "PostToolUseFailure": "after",
-    "Stop": "stop",
-    "SubagentStop": "stop",
-    "SessionEnd": "end",
-}
 # All that is read of an event that can be sent to the MCP server.
-PAYLOAD_FIELDS = (
-    *(
-        "hook_event_name",
-        "session_id",
-        "cwd",
-        "agent_id",
-        "agent_type",
-        "prompt",
-        "prompt_id",
-        "transcript_path",
-    ),
-    *("tool_name", "tool_use_id", "tool_input", "tool_response", "duration_ms", "error", "is_interrupt"),
-)
+PAYLOAD_FIELDS = """hook_event_name session_id cwd agent_id agent_type prompt prompt_id transcript_path
+    tool_name tool_use_id tool_input tool_response duration_ms error is_interrupt""".split()
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     # Copilot CLI runs Claude Code's hooks too, and would drop most of what they answer.
-    event = None if "COPILOT_PROJECT_DIR" in env else common_event(payload, _MOMENTS)
+    if "COPILOT_PROJECT_DIR" in env or not (event := common_event(payload, MOMENTS)):
+        return None
     # Compaction ends with a SubagentStop that has no type.
-    if event is None or (
-        event.name == "SubagentStop" and (payload.get("agent_type") == "" or not event.agent)
-    ):
+    if event.name == "SubagentStop" and (payload.get("agent_type") == "" or not event.agent):
         return None
     event.started_in = env.get("CLAUDE_PROJECT_DIR") or event.cwd
     event.attended = not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
@@ -116,9 +94,10 @@ def _file_edit(tool: str, arguments: Fields) -> FileEdit:
     path = text(arguments, "file_path", required=True)
     if tool == "Write":
         return FileEdit(path, content=text(arguments, "content"))
+    edits = parts(arguments, "edits") if tool == "MultiEdit" else [arguments]
     replacements = [
         (text(edit, "old_string"), text(edit, "new_string"), edit.get("replace_all") is True)
-        for edit in (parts(arguments, "edits") if tool == "MultiEdit" else [arguments])
+        for edit in edits
     ]
     return FileEdit(path, replacements=replacements)
 
@@ -135,7 +114,5 @@ def plain_answer(name: str, answer: Answer) -> dict[str, object]:
     specific = {"additionalContext": answer.context} if answer.context else {}
     if answer.decision in ("deny", "ask"):
         specific |= {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
-    output: dict[str, object] = (
-        {"hookSpecificOutput": {"hookEventName": name, **specific}} if specific else {}
-    )
-    return {**output, "systemMessage": answer.message} if answer.message else output
+    output = {"hookEventName": name, **specific} if specific else None
+    return given(hookSpecificOutput=output, systemMessage=answer.message)

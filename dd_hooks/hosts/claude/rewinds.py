@@ -6,12 +6,15 @@ The transcript keeps every entry. The model has only the chain of `parentUuid` f
 from __future__ import annotations
 
 from dd_hooks.engine.native import loads
+from dd_hooks.hosts.payload import part, parts
 from dd_hooks.state.files import MIB, last_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    from dd_hooks.hosts.payload import Fields
 
     Entry = dict[str, Any]
 
@@ -61,10 +64,8 @@ def _newest_first(tail: bytes) -> Iterator[Entry]:
             yield entry
 
 
-def _blocks(entry: Entry) -> list[Entry]:
-    message = entry.get("message")
-    content = message.get("content") if isinstance(message, dict) else None
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+def _blocks(entry: Entry) -> list[Fields]:
+    return parts(part(entry, "message"), "content")
 
 
 def _is_prompt(entry: Entry) -> bool:

@@ -15,22 +15,14 @@ _CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"
 def _places(project: Project, scope: str) -> Places:
     root, own_state = Path(project.root), user_folder("CLAUDE_CONFIG_DIR") / ".claude.json"
     if scope == "user":
-        return Places(
-            user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
-            own_state,
-            ("mcpServers",),
-            is_private=True,
-        )
+        settings = user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
+        return Places(settings, own_state, ("mcpServers",), is_private=True)
     if scope == "shared":
         return Places(root / ".claude/settings.json", root / ".mcp.json", ("mcpServers",))
     # Local servers are filed under the main checkout, whichever worktree or subfolder they were added from.
     key = Path(project.checkout.main_top) if project.checkout else root
-    return Places(
-        root / ".claude/settings.local.json",
-        own_state,
-        ("projects", key.as_posix(), "mcpServers"),
-        is_private=True,
-    )
+    server_keys = ("projects", key.as_posix(), "mcpServers")
+    return Places(root / ".claude/settings.local.json", own_state, server_keys, is_private=True)
 
 
 def _hook(scope: str, event: str) -> dict[str, Any]:

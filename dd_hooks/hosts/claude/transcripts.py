@@ -60,10 +60,9 @@ def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
                 said for block in blocks if (said := _text(block.get("content"))).startswith(_REFUSED)
             ]
             was_stopped = was_stopped or bool(refusals) or text.startswith(_INTERRUPTED)
-            for said in filter(
-                None, (refusal.partition("the user said:")[2].strip() for refusal in refusals)
-            ):
-                yield {**common, "prompt": said, "is_objection": True}
+            for refusal in refusals:
+                if said := refusal.partition("the user said:")[2].strip():
+                    yield {**common, "prompt": said, "is_objection": True}
             is_typed = not (entry.get("isMeta") or entry.get("isCompactSummary") or common["agent_id"])
             if is_typed and (prompt := _as_typed(text)):
                 yield {
@@ -113,11 +112,8 @@ def _from_assistant(
                 "tool_use_id": block.get("id"),
             }
             calls[str(block.get("id"))] = common | call
-    if (
-        part(entry, "message").get("stop_reason") == "end_turn"
-        and blocks
-        and blocks[-1].get("type") == "text"
-    ):
+    ends_in_text = blocks and blocks[-1].get("type") == "text"
+    if ends_in_text and part(entry, "message").get("stop_reason") == "end_turn":
         yield {**common, "hook_event_name": "SubagentStop" if common["agent_id"] else "Stop"}
 
 

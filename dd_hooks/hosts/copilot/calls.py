@@ -50,8 +50,10 @@ def read_call(payload: Fields, event: Event, env: Mapping[str, str]) -> Call:
 def _read_search(call: Call, arguments: Fields, cwd: str) -> None:
     """A search has one place. Of any others, the files that it would show count as read."""
     paths = arguments.get("paths")
-    places = [each for each in (paths if isinstance(paths, list) else [paths]) if isinstance(each, str)]
-    pattern, first = text(arguments, "pattern"), places[0] if places else ""
+    listed = paths if isinstance(paths, list) else [paths]
+    places = [each for each in listed if isinstance(each, str)]
+    pattern = text(arguments, "pattern")
+    first = places[0] if places else ""
     if call.tool == "Glob":
         call.search = glob_search(pattern, first)
     else:

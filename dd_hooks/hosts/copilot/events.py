@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.native import digest, dumps
 from dd_hooks.hosts.copilot.calls import read_call, shell_ending
-from dd_hooks.hosts.payload import common_event, given, part, text
+from dd_hooks.hosts.payload import MOMENTS, common_event, given, part, text
 from dd_hooks.state.agent import STARTS
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
@@ -16,18 +16,7 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.event import Answer, Event, Moment
     from dd_hooks.hosts.payload import Fields
 
-_MOMENTS: dict[str, Moment] = {
-    "SessionStart": "start",
-    "PreCompact": "start",
-    "UserPromptSubmit": "prompt",
-    "Notification": "prompt",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "PostToolUseFailure": "after",
-    "Stop": "stop",
-    "SubagentStop": "stop",
-    "SessionEnd": "end",
-}
+_MOMENTS: dict[str, Moment] = {**MOMENTS, "PreCompact": "start", "Notification": "prompt"}
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:

@@ -72,7 +72,8 @@ def _advice(project: Project, scopes: list[Installed], _just_registered: str) ->
     ours = [each.scope for each in scopes if each.has_our_hooks]
     for scope in ours:
         places = _places(project, scope)
-        for file in [places.hooks, places.servers] if scope == "shared" else [places.hooks]:
+        files = [places.hooks, places.servers] if scope == "shared" else [places.hooks]
+        for file in files:
             if file.exists() and not _is_plain_json(file):
                 remedy = "Save it as UTF-8, with no byte order mark and no comments."
                 yield Verdict("error", f"Copilot CLI cannot read {file}, and skips it. {remedy}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.call import Call, FileEdit
-from dd_hooks.hosts.payload import common_event, glob_search, part, text
+from dd_hooks.hosts.payload import common_event, given, glob_search, part, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _MOMENTS: dict[str, Moment] = {
     "AfterTool": "after",
     "AfterAgent": "stop",
 }
+_CANCELLED = ("Command was cancelled", "Command was automatically cancelled")
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -67,9 +68,7 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         read_mcp_call(call, name, arguments, cwd)
     said = str(response.get("llmContent")) if call.command else ""
     call.output = [said.partition("Output: ")[2] or said]
-    call.interrupted = (
-        "Command was cancelled" in said[:200] or "Command was automatically cancelled" in said[:200]
-    )
+    call.interrupted = any(words in said[:200] for words in _CANCELLED)
     exit_code = said[-300:].rpartition("\nExit Code: ")[2] if "\nExit Code: " in said[-300:] else "0"
     call.failed = bool(response.get("error")) or not exit_code.startswith("0")
     return call
@@ -82,7 +81,7 @@ def _mcp_name(tool: str, context: Fields) -> str:
 
 
 def write_answer(name: str, answer: Answer) -> dict[str, object]:
-    output: dict[str, object] = {"systemMessage": answer.message} if answer.message else {}
+    output = given(systemMessage=answer.message)
     if answer.decision == "ask":
         from dd_hooks.hosts.gemini.terminal import can_ask
 

@@ -11,9 +11,8 @@ _TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file
 
 
 def _places(project: Project, scope: str) -> Places:
-    settings = (
-        user_folder("GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
-    ) / ".gemini/settings.json"
+    folder = user_folder("GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
+    settings = folder / ".gemini/settings.json"
     return Places(settings, settings, ("mcpServers",))
 
 

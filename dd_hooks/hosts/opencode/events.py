@@ -5,23 +5,16 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.call import Call, FileEdit
-from dd_hooks.hosts.payload import common_event, given, glob_search, part, text
+from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from dd_hooks.hosts.event import Answer, Event, Moment
+    from dd_hooks.hosts.event import Answer, Event
     from dd_hooks.hosts.payload import Fields
 
-_MOMENTS: dict[str, Moment] = {
-    "SessionStart": "start",
-    "UserPromptSubmit": "prompt",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "PostToolUseFailure": "after",
-    "Stop": "stop",
-}
+_MOMENTS = {name: moment for name, moment in MOMENTS.items() if name not in ("SubagentStop", "SessionEnd")}
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:

@@ -33,8 +33,10 @@ def error_phrases(printed: str) -> dict[str, str]:
     """Each phrase, with the line that it came from. A phrase has no path, host, number or quoted name."""
     if len(printed) > 2 * _AT_EACH_END:
         printed = f"{printed[:_AT_EACH_END]}\n{printed[-_AT_EACH_END:]}"
+    if not _has_mark(printed.lower()):
+        return {}
     phrases: dict[str, str] = {}
-    for line in printed.split("\n") if _has_mark(printed.lower()) else ():
+    for line in printed.split("\n"):
         lowered = line.lower()
         if len(line) > _LONGEST_LINE or not _has_mark(lowered) or any(sign in lowered for sign in _FEEDBACK):
             continue

@@ -94,7 +94,7 @@ def requests_in(prompt: str, *, is_objection: bool = False) -> list[Request]:
     requests = []
     for sentence in text.split("\n"):
         spaced = f" {' '.join(_plain_words(sentence))} "
-        is_question = "".join(spaced.split()[:1]) in _QUESTIONS and not _has(spaced, _ASKING)
+        is_question = spaced.lstrip().partition(" ")[0] in _QUESTIONS and not _has(spaced, _ASKING)
         is_typed = sentence.strip()[:1].isalpha() and not any(sign in sentence for sign in "[]{}|$❯=")
         if is_typed and not is_question and sentence.count(": ") < 2:
             is_correction = is_objection or _has(spaced, _CORRECTING)

@@ -86,7 +86,8 @@ def _clashes(lifecycle: Lifecycle, decisions: list[Decision]) -> dict[str, str]:
 
 def _carry_out(lifecycle: Lifecycle, decisions: list[Decision], note: Note) -> list[Outcome]:
     is_bulk_accept = len(decisions) > 1 and decisions[0].verb == "accept"
-    clashes, outcomes = _clashes(lifecycle, decisions) if is_bulk_accept else {}, []
+    clashes = _clashes(lifecycle, decisions) if is_bulk_accept else {}
+    outcomes = []
     for decision in decisions:
         try:
             if topic := clashes.get(decision.memory_id):

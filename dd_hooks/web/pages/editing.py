@@ -106,11 +106,9 @@ def _catch_up(form: MemoryForm, stored: MemoryFile) -> Refusal:
     mine = changes_in(form.inputs, base).fields
     theirs = [key for key in CONTENT if base.get(key) != newer.get(key)]
     overwrites = difference(newer, newer | {key: mine[key] for key in theirs if key in mine})
-    form.inputs, form.base, form.seen = (
-        rebased(form.inputs, base, newer),
-        base_of(stored),
-        versions_of([stored]),
-    )
+    form.inputs = rebased(form.inputs, base, newer)
+    form.base = base_of(stored)
+    form.seen = versions_of([stored])
     return Refusal(on_disk=difference(base, newer), overwrites=overwrites)
 
 

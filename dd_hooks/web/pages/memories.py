@@ -45,7 +45,7 @@ def queue(page: Page) -> Response:
 @route("/memories")
 def memories(page: Page) -> Response:
     query, status, kind = page.text("q"), page.text("status"), page.text("kind")
-    statuses = STATUSES if status == "all" else (status,) if status else IN_PLAY
+    statuses = {"all": STATUSES, "": IN_PLAY}.get(status, (status,))
     found = [s for s in page.summaries if s["status"] in statuses and kind in ("", s["kind"])]
     found = recall(found, query) if query.strip() else sorted(found, key=lambda summary: summary["topic"])
     shown, pager = page.paged(found, 50)
