@@ -36,7 +36,8 @@ def propose(store: Store, given: Fields, env: Mapping[str, str]) -> Captured:
     source, replaces = store.nearest(), None
     if given.get("replaces"):
         old = store.get(str(given["replaces"]))
-        source, replaces = OWN if old.source.kind == "included" else old.source, old.memory.id
+        source = OWN if old.source.kind == "included" else old.source
+        replaces = old.memory.id
     if given.get("package"):
         source = store.package(str(given["package"]))
     fields = new_fields(content, store.project_id, origin="model_initiated", replaces=replaces)
@@ -121,11 +122,8 @@ def duplicate_findings(drafts: list[MemoryFile], summaries: list[Summary]) -> li
 
 
 def _says_the_same(store: Store, other: Summary, draft: MemoryFile) -> bool:
-    if (other["topic"], other["title"], other["body"]) != (
-        draft.memory.topic,
-        draft.memory.title,
-        draft.memory.body,
-    ):
+    memory = draft.memory
+    if (other["topic"], other["title"], other["body"]) != (memory.topic, memory.title, memory.body):
         return False
     fields = store.load(other).fields
     return all(fields.get(key) == draft.fields.get(key) for key in CONTENT)

@@ -6,7 +6,7 @@ from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import as_json_object, echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS
 from dd_hooks.memory import recall as search
-from dd_hooks.memory.format.schema import IN_PLAY, LIVE, STATUSES, Memory
+from dd_hooks.memory.format.schema import IN_PLAY, STATUSES, Memory
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.showing import details, revised_by
 from dd_hooks.memory.store import Store, short_id
@@ -72,7 +72,7 @@ def show(memory: str, as_json: bool) -> None:
 def recall(words: tuple[str, ...], limit: int, everything: bool, as_json: bool) -> None:
     """Search the live memories, best match first."""
     store = current_store()
-    summaries = [summary for summary in store.summaries() if everything or summary["status"] in LIVE]
+    summaries = store.summaries() if everything else store.live()
     _echo_found(
         store, search.recall(summaries, " ".join(words))[:limit], as_json, "No memory has those words."
     )

@@ -27,11 +27,9 @@ def confirm(memories: tuple[str, ...], everything: bool, as_json: bool) -> None:
     if not (memories or everything):
         _show(store, as_json)
         return
-    doubtful = (
-        [each.memory.id for group in doubtful_memories(store).values() for each in group]
-        if everything
-        else []
-    )
+    doubtful = []
+    if everything:
+        doubtful = [each.memory.id for group in doubtful_memories(store).values() for each in group]
     references = list(dict.fromkeys([*memories, *doubtful]))
     with changing(store, by=actor(), dry_run=True) as trial:  # so that one fault leaves them all as they were
         for loaded in map(trial.get, references):

@@ -20,7 +20,6 @@ from dd_hooks.engine.text import counted, one_line
 from dd_hooks.health.examine import examine
 from dd_hooks.health.notes import usage_notes
 from dd_hooks.health.upkeep import duplicate_pairs, idle_memories
-from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.store import short_id
 
@@ -34,9 +33,8 @@ def health(strict: bool, as_json: bool) -> None:
     if as_json:
         echo_json({"findings": [asdict(finding) for finding in findings]})
     else:
-        for (file, title), group in groupby(
-            sorted(findings, key=lambda f: f.file), lambda f: (f.file, f.title)
-        ):
+        by_file = sorted(findings, key=lambda finding: finding.file)
+        for (file, title), group in groupby(by_file, lambda finding: (finding.file, finding.title)):
             echo(f"{file}  {one_line(title)}".strip(), bold=True)
             for finding in group:
                 echo(f"  {finding.level}: {one_line(str(finding))}", colour=LEVEL_COLOURS[finding.level])
@@ -53,9 +51,7 @@ def maintain(archive: bool, as_json: bool) -> None:
     """List the memories that are never delivered or are unwelcome, and near duplicates."""
     store = current_store()
     idle, pairs = idle_memories(store), duplicate_pairs(store)
-    notes = list(
-        usage_notes(store, [store.load(each) for each in store.summaries() if each["status"] in LIVE])
-    )
+    notes = list(usage_notes(store, [store.load(each) for each in store.live()]))
     retiring = [each.summary["id"] for each in idle if not each.kept_because]
     if archive:
         with changing(store) as lifecycle:

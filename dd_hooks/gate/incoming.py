@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dd_hooks.engine.text import decode
-from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.git import NO_COMMIT, Git, GitError
 from dd_hooks.state.project import Checkout
-
-_NO_COMMIT = "0" * 40
 
 
 @dataclass
@@ -35,7 +33,7 @@ def _fork_point(git: Git, commit: str) -> str:
     try:
         return git.line("merge-base", "HEAD", commit)
     except GitError:  # the histories are unrelated
-        return _NO_COMMIT
+        return NO_COMMIT
 
 
 def brought_texts(

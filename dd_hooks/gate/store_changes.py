@@ -86,10 +86,8 @@ def _loaded(contents: dict[str, bytes], sources: dict[str, Source]) -> dict[str,
 
 def _predecessor(after: MemoryFile, ended: dict[str, MemoryFile]) -> str:
     for memory_id, before in ended.items():
-        is_on_its_topic = (before.source.folder, before.memory.topic) == (
-            after.source.folder,
-            after.memory.topic,
-        )
+        is_in_its_store = before.source.folder == after.source.folder
+        is_on_its_topic = is_in_its_store and before.memory.topic == after.memory.topic
         if is_on_its_topic or memory_id == after.memory.replaces:
             return memory_id
     return ""

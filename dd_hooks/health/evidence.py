@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from typing import Literal
 
-from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
@@ -35,8 +34,8 @@ def state_of(root: str, path: str, sha256: str) -> Literal["missing", "changed",
 def doubtful_memories(store: Store) -> Doubtful:
     """A file that is gone cannot be confirmed."""
     found: Doubtful = {}
-    for summary in store.summaries():
-        if summary["status"] in LIVE and Source.of(summary).is_about_this_project:
+    for summary in store.live():
+        if Source.of(summary).is_about_this_project:
             loaded = store.load(summary)
             for path, sha256 in loaded.rule["evidence"]:
                 if state_of(store.root, path, sha256) == "changed":

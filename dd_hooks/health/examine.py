@@ -103,10 +103,8 @@ def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[D
             )
             yield Diagnostic.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
         elif state == "changed":
-            remedy = (
-                "`dd-hooks confirm` shows how; if the memory still holds, run "
-                f"`dd-hooks confirm {short_id(memory.id)}`"
-            )
+            command = f"dd-hooks confirm {short_id(memory.id)}"
+            remedy = f"`dd-hooks confirm` shows how; if the memory still holds, run `{command}`"
             yield Diagnostic.about(loaded, "evidence_changed", field, path, f"{path} has changed", remedy)
     for number, condition in enumerate(memory.revisit_when):
         if why := _why_due(condition, loaded, repository):
@@ -120,16 +118,12 @@ def _why_due(condition: Condition, loaded: MemoryFile, repository: Repository) -
     """Empty if it is not due. Only a person can tell for `manual` and `fact_changed`."""
     if condition.kind == "date":
         try:
-            return (
-                f"{condition.date} has come"
-                if date.fromisoformat(condition.date[:10]) <= date.today()
-                else ""
-            )
+            is_due = date.fromisoformat(condition.date[:10]) <= date.today()
         except ValueError:
             return f"{condition.date!r} is not a date such as 2027-03-31"
-    if condition.kind == "file_changed" and _has_changed(
-        loaded.source.package + condition.path, loaded, repository
-    ):
+        return f"{condition.date} has come" if is_due else ""
+    path = loaded.source.package + condition.path
+    if condition.kind == "file_changed" and _has_changed(path, loaded, repository):
         return f"{condition.path} has changed"
     return ""
 

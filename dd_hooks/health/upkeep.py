@@ -6,7 +6,6 @@ import os
 from dataclasses import dataclass
 
 from dd_hooks.memory.duplicates import near_duplicates
-from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.store import Store
 from dd_hooks.state.log import usage
 from dd_hooks.state.shapes import Summary
@@ -32,22 +31,24 @@ def idle_memories(store: Store) -> list[Idle]:
     """Live memories unused in the last `retire.after_sessions` sessions on this machine, or more."""
     used, needed = usage(store.project.shared_state), store.config.retire.after_sessions
     idle = []
-    for summary in store.summaries():
+    for summary in store.live():
         # The file's time is when this machine got this version: sessions before that gave it no chance.
         arrived = os.path.getmtime(os.path.join(store.root, summary["file"]))
         last = used["memories"][summary["id"]]["last_used"] if summary["id"] in used["memories"] else 0
         sessions = sum(start > max(arrived, last) for start in used["sessions"])
-        if summary["status"] in LIVE and sessions >= needed and Source.of(summary).is_about_this_project:
+        if sessions >= needed and Source.of(summary).is_about_this_project:
             idle.append(Idle(summary, sessions, _protection(summary)))
     return idle
 
 
 def _protection(summary: Summary) -> str:
     """Rare is not useless."""
-    if summary["kind"] == "trap" or summary["has_check"]:
-        return "it has a check" if summary["has_check"] else "it is a trap"
+    if summary["has_check"]:
+        return "it has a check"
+    if summary["kind"] == "trap":
+        return "it is a trap"
     return _KEPT_BY_AUTHOR[summary["author"]]
 
 
 def duplicate_pairs(store: Store) -> list[tuple[Summary, Summary]]:
-    return near_duplicates([summary for summary in store.summaries() if summary["status"] in LIVE])
+    return near_duplicates(store.live())

@@ -57,11 +57,9 @@ def shared_command(host: str) -> list[str]:
 def shell_command(host: str, scope: str, event: str, *, powershell: bool = sys.platform == "win32") -> str:
     """For a host that takes a command line. A shared one names no path, and is harmless without dd-hooks."""
     if scope == "shared":
-        hint = (
-            f"""grep -q '"startup"' && echo '{{"systemMessage": "{MISSING}"}}'; """
-            if event == "SessionStart"
-            else ""
-        )
+        hint = ""
+        if event == "SessionStart":
+            hint = f"""grep -q '"startup"' && echo '{{"systemMessage": "{MISSING}"}}'; """
         return f"PYTHONPATH= {shlex.join(shared_command(host))} 2>/dev/null || {{ {hint}true; }}"
     argv = hook_command(host, scope)
     return in_powershell(argv) if powershell else shlex.join(argv)

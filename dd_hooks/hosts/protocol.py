@@ -17,6 +17,10 @@ class Heading:
     agent: str = ""  # empty for the main agent
 
 
+def prompt_payload(common: dict[str, Any], prompt: str, *, is_objection: bool) -> dict[str, Any]:
+    return {**common, "hook_event_name": "UserPromptSubmit", "prompt": prompt, "is_objection": is_objection}
+
+
 class Transcripts(Protocol):
     ENTRY_TYPES: frozenset[str]
 

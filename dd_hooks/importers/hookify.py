@@ -20,6 +20,7 @@ _AS_PATTERN = {
     "starts_with": "^{}",
     "ends_with": "{}$",
 }
+_PLAINER = {"\\s+": " ", "\\s*": "", "\\s": " ", ".*": " ", ".+": "x"}
 _PLAIN_PATH = re.compile(r"(?:\.\*)?((?:[\w/-]|\\\.)*)(?:\((?:\?:)?([\w|]+)\)|(\w)\?)?(\$?)")
 
 
@@ -47,9 +48,8 @@ def hookify_fields(fields: dict[str, str], name: str, message: str) -> Fields:
     rest = [each for each in conditions if each.field != "file_path"]
     if len(paths) > 1:
         raise CannotFollow("it has several conditions on the path")
-    check: Fields = {
-        "say": one_line(next((line.strip("#* ") for line in message.splitlines() if line.strip()), name), 200)
-    }
+    first_line = next((line.strip("#* ") for line in message.splitlines() if line.strip()), name)
+    check: Fields = {"say": one_line(first_line, 200)}
     if not rest:
         if action == "block":
             return {"check": {"if_touched": paths[0], "on": ["edit", "write"], **check}}
@@ -85,28 +85,25 @@ def _conditions(fields: dict[str, str], default_field: str) -> list[HookifyCondi
 
 def _regex(operator: str, pattern: str) -> str:
     if operator == "regex_match":  # which hookify matches in any case
-        return "(?i)" + pattern.replace("(?P<", "(?<").replace("\\A", "^").replace("\\Z", "$").removeprefix(
-            "(?i)"
-        )
+        in_javascript = pattern.replace("(?P<", "(?<").replace("\\A", "^").replace("\\Z", "$")
+        return "(?i)" + in_javascript.removeprefix("(?i)")
     if operator not in _AS_PATTERN:
         raise Invalid(f"it has the operator {operator}, which hookify does not know")
     return _AS_PATTERN[operator].format(re.escape(pattern))
 
 
 def _patterns(conditions: list[HookifyCondition], event: str) -> Fields:
-    kind, known = (
-        ("command", ["command"]) if event == "bash" else ("content", ["new_text", "content", "new_string"])
-    )
+    kind = "command" if event == "bash" else "content"
+    known = ["command"] if event == "bash" else ["new_text", "content", "new_string"]
     wanted = [(operator, pattern) for _, operator, pattern in conditions if operator != "not_contains"]
     unless = [_regex(operator, pattern) for _, operator, pattern in conditions if operator == "not_contains"]
     if len(wanted) != 1 or any(field not in known for field, _, _ in conditions):
         raise CannotFollow(f"a check has one pattern, on the {kind}, and its conditions are others")
     ((operator, pattern),) = wanted
     check: Fields = {"on": ["run"]} if event == "bash" else {"on": ["edit", "write"], "when": "edit"}
-    check |= {
-        f"if_{kind}": _regex(operator, pattern),
-        **({f"unless_{kind}": "|".join(unless)} if unless else {}),
-    }
+    check[f"if_{kind}"] = _regex(operator, pattern)
+    if unless:
+        check[f"unless_{kind}"] = "|".join(unless)
     sample = _sample(pattern) if operator == "regex_match" else pattern
     return check | {"examples": {"violates": sample, "passes": "true" if event == "bash" else ""}}
 
@@ -114,19 +111,12 @@ def _patterns(conditions: list[HookifyCondition], event: str) -> Fields:
 def _sample(pattern: str) -> str:
     """The shortest of some texts that the pattern matches."""
     maker = Xeger(random.Random(0))
-    plainer = (
-        pattern.replace("\\s+", " ")
-        .replace("\\s*", "")
-        .replace("\\s", " ")
-        .replace(".*", " ")
-        .replace(".+", "x")
-    )
+    plainer = pattern
+    for loose, plain in _PLAINER.items():
+        plainer = plainer.replace(loose, plain)
+    sources = (plainer, pattern) if len(pattern) < 500 else ()
     try:
-        samples = (
-            [maker.xeger(source) for source in (plainer, pattern) for _ in range(20)]
-            if len(pattern) < 500
-            else []
-        )
+        samples = [maker.xeger(source) for source in sources for _ in range(20)]
         fitting = [each for each in samples if each.isprintable() and re.search(pattern, each, re.IGNORECASE)]
     except (re.error, KeyError, ValueError) as error:
         raise Invalid(f"its pattern is not a Python regular expression ({error})") from None
@@ -145,11 +135,8 @@ def _keywords(conditions: list[HookifyCondition]) -> list[str]:
         for _, _, pattern in conditions
         for each in _alternatives(pattern)
     ]
-    if (
-        len(conditions) > 1
-        or conditions[0].operator == "not_contains"
-        or not all(re.fullmatch(r"[\w -]+", each) for each in words)
-    ):
+    are_plain = all(re.fullmatch(r"[\w -]+", each) for each in words)
+    if len(conditions) > 1 or conditions[0].operator == "not_contains" or not are_plain:
         raise CannotFollow("it matches a prompt by more than plain words")
     return words
 
@@ -164,9 +151,9 @@ def _globs(condition: HookifyCondition) -> list[str]:
         if not match or operator not in ("regex_match", "contains", "ends_with"):
             raise CannotFollow(f"its condition on the path, {pattern}, is no glob")
         plain, choices, optional, end = match.groups()
-        text = plain.replace("\\.", ".") + (
-            f"{{{choices.replace('|', ',')}}}" if choices and "|" in choices else choices or ""
-        )
+        text = plain.replace("\\.", ".")
+        if choices:
+            text += f"{{{choices.replace('|', ',')}}}" if "|" in choices else choices
         text += f"{{{optional},}}" if optional else ""
         start = f"**{text}" if text.startswith("/") else f"**/*{text}"
         globs += [start] if end else [f"{start}*", f"{start}*/**"]

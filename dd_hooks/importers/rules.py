@@ -53,20 +53,14 @@ class RuleImporter:
                 firing = {"triggers": _triggers(source, fields, body)}
         except CannotFollow as reason:
             return Converted(source, "left", f"{reason}, so it is better left where it is")
-        same = digest(
-            scope_of(source),
-            *body.split(),
-            *sorted(typed),
-            fields.get("pattern", ""),
-            fields.get("conditions", ""),
-        )
+        conditions = (fields.get("pattern", ""), fields.get("conditions", ""))
+        same = digest(scope_of(source), *body.split(), *sorted(typed), *conditions)
         if (first := self._first_with.setdefault(same, source)) != source:
             return Converted(source, "left", f"it is the same rule as {first}")
         if "globs" in fields:
             typed = [glob if "/" in glob else f"**/{glob}" for glob in typed]
-        drafts = self._drafts(
-            source, " ".join(front_matter.values(fields.get("description", ""))), body, firing, typed
-        )
+        description = " ".join(front_matter.values(fields.get("description", "")))
+        drafts = self._drafts(source, description, body, firing, typed)
         return Converted(source, detail=counted(len(drafts), "candidate"), drafts=drafts)
 
     def _drafts(
@@ -127,9 +121,8 @@ def _triggers(source: str, fields: dict[str, str], body: str) -> list[Fields]:
 def _globs(source: str, fields: dict[str, str], folder: str) -> tuple[list[str], list[str]]:
     """Those that bring the rule, and those that hold it back."""
     own = next((name for place, name in _OWN_FIELD.items() if place in source), "")
-    inclusion = front_matter.word(fields, "inclusion") or (
-        "always" if own == "filematchpattern" else "filematch"
-    )
+    default = "always" if own == "filematchpattern" else "filematch"
+    inclusion = front_matter.word(fields, "inclusion") or default
     if inclusion not in ("always", "filematch"):
         raise CannotFollow(f"its inclusion is {inclusion}, which no path brings about")
     always = inclusion == "always" or (
@@ -142,12 +135,9 @@ def _globs(source: str, fields: dict[str, str], folder: str) -> tuple[list[str],
         for glob in front_matter.globs(fields.get(name, "")):
             if "${" in glob:
                 raise Invalid(f"its glob {glob} has a variable that only the editor can fill in")
-            ours = [
-                each
-                for one in _DIALECTS[name](glob.removeprefix("!"))
-                for each in dialects.inside(folder, one)
-            ]
-            (unwanted if glob.startswith("!") else wanted).extend(ours)
+            chosen = unwanted if glob.startswith("!") else wanted
+            for each in _DIALECTS[name](glob.removeprefix("!")):
+                chosen += dialects.inside(folder, each)
     if not wanted and folder and (always or own == "paths"):
         wanted = [f"{folder}**"]
     if not wanted:

@@ -48,8 +48,6 @@ def keep_out_of_git(project: Project, path: Path) -> str | None:
         tracked = Git(project, os.environ, 10).fields("ls-files", "-z", "--", str(path))
     except GitError:
         return None
-    return (
-        f"git tracks {name}, which now holds this machine's paths. Untrack it, or use `init --shared`."
-        if tracked
-        else None
-    )
+    if not tracked:
+        return None
+    return f"git tracks {name}, which now holds this machine's paths. Untrack it, or use `init --shared`."

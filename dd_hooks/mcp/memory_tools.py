@@ -73,17 +73,12 @@ def memory_propose(proposal: Proposal) -> str:
 def memory_recall(query: Query) -> str:
     """Search the team's live memories by words. Use it before proposing one."""
     store = current_store()
-    live = [
-        summary
-        for summary in store.summaries()
-        if summary["status"] in schema.LIVE and not summary["overridden"]
-    ]
+    live = [summary for summary in store.live() if not summary["overridden"]]
     found = recall(live, query.query)[: query.limit]
-    blocks = [
-        f"{block(store, store.load(each))}\n  (id: "
-        f"{'; '.join(filter(None, (each['id'], source_text(each))))})"
-        for each in found
-    ]
+    blocks = []
+    for each in found:
+        identity = "; ".join(filter(None, (each["id"], source_text(each))))
+        blocks.append(f"{block(store, store.load(each))}\n  (id: {identity})")
     return "\n\n".join(blocks) or "No live memory has those words."
 
 

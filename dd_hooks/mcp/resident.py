@@ -16,10 +16,8 @@ _NOT_TEXT = ("tool_input", "tool_response", "duration_ms", "is_interrupt")
 
 def answer_event(arguments: Mapping[str, Any], meta: Mapping[str, Any] | None) -> str:
     # The client marks the model's own calls. Epochs start by command hook only, so no call resets one.
-    if "claudecode/toolUseId" in (meta or {}) or arguments.get("hook_event_name") in (
-        "SessionStart",
-        "SessionEnd",
-    ):
+    is_the_models = "claudecode/toolUseId" in (meta or {})
+    if is_the_models or arguments.get("hook_event_name") in ("SessionStart", "SessionEnd"):
         raise Invalid("this tool takes events from the client's hooks only. Nothing was done.")
     if sum(len(value) for value in arguments.values() if isinstance(value, str)) > LARGEST_PAYLOAD:
         return dumps(answer(bytes(LARGEST_PAYLOAD + 1), "claude", os.environ))

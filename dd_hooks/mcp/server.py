@@ -51,11 +51,10 @@ async def _serve(tools: dict[str, Tool]) -> None:
 
 
 def _described(tool: Tool) -> types.Tool:
-    hints = (
-        types.ToolAnnotations(read_only_hint=True)
-        if tool.read_only
-        else types.ToolAnnotations(open_world_hint=False)
-    )
+    if tool.read_only:
+        hints = types.ToolAnnotations(read_only_hint=True)
+    else:
+        hints = types.ToolAnnotations(open_world_hint=False)
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
     )

@@ -50,12 +50,8 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
         "created": moment,
         "updated": moment,
     }
-    fields = (
-        {"replaces": None}
-        | defaults
-        | {key: value for key, value in given.items() if value is not None}
-        | own
-    )
+    present = {key: value for key, value in given.items() if value is not None}
+    fields = {"replaces": None} | defaults | present | own
     return {key: fields[key] for key in [*Memory.model_fields, *fields] if key in fields}
 
 

@@ -170,11 +170,7 @@ class Lifecycle:
             if other.source.folder != kept.source.folder:
                 raise Invalid(f"{kept.path} and {other.path} are in different stores; archive one instead")
             _expect(other, IN_PLAY, "restore it first")
-            _expect(
-                kept,
-                LIVE if other.memory.live else IN_PLAY,
-                "merge it into the live one instead",
-            )
+            _expect(kept, LIVE if other.memory.live else IN_PLAY, "merge it into the live one instead")
         outcome = self.edit(kept, merged_changes(kept, others, body))
         for other in others:
             outcome.writes += self.archive(other, f"merged into {kept.memory.id}").writes
@@ -194,9 +190,8 @@ class Lifecycle:
     def finish_interrupted(self) -> None:
         live = [each for each in self._summaries if each["status"] in LIVE and each["source"] != "included"]
         for rivals in by_store_and_topic(live):
-            self._supersede(
-                [summary for summary in rivals if len(rivals) > 1 and summary not in standing(rivals)]
-            )
+            if len(rivals) > 1:
+                self._supersede([summary for summary in rivals if summary not in standing(rivals)])
         self._journal.unreported()
 
     def _make_live(self, before: MemoryFile | None, loaded: MemoryFile, **review: object) -> Outcome:
@@ -221,12 +216,9 @@ class Lifecycle:
         return {} if self._store.project.checkout and not loaded.source.is_personal else {"updated": now()}
 
     def _need_free_topic(self, loaded: MemoryFile) -> None:
-        for rival in self._rivals(loaded):
-            raise Invalid(
-                Problem(
-                    f'"{rival["title"]}" is live on it', f"archive {short_id(rival['id'])} first", "topic"
-                )
-            )
+        if rivals := self._rivals(loaded):
+            title, name = rivals[0]["title"], short_id(rivals[0]["id"])
+            raise Invalid(Problem(f'"{title}" is live on it', f"archive {name} first", "topic"))
 
     def _completed(self, fields: Fields) -> Fields:
         """With what a hand-written file left out, and the keys that it has where they were."""

@@ -83,6 +83,9 @@ class Store:
         self._current_index()
         return list(self._summaries)
 
+    def live(self) -> list[Summary]:
+        return [summary for summary in self.summaries() if summary["status"] in LIVE]
+
     def problems(self) -> list[str]:
         """What is wrong with the other files."""
         return self._current_index().header["problems"]

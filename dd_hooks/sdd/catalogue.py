@@ -102,16 +102,9 @@ class Catalogue:
             self._database.execute(insert, (location.name, file, str(stamp), str(error), *[None] * 6))
             return
         if document:
-            details = (
-                document.id,
-                document.key,
-                document.type.lower(),
-                document.project.lower(),
-                document.scope,
-            )
-            row = self._database.execute(
-                insert, (location.name, file, str(stamp), None, *details, document.updated)
-            )
+            place = (location.name, file, str(stamp))
+            labels = (document.key, document.type.lower(), document.project.lower(), document.scope)
+            row = self._database.execute(insert, (*place, None, document.id, *labels, document.updated))
             texts = (
                 " ".join(split_words(text)) for text in (f"{document.title} {document.key}", document.content)
             )

@@ -85,12 +85,8 @@ class Writer:
 
     def _put(self, document: Document, existing: Stored | None) -> Stored:
         location = self._library.locations.home_of(document.scope, document.key)
-        if (
-            existing
-            and existing.location.name == "repository"
-            and document.key == existing.document.key
-            and document.scope == "project"
-        ):
+        keeps_its_key = existing and document.key == existing.document.key and document.scope == "project"
+        if existing and keeps_its_key and existing.location.name == "repository":
             location = existing.location  # a note that the team shared stays shared
         for name in ("title", "type", "project", "key", "content"):
             setattr(

@@ -15,9 +15,8 @@ class Token:
 
     def __init__(self, typed: str, span: tuple[int, int] = (0, 0), prose: bool = False) -> None:
         self.typed, self.span, self.prose = typed, span, prose
-        self.nested: list[
-            tuple[int, int]
-        ] = []  # substitutions within `typed`; they are commands of their own
+        # Substitutions within `typed`; they are commands of their own.
+        self.nested: list[tuple[int, int]] = []
 
 
 class Word:
@@ -90,25 +89,6 @@ class Effect:
 class Command:
     """One simple command."""
 
-    __slots__ = (
-        "after_failure_of",
-        "background",
-        "code",
-        "effects_before",
-        "fed",
-        "folder",
-        "hides_status",
-        "is_conditional",
-        "is_elsewhere",
-        "is_only_defined",
-        "programs",
-        "role",
-        "runs_script",
-        "scope",
-        "tokens",
-        "words",
-    )
-
     def __init__(self, tokens: list[Token], words: list[Word], scope: Scope) -> None:
         self.tokens, self.words, self.scope = tokens, words, scope
         self.programs: list[int] = []  # positions in `words`: each wrapper, and what it runs
@@ -119,9 +99,8 @@ class Command:
         self.is_elsewhere = False  # that folder is known to be no part of the project's repository
         self.runs_script = False  # and the commands of that script are listed by themselves
         self.effects_before = 0  # how many of the line's effects come before it
-        self.hides_status = (
-            False  # if the line fails, that shows neither that it failed nor that it never ran
-        )
+        # If the line fails, that shows neither that it failed nor that it never ran.
+        self.hides_status = False
         self.is_conditional = False  # it stands after `&&`
         self.after_failure_of: list[Command] = []  # those before the `||` that it stands after
         self.is_only_defined = False  # in a function's body; where that is called, it is listed again

@@ -41,9 +41,8 @@ def text_filter(use: Use) -> Stream | None:
 
 def script(use: Use) -> Stream | None:
     in_place = use.options.has(*use.program.in_place)
-    if (
-        in_place and use.operands and use.operands[0].value in ("", "inplace")
-    ):  # BSD `sed -i ''`, `gawk -i inplace`
+    # BSD `sed -i ''`, `gawk -i inplace`
+    if in_place and use.operands and use.operands[0].value in ("", "inplace"):
         del use.operands[0]
     scripts, files = use.script_and_files()
     text = pattern_text(scripts)
@@ -135,7 +134,10 @@ def echo(use: Use) -> Stream:
         words, flags = words[1:], flags + words[0].value
     mark_prose(words)
     text = " ".join(word.value for word in words)
-    text = (unescape(text) if "e" in flags else text) + ("\n" if "n" not in flags else "")
+    if "e" in flags:
+        text = unescape(text)
+    if "n" not in flags:
+        text += "\n"
     return Stream(text, [word.token for word in words], exact=not any(word.pattern for word in words))
 
 

@@ -62,12 +62,10 @@ class Sequence:
             if not self.pipelines:
                 self._add(Stage(None))
             self.pipelines[-1].stages[-1].redirects.append(node)
+            if kind != "heredoc_redirect":
+                return []
             following = (*_STATEMENTS, *REDIRECTS, *_PIPES, *_ENDINGS, "&")
-            return (
-                [child for child in node.children if child.type in following]
-                if kind == "heredoc_redirect"
-                else []
-            )
+            return [child for child in node.children if child.type in following]
         if kind == "comment":
             self.comments.append(node)
         elif node.is_named:

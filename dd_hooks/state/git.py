@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Checkout, Project
 
 STAGING_AREA = ":0"
+NO_COMMIT = "0" * 40
 # Git sets some of these for its hooks, where they would make it take the project for the repository's top.
 _REDIRECTING = frozenset(
     "GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_PREFIX GIT_GLOB_PATHSPECS GIT_ICASE_PATHSPECS".split()
@@ -205,7 +206,7 @@ class Git:
         try:
             return self.line("rev-parse", "--verify", "--quiet", name)
         except GitError:
-            return "0" * 40
+            return NO_COMMIT
 
 
 def _is_same(git_dir: str, checkout: Checkout) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unchecked, checkable_text
-from dd_hooks.state.git import GitError
+from dd_hooks.state.git import NO_COMMIT, GitError
 from dd_hooks.tracking import git_moves
 from dd_hooks.tracking.listing import MOST_FILES, Listing, TooMany, submodule_git
 
@@ -99,7 +99,7 @@ def note_what_git_brought(
 def _guessed_moves(snapshot: Snapshot, head: str | None) -> list[tuple[str, str]]:
     """Without a reflog, a move is the agent's own only if its command did nothing but commit."""
     own = head == snapshot["head"] or (snapshot["commits"] and snapshot["git_sources"] is None)
-    return [] if own or head is None else [(snapshot["head"] or "0" * 40, head)]
+    return [] if own or head is None else [(snapshot["head"] or NO_COMMIT, head)]
 
 
 def _named_sources(git: Git, snapshot: Snapshot, own_commits: set[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dd_hooks.state.git import NO_COMMIT
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.state.git import Git
@@ -28,7 +30,7 @@ def head_moves(git: Git, earlier: list[str], old_head: str | None) -> list[Move]
     """What the reflog has gained since `earlier` were its newest. It is empty too where git keeps none."""
     entries = git.reflog(_MOST_MOVES)
     known = (at for at in range(len(entries)) if earlier and entries[at : at + len(earlier)] == earlier)
-    moves, old = [], old_head or "0" * 40
+    moves, old = [], old_head or NO_COMMIT
     for entry in reversed(entries[: next(known, len(entries))]):
         new, _, reason = entry.split("\n", 2)
         moves.append((old, new, reason))

@@ -86,14 +86,13 @@ def _submodules(workspace: Workspace, places: list[str]) -> list[str]:
     )
     paths = [path for key, _, path in settings if key.endswith(".path") and path.startswith(project.prefix)]
     folders = [project.relative(path.removeprefix(project.prefix), project.root) for path in paths]
-    return [
-        folder
-        for folder in (f"{name}/" for name in folders if name)
-        if any(
-            place.startswith(comparable(folder)) or comparable(folder).startswith(place) for place in places
-        )
-        and os.path.exists(os.path.join(project.root, folder, ".git"))
-    ]
+    found = []
+    for folder in (f"{name}/" for name in folders if name):
+        spelled = comparable(folder)
+        is_watched = any(place.startswith(spelled) or spelled.startswith(place) for place in places)
+        if is_watched and os.path.exists(os.path.join(project.root, folder, ".git")):
+            found.append(folder)
+    return found
 
 
 def _pathspecs(places: list[str]) -> list[str]:
@@ -125,11 +124,8 @@ def _files_at(root: str, place: str, places: set[str]) -> Iterator[str]:
             raise TooMany
         for entry in entries:
             path = folder + entry.name
+            is_passed_over = entry.name in GENERATED_FOLDERS or path + "/" in places
             if entry.is_file(follow_symlinks=False):
                 yield path
-            elif (
-                entry.is_dir(follow_symlinks=False)
-                and entry.name not in GENERATED_FOLDERS
-                and path + "/" not in places
-            ):
+            elif entry.is_dir(follow_symlinks=False) and not is_passed_over:
                 pending.append(path + "/")

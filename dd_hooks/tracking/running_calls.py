@@ -68,10 +68,8 @@ class RunningCalls:
                 return
             os.replace(self._folder.file(name), self._folder.file(f"{name}.{now}"))
             for other in others:
-                if (
-                    now - (_end_time(other) or os.stat(self._folder.file(other)).st_mtime_ns)
-                    > _LONGEST_CALL_NS
-                ):
+                last_seen = _end_time(other) or os.stat(self._folder.file(other)).st_mtime_ns
+                if now - last_seen > _LONGEST_CALL_NS:
                     self._folder.remove(other)
         except OSError:  # another process tidied first
             pass

@@ -28,12 +28,13 @@ def rendered(change: SpecChange) -> dict[str, Markup]:
         for heading, name in _headings(tokens):
             if (kind, name) not in anchors:
                 heading.attrs["id"] = anchors[kind, name] = f"{anchors[kind, '']}-{name}"
-    return {
-        kind: _html(parsed[kind], kind, anchors)
-        if kind in parsed
-        else Markup("<pre>{}</pre>").format(each.content)
-        for kind, each in change.artifacts.items()
-    }
+    html = {}
+    for kind, document in change.artifacts.items():
+        if kind in parsed:
+            html[kind] = _html(parsed[kind], kind, anchors)
+        else:
+            html[kind] = Markup("<pre>{}</pre>").format(document.content)
+    return html
 
 
 def _is_markdown(kind: str, text: str) -> bool:

@@ -36,10 +36,8 @@ class Guard:
         host = request.headers.get("host", "")
         if host not in self._hosts or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("This server answers only its own pages.", 403)
-        if (
-            request.method not in ("GET", "HEAD")
-            and request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
-        ):
+        is_from_elsewhere = request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
+        if is_from_elsewhere and request.method not in ("GET", "HEAD"):
             return PlainTextResponse("This server takes changes only from its own pages.", 403)
         if _same(request.query_params.get("key", ""), self._key):
             response = RedirectResponse("/", 303)

@@ -138,14 +138,12 @@ def route(path: str, method: str = "GET") -> Callable[[View], Route]:
                 return page.render("error.html", 404 if method == "GET" else 400, problem=str(error))
 
         async def endpoint(request: Request) -> Response:
-            given = (
-                await request.form(max_files=0, max_part_size=_LARGEST_FIELD)
-                if method == "POST"
-                else request.query_params
-            )
-            return await run_in_threadpool(
-                respond, request, ImmutableMultiDict([(k, str(v)) for k, v in given.multi_items()])
-            )
+            if method == "POST":
+                given = (await request.form(max_files=0, max_part_size=_LARGEST_FIELD)).multi_items()
+            else:
+                given = list(request.query_params.multi_items())
+            values = ImmutableMultiDict([(name, str(value)) for name, value in given])
+            return await run_in_threadpool(respond, request, values)
 
         return Route(path, endpoint, methods=[method])
 

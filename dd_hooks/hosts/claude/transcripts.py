@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.payload import part
-from dd_hooks.hosts.protocol import Heading
+from dd_hooks.hosts.protocol import Heading, prompt_payload
 from dd_hooks.hosts.setup import user_folder
 
 Payload = dict[str, Any]
@@ -65,12 +65,7 @@ def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
                     yield {**common, "prompt": said, "is_objection": True}
             is_typed = not (entry.get("isMeta") or entry.get("isCompactSummary") or common["agent_id"])
             if is_typed and (prompt := _as_typed(text)):
-                yield {
-                    **common,
-                    "hook_event_name": "UserPromptSubmit",
-                    "prompt": prompt,
-                    "is_objection": was_stopped,
-                }
+                yield prompt_payload(common, prompt, is_objection=was_stopped)
                 was_stopped = False
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.payload import part, parts
-from dd_hooks.hosts.protocol import Heading
+from dd_hooks.hosts.protocol import Heading, prompt_payload
 from dd_hooks.hosts.setup import user_folder
 
 Payload = dict[str, Any]
@@ -59,12 +59,7 @@ def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
             case "task_complete":
                 yield {**common, "hook_event_name": "SubagentStop" if heading.agent else "Stop"}
             case _ if (prompt := _prompt(item)) and not heading.agent:
-                yield {
-                    **common,
-                    "hook_event_name": "UserPromptSubmit",
-                    "prompt": prompt,
-                    "is_objection": was_stopped,
-                }
+                yield prompt_payload(common, prompt, is_objection=was_stopped)
                 was_stopped = False
 
 
@@ -100,12 +95,8 @@ class _Calls:
             name, arguments = "Bash", {"command": command}
         elif item.get("namespace"):
             name = f"{str(item['namespace']).removesuffix('__')}__{name}"
-        self._waiting[call_id] = {
-            **common,
-            "tool_name": name,
-            "tool_input": arguments,
-            "tool_use_id": call_id,
-        }
+        call = {"tool_name": name, "tool_input": arguments, "tool_use_id": call_id}
+        self._waiting[call_id] = common | call
 
     def end(self, item: Fields) -> Iterator[Payload]:
         call = self._waiting.pop(str(item.get("call_id")), None)

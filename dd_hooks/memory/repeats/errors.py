@@ -53,9 +53,8 @@ def _has_mark(text: str) -> bool:
 
 def _is_about_code(line: str) -> bool:
     """A line of source or of a diff, or a message about one."""
-    if line.startswith(("+", "-", "\t", "    ", "#", ">", "|", "*")) or line.rstrip().endswith(
-        ("{", "}", ",", ";")
-    ):
+    starts_like_code = line.startswith(("+", "-", "\t", "    ", "#", ">", "|", "*"))
+    if starts_like_code or line.rstrip().endswith(("{", "}", ",", ";")):
         return True
     places = (word.rstrip(":").split(":") for word in line.split()[:3])
     return any(
