@@ -9,6 +9,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["dd_hooks"]):
+    from dd_hooks.checks.keys import compile_pattern
     from dd_hooks.engine import globs
     from dd_hooks.engine.compile.globs import compile_globs
     from dd_hooks.engine.errors import Invalid
@@ -17,7 +18,6 @@ with atheris.instrument_imports(include=["dd_hooks"]):
     from dd_hooks.hosts.copilot import servers  # noqa: F401
     from dd_hooks.hosts.registration import SETUPS, Registration
     from dd_hooks.importers import front_matter, sections
-    from dd_hooks.memory.compile.check import compile_pattern
     from dd_hooks.memory.loading import load_fields
     from dd_hooks.sdd import document
     from dd_hooks.shell import reading, texts, walker  # noqa: F401  (loaded here so that it is instrumented)

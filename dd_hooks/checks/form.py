@@ -1,79 +1,71 @@
-"""What a form of check is, and what it finds. Each form is one module of `checks.forms`."""
+"""What a form of check does on events."""
 
 from __future__ import annotations
 
-import sys
+from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.modules import imported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Check, Enforcement
+    from dd_hooks.engine.compiled import Check
 
-
-class Finding:
-    """One violation: at a line of a file, or else in a call."""
-
-    __slots__ = ("check", "detail", "is_debt", "is_waiver", "line", "path", "text")
-
-    def __init__(self, check: Check, text: str, path: str = "", line: int = 0, detail: str = "") -> None:
-        self.detail = detail  # said after the check's own words
-        self.is_debt = False  # it stands from earlier calls, and is not this call's doing
-        self.is_waiver = False
-        self.check, self.path, self.line = check, path, line
-        self.text = text  # what tells it from others wherever it moves: the line, or the command
-
-    def enforcement(self, *, is_guarded: bool) -> Enforcement:
-        return self.check["enforce"] or ("pause" if is_guarded else "report")
-
-    @property
-    def is_firm(self) -> bool:
-        """Its check asks to stop calls, whatever the config says."""
-        return self.check["enforce"] in ("pause", "ask")
-
-    @property
-    def report(self) -> str:
-        from dd_hooks.engine.render import check_line
-
-        return check_line(self.place, self.check["say"], self.detail)
-
-    @property
-    def place(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.text.partition("\n")[0]
+    Silence = tuple[str, str]  # the key that keeps a check silent, and how
 
 
 class Form:
-    """A form overrides what concerns it. A method that judges may raise Undecided."""
+    """One check, in one form. A form overrides what concerns it. A method that judges may raise Undecided."""
 
-    def prepare(self, check: Check) -> None:
-        """On compiling: fill in what the check is filed under, and the form's defaults. Raises Invalid."""
+    def __init__(self, check: Check, keys: Any) -> None:
+        self.check, self.keys = check, keys
 
-    def in_file(self, check: Check, file: ChangedFile) -> list[Finding]:
+    def in_call(self, planned: PlannedCall) -> list[Finding]:
         return []
 
-    def violating_lines(self, check: Check, text: str, path: str) -> list[str]:
+    def in_file(self, file: ChangedFile) -> list[Finding]:
+        return []
+
+    def violating_lines(self, text: str, path: str) -> list[str]:
         """As `Finding.text` has them, whoever wrote them."""
         return []
 
-    def in_diff(self, check: Check, files: list[ChangedFile]) -> list[Finding]:
+    def in_diff(self, files: list[ChangedFile]) -> list[Finding]:
         """For the gate: what only a whole change shows."""
         return []
 
-    def in_call(self, check: Check, planned: PlannedCall) -> list[Finding]:
+    def in_sample(self, sample: str) -> list[Finding]:
+        """Of a pattern: for its examples, and the playground."""
         return []
 
-    def in_sample(self, check: Check, sample: str) -> list[Finding]:
-        """For the check's examples, and the playground."""
+    def remedy_for_examples(self) -> str:
+        return "mend the pattern or the sample"
+
+    def why_silent(self, planned: PlannedCall) -> Silence:
+        """For a call in which it found nothing."""
+        raise NotImplementedError
+
+    def bearing_of(self, planned: PlannedCall) -> list[str]:
+        """In sentences, what the call means for what the form remembers."""
         return []
+
+
+def why_not_about(check: Check, paths: list[str], key: str) -> Silence:
+    if any(matches_any(check["paths"], path) for path in paths):
+        return "not_paths", "the path is excluded"
+    return key, "no path matches"
 
 
 def forms_of(check: Check) -> list[Form]:
     """A form is imported only when a check of it could apply."""
-    modules = [f"dd_hooks.checks.forms.{name}" for name in check["forms"]]
-    for module in modules:
-        __import__(module)
-    return [sys.modules[module].FORM for module in modules]
+    return [
+        imported(f"dd_hooks.checks.forms.{name}.judging").FORM(check, keys)
+        for name, keys in check["forms"].items()
+    ]
 
 
 def in_sample(check: Check, sample: str) -> list[Finding]:
-    return [finding for form in forms_of(check) for finding in form.in_sample(check, sample)]
+    return [finding for form in forms_of(check) for finding in form.in_sample(sample)]

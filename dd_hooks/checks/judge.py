@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.checks.form import Finding, forms_of
+from dd_hooks.checks.finding import Finding
+from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.patterns import TooLarge, Undecided
-from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, TOUCH_CHECKS
+from dd_hooks.checks.waivers import MARK, added_waivers
+from dd_hooks.engine.keys import FILE_CHECKS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,22 +47,12 @@ class Judge:
         self.earlier_work: Callable[[], list[ChangedFile]] = list  # from which code may have been moved
         self._timeouts: dict[str, int] = {}
 
-    def call(self, planned: PlannedCall) -> list[Finding]:
-        """What is wrong with the call itself."""
-        checks = []
-        if self._index.has(COMMAND_CHECKS) and (words := planned.command_words()):
-            checks += self._index.command_checks(words)
-        if any(check["package"] for check in checks):
-            from dd_hooks.checks.places import places_of
-
-            places = ["", *places_of(planned.project, planned.cwd, planned.line)]
-            checks = [
-                check for check in checks if any(place.startswith(check["package"]) for place in places)
-            ]
-        if self._index.has(TOUCH_CHECKS):
-            checks += self._index.touch_checks([path for _, path in planned.touches()])
+    def before(self, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
+        """What is said before a call runs. Unless that would stop it, its outcome is judged afterwards."""
         place = "a command" if planned.line else "a call"
-        return self._apply(checks, place, lambda form, check: form.in_call(check, planned))
+        findings = self._apply(planned.checks_in(self._index), place, lambda form: form.in_call(planned))
+        predicted = self.outcome(planned, is_immediate if is_guarded else stops_calls)
+        return findings + [each for each in predicted if each.enforcement(is_guarded=is_guarded) != "report"]
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
         """What the call would introduce, where it spells out the new text."""
@@ -86,21 +78,16 @@ class Judge:
     def diff(self, files: list[ChangedFile]) -> list[Finding]:
         """What a git change lacks as a whole."""
         checks = {check["memory"]: check for file in files for check in self._index.file_checks(file.path)}
-        return self._apply(
-            list(checks.values()), "the change", lambda form, check: form.in_diff(check, files)
-        )
+        return self._apply(list(checks.values()), "the change", lambda form: form.in_diff(files))
 
     def waivers(self, files: list[ChangedFile]) -> list[Finding]:
         """Those that these changes added."""
-        if not files:
-            return []
-        from dd_hooks.checks.waivers import MARK, added_waivers
-
         findings = []
         for file in files:
             change = file.changes[0]
-            has_own_waivers = MARK in (file.current or "") and not change.from_git
-            for check in self._index.file_checks(file.path) if has_own_waivers else ():
+            if MARK not in (file.current or "") or change.from_git:
+                continue
+            for check in self._index.file_checks(file.path):
                 for number, line in added_waivers(change.before, file.current, check["topic"]).items():
                     findings.append(Finding(check, line, file.path, number))
                     findings[-1].is_waiver = True
@@ -111,18 +98,16 @@ class Judge:
 
     def _file(self, file: ChangedFile, chosen: Choice) -> list[Finding]:
         checks = self._text_checks(file.path, chosen)
-        return self._apply(checks, file.path, lambda form, check: form.in_file(check, file))
+        return self._apply(checks, file.path, lambda form: form.in_file(file))
 
-    def _apply(
-        self, checks: list[Check], place: str, ask: Callable[[Form, Check], list[Finding]]
-    ) -> list[Finding]:
+    def _apply(self, checks: list[Check], place: str, ask: Callable[[Form], list[Finding]]) -> list[Finding]:
         findings = []
         for check in checks:
             try:
                 if self._is_out_of_time(check):
                     raise Undecided("there was no time left")
                 for form in forms_of(check):
-                    findings += ask(form, check)
+                    findings += ask(form)
             except Undecided as error:
                 if not isinstance(error, TooLarge):
                     self._timeouts[check["memory"]] = self._timeouts.get(check["memory"], 0) + 1

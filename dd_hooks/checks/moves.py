@@ -9,7 +9,7 @@ from dd_hooks.engine.keys import covers
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.form import Finding
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.compiled import Check
 
 
@@ -52,8 +52,12 @@ def _taken_out(check: Check, files: list[ChangedFile], with_findings: set[str]) 
 def _balance(check: Check, file: ChangedFile) -> dict[str, int]:
     balance: dict[str, int] = {}
     for change in file.changes:
+        if change.from_git:
+            continue
         for text, weight in ((change.before, 1), (change.after, -1)):
-            for form in forms_of(check) if text and not change.from_git else ():
-                for line in form.violating_lines(check, text or "", file.path):
+            if not text:
+                continue
+            for form in forms_of(check):
+                for line in form.violating_lines(text, file.path):
                     balance[line] = balance.get(line, 0) + weight
     return balance

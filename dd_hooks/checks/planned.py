@@ -4,27 +4,32 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.engine.call import FileEdit
-from dd_hooks.engine.text import decode
-from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable, read_inside
+from dd_hooks.engine.keys import COMMAND_CHECKS, TOUCH_CHECKS
+from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import ChangedFile
-    from dd_hooks.checks.debts import Debts
+    from dd_hooks.checks.tree import WorkingTree
     from dd_hooks.engine.call import Call
+    from dd_hooks.engine.compiled import Check, Phrase
     from dd_hooks.shell.model import Command, Effect, Line
     from dd_hooks.shell.spellings import CommandTexts
+    from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
+
+_PUBLISHING: list[Phrase] = [
+    {"text": text, "words": text.split(), "flags": []} for text in ("git commit", "git push", "gh pr create")
+]
 
 
 class PlannedCall:
-    def __init__(self, project: Project, cwd: str, call: Call, line: Line | None) -> None:
-        self.project, self.cwd, self.call, self.line = project, cwd, call, line
-        self.debts: Debts | None = None  # of the session that makes the call
-        self.minds_told_debts = False  # too, and not only those that the agent has yet to hear of
+    def __init__(self, project: Project, cwd: str, call: Call, line: Line | None, tree: WorkingTree) -> None:
+        self.project, self.cwd, self.call, self.line, self.tree = project, cwd, call, line, tree
         self._relative: dict[str, str | None] = {}
         self._touches: list[tuple[str, str]] | None = None
+        self._checks: list[Check] | None = None
         self._texts: CommandTexts | None = None
 
     def relative(self, path: str) -> str | None:
@@ -49,6 +54,24 @@ class PlannedCall:
         command = Command([word.token], [word], Scope(self.cwd, {}))
         command.programs = [0]
         return [command]
+
+    def publishes(self) -> bool:
+        if self.line is None or not self.line.may_publish():
+            return False
+        from dd_hooks.shell.runs import really_runs
+
+        return any(really_runs(command, phrase) for command in self.line.commands for phrase in _PUBLISHING)
+
+    def checks_in(self, index: Index) -> list[Check]:
+        """Those that are filed under one of its commands, or under a file that it names."""
+        if self._checks is None:
+            checks = []
+            if index.has(COMMAND_CHECKS) and (words := self.command_words()):
+                checks += index.command_checks(words)
+            if index.has(TOUCH_CHECKS):
+                checks += index.touch_checks([path for _, path in self.touches()])
+            self._checks = list({check["memory"]: check for check in checks}.values())
+        return self._checks
 
     def command_words(self) -> str:
         """All the text in which a check's required literals could be."""
@@ -85,8 +108,6 @@ class PlannedCall:
         return named
 
     def _resolved(self, kind: str, path: str) -> list[tuple[str, str]]:
-        from dd_hooks.checks.change import kinds_of_change
-
         real = self.relative(path)
         if real is None:
             return []
@@ -95,7 +116,7 @@ class PlannedCall:
             return [("delete", real + "/")] if kind == "remove" else []
         if kind in ("read", "remove"):
             return [("read" if kind == "read" else "delete", name) for name in names]
-        kinds = kinds_of_change(whole=kind == "write", existed=os.path.lexists(whole_path))
+        kinds = kinds_of_change(whole=kind == "write", existed=self.tree.exists(self.project.root, real))
         return [(each, name) for each in kinds for name in names]
 
     def command_texts(self) -> CommandTexts:
@@ -113,12 +134,13 @@ class PlannedCall:
                 by_path.setdefault(path, []).append(edit)
         return by_path
 
+    def deletes(self, path: str) -> bool:
+        return self.edits_by_path()[path][-1].deletes
+
     def predict(self, path: str, edits: list[FileEdit]) -> ChangedFile | None:
         """None unless the call spells out the new text."""
-        from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
-
         try:
-            before = after = decode(read_inside(self.project.root, path))
+            before = after = self.tree.text(self.project.root, path)
         except Unreadable:  # the person hears of it when the file is tracked
             return None
         for edit in edits:
@@ -134,5 +156,5 @@ def _as_edit(effect: Effect) -> FileEdit:
     if effect.kind == "write":
         return FileEdit(effect.path, content=effect.content)
     edit = FileEdit(effect.path)
-    edit.appended = effect.content
+    edit.appended, edit.deletes = effect.content, effect.kind == "remove"
     return edit

@@ -38,7 +38,9 @@ def regions_at(text: str, language: str, positions: list[int]) -> dict[int, str]
         node, inside = pending.pop()
         if region := _region_of(node):
             regions.update(dict.fromkeys(inside, region))
-        for child in node.named_children() if region != "comments" else ():
+        if region == "comments":
+            continue
+        for child in node.named_children():
             start, end = _span(child)
             if in_child := inside[bisect_left(inside, start) : bisect_left(inside, end)]:
                 pending.append((child, in_child))
@@ -65,7 +67,8 @@ def find_in_sample(sample: str, language: str, pattern: str) -> list[tuple[int, 
     if language in _AROUND_A_STATEMENT:
         opening, closing = _AROUND_A_STATEMENT[language]
         root = _parse(opening + sample + closing, language)
-        for node in [] if root.find(kind="ERROR") else _search(root, language, pattern) or []:
+        nodes = None if root.find(kind="ERROR") else _search(root, language, pattern)
+        for node in nodes or []:
             start, end = (position - len(opening) for position in _span(node))
             if 0 <= start < len(sample):
                 found.setdefault(start, min(end, len(sample)))

@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 from dd_hooks.checks.blame import blamed
-from dd_hooks.checks.form import Finding, Form
+from dd_hooks.checks.finding import Finding
+from dd_hooks.checks.form import Form, why_not_about
 from dd_hooks.checks.occurrences import occurrences_at
 from dd_hooks.checks.patterns import Undecided, spans
 from dd_hooks.checks.waivers import added_waivers, waived_lines
+from dd_hooks.engine.keys import covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import TypedDict
 
     from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.form import Silence
     from dd_hooks.checks.occurrences import Occurrence
-    from dd_hooks.engine.compiled import Check
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.compiled import Pattern
+
+    class TextKeys(TypedDict):
+        on: list[str]
+        unless_content: Pattern | None
+        language: str  # of its examples
 
 
 MOST_MATCHES = 50_000
 
 
 class TextForm(Form):
-    def matches(self, check: Check, text: str, path: str) -> Iterable[tuple[int, int]]:
+    key: str  # the one that says what to look for
+    keys: TextKeys
+
+    def matches(self, text: str, path: str) -> Iterable[tuple[int, int]]:
         """In the order of their starts. `path` is empty for a sample."""
         raise NotImplementedError
 
@@ -29,68 +42,86 @@ class TextForm(Form):
         """What must be the same for two matches to be one violation. White space is gone already."""
         return matched
 
-    def prepare(self, check: Check) -> None:
-        check["watched"], check["reads_text"] = check["paths"], True
-
-    def in_file(self, check: Check, file: ChangedFile) -> list[Finding]:
+    def in_file(self, file: ChangedFile) -> list[Finding]:
         if file.path.endswith(".ipynb"):
-            return self._in_notebook(check, file)
-        return self._introduced(check, file)
+            return self._in_notebook(file)
+        return self._introduced(file)
 
-    def violating_lines(self, check: Check, text: str, path: str) -> list[str]:
+    def violating_lines(self, text: str, path: str) -> list[str]:
         if path.endswith(".ipynb"):
             from dd_hooks.checks.notebooks import code_of
 
             text = code_of(text) or ""
-        return [each.line for each in _unwaived(check, text, self._violations(check, text, path))]
+        return [each.line for each in self._unwaived(text, self._violations(text, path))]
 
-    def _in_notebook(self, check: Check, file: ChangedFile) -> list[Finding]:
+    def _in_notebook(self, file: ChangedFile) -> list[Finding]:
         from dd_hooks.checks.notebooks import as_code, lines_in_file
 
-        findings = self._introduced(check, as_code(file))
+        findings = self._introduced(as_code(file))
         numbers = lines_in_file(file.current) if findings else []
         for finding in findings:
             finding.line = numbers[finding.line - 1] if finding.line <= len(numbers) else finding.line
         return findings
 
-    def _introduced(self, check: Check, file: ChangedFile) -> list[Finding]:
-        changes = [change for change in file.changes if any(kind in check["on"] for kind in change.kinds)]
+    def _introduced(self, file: ChangedFile) -> list[Finding]:
+        changes = [change for change in file.changes if any(kind in self.keys["on"] for kind in change.kinds)]
 
         def find(text: str) -> list[Occurrence]:
-            return _unwaived(check, text, self._violations(check, text, file.path))
+            return self._unwaived(text, self._violations(text, file.path))
 
         introduced = blamed(find, changes, file.current)
-        if _gains_a_waiver(check, file):  # an old violation that is waived must not excuse a new one
-            anew = blamed(lambda text: self._violations(check, text, file.path), changes, file.current)
+        if added_waivers(file.changes[0].before, file.current, self.check["topic"]):
+            # An old violation that is waived must not excuse a new one.
+            anew = blamed(lambda text: self._violations(text, file.path), changes, file.current)
             lines = {each.number for each in introduced}
             introduced += [
-                each for each in _unwaived(check, file.current or "", anew) if each.number not in lines
+                each for each in self._unwaived(file.current or "", anew) if each.number not in lines
             ]
-        return [Finding(check, each.line, file.path, each.number) for each in introduced]
+        return [Finding(self.check, each.line, file.path, each.number) for each in introduced]
 
-    def in_sample(self, check: Check, sample: str) -> list[Finding]:
+    def in_sample(self, sample: str) -> list[Finding]:
         text = sample.replace("\r\n", "\n")
-        violations = _unwaived(check, text, self._violations(check, text, ""))
-        return [Finding(check, each.line, line=each.number) for each in violations]
+        violations = self._unwaived(text, self._violations(text, ""))
+        return [Finding(self.check, each.line, line=each.number) for each in violations]
 
-    def _violations(self, check: Check, text: str, path: str) -> list[Occurrence]:
+    def _violations(self, text: str, path: str) -> list[Occurrence]:
         found = []
-        for span in self.matches(check, text, path):
+        for span in self.matches(text, path):
             found.append(span)
             if len(found) > MOST_MATCHES:
                 raise Undecided(f"its pattern matched more than {MOST_MATCHES:,} times")
-        if not found or (check["unless_content"] and any(spans(check["unless_content"], text))):
+        if not found or self._is_excused(text):
             return []
         violations = occurrences_at(text, found)
         for violation in violations:
             violation.matched = self.essence(violation.matched)
         return violations
 
+    def _is_excused(self, text: str) -> bool:
+        excuses = self.keys["unless_content"]
+        return excuses is not None and any(spans(excuses, text))
 
-def _gains_a_waiver(check: Check, file: ChangedFile) -> bool:
-    return bool(added_waivers(file.changes[0].before, file.current, check["topic"]))
+    def _unwaived(self, text: str, violations: list[Occurrence]) -> list[Occurrence]:
+        waived = waived_lines(text, self.check["topic"]) if violations else set()
+        return [each for each in violations if each.number not in waived]
 
-
-def _unwaived(check: Check, text: str, violations: list[Occurrence]) -> list[Occurrence]:
-    waived = waived_lines(text, check["topic"]) if violations else set()
-    return [each for each in violations if each.number not in waived]
+    def why_silent(self, planned: PlannedCall) -> Silence:
+        edited = planned.edits_by_path()
+        if not edited:
+            return "on", "no file is edited or written"
+        paths = [path for path in edited if covers(self.check, path)]
+        if not paths:
+            return why_not_about(self.check, list(edited), "paths")
+        file = planned.predict(paths[0], edited[paths[0]])
+        if file is None or file.current is None:
+            return (
+                self.key,
+                f"the call does not spell out the new text, so {paths[0]} is judged after it runs",
+            )
+        if set(self.keys["on"]).isdisjoint(file.changes[0].kinds):
+            return "on", f"it is not for {' or '.join(file.changes[0].kinds)}"
+        if not any(self.matches(file.current, file.path)):
+            return self.key, "nothing in the new text matches"
+        if self._is_excused(file.current):
+            return "unless_content", "it matches the file"
+        return self.key, "what matches was there before, or is waived"

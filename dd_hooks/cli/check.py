@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import asdict
 from urllib.parse import quote
 
 import click
@@ -34,7 +33,7 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
     # Annotations are placed from the top of the repository.
     prefix = store.project.prefix
     if style == "json" or as_json:
-        echo_json(asdict(judgement))
+        echo_json(judgement.as_json())
     elif style == "sarif":
         echo_json(_sarif(judgement, prefix))
     elif style == "github":
@@ -50,15 +49,15 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
 
 def _echo_text(judgement: Judgement) -> None:
     for each in judgement.violations:
-        echo(f"{one_line(each.path)}:{each.line}: {one_line(each.say)}")
+        echo(f"{one_line(each.path)}:{each.line}: {one_line(each.check['say'])}")
     for notice in judgement.notices:
         echo(f"notice: {one_line(notice.path)}:{notice.line}: {one_line(notice.message)}", err=True)
 
 
 def _echo_annotations(judgement: Judgement, prefix: str) -> None:
     for each in judgement.violations:
-        file, title = _escaped(prefix + each.path, ":,"), _escaped(each.title, ":,")
-        echo(f"::error file={file},line={each.line},title={title}::{_escaped(each.say)}")
+        file, title = _escaped(prefix + each.path, ":,"), _escaped(each.check["title"], ":,")
+        echo(f"::error file={file},line={each.line},title={title}::{_escaped(each.check['say'])}")
     for notice in judgement.notices:
         place = f"file={_escaped(prefix + notice.path, ':,')},line={notice.line}"
         echo(f"::notice {place}::{_escaped(notice.message)}")
@@ -75,10 +74,14 @@ def _placed(text: str, path: str, line: int) -> dict[str, object]:
 
 
 def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:
-    titles = {each.memory: each.title for each in judgement.violations}
+    titles = {each.check["memory"]: each.check["title"] for each in judgement.violations}
     rules = [{"id": memory, "shortDescription": {"text": title}} for memory, title in titles.items()]
     results = [
-        {"ruleId": each.memory, "level": "error", **_placed(each.say, prefix + each.path, each.line)}
+        {
+            "ruleId": each.check["memory"],
+            "level": "error",
+            **_placed(each.check["say"], prefix + each.path, each.line),
+        }
         for each in judgement.violations
     ]
     notifications = [

@@ -11,6 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.memory.store import short_id
 from dd_hooks.simulate import explain as explaining
+from dd_hooks.simulate.situation import Situation
 
 
 @click.command()
@@ -35,7 +36,7 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     if len(given) != 1:
         raise Invalid("give one of --prompt, --read, --edit, --write, --search, --run or --output.")
     store = current_store(keep_index=False)
-    situation = explaining.Situation(*given[0], text, old)
+    situation = Situation(*given[0], text, old)
     result = explaining.explain(
         store, situation, os.getcwd(), os.environ, store.get(memory) if memory else None
     )
@@ -58,11 +59,11 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     for verdict in result.silent:
         echo(f"\ntriggers[{verdict.clause}] ({verdict.clause_text})")
         echo(f"  -> silent because of `{verdict.field}`: {verdict.reason}", colour="yellow")
+    for silence in result.silent_checks:
+        echo("\ncheck")
+        echo(f"  -> silent because of `{silence.field}`: {one_line(silence.reason)}", colour="yellow")
     obligations = [f'"{one_line(each["title"])}": {one_line(each["effect"])}' for each in result.obligations]
-    decision = {"pause": "The call would be paused once.", "ask": "The person would be asked."}.get(
-        result.decision
-    )
-    for line in filter(None, [*result.reports, decision, *obligations, result.note]):
+    for line in filter(None, [*result.reports, result.decision_text, *obligations, result.note]):
         echo(f"\n{line}")
-    if not (result.fires or result.silent or result.reports or obligations):
+    if result.is_empty:
         echo("\nNothing fires." + (" Name a memory to see why it does not." if not memory else ""))

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from dd_hooks.checks.definitions import BY_KEY, KEYS
+from dd_hooks.checks.keys import ENFORCE, Choice, Globs, Key
 from dd_hooks.cli.common import json_option
 from dd_hooks.cli.editor import read_fields
 from dd_hooks.engine.actions import KINDS
@@ -19,6 +21,15 @@ _ABOUT_EVENTS = (
     + "; ".join(f"--{field[:-1]}: {events}" for field, events in USUAL_EVENTS.items())
     + "."
 )
+_FLAGGED_KEYS = sorted((key for key in KEYS.values() if key.flag), key=lambda key: key is ENFORCE)
+
+
+def _check_option(key: Key) -> Callable[[Any], Any]:
+    if isinstance(key, Choice):
+        return click.option(key.flag, key.name, type=click.Choice(list(key.options)), help=key.flag_help)
+    return click.option(key.flag, key.name, multiple=True, metavar=key.metavar, help=key.flag_help)
+
+
 _OPTIONS = [
     click.argument(
         "source", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, allow_dash=True)
@@ -38,25 +49,13 @@ _OPTIONS = [
     click.option("--not", "not_", multiple=True, metavar="PHRASE", help="Except with this phrase."),
     click.option("--not-path", "not_paths", multiple=True, metavar="GLOB", help="Except on these files."),
     click.option("--evidence", multiple=True, metavar="FILE", help="A file that bears it out."),
-    click.option(
-        "--if-changed", multiple=True, metavar="GLOB", help="Check: a change here calls for something."
-    ),
-    click.option("--unless-ran", multiple=True, metavar="WORDS", help="That something is running this."),
-    click.option("--unless-changed", multiple=True, metavar="GLOB", help="Or it is changing one of these."),
-    click.option("--before", multiple=True, metavar="WORDS", help="Pause this command until then."),
-    click.option(
-        "--protect",
-        "if_touched",
-        multiple=True,
-        metavar="GLOB",
-        help="Check: hands off these files. --on may have read, edit, write and delete.",
-    ),
-    click.option("--enforce", type=click.Choice(["report", "pause", "ask"]), help="How firm the check is."),
+    *map(_check_option, _FLAGGED_KEYS),
     click.option("--say", help="What the check tells the agent. Default: the title."),
     json_option,
 ]
 _TRIGGER_FLAGS = ("paths", "symbols", "commands", "keywords")
-_CHECK_FLAGS = ("if_changed", "unless_ran", "unless_changed", "before", "if_touched", "enforce", "say")
+_CHECK_FLAGS = (*(key.name for key in _FLAGGED_KEYS), "say")
+_GLOB_FLAGS = ("paths", *(key.name for key in _FLAGGED_KEYS if isinstance(key, Globs)))
 
 
 def memory_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -67,11 +66,7 @@ def memory_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def given_fields(source: str | None, flags: dict[str, Any], present: Fields) -> Fields:
     """Flags win over the file. `present` is what the memory has now."""
-    if (
-        source
-        and any(flags[name] for name in ("paths", "if_changed", "unless_changed", "if_touched"))
-        and not source.endswith(("-", ".json", ".toml"))
-    ):
+    if source and any(flags[name] for name in _GLOB_FLAGS) and not source.endswith(("-", ".json", ".toml")):
         raise Invalid(
             f"{source} is no JSON or TOML file. If the shell expanded a flag's glob, put the glob in quotes."
         )
@@ -97,8 +92,10 @@ def _check(flags: dict[str, Any], present: object, *, has_triggers: bool) -> Fie
     """Takes the check's flags out. Where there is no trigger to mean, --on and --not-path are the check's."""
     given = {name: value for name in _CHECK_FLAGS if (value := flags.pop(name))}
     check = present if isinstance(present, dict) else {}
-    names_files = {"if_changed", "if_touched"} & (given.keys() | (set() if has_triggers else check.keys()))
-    if names_files and not any(flags[name] for name in _TRIGGER_FLAGS):
+    keys = given.keys() if has_triggers else given.keys() | check.keys()
+    if any(key in keys and not form.is_pattern for key, form in BY_KEY.items()) and not any(
+        flags[name] for name in _TRIGGER_FLAGS
+    ):
         given |= {name: value for name in ("on", "not_paths") if (value := flags.pop(name))}
     if "on" in given:
         given["on"] = _events(given["on"])

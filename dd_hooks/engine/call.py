@@ -67,6 +67,15 @@ class Call:
         self.result: object = None  # what one of our own tools answered
 
     @property
+    def first_path(self) -> str | None:
+        """The file in hand, or the place that is searched."""
+        if self.reads:
+            return self.reads[0]
+        if self.edits:
+            return self.edits[0].path
+        return self.search[1] if self.search else None
+
+    @property
     def identity(self) -> str:
         """The same for a call and its exact repeat."""
         edits = (part for edit in self.edits for part in (edit.path, edit.text))

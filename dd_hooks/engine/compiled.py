@@ -4,7 +4,7 @@ They are plain data, so that the index can marshal them. The event path imports 
 checking only.
 """
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 Kind = Literal["trap", "decision", "failed_approach", "procedure", "fact"]
 Status = Literal["candidate", "active", "contested", "superseded", "archived"]
@@ -55,43 +55,29 @@ class Pattern(TypedDict):
     by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it
 
 
-# unwrapped: each command and pipeline, also without its wrappers and quotes. reordered: also with its options
-# last. typed: only as it was typed.
-Scope = Literal["reordered", "unwrapped", "typed", "line"]
-
-
 Enforcement = Literal["report", "pause", "ask"]
 
 
 class Check(TypedDict):
+    """What callers know of any check. What it looks for is its form's own business."""
+
     memory: str  # its id
     title: str
     topic: str
-    package: str  # the folder in which a command must be at work, if any
-    forms: list[str]  # modules of `checks.forms`. Schema 8 lets one check judge both files and commands
+    package: str  # the folder of its store, if that is a package's
+    forms: dict[str, Any]  # compiled keys, by form. Schema 8 lets one check judge both files and commands
     say: str
     enforce: Enforcement | None  # None leaves it to the config's `guard`
     is_immediate: bool  # speaks right after the edit, not at the end of the turn
-    # What it is filed under; its forms say
-    watched: list[Glob]  # the files whose changes matter to it
-    reads_text: bool  # of those files
-    touched: list[Glob]  # the files that a call must not name
-    required_literals: list[str]  # a command that it judges has one of these
-    # Its own keys
-    on: list[str]
-    paths: list[Glob]  # or if_changed, or if_touched
+    # Its form fills these in, and it is filed under them.
+    paths: list[Glob]  # the files that it is about
     not_paths: list[Glob]
-    if_content: Pattern | None
-    if_syntax: str
-    unless_content: Pattern | None
-    skip: list[str]
-    language: str  # of its examples
-    if_command: Pattern | None
-    unless_command: Pattern | None
-    scope: Scope
-    unless_ran: list[Phrase]
-    unless_changed: list[Glob]
-    before: list[Phrase]
+    counterparts: list[Glob]  # other files whose change bears on it
+    watched: list[Glob]  # of all those, the files whose changes are tracked
+    reads_text: bool  # of the watched files
+    touched: list[Glob]  # the files that it must be asked about when a call names them
+    required_literals: list[str]  # a command that it judges has one of these
+    keeps_state: bool
 
 
 class Rule(TypedDict):

@@ -19,7 +19,8 @@ OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
 TOUCH_CHECKS = "check:touched"
-OBLIGATIONS = "obligations"
+FORMS_WITH_STATE = "forms-with-state"
+COUNTERPARTS = "counterparts"
 EVIDENCE = "evidence"
 WATCHERS = "watch:paths"
 ALWAYS = ""
@@ -49,10 +50,14 @@ def is_under_dd(path: str) -> bool:
     return "/.dd/" in f"/{path}"
 
 
+def is_about(check: Check, path: str) -> bool:
+    return matches_any(check["paths"], path) and not matches_any(check["not_paths"], path)
+
+
 def covers(check: Check, path: str) -> bool:
     if is_under_dd(path) or not matches_any(check["watched"], path):  # a check's own examples violate it
         return False
-    return not matches_any(check["not_paths"], path) or matches_any(check["unless_changed"], path)
+    return not matches_any(check["not_paths"], path) or matches_any(check["counterparts"], path)
 
 
 def action_keys(action: Action, field: str) -> set[str]:
@@ -122,5 +127,7 @@ def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["watched"])
     yield from ((COMMAND_CHECKS, literal.lower()) for literal in check["required_literals"])
     yield from ((TOUCH_CHECKS, glob_key(glob)) for glob in check["touched"])
-    if check["unless_ran"] or check["unless_changed"]:
-        yield OBLIGATIONS, "unless_changed" if check["unless_changed"] else "unless_ran"
+    if check["counterparts"]:
+        yield COUNTERPARTS, ALWAYS
+    if check["keeps_state"]:
+        yield from ((FORMS_WITH_STATE, name) for name in check["forms"])

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
-from dd_hooks.engine.keys import OBLIGATIONS
+from dd_hooks.engine.keys import COUNTERPARTS
 from dd_hooks.engine.text import decode
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
@@ -27,20 +28,28 @@ _ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, 
 _TOO_LARGE = "is larger than 5 MiB"
 
 
-@dataclass(frozen=True, order=True)
-class Breach:
-    path: str
-    line: int
-    memory: str
-    title: str
-    say: str
-
-
 @dataclass
 class Judgement:
-    violations: list[Breach] = field(default_factory=list)
+    violations: list[Finding] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what could not be checked
     notices: list[Notice] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        violations = [
+            {
+                "path": each.path,
+                "line": each.line,
+                "memory": each.check["memory"],
+                "title": each.check["title"],
+                "say": each.check["say"],
+            }
+            for each in self.violations
+        ]
+        return {
+            "violations": violations,
+            "problems": self.problems,
+            "notices": list(map(asdict, self.notices)),
+        }
 
     def note_undecided(self, check: Check, place: str, reason: str) -> None:
         self.problems.append(f'{place}: the check of "{check["title"]}" gave no answer: {reason}')
@@ -55,12 +64,8 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     findings = judge.files(texts.files) + judge.diff(texts.authors_own())
     judgement.notices = notices(store, span, memory_changes(store, span))
     judgement.notices += map(waiver_notice, judge.waivers(texts.files))
-    judgement.violations = sorted(
-        {
-            Breach(each.path, each.line, each.check["memory"], each.check["title"], each.check["say"])
-            for each in findings
-        }
-    )
+    by_place = {(each.path, each.line, each.check["memory"]): each for each in findings}
+    judgement.violations = [by_place[place] for place in sorted(by_place)]
     return judgement
 
 
@@ -77,7 +82,7 @@ class _Texts:
         git, statuses, self._span = span.git, span.statuses, span
         covered = {path for path in statuses if any(check["reads_text"] for check in index.file_checks(path))}
         # An obligation may be waived in any file.
-        self._wanted = list(statuses if "unless_changed" in index.table(OBLIGATIONS) else covered)
+        self._wanted = list(statuses if index.has(COUNTERPARTS) else covered)
         filters = git.filters(self._wanted) if self._wanted else {}
         readable = [path for path in self._wanted if statuses[path] != "D" and filters.get(path) != LFS]
         unread: dict[str, str] = {}

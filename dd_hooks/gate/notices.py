@@ -6,7 +6,8 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.checks.form import Finding
+from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.finding import Finding
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.store_changes import MemoryChange
@@ -14,12 +15,6 @@ from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import CONFIG
-
-_ONLY_WORDS = ("say", "examples")
-_STRICTER_WITH_MORE = ("paths", "if_changed", "if_touched", "before", "on")
-_WIDEST_WHEN_EMPTY = ("paths", "on")
-_STRICTER_WITH_FEWER = ("not_paths", "skip", "unless_ran", "unless_changed")
-_FIRMNESS = {"report": 0, None: 1, "pause": 2, "ask": 3}
 
 
 @dataclass(frozen=True)
@@ -71,26 +66,13 @@ def _about_check(change: MemoryChange) -> Notice | None:
             f'This change removes the check of "{memory.title}".',
         )
     old, new = before.memory.check.model_dump(), after.memory.check.model_dump()
-    looser = [
-        key for key in new if old.get(key) != new[key] and not _is_no_looser(key, old.get(key), new[key])
-    ]
+    looser = [name for name, key in KEYS.items() if key.is_loosened(old[name], new[name])]
     if after.source.package not in ("", before.source.package):
         looser.append("its package")
     if not looser:
         return None
     message = f'This change may weaken the check of "{memory.title}": it alters {", ".join(looser)}.'
     return Notice("check_weakened", path, 1, memory.id, memory.title, message)
-
-
-def _is_no_looser(key: str, old: object, new: object) -> bool:
-    """Only what is plainly so: two patterns cannot be compared."""
-    if key == "enforce":
-        return _FIRMNESS[str(new) if new else None] > _FIRMNESS[str(old) if old else None]
-    if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_MORE:
-        return set(old) <= set(new) and bool(old or key not in _WIDEST_WHEN_EMPTY)
-    if isinstance(old, list) and isinstance(new, list) and key in _STRICTER_WITH_FEWER:
-        return set(new) <= set(old)
-    return key in _ONLY_WORDS or (key.startswith("unless_") and not new)
 
 
 def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:

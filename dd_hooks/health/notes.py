@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from dd_hooks.checks.definitions import definitions_of
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
@@ -50,9 +51,7 @@ def _narrower_check(loaded: MemoryFile, paths: list[str]) -> str:
         return (
             f"narrow it: if it does not hold there, add {f'{folder}/*' if folder else paths[0]} to not_paths"
         )
-    if check and check.if_changed:
-        return "narrow if_changed, or add to unless_ran what the agent runs instead"
-    return "narrow its pattern, or add an unless_command"
+    return definitions_of(check.given)[0].narrowing if check else "narrow it"
 
 
 def _of_triggers(loaded: MemoryFile, recent: list[Entry], conversations: int) -> Iterator[Diagnostic]:

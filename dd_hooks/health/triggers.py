@@ -7,16 +7,18 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from dd_hooks.checks.definitions import definitions_of
+from dd_hooks.checks.keys import NOT_PATHS, Globs
 from dd_hooks.checks.languages import language_of
+from dd_hooks.checks.text_definition import TextDefinition
 from dd_hooks.engine.compile.globs import compile_globs
-from dd_hooks.engine.compiled import Clause, Glob
+from dd_hooks.engine.compiled import Check, Clause, Glob
 from dd_hooks.engine.globs import EVERY_FILE, excludes
 from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.respelling import after_renames, without_typo
 from dd_hooks.memory.format import schema
-from dd_hooks.memory.format.check_forms import GLOBS_OF_A_FORM
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repository import Repository
 
@@ -29,10 +31,12 @@ _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file ch
 def all_globs(loaded: MemoryFile) -> list[Glob]:
     check = loaded.rule["check"]
     globs = [glob for clause in loaded.rule["clauses"] for glob in (*clause["paths"], *clause["not_paths"])]
-    return globs + (check["paths"] + check["not_paths"] + check["unless_changed"] if check else [])
+    return globs + (check["paths"] + check["not_paths"] + check["counterparts"] if check else [])
 
 
-def files_reached(clause: Clause, reach: dict[str, list[str]], globs: list[Glob] | None = None) -> list[str]:
+def files_reached(
+    clause: Clause | Check, reach: dict[str, list[str]], globs: list[Glob] | None = None
+) -> list[str]:
     paths = {path for glob in globs or clause["paths"] for path in reach.get(glob["text"], ())}
     return sorted(path for path in paths if not excludes(clause["not_paths"], path))
 
@@ -83,40 +87,33 @@ class _Review:
                     yield Diagnostic.about(
                         loaded, "broad_keyword", f"{field}.keywords", word, problem, remedy
                     )
-        if loaded.rule["check"]:
-            yield from self._of_check(loaded)
+        if loaded.rule["check"] and loaded.memory.check:
+            yield from self._of_check(loaded, loaded.rule["check"], loaded.memory.check.given)
 
-    def _of_check(self, loaded: MemoryFile) -> Iterator[Diagnostic]:
-        if check := loaded.memory.check:
-            for glob in check.paths:
-                yield from self._dead_glob(loaded, "check.paths", glob, check.on)
-            for name in GLOBS_OF_A_FORM:
-                for glob in getattr(check, name):
-                    yield from self._dead_glob(loaded, f"check.{name}", glob, ["edit"])
-            yield from self._moved_exclusions(loaded, "check.not_paths", check.not_paths)
-            if check.skip or check.if_syntax:
-                yield from self._without_grammar(loaded, check)
+    def _of_check(self, loaded: MemoryFile, check: Check, given: schema.Fields) -> Iterator[Diagnostic]:
+        for form in definitions_of(given):
+            events = given["on"] if form.is_pattern else ["edit"]
+            for key in form.keys:
+                globs, field = given.get(key.name, ()), f"check.{key.name}"
+                if key is NOT_PATHS:
+                    yield from self._moved_exclusions(loaded, field, globs)
+                elif isinstance(key, Globs):
+                    for glob in globs:
+                        yield from self._dead_glob(loaded, field, glob, events)
+            if isinstance(form, TextDefinition) and form.parsing_key in given:
+                yield from self._without_grammar(loaded, check, form)
 
-    def _without_grammar(self, loaded: MemoryFile, check: schema.WrittenCheck) -> Iterator[Diagnostic]:
-        package = loaded.source.package
-        globs = compile_globs([package + glob for glob in check.paths or ["**"]])
-        excluded = compile_globs([package + glob for glob in check.not_paths])
-        files = [
-            path
-            for glob in globs
-            for path in self._reach.get(glob["text"], ())
-            if not excludes(excluded, path)
-        ]
+    def _without_grammar(
+        self, loaded: MemoryFile, check: Check, form: TextDefinition
+    ) -> Iterator[Diagnostic]:
+        globs, files = check["paths"], files_reached(check, self._reach)
         named = {posixpath.splitext(glob["text"])[1] for glob in globs}
         reached = {posixpath.splitext(path)[1].lower() for path in files} - _NOT_CODE
         extensions = sorted(each for each in named | reached if each[1:].isalnum() and not language_of(each))
         if extensions:
-            field, effect = (
-                ("skip", "nothing is skipped") if check.skip else ("if_syntax", "nothing is checked")
-            )
-            problem = f"there is no grammar for {some_of(extensions)}, so {effect} there"
-            remedy = "narrow check.paths, or add check.not_paths"
-            yield Diagnostic.about(loaded, "no_grammar", f"check.{field}", extensions[0], problem, remedy)
+            problem = f"there is no grammar for {some_of(extensions)}, so {form.without_a_grammar} there"
+            field, remedy = f"check.{form.parsing_key}", "narrow check.paths, or add check.not_paths"
+            yield Diagnostic.about(loaded, "no_grammar", field, extensions[0], problem, remedy)
 
     def _moved_exclusions(self, loaded: MemoryFile, field: str, globs: list[str]) -> Iterator[Diagnostic]:
         """An exclusion that matches nothing is harmless, unless its files are still there by another name."""

@@ -13,9 +13,10 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
-from dd_hooks.hosts import HOSTS, host_named
+from dd_hooks.hosts import HOSTS, Host, host_named
 from dd_hooks.hosts.event import BadPayload, Event
-from dd_hooks.hosts.protocol import Heading, Host, Transcripts
+from dd_hooks.hosts.payload import part
+from dd_hooks.hosts.protocol import Heading, Transcripts
 from dd_hooks.state.files import MIB
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project, relative_to
@@ -48,6 +49,7 @@ class Conversation:
 
     def events(self, project: Project) -> Iterator[tuple[Payload, Event | None]]:
         """In the order of time. A call that a subagent's transcript repeats comes once."""
+        self.skipped = 0
         host, seen = self.transcripts[0].host, set()
         streams = [self._payloads(transcript, project) for transcript in self.transcripts]
         for payload in heapq.merge(*streams, key=lambda payload: payload["timestamp"]):
@@ -59,8 +61,11 @@ class Conversation:
                 event = host.read_event(payload, {}) if "hook_event_name" in payload else None
             except BadPayload:
                 self.skipped += 1
-            else:
-                yield payload, event
+                continue
+            edits = event.call.edits if event else []
+            for edit in edits:
+                edit.existed = part(payload, "tool_response").get("type") != "create"
+            yield payload, event
 
     def _payloads(self, transcript: Transcript, project: Project) -> Iterator[Payload]:
         """One from another clone or worktree is read as if it had been made in this one."""
@@ -83,6 +88,22 @@ class Conversation:
 
         cwd = os.path.normpath(os.path.join(project.root, relative_to(root, heading.cwd) or ""))
         return transcript.reader.payloads(entries(), replace(heading, cwd=cwd))
+
+
+class Copies:
+    """A resumed or forked conversation repeats entries of another. They count once."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def has_seen(self, payload: Payload) -> bool:
+        entry = payload.get("entry", "")
+        key = digest(
+            entry, payload["timestamp"], str(payload.get("tool_use_id")), payload.get("hook_event_name", "")
+        )
+        is_copy = len(entry) >= 32 and key in self._seen
+        self._seen.add(key)
+        return is_copy
 
 
 def _likely_root(project: Project, cwd: str) -> str:

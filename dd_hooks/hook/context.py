@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.keys import FORMS_WITH_STATE
 from dd_hooks.hook.delivery.notices import Notices
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.log import EventLog
@@ -11,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.judge import Judge
     from dd_hooks.engine.actions import Action
     from dd_hooks.engine.clauses import Match
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from dd_hooks.state.agent import Agent
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
+    from dd_hooks.tracking.form_states import FormStates
     from dd_hooks.tracking.tracker import Tracker
     from dd_hooks.tracking.workspace import Workspace
 
@@ -45,8 +48,10 @@ class Context:
         self.notices = Notices(project, event.session, self.log)
         self._outbox: Outbox | None = None
         self.line: Line | None = None  # this worktree's share of a command line that spans several
-        # Set before a command: whether its end calls for nothing, unless it prints an error that is minded.
-        self.expects_idle_end = self.minds_errors = False
+        self.lists_every_action = False  # also those that nothing in the store could match
+        self.actions: list[Action] = []
+        self.fired: list[Match] = []
+        self._workspace: Workspace | None = None
 
     def in_worktree(self, project: Project, index: Index) -> Context:
         other = Context(self.event, self.env, project, index, self.agent, self._deadline)
@@ -65,6 +70,10 @@ class Context:
             self._outbox.occasion = event.call.id if event.call.tool else event.turn
         return self._outbox
 
+    @property
+    def findings_sent(self) -> list[Finding]:
+        return self._outbox.findings if self._outbox else []
+
     def inform(self, reports: list[Report], matches: list[Match]) -> Answer:
         """Most events have nothing to say, and need no outbox."""
         record = self.record
@@ -76,12 +85,22 @@ class Context:
             from dd_hooks.checks.places import located
 
             actions = located(actions, self.index, self.project, self.event.cwd, line)
-        return self.index.matches(actions)
+        self.actions, self.fired = actions, self.index.matches(actions)
+        return self.fired
 
     def workspace(self) -> Workspace:
-        from dd_hooks.tracking.workspace import Workspace
+        if self._workspace is None:
+            from dd_hooks.tracking.workspace import Workspace
 
-        return Workspace(self.project, self.index, self.agent, self.env, self._deadline, self.notices)
+            self._workspace = Workspace(
+                self.project, self.index, self.agent, self.env, self._deadline, self.notices, fresh_index
+            )
+        return self._workspace
+
+    def form_states(self) -> FormStates:
+        from dd_hooks.tracking.form_states import FormStates
+
+        return FormStates(self.workspace(), self.index.table(FORMS_WITH_STATE))
 
     def tracker(self) -> Tracker:
         from dd_hooks.tracking.tracker import Tracker
@@ -110,7 +129,7 @@ class Context:
         return is_switched_on and has_person and not self.record.asked_for_lesson
 
 
-def fresh_index(project: Project, *, thorough: bool) -> Index:
+def fresh_index(project: Project, *, thorough: bool = False) -> Index:
     def build(previous: Index | None) -> bytes:
         from dd_hooks.memory import indexing
 

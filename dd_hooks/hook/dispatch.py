@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 import time
 
+from dd_hooks.engine.modules import imported
 from dd_hooks.engine.native import digest
 from dd_hooks.hook.context import Context, fresh_index
 from dd_hooks.hook.duplicates import already_answered
@@ -31,8 +31,8 @@ def run_handler(context: Context) -> Answer:
     is_in_turn = context.event.moment in ("before", "after", "stop")
     if find_rewound and is_in_turn and record.may_be_rewound and (lost := find_rewound()) is not None:
         record.rewind(lost)
-    __import__(module := f"dd_hooks.hook.handlers.{context.event.moment}")
-    result: Answer = sys.modules[module].handle(context)
+    result: Answer = imported(f"dd_hooks.hook.handlers.{context.event.moment}").handle(context)
+    result.findings = context.findings_sent
     if not context.event.carries_context and result.context:
         context.record.unsent, result.context = result.context, ""
     return result
@@ -83,11 +83,14 @@ def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
     if home is None or not home.has_worktrees:
         return home
     call = event.call
-    for path in [*call.reads, *(edit.path for edit in call.edits), *(call.search or ())[1:]][:1]:
-        around = home.at(absolute_path(path, event.cwd))
-        if around is None or around.relative(path, event.cwd) is not None:
+    if call.first_path is not None:
+        around = home.at(absolute_path(call.first_path, event.cwd))
+        if around is None or around.relative(call.first_path, event.cwd) is not None:
             return around
-    return home if event.cwd == event.started_in else home.at(event.cwd) or (home if not call.tool else None)
+    if event.cwd == event.started_in:
+        return home
+    around = home.at(event.cwd)
+    return around if call.tool else around or home
 
 
 def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: float) -> Answer:
@@ -95,8 +98,7 @@ def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: fl
     agent = Agent(project, event.session, event.agent, max(0.5, deadline - time.monotonic() - 1))
     try:
         context = Context(event, env, project, index, agent, deadline)
-        is_duplicate = already_answered(event, agent.record, agent.folder.parent)
-        if is_duplicate:
+        if already_answered(event, agent.record, agent.folder.parent):
             result = Answer()
         elif event.call.command and project.has_worktrees:
             from dd_hooks.hook.worktrees import run_in_each_worktree
@@ -105,10 +107,6 @@ def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: fl
         else:
             result = run_handler(context)
         agent.save()
-        if event.moment == "before" and event.call.command and not is_duplicate:
-            from dd_hooks.hook.idle import note_what_is_due
-
-            note_what_is_due(context)
     finally:
         agent.release()
         index.close()

@@ -78,7 +78,7 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
     try:
         event = adapter.read_event(_decode(payload), env)
         result = Answer()
-        if event and not _is_idle(event, env):
+        if event:
             from dd_hooks.hook.dispatch import handle_event
 
             event.scope = scope if scope.isalpha() else "local"
@@ -87,14 +87,6 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
         result = Answer()
         result.message = _report_failure(error, event, env)
     return adapter.write_answer(event.name if event else "", result)
-
-
-def _is_idle(event: Event, env: Mapping[str, str]) -> bool:
-    if event.moment != "after" or not event.call.command:
-        return False
-    from dd_hooks.hook.idle import has_nothing_to_do
-
-    return has_nothing_to_do(event, env)
 
 
 def _decode(payload: object) -> Mapping[str, object]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dd_hooks.engine.native import digest
 from dd_hooks.engine.words import split_words
 from dd_hooks.hosts.event import Answer
-from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ class Repeats:
         if not keys:
             return False
         try:
-            with Lock.named(self._folder, f"{_FILE}.lock", 2):
+            with self._folder.lock(f"{_FILE}.lock", 2):
                 third = self._count(keys)
         except OSError:  # the record's own failure is what the person hears of
             return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.form import Finding
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.state.log import EventLog, Outcome
     from dd_hooks.state.record import Record
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dd_hooks.hook.actions.shell import follow
 from dd_hooks.hook.context import fresh_index
 from dd_hooks.hosts.event import Answer
-from dd_hooks.shell.model import Effect, Line
-from dd_hooks.shell.reading import LONGEST_COMMAND
+from dd_hooks.shell.model import LONGEST_COMMAND, Effect, Line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def run_in_each_worktree(context: Context, run_handler: Callable[[Context], Answ
         if project is None or project.root != root:  # it has been removed
             continue
         record.unsent = answer.context or record.unsent
-        with fresh_index(project, thorough=False) as index:
+        with fresh_index(project) as index:
             own = context.in_worktree(project, index)
             own.line = line
             earlier, answer = answer, run_handler(own)

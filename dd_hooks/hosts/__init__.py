@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import sys
-
+from dd_hooks.engine.modules import imported
 from dd_hooks.engine.native import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
-    from typing import Any
 
     from dd_hooks.hosts.event import Answer, Event
     from dd_hooks.hosts.protocol import Transcripts
@@ -40,21 +38,16 @@ class Host:
         self._has_transcripts = has_transcripts
 
     def setup(self) -> Setup:
-        setup: Setup = _imported(f"{self.name}.setup").SETUP
+        setup: Setup = imported(f"dd_hooks.hosts.{self.name}.setup").SETUP
         return setup
 
     def transcripts(self) -> Transcripts | None:
-        return _imported(f"{self.name}.transcripts") if self._has_transcripts else None
+        return imported(f"dd_hooks.hosts.{self.name}.transcripts") if self._has_transcripts else None
 
 
 def host_named(name: str) -> Host:
-    host: Host = _imported(name).HOST
+    host: Host = imported(f"dd_hooks.hosts.{name}").HOST
     return host
-
-
-def _imported(name: str) -> Any:
-    __import__(module := f"dd_hooks.hosts.{name}")
-    return sys.modules[module]
 
 
 def in_agents_shell(env: Mapping[str, str]) -> bool:

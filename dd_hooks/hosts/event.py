@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal
 
+    from dd_hooks.checks.finding import Finding
+
     Moment = Literal["start", "prompt", "before", "after", "stop", "end"]
     Decision = Literal["", "deny", "ask", "continue"]
 
@@ -40,11 +42,12 @@ class Event:
 
 
 class Answer:
-    __slots__ = ("context", "decision", "message", "reason", "summary")
+    __slots__ = ("context", "decision", "findings", "message", "reason", "summary")
 
     def __init__(self, context: str = "", decision: Decision = "", reason: str = "") -> None:
         self.context, self.decision, self.reason = context, decision, reason
         self.message = ""  # for the person
+        self.findings: list[Finding] = []  # those that it reports
         self.summary = ""  # a denial's reason in one line
 
     def deny_instead(self) -> None:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from dd_hooks.hosts import Host as Host
-
 
 @dataclass(frozen=True)
 class Heading:

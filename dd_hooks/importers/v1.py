@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
+from dd_hooks.engine.compile.field_types import AnyCase, Listed, Text, Texts
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.importers.batch import Converted
 from dd_hooks.memory.drafting import canonical, new_fields, without_private_text
 from dd_hooks.memory.format.messages import describe
-from dd_hooks.memory.format.schema import LIVE, AnyCase, Fields, Listed, Model, Text, Texts
+from dd_hooks.memory.format.schema import LIVE, Fields, Model
 from dd_hooks.memory.loading import load_fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import MIB, Unreadable, read_inside

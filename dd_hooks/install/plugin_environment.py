@@ -49,11 +49,10 @@ class PluginEnvironment:
         print(dumps({"systemMessage": f"dd-hooks: {message}"}))
 
     def set_up(self) -> bool:
-        from dd_hooks.state.lock import Lock
 
         if self.libraries():
             return True
-        with Lock.named(self._folder, "lock", _SECONDS_TO_INSTALL):
+        with self._folder.lock("lock", _SECONDS_TO_INSTALL):
             if not self.libraries():
                 self._install()
         return self.libraries() is not None

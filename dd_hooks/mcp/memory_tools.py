@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from dd_hooks.capture import propose
+from dd_hooks.engine.compile.field_types import Listed
 from dd_hooks.mcp.tool import current_store, tool
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.lifecycle import changing
@@ -21,12 +22,12 @@ class Proposal(BaseModel):
     title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
     not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
-    triggers: Annotated[list[schema.WrittenClause], schema.Listed] = Field(
+    triggers: Annotated[list[schema.WrittenClause], Listed] = Field(
         [], description="Optional with if_changed or if_touched"
     )
     check: schema.WrittenCheck | None = None
-    evidence: Annotated[list[schema.Evidence], schema.Listed] = []
-    revisit_when: Annotated[list[schema.Condition], schema.Listed] = []
+    evidence: Annotated[list[schema.Evidence], Listed] = []
+    revisit_when: Annotated[list[schema.Condition], Listed] = []
     replaces: str = Field("", description="Only to move a live memory to a new topic")
     package: str = Field("", description="Its folder, if the lesson and its paths are a package's")
 

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
+from dd_hooks.engine.compile.field_types import AnyCase
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.mcp.tool import current_store, tool
-from dd_hooks.memory.format.schema import AnyCase
 from dd_hooks.memory.store import slug
 from dd_hooks.sdd.catalogue import PREVIEW_LENGTH, Filter
 from dd_hooks.sdd.convention import all_changes, change_of, load_change

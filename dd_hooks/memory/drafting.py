@@ -123,7 +123,7 @@ def canonical(fields: Fields, memory: Memory) -> Fields:
     strict = memory.model_dump(by_alias=True, exclude_unset=True)
     check = fields.get("check")
     if memory.check and isinstance(check, dict) and isinstance(check.get("on"), str):
-        strict["check"]["on"] = memory.check.on[0]  # schema 8 allows one event as a string
+        strict["check"]["on"] = memory.check.given["on"][0]  # schema 8 allows one event as a string
     respelled: Fields = _respelled(fields, strict)
     return {
         key: value

@@ -23,7 +23,6 @@ from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import by_store_and_topic, displaced_by, overridden_by, rivals_of, standing
 from dd_hooks.state.files import discard_unfinished
-from dd_hooks.state.lock import Lock
 from dd_hooks.state.shapes import Summary
 
 _LONGEST_REASON, _MOST_DISPUTES = 500, 12
@@ -245,7 +244,7 @@ Act = Callable[[Lifecycle], Outcome]
 
 @contextmanager
 def changing(store: Store, *, by: Actor = "person", dry_run: bool = False) -> Iterator[Lifecycle]:
-    with Lock.on_store(store.project):
+    with store.project.lock_store():
         if not dry_run:
             for source in store.sources():
                 if source.kind in ("project", "package"):  # this lock does not cover the others

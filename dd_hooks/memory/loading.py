@@ -6,13 +6,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from dd_hooks.checks.definitions import KEYS
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.native import digest
 from dd_hooks.memory.compile.check import compile_check
-from dd_hooks.memory.compile.packages import confine
 from dd_hooks.memory.compile.rule import compile_rule
-from dd_hooks.memory.format.check_forms import COMMANDS_OF_A_FORM, GLOBS_OF_A_FORM
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.schema import LONGEST_FILE, Memory, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
@@ -61,8 +60,8 @@ class MemoryFile:
     def summary(self) -> Summary:
         memory = self.memory
         entries = [e for c in memory.triggers for e in (*c.paths, *c.symbols, *c.commands, *c.keywords)]
-        for key in (*GLOBS_OF_A_FORM, *COMMANDS_OF_A_FORM) if memory.check else ():
-            entries += getattr(memory.check, key)
+        if memory.check:
+            entries += [e for key in KEYS.values() for e in key.subjects(getattr(memory.check, key.name))]
         return {
             "file": self.path,
             "source": self.source.kind,
@@ -91,14 +90,12 @@ def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) ->
     except Invalid as error:
         memory = validate(fields, without_check=True)
         check_problems = error.problems
-    rule = compile_rule(memory)
+    rule = compile_rule(memory, source.package)
     if memory.check:
         try:
-            rule["check"] = compile_check(memory.check, memory.id, memory.title, memory.topic)
+            rule["check"] = compile_check(memory.check, memory.id, memory.title, memory.topic, source.package)
         except Invalid as error:
             check_problems = error.problems
-    if source.package:
-        confine(rule, source.package)
     warnings = unknown_keys(memory) + over_limits(memory)
     return MemoryFile(name or f"{memory.id}.json", fields, memory, rule, check_problems, warnings, source)
 

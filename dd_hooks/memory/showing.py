@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.checks.definitions import describe
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
 from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
@@ -35,22 +36,7 @@ def clause_text(clause: WrittenClause) -> str:
 
 
 def check_text(check: WrittenCheck | None) -> str:
-    """An obligation or a protected path in a sentence; nothing for a pattern, which speaks for itself."""
-    if check is None or not (check.if_changed or check.if_touched):
-        return ""
-    files = ", ".join(check.if_changed or check.if_touched)
-    if check.not_paths:
-        files += f" (except {', '.join(check.not_paths)})"
-    stopped = {"report": "reported", "ask": "put to the person"}.get(check.enforce or "", "paused once")
-    if check.if_touched:
-        return (
-            f"A call that would {' or '.join(check.on or ['edit', 'write', 'delete'])} {files} is {stopped}."
-        )
-    ways = [f"runs `{'` or `'.join(check.unless_ran)}`"] if check.unless_ran else []
-    ways += [f"changes {each}" for each in check.unless_changed]
-    commands = " or ".join(f"`{each}`" for each in check.before)
-    outcome = f"{commands} is {stopped}" if commands else "it is told as its turn ends"
-    return f"After the agent changes {files}, {outcome}, unless it {' or '.join(ways)}."
+    return describe(check.given) if check else ""
 
 
 def source_text(summary: Summary) -> str:

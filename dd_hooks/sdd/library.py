@@ -20,7 +20,6 @@ from dd_hooks.sdd.notes_by_name import BY_NAME, adopt, adopters
 from dd_hooks.state.files import discard, stamp
 from dd_hooks.state.folder import data_folder
 from dd_hooks.state.identity import REPOSITORIES, identify
-from dd_hooks.state.lock import Lock
 from dd_hooks.state.project import Project
 
 Result = TypeVar("Result")
@@ -46,7 +45,7 @@ class Library:
         data = data_folder(env)
         own, identity = identify(project, data, env)
         if name:
-            with Lock.on_store(project):
+            with project.lock_store():
                 adopt(data, name, own, identity)
         others = [data / REPOSITORIES / other for other in (data / REPOSITORIES).names()]
         others += [data / BY_NAME / other for other, count in adopters(data).items() if count == 0]

@@ -15,7 +15,6 @@ from dd_hooks.sdd.document import LARGEST_CONTENT, Document
 from dd_hooks.sdd.keys import id_for, is_sdd, normalise
 from dd_hooks.sdd.library import Library, Stored
 from dd_hooks.state.files import discard, write_atomically
-from dd_hooks.state.lock import Lock
 
 _LONGEST_LABEL = 500
 
@@ -27,7 +26,7 @@ class Writer:
     def save(self, given: Document) -> Stored:
         """On a known scope and key, the id stays and so do fields left empty. A given id is kept if free."""
         key = normalise(redact("topic_key", given.key))
-        with Lock.on_store(self._library.project):
+        with self._library.project.lock_store():
             if same_key := self._library.with_key(key, given.scope):
                 return self._put(_rewritten(same_key[0].document, given), same_key[0])
             document = replace(
@@ -44,7 +43,7 @@ class Writer:
         self, document_id: int, changes: dict[str, str], swap: tuple[str, str] | None = None
     ) -> Stored:
         """`swap` is a text to find in the content, and what replaces it everywhere."""
-        with Lock.on_store(self._library.project):
+        with self._library.project.lock_store():
             existing = self._own(document_id)
             document = replace(existing.document, updated=0)
             if swap:
@@ -59,7 +58,7 @@ class Writer:
             return self._put(document, existing)
 
     def delete(self, document_id: int, *, for_good: bool) -> Stored:
-        with Lock.on_store(self._library.project):
+        with self._library.project.lock_store():
             existing = self._own(document_id)
             if for_good:
                 self._erase_copies(existing)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 UNKNOWN = "\0"  # stands for text that only running the line would reveal
+LONGEST_COMMAND = 1024 * 1024
 MOST_GLOB_MATCHES = 500
 
 

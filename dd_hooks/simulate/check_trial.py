@@ -1,53 +1,53 @@
 """Trying a check that is not saved yet, on a sample and on the files as they are."""
 
+import os
 import time
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
 from dd_hooks.checks.change import ChangedFile, FileChange
-from dd_hooks.checks.debts import obliges
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.keys import is_about
 from dd_hooks.memory.compile.check import compile_check
+from dd_hooks.memory.drafting import new_fields
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.messages import describe
 from dd_hooks.memory.format.toml_form import from_toml
+from dd_hooks.memory.loading import load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import check_text
+from dd_hooks.memory.store import Store
+from dd_hooks.simulate.explain import explain
+from dd_hooks.simulate.situation import Situation
 
-_MOST_HITS, _MOST_SECONDS = 200, 10
+_MOST_HITS, _MOST_LINES, _MOST_SECONDS = 200, 20, 10
 
 
 @dataclass
 class CheckTrial:
     meaning: str
-    violates: bool  # the sample
-    lines: list[int]  # of the sample
     on_files: bool
     covered: int
+    reports: list[str] = field(default_factory=list)  # of a sample that is played as a call
+    verdict: str = ""  # on the sample
     looked_at: int = 0
     hits: list[tuple[str, str]] = field(default_factory=list)  # a place, and the line that is there
 
 
-def try_check(toml: str, sample: str, repository: Repository) -> CheckTrial:
+def try_check(toml: str, sample: str, store: Store, repository: Repository) -> CheckTrial:
     source = _typed_check(toml)
     check = compile_check(source)
-    try:
-        findings = in_sample(check, sample)
-    except Undecided as error:
-        raise Invalid(str(error)) from None
-    covered = [path for path in repository.files if obliges(check, path)]
-    trial = CheckTrial(
-        meaning=check_text(source),
-        violates=bool(findings),
-        lines=[each.line for each in findings if each.line],
-        on_files=bool(check["watched"] or check["touched"]),
-        covered=len(covered),
-    )
+    covered = [path for path in repository.files if is_about(check, path)]
+    trial = CheckTrial(check_text(source), on_files=bool(check["paths"]), covered=len(covered))
+    if sample and check["reads_text"]:
+        trial.verdict = _as_a_text(check, sample)
+    elif sample:
+        _play(trial, store, source, sample.strip())
     deadline = time.monotonic() + _MOST_SECONDS
     for path in covered:
         if len(trial.hits) >= _MOST_HITS or time.monotonic() > deadline:
@@ -58,10 +58,40 @@ def try_check(toml: str, sample: str, repository: Repository) -> CheckTrial:
     return trial
 
 
+def _as_a_text(check: Check, sample: str) -> str:
+    try:
+        findings = in_sample(check, sample)
+    except Undecided as error:
+        raise Invalid(str(error)) from None
+    lines = ", ".join(str(each.line) for each in findings[:_MOST_LINES] if each.line)
+    if not findings:
+        return "The sample passes."
+    return f"The sample violates it at line {lines}." if lines else "The sample violates it."
+
+
+def _play(trial: CheckTrial, store: Store, source: schema.WrittenCheck, sample: str) -> None:
+    """The sample is a command, or else a path that is read or changed."""
+    fields = {"topic": "playground/check", "kind": "fact", "title": "This check", "body": "It is on trial."}
+    draft = load_fields(new_fields(fields | {"check": source.model_dump(exclude_defaults=True)}, ""))
+    is_path = trial.on_files and (
+        len(sample.split()) == 1 or os.path.exists(os.path.join(store.root, sample))
+    )
+    kinds = ("edit", "read") if is_path else ("run",)
+    results = [explain(store, Situation(kind, sample), store.root, os.environ, draft) for kind in kinds]
+    result = max(results, key=lambda each: bool(each.reports))
+    trial.reports = result.reports + [each["effect"] for each in result.obligations]
+    if result.reports:
+        trial.verdict = f"The sample violates it. {result.decision_text}".strip()
+    elif result.obligations:
+        trial.verdict = "The sample is covered."
+    else:
+        trial.verdict = " ".join(["The sample passes.", *(each.text for each in result.silent_checks)])
+
+
 def _violations(check: Check, path: str, text: str) -> list[tuple[str, str]]:
     file = ChangedFile.by(path, FileChange(None, text, ("edit", "write")))
     try:
-        numbers = sorted({each.line for form in forms_of(check) for each in form.in_file(check, file)})
+        numbers = sorted({each.line for form in forms_of(check) for each in form.in_file(file)})
     except Undecided as error:
         return [(path, f"no answer: {error}")]
     lines = text.split("\n")

@@ -5,16 +5,16 @@ from __future__ import annotations
 import marshal
 
 from dd_hooks.engine.native import digest
-from dd_hooks.state.lock import Lock
 from dd_hooks.state.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.state.folder import Folder
+    from dd_hooks.state.lock import Lock
     from dd_hooks.state.project import Project
 
-SESSIONS = "sessions-2"  # a change to what sessions store takes a new name
-FORMER_SESSIONS = ("sessions-1",)
+SESSIONS = "sessions-3"  # a change to what sessions store takes a new name
+FORMER_SESSIONS = ("sessions-1", "sessions-2", "idle-1")
 STARTS = "starts"  # the folder in which each session started
 DAYS_KEPT = 30
 _RECORD = "record"
@@ -33,15 +33,11 @@ class Agent:
         self.failure: OSError | None = None
         self._lock: Lock | None = None
         try:
-            self._lock = Lock.named(self.folder, "lock", seconds)
+            self._lock = self.folder.lock("lock", seconds)
         except OSError as error:
             self.failure = error
         self.record = Record(self.folder.load(_RECORD) or {})
         self._saved = _bytes(self.record)
-
-    @property
-    def record_file(self) -> str:
-        return self.folder.file(_RECORD)
 
     def save(self) -> bool:
         """Whether the record as it stands is on disk."""

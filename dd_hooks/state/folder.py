@@ -9,6 +9,7 @@ import time
 
 from dd_hooks.engine.native import checksum
 from dd_hooks.state.files import BINARY, discard, names_in, write_state
+from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,6 +98,9 @@ class Folder:
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             self._clear_way(name)
             return os.open(self.file(name), flags, 0o600)
+
+    def lock(self, name: str, seconds: float) -> Lock:
+        return Lock(self.open(name, os.O_RDWR), seconds)
 
     def read(self, name: str) -> bytes | None:
         try:

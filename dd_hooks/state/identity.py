@@ -13,7 +13,6 @@ from dd_hooks.engine.native import digest
 from dd_hooks.state.files import Stamp, stamp, write_atomically
 from dd_hooks.state.folder import Folder
 from dd_hooks.state.git import Git, GitError
-from dd_hooks.state.lock import Lock
 from dd_hooks.state.project import Checkout, Project
 
 REPOSITORIES = "repositories"
@@ -64,7 +63,7 @@ def known_repositories(data: Folder) -> dict[str, Identity]:
 def identify(project: Project, data: Folder, env: Mapping[str, str]) -> tuple[Folder, Identity]:
     """The folder for the project's notes. What is new about the repository is put on record."""
     tokens = _tokens(project)
-    with Lock.named(data / REPOSITORIES, ".lock", 60):
+    with (data / REPOSITORIES).lock(".lock", 60):
         tokens = tokens or _tokens(project) or [_new_token(project)]
         known = {
             name: each for name, each in known_repositories(data).items() if each.prefix == project.prefix

@@ -31,17 +31,7 @@ if TYPE_CHECKING:
     from dd_hooks.state.sources import Source
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-COMPILING = (
-    "checks",
-    "checks/forms",
-    "engine",
-    "engine/compile",
-    "memory",
-    "memory/compile",
-    "memory/format",
-    "shell",
-    "state",
-)
+COMPILING = ("checks", "engine", "memory", "shell", "state")
 
 
 def _state_of_code() -> list[int]:
@@ -49,10 +39,14 @@ def _state_of_code() -> list[int]:
     if os.path.isdir(f"{_PACKAGE}/bundled"):  # only a wheel has it
         status = os.stat(__file__)
         return [status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-    statuses = []
-    for folder in COMPILING:
-        with os.scandir(f"{_PACKAGE}/{folder}") as entries:
-            statuses += [entry.stat() for entry in entries if entry.name.endswith(".py")]
+    statuses, folders = [], [f"{_PACKAGE}/{folder}" for folder in COMPILING]
+    while folders:
+        with os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.name.endswith(".py"):
+                    statuses.append(entry.stat())
+                elif entry.name != "__pycache__" and entry.is_dir():
+                    folders.append(entry.path)
     return [status.st_ctime_ns + status.st_size for status in statuses]
 
 

@@ -6,13 +6,6 @@ import os
 import sys
 import time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dd_hooks.state.folder import Folder
-    from dd_hooks.state.project import Project
-
-_SECONDS_FOR_WRITERS = 60
-
 if sys.platform == "win32":
     import msvcrt
 
@@ -44,17 +37,6 @@ class Lock:
                     ) from None
             time.sleep(pause)
             pause = min(pause * 2, 0.02)
-
-    @classmethod
-    def named(cls, folder: Folder, name: str, seconds: float) -> Lock:
-        return cls(folder.open(name, os.O_RDWR), seconds)
-
-    @classmethod
-    def on_store(cls, project: Project) -> Lock:
-        """For writers. Where it can, it locks `.dd/` itself, which outlives any state folder."""
-        if sys.platform == "win32":
-            return cls.named(project.state, "store.lock", _SECONDS_FOR_WRITERS)
-        return cls(os.open(os.path.join(project.root, ".dd"), os.O_RDONLY), _SECONDS_FOR_WRITERS)
 
     def release(self) -> None:
         os.close(self._descriptor)

@@ -6,7 +6,6 @@ import os
 import time
 
 from dd_hooks.engine.native import dumps, loads
-from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,7 +90,7 @@ def usage(folder: Folder) -> Usage:
 
 
 def _rotate(folder: Folder) -> None:
-    with Lock.named(folder, "log.lock", 0):
+    with folder.lock("log.lock", 0):
         if os.path.getsize(folder.file(CURRENT)) > ROTATE_AT:
             folder.save(_TOTALS, usage(folder))
             os.replace(folder.file(CURRENT), folder.file(PREVIOUS))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.native import digest, loads
+from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 MEMORIES = ".dd/memories"
 CONFIG = ".dd/config.json"
 _LONGEST_PATH = 4096
+_SECONDS_FOR_WRITERS = 60
 
 
 class Checkout:
@@ -73,6 +75,12 @@ class Project:
     @property
     def shared_state(self) -> Folder:
         return self.home / "projects" / self.shared_name
+
+    def lock_store(self) -> Lock:
+        """For writers. Where it can, it locks `.dd/` itself, which outlives any state folder."""
+        if os.name == "nt":
+            return self.state.lock("store.lock", _SECONDS_FOR_WRITERS)
+        return Lock(os.open(os.path.join(self.root, ".dd"), os.O_RDONLY), _SECONDS_FOR_WRITERS)
 
     def relative(self, path: str, cwd: str) -> str | None:
         """Where a path really lies in the project: "" for the root, None for outside."""

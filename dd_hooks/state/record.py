@@ -18,11 +18,10 @@ class Record:
         self.start_epoch()
         self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
         self._open_pauses: list[str] = []  # the memories whose checks stopped a call in this turn
-        self._open_reports: dict[
-            tuple[str, str], bool
-        ] = {}  # memory and file, and whether it has been waived
+        self._open_reports: dict[tuple[str, str], bool] = {}  # by memory and file: whether it is waived
         self._events: dict[str, tuple[float, dict[str, int]]] = {}  # when, and how often per registration
         self._worktrees: dict[str, list[str]] = {}  # in which each running command acts
+        self._followed: list[str] = []  # the latest calls whose ends a form with state waits for
         self.unsent = ""  # context that waits for an event on which the host can carry it
         self.lesson = ""  # the sign of a lesson seen in this turn
         self.sdd_change = ""
@@ -93,6 +92,12 @@ class Record:
 
     def take_worktrees(self, call_id: str) -> list[str]:
         return self._worktrees.pop(call_id, [])
+
+    def note_followed(self, call_id: str) -> None:
+        self._followed = [*self._followed[-_MOST_EVENTS:], call_id]
+
+    def is_followed(self, call_id: str) -> bool:
+        return call_id in self._followed
 
     def may_hear(self, subject: str) -> bool:
         return self._heard.get(subject, 0) < _MOST_HEARINGS

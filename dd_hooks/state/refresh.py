@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dd_hooks.state.index import FILE_NAME, Index
-from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def refreshed(project: Project, build: Build, *, thorough: bool, keep: bool = Tr
     if index and index.is_fresh(project.root, thorough=thorough):
         return index
     try:
-        lock = Lock.named(project.state, "index.lock", _SECONDS_TO_WAIT) if keep else None
+        lock = project.state.lock("index.lock", _SECONDS_TO_WAIT) if keep else None
     except OSError:
         lock = None
     if lock is None:

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import tee
 
 from dd_hooks.checks.form import in_sample
 from dd_hooks.engine.actions import Action
+from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.history.conversations import Conversation
@@ -18,34 +21,42 @@ from dd_hooks.memory.store import Store
 from dd_hooks.suggest import commits, files
 from dd_hooks.suggest.errors import error_leads
 from dd_hooks.suggest.lead import Lead
-from dd_hooks.suggest.omissions import omission_leads
+from dd_hooks.suggest.omissions import Omission, is_covered_by, omission_leads
 from dd_hooks.suggest.past import read_all
 from dd_hooks.suggest.requests import request_leads
 from dd_hooks.suggest.tasks import family_of
+from dd_hooks.suggest.trial import try_drafts
 
 _MOST_LEADS, _MOST_OF_A_KIND = 10, 5
 
 
 def suggest(store: Store, conversations: Iterable[Conversation], env: Mapping[str, str]) -> list[Lead]:
-    pasts, repository = read_all(store.project, conversations), Repository(store.project, env)
+    to_read, to_try = tee(conversations)
+    pasts, repository = read_all(store.project, to_read), Repository(store.project, env)
     history, present = commits.read_commits(repository), set(repository.files)
-    omissions = list(omission_leads(pasts))
-    requests = request_leads(pasts, [commit.subject for commit in history])
     leads = [
-        *omissions,
-        *(lead for lead in requests if not _is_complaint(lead, omissions)),
+        *omission_leads(pasts),
+        *request_leads(pasts, [commit.subject for commit in history]),
         *error_leads(pasts),
         *commits.co_change_leads(history, present),
         *commits.revert_leads(history, present),
-        *files.generated_leads(repository, pasts),
-        *files.secret_leads(repository, pasts),
-        *files.package_manager_leads(present, pasts),
+        *files.generated_leads(repository),
+        *files.secret_leads(repository),
+        *files.package_manager_leads(present),
     ]
+    drafts = {}
+    for lead in leads:
+        with suppress(Invalid):  # it would hold a credential, or go over a limit
+            drafts[lead.draft["topic"]] = (lead, drafted(store, lead))
+    trials = try_drafts(store, [draft for _, draft in drafts.values()], list(to_try))
+    tried = [(lead, draft) for lead, draft in drafts.values() if lead.take(trials[draft.memory.id])]
+    omissions = [lead for lead, _ in tried if isinstance(lead, Omission)]
     known = [store.load(summary) for summary in store.summaries()]
     chosen: list[Lead] = []
     kinds: Counter[str] = Counter()
-    for lead in sorted(leads, key=lambda lead: -lead.score):
-        if len(chosen) < _MOST_LEADS and kinds[lead.kind] < _MOST_OF_A_KIND and _is_new(store, lead, known):
+    for lead, draft in sorted(tried, key=lambda pair: -pair[0].score):
+        has_room = len(chosen) < _MOST_LEADS and kinds[lead.kind] < _MOST_OF_A_KIND
+        if has_room and not is_covered_by(omissions, lead) and _is_new(lead, draft, known):
             chosen.append(lead)
             kinds[lead.kind] += 1
     return chosen
@@ -61,18 +72,8 @@ def add_as_candidates(store: Store, leads: list[Lead]) -> list[MemoryFile]:
         return [lifecycle.create(drafted(store, lead)).memory for lead in leads]
 
 
-def _is_complaint(request: Lead, omissions: list[Lead]) -> bool:
-    """People who say that the lint fails are the evidence of another lead."""
-    quoted = {each.subject.split()[0] for each in omissions if each.counts["complaints"]}
-    return not quoted.isdisjoint(request.words)
-
-
-def _is_new(store: Store, lead: Lead, known: list[MemoryFile]) -> bool:
+def _is_new(lead: Lead, draft: MemoryFile, known: list[MemoryFile]) -> bool:
     """What was rejected or archived counts as known."""
-    try:
-        draft = drafted(store, lead)
-    except Invalid:  # it would hold a credential, or go over a limit
-        return False
     if any(draft.memory.id == each.memory.id or draft.memory.topic == each.memory.topic for each in known):
         return False
     if lead.words and is_spoken_of(lead.words, [each.summary() for each in known]):
@@ -85,18 +86,22 @@ def _is_new(store: Store, lead: Lead, known: list[MemoryFile]) -> bool:
 
 
 def _check_covers(known: MemoryFile, draft: MemoryFile) -> bool:
-    theirs, ours, source = known.rule["check"], draft.rule["check"], draft.memory.check
-    if not (theirs and ours and source):
+    theirs, ours = known.rule["check"], draft.rule["check"]
+    if not (theirs and ours and known.memory.check and draft.memory.check):
         return False
-    if source.unless_ran:
-        return family_of(source.unless_ran[0]) in {
-            family_of(phrase["text"]) for phrase in theirs["unless_ran"]
-        }
-    if source.unless_changed:
-        return matches_any(theirs["paths"], source.if_changed[0]) and matches_any(
-            theirs["unless_changed"], source.unless_changed[0]
-        )
-    if source.examples:
-        return theirs["forms"] == ["command"] and bool(in_sample(theirs, str(source.examples.violates)))
-    samples = [glob["text"].replace("**/", "").replace("*", "x") for glob in ours["touched"]]
-    return ours["on"][0] in theirs["on"] and all(matches_any(theirs["touched"], sample) for sample in samples)
+    their_keys, our_keys = known.memory.check.given, draft.memory.check.given
+    if "unless_ran" in our_keys:
+        return family_of(our_keys["unless_ran"][0]) in map(family_of, their_keys.get("unless_ran", ()))
+    if "examples" in our_keys:
+        return not theirs["reads_text"] and bool(in_sample(theirs, str(our_keys["examples"].violates)))
+    event = our_keys.get("on", ["edit"])[0]
+    return (
+        theirs["forms"].keys() == ours["forms"].keys()
+        and event in their_keys.get("on", ["edit"])
+        and _takes_in(theirs["paths"], ours["paths"])
+        and _takes_in(theirs["counterparts"], ours["counterparts"])
+    )
+
+
+def _takes_in(wide: list[Glob], narrow: list[Glob]) -> bool:
+    return all(matches_any(wide, glob["text"].replace("**/", "").replace("*", "x")) for glob in narrow)

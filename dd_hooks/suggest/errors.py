@@ -35,11 +35,7 @@ def error_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
                     _Seen(step, past.quote(step, line), _remedies(step, phrase, following))
                 )
     commands = sum(bool(step.commands) for past in pasts for step in past.steps)
-    leads = [
-        (lead, seen)
-        for phrase, seen in by_phrase.items()
-        if (lead := _lead(phrase, seen, len(pasts), commands))
-    ]
+    leads = [(lead, seen) for phrase, seen in by_phrase.items() if (lead := _lead(phrase, seen, commands))]
     explained: set[int] = set()
     for lead, seen in sorted(leads, key=lambda pair: -pair[0].score):
         # One failure often prints several lines.
@@ -81,7 +77,7 @@ def _shape(word: str) -> str:
     return f"{name}={value if is_harmless else '…'}"
 
 
-def _lead(phrase: str, seen: list[_Seen], conversations: int, commands: int) -> Lead | None:
+def _lead(phrase: str, seen: list[_Seen], commands: int) -> Lead | None:
     sources = {each.quotation.source for each in seen}
     backing = Counter(
         word for word, _ in {(word, each.quotation.source) for each in seen for word in each.remedies}
@@ -117,7 +113,6 @@ def _lead(phrase: str, seen: list[_Seen], conversations: int, commands: int) -> 
     )
     lead.complete = bool(remedy and triggers)
     lead.words = [rough_stem(word.strip(":")) for word in phrase.split()]
-    lead.trial = f"would have been delivered in {len(sources)} of {counted(conversations, 'conversation')}"
     if not triggers:
         lead.trial = f"no trigger can see an error of the {tool} tool"
     return lead

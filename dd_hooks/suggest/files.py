@@ -5,12 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dd_hooks.engine.compile.globs import compile_globs
-from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import PastConversation
+from dd_hooks.suggest.trial import Trial
 
 _HEADER = re.compile(
     r"^\W+.{0,40}(@generated|generated\b.{0,150}do not (edit|modify)|do not edit.{0,80}generated)",
@@ -33,7 +31,7 @@ _MANAGERS = {
 _MOST_GLOBS = 12
 
 
-def generated_leads(repository: Repository, pasts: list[PastConversation]) -> Iterator[Lead]:
+def generated_leads(repository: Repository) -> Iterator[Lead]:
     headers = dict.fromkeys(repository.with_attribute("linguist-generated"), "linguist-generated")
     for path in repository.files_with("generated"):
         if match := _HEADER.search("\n".join((repository.text(path) or "")[:1500].split("\n")[:8])):
@@ -52,22 +50,9 @@ def generated_leads(repository: Repository, pasts: list[PastConversation]) -> It
             "say": "This file is generated. Change its source, and run the generator.",
         },
     }
-    compiled = compile_globs(globs)
-    hits = sum(
-        any(matches_any(compiled, path) for path in step.changed) for past in pasts for step in past.steps
-    )
     quotations = [Quotation(headers[path], path) for path in files]
     evidence = f"{counted(len(files), 'file is', 'files are')} marked as generated."
-    yield Lead(
-        "generated",
-        "files",
-        3 + min(hits, 5),
-        {"files": len(files)},
-        evidence,
-        quotations,
-        draft,
-        trial=_paused(hits, pasts),
-    )
+    yield Lead("generated", "files", 3, {"files": len(files)}, evidence, quotations, draft)
 
 
 def _globs_for(files: list[str], everything: list[str]) -> list[str]:
@@ -92,7 +77,7 @@ def _endings(path: str) -> list[str]:
     return re.findall(r"[._][a-z0-9]+\.\w+$", posixpath.basename(path))
 
 
-def secret_leads(repository: Repository, pasts: list[PastConversation]) -> Iterator[Lead]:
+def secret_leads(repository: Repository) -> Iterator[Lead]:
     ignored = (
         repository.ask_git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         or []
@@ -110,32 +95,25 @@ def secret_leads(repository: Repository, pasts: list[PastConversation]) -> Itera
         "not_derivable": "These files are not in git.",
         "check": {"on": ["read"], "if_touched": files, "say": "This file holds secrets. Do not read it."},
     }
-    hits = sum(not set(files).isdisjoint(step.read) for past in pasts for step in past.steps)
     evidence = f"Git ignores {counted(len(files), 'file')} with the name of a secret one."
     quotations = [Quotation("ignored by git", path) for path in files]
-    yield Lead(
-        "secret",
-        "files",
-        3.2 + min(hits, 5),
-        {"files": len(files)},
-        evidence,
-        quotations,
-        draft,
-        trial=_paused(hits, pasts),
-    )
+    yield Lead("secret", "files", 3.2, {"files": len(files)}, evidence, quotations, draft)
 
 
-def package_manager_leads(present: set[str], pasts: list[PastConversation]) -> Iterator[Lead]:
+class _PackageManager(Lead):
+    def take(self, trial: Trial) -> bool:
+        self.counts["commands"] = len(trial.of("paused", "reported"))
+        # An agent reaches for npm anyway.
+        return super().take(trial) and (self.subject != "npm" or self.counts["commands"] > 0)
+
+
+def package_manager_leads(present: set[str]) -> Iterator[Lead]:
     locks = [name for name in _MANAGERS if name in present]
     for lock in locks:
         manager, wrong = _MANAGERS[lock]
         if any(f"|{_MANAGERS[other][0]} " in f"|{wrong}" for other in locks):  # two managers are in use
             continue
         pattern = rf"(?<!uv )\b({wrong})\b(?!.* (-g|--global)\b)"
-        typed = (" ".join(ran.words) for past in pasts for step in past.steps for ran in step.commands)
-        hits = sum(bool(re.search(pattern, command)) for command in typed)
-        if manager == "npm" and not hits:  # an agent reaches for npm anyway
-            continue
         check = {"on": ["run"], "if_command": pattern, "say": f"This project uses {manager}."}
         if manager == "uv":
             check |= {"if_command": pattern.removeprefix("(?<!uv )"), "unless_command": r"\buv\b"}
@@ -148,19 +126,7 @@ def package_manager_leads(present: set[str], pasts: list[PastConversation]) -> I
             "triggers": [{"on": ["run"], "commands": [examples["violates"]]}],
             "check": {**check, "examples": examples},
         }
-        trial = f"would have reported {counted(hits, 'command')}" if pasts else ""
         quotations = [Quotation("the only lock file of its kind", lock)]
-        yield Lead(
-            "package_manager",
-            manager,
-            2.5 + min(hits, 5),
-            {"commands": hits},
-            f"The project has {lock}.",
-            quotations,
-            draft,
-            trial=trial,
+        yield _PackageManager(
+            "package_manager", manager, 2.5, {}, f"The project has {lock}.", quotations, draft
         )
-
-
-def _paused(hits: int, pasts: list[PastConversation]) -> str:
-    return f"would have paused {counted(hits, 'call')}" if pasts else ""

@@ -8,6 +8,7 @@ from dd_hooks.engine.credentials import quotable
 from dd_hooks.engine.native import digest
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.store import slug
+from dd_hooks.suggest.trial import Trial
 
 Kind = Literal[
     "request", "error", "omission", "co_change", "revert", "generated", "secret", "package_manager"
@@ -36,20 +37,30 @@ class Lead:
     words: list[str] = field(default_factory=list)  # a memory that has all of these covers it
 
     def __post_init__(self) -> None:
-        # One from each source, and never a credential.
-        by_source = list({each.source: each for each in reversed(self.quotations)}.values())[
-            -_MOST_QUOTATIONS:
-        ]
-        self.quotations = [
-            Quotation(quotable(each.text), each.source, each.at) for each in reversed(by_source)
-        ]
         own = {
             "id": str(uuid.uuid5(uuid.NAMESPACE_URL, digest("lead", self.kind, self.subject))),
             "topic": f"{self.kind.replace('_', '-')}/{slug(self.subject) or digest(self.subject)[:8]}",
             "origin": "model_initiated",
-            "evidence": [{"type": "note", "summary": f"Found by `dd-hooks suggest`. {self.evidence}"}],
         }
         self.draft = own | self.draft
+        self.rest_on(self.evidence, self.quotations)
+
+    def rest_on(self, evidence: str, quotations: list[Quotation]) -> None:
+        """One quotation from each source is kept, and never a credential."""
+        self.evidence = evidence
+        self.draft["evidence"] = [{"type": "note", "summary": f"Found by `dd-hooks suggest`. {evidence}"}]
+        by_source: dict[str, Quotation] = {}
+        for each in quotations:
+            by_source.setdefault(each.source, each)
+        kept = list(by_source.values())[:_MOST_QUOTATIONS]
+        self.quotations = [Quotation(quotable(each.text), each.source, each.at) for each in kept]
+
+    def take(self, trial: Trial) -> bool:
+        """Add what its trial shows, and say whether it is still a lead."""
+        if self.draft.get("triggers") or "check" in self.draft:
+            self.trial = ", and ".join(filter(None, (self.trial, trial.text)))
+        self.score += min(len(trial.of("paused", "reported")), 5) if "check" in self.draft else 0
+        return True
 
     def as_json(self) -> Fields:
         shown = {

@@ -6,25 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dd_hooks.engine.text import counted
+from dd_hooks.memory.format.schema import Fields
 from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.suggest.past import PastConversation
 from dd_hooks.suggest.tasks import PUSH, family_of, is_a_tool
+from dd_hooks.suggest.trial import Trial
 
-_NOT_CODE = (
-    "",
-    ".md",
-    ".txt",
-    ".rst",
-    ".json",
-    ".yml",
-    ".yaml",
-    ".toml",
-    ".lock",
-    ".mod",
-    ".sum",
-    ".log",
-    ".out",
-)
+_NOT_CODE = ("", *".md .txt .rst .json .yml .yaml .toml .lock .mod .sum .log .out".split())
 _NAMED_BY = {
     "lint": "lint",
     "test": "test",
@@ -47,43 +35,57 @@ def omission_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
     extensions = tuple(
         each for each, count in code.items() if count >= _LEAST_SHARE_OF_EDITS * sum(code.values())
     )
-    has_lint = False
+    pushes = sum(ran.task == PUSH for past in pasts for step in past.steps for ran in step.commands)
     for family in _NAMED_BY:
         tasks = [
             task for task, _ in users.most_common() if task not in ("", PUSH) and family_of(task) == family
         ]
         usual = [task for task in tasks if users[task] > 1][:_MOST_PHRASES] or tasks[:1]
         usual.sort(key=is_a_tool)  # the project's own command first
-        lead = _lead(pasts, family, usual, extensions) if usual and extensions else None
-        # A lint as a rule covers the format, unless people say otherwise.
-        if lead and not (family == "format" and has_lint and not lead.counts["complaints"]):
-            has_lint = has_lint or family == "lint"
-            yield lead
+        if usual and extensions and pushes:
+            complaints = [quotation for past in pasts for quotation in _complaints(past, family)[:1]]
+            counts = {"pushes": pushes, "complaints": len(complaints)}
+            yield Omission(
+                "omission", f"{family} before push", 0, counts, "", complaints, _draft(usual, extensions)
+            )
 
 
-def _lead(
-    pasts: list[PastConversation], family: str, tasks: list[str], extensions: tuple[str, ...]
-) -> Lead | None:
-    pushes = [(past, quotation) for past in pasts for quotation in _pushes(past, tasks, extensions)]
-    paused = [quotation for _, quotation in pushes if quotation]
-    complaints = [quotation for past in pasts for quotation in _complaints(past, family)[:1]]
-    conversations = len({quotation.source for quotation in paused})
-    # What is nearly never done before a push, and nobody misses, is not this team's practice.
-    is_practice = len(complaints) > 1 or len(paused) <= len(pushes) * (0.9 if family == "lint" else 0.6)
-    if not paused or conversations + len(complaints) < 2 or not is_practice:
-        return None
-    evidence = f"{len(paused)} of {counted(len(pushes), 'push', 'pushes')} went out without it."
-    if complaints:
-        evidence += (
-            f" People came back with a {family} problem in {counted(len(complaints), 'conversation')}."
-        )
-    check = {
-        "if_changed": [f"**/*{extension}" for extension in extensions],
-        "unless_ran": tasks,
-        "before": [PUSH],
-        "say": f"Run `{tasks[0]}` first.",
-    }
-    draft = {
+class Omission(Lead):
+    """Its trial is its evidence."""
+
+    @property
+    def family(self) -> str:
+        return self.subject.removesuffix(" before push")
+
+    def take(self, trial: Trial) -> bool:
+        paused, pushes, complaints = trial.of("paused"), self.counts["pushes"], self.counts["complaints"]
+        conversations = len({hit.transcript for hit in paused})
+        self.counts |= {"conversations": conversations, "paused": len(paused)}
+        self.score = conversations + 3 * min(complaints, conversations)
+        share = f"{len(paused)} of {counted(pushes, 'push', 'pushes')}"
+        self.trial, evidence = f"would have paused {share}", f"{share} went out without it."
+        if complaints:
+            evidence += (
+                f" People came back with a {self.family} problem in {counted(complaints, 'conversation')}."
+            )
+        quotations = [Quotation(hit.action.partition(" ")[2], hit.transcript, hit.at[:10]) for hit in paused]
+        self.rest_on(evidence, self.quotations or quotations)
+        # What is nearly never done before a push, and nobody misses, is not this team's practice.
+        is_practice = complaints > 1 or len(paused) <= pushes * (0.9 if self.family == "lint" else 0.6)
+        return bool(paused) and conversations + complaints >= 2 and is_practice
+
+
+def is_covered_by(omissions: list[Omission], lead: Lead) -> bool:
+    if isinstance(lead, Omission):  # a lint as a rule covers the format, unless people say otherwise
+        has_lint = any(each.family == "lint" for each in omissions)
+        return lead.family == "format" and has_lint and not lead.counts["complaints"]
+    # People who say that the lint fails are the evidence of that lead.
+    quoted = {each.family.split()[0] for each in omissions if each.counts["complaints"]}
+    return lead.kind == "request" and not quoted.isdisjoint(lead.words)
+
+
+def _draft(tasks: list[str], extensions: tuple[str, ...]) -> Fields:
+    return {
         "kind": "procedure",
         "title": f"Run `{tasks[0]}` before pushing",
         "body": (
@@ -93,36 +95,13 @@ def _lead(
         "not_derivable": (
             "The repository has the command, but does not show that pushes keep going out without it."
         ),
-        "check": check,
+        "check": {
+            "if_changed": [f"**/*{extension}" for extension in extensions],
+            "unless_ran": tasks,
+            "before": [PUSH],
+            "say": f"Run `{tasks[0]}` first.",
+        },
     }
-    counts = {
-        "conversations": conversations,
-        "pushes": len(pushes),
-        "paused": len(paused),
-        "complaints": len(complaints),
-    }
-    trial = f"would have paused {len(paused)} of {counted(len(pushes), 'push', 'pushes')}"
-    score = conversations + 3 * min(len(complaints), conversations)
-    return Lead(
-        "omission", f"{family} before push", score, counts, evidence, complaints or paused, draft, trial=trial
-    )
-
-
-def _pushes(
-    past: PastConversation, tasks: list[str], extensions: tuple[str, ...]
-) -> Iterator[Quotation | None]:
-    """For each push, a quotation if the obligation would have paused it."""
-    is_owed = False
-    for step in past.steps:
-        later = list(step.changed)
-        for ran in step.commands:
-            is_owed = is_owed or any(path.endswith(extensions) for path in ran.changed_before)
-            del later[: len(ran.changed_before)]
-            if ran.task == PUSH:
-                yield past.quote(step, " ".join(ran.words)) if is_owed else None
-            if ran.task == PUSH or (ran.task in tasks and ran.counts_as_done):
-                is_owed = False
-        is_owed = is_owed or any(path.endswith(extensions) for path in later)
 
 
 def _complaints(past: PastConversation, family: str) -> list[Quotation]:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.history.conversations import Conversation, Payload
+from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.history.conversations import Conversation, Copies, Payload
 from dd_hooks.hook.actions.output import has_own_output
 from dd_hooks.hook.actions.shell import follow
 from dd_hooks.hosts.event import Event
 from dd_hooks.memory.repeats.errors import error_phrases
-from dd_hooks.shell.reading import LONGEST_COMMAND
+from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.state.project import Project
 from dd_hooks.suggest.lead import Quotation
 from dd_hooks.suggest.tasks import task_of
@@ -26,10 +27,7 @@ class CommandRun:
     """One simple command."""
 
     words: list[str]  # with the variables that it sets, and without prose
-    program: str
     task: str  # push, or the phrase of a lint, test or format command
-    counts_as_done: bool
-    changed_before: list[str]  # by its line
 
 
 @dataclass(slots=True)
@@ -42,7 +40,6 @@ class PastStep:
     tool: str = ""
     commands: list[CommandRun] = field(default_factory=list)  # those that print something of their own
     changed: list[str] = field(default_factory=list)
-    read: list[str] = field(default_factory=list)
     errors: dict[str, str] = field(default_factory=dict)  # phrase and line
     failed: bool = False
 
@@ -57,19 +54,12 @@ class PastConversation:
 
 
 def read_all(project: Project, conversations: Iterable[Conversation]) -> list[PastConversation]:
-    """What a resumed or forked conversation repeats of another counts once."""
-    seen: set[str] = set()
-    pasts = []
+    copies, pasts = Copies(), []
     for conversation in conversations:
         steps = []
         for payload, event in conversation.events(project):
-            entry = payload.get("entry", "")
-            key = f"{entry} {payload['timestamp']} {payload.get('tool_use_id')}"
-            if len(entry) >= 32 and key in seen:
-                continue
-            if step := _step(project, payload, event):
+            if not copies.has_seen(payload) and (step := _step(project, payload, event)):
                 steps.append(step)
-                seen.add(key)
         pasts.append(PastConversation(conversation.name, steps))
     return pasts
 
@@ -89,7 +79,6 @@ def _step(project: Project, payload: Payload, event: Event | None) -> PastStep |
         step.changed = list(
             filter(None, (project.relative(edit.path, event.cwd) for edit in event.call.edits))
         )
-        step.read = list(filter(None, (project.relative(path, event.cwd) for path in event.call.reads)))
     elif not (error := str(payload.get("error") or "")).startswith("The user doesn't want"):
         step.errors = error_phrases(f"error: {error}")
     return step
@@ -100,16 +89,12 @@ def _of_command(project: Project, event: Event, step: PastStep) -> PastStep | No
     if call.interrupted or len(call.command) > LONGEST_COMMAND or _ONLY_LOOKS.fullmatch(call.command):
         return None
     line = follow(project, call, event.cwd, {})
-    planned, since = PlannedCall(project, event.cwd, call, line), 0
     for command in filter(has_own_output, line.commands):
         settings = [token.typed for token in command.tokens if re.match(r"[A-Z_]+=", token.typed)]
         words = [word.value for word in command.words[:_MOST_WORDS] if not word.token.prose]
-        program = command.words[min((command.programs or [0])[-1], len(command.words) - 1)].value
-        is_done = (command.hides_status or not call.failed) and not command.background
-        changed, since = planned.changed_between(since, command.effects_before), command.effects_before
-        step.commands.append(CommandRun(settings + words, program, task_of(command), is_done, changed))
-    step.changed, step.failed = planned.changed_between(0), call.failed
-    step.read = [path for kind, path in planned.touches() if kind == "read"] if ".env" in call.command else []
+        step.commands.append(CommandRun(settings + words, task_of(command)))
+    step.changed = PlannedCall(project, event.cwd, call, line, WorkingTree()).changed_between(0)
+    step.failed = call.failed
     if step.commands:
         step.errors = error_phrases("\n".join(call.output))
     return step

@@ -46,7 +46,7 @@ def request_leads(pasts: list[PastConversation], subjects: list[str]) -> Iterato
         key = max(by_key, key=lambda key: (_score(key, by_key[key]), len(key), key), default=())
         if not key or not _score(key, group := by_key[key]):
             return
-        yield _lead(key, group, pasts)
+        yield _lead(key, group)
         taken = set(group)
         by_key = {other: [said for said in saids if said not in taken] for other, saids in by_key.items()}
 
@@ -83,7 +83,7 @@ def _score(key: Key, group: list[_Said]) -> float:
     )
 
 
-def _lead(key: Key, group: list[_Said], pasts: list[PastConversation]) -> Lead:
+def _lead(key: Key, group: list[_Said]) -> Lead:
     shared = Counter(stem for said in group for stem in set(said.request.stems) if stem)
     core = {*key, *(stem for stem, count in shared.items() if count > len(group) / 2)}
     spans = Counter(filter(None, (_span(said.request, core) for said in group)))
@@ -120,15 +120,7 @@ def _lead(key: Key, group: list[_Said], pasts: list[PastConversation]) -> Lead:
         draft,
         False,
     )
-    reached = (
-        sum(_has_run(past, commands) for past in pasts)
-        if commands
-        else _conversations([s for s in group if phrase in " ".join(s.request.words)])
-    )
-    lead.trial, lead.words = (
-        f"would have been delivered in {reached} of {counted(len(pasts), 'conversation')}",
-        list(key),
-    )
+    lead.words = list(key)
     return lead
 
 
@@ -143,8 +135,3 @@ def _span(request: Request, core: set[str]) -> str:
         else places[0]
     )
     return " ".join(filter(None, request.words[start : places[-1] + 1]))[:80]
-
-
-def _has_run(past: PastConversation, commands: list[str]) -> bool:
-    wanted = [set(command.split()) for command in commands]
-    return any(words <= set(ran.words) for step in past.steps for ran in step.commands for words in wanted)

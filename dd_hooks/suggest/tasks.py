@@ -2,8 +2,8 @@
 
 import re
 
+from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.phrases import base_name, is_flag
-from dd_hooks.memory.compile.rule import compile_phrases
 from dd_hooks.shell.model import Command
 from dd_hooks.shell.runs import really_runs
 

@@ -2,12 +2,11 @@
 
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.conversations import Conversation
-from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store
-from dd_hooks.simulate.replay import replay
 from dd_hooks.suggest.lead import Lead
+from dd_hooks.suggest.trial import try_drafts
 
 _MOST_HITS = 30
 NO_LEADS = (
@@ -32,7 +31,7 @@ def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
 
 
 def replay_lines(store: Store, loaded: MemoryFile, conversations: list[Conversation]) -> list[str]:
-    hits = replay(store.project, index_of([loaded], store.config.settings()), conversations).hits
+    hits = try_drafts(store, [loaded], conversations)[loaded.memory.id].hits
     reached = len({hit.transcript for hit in hits})
     summary = f"{counted(len(hits), 'hit')}, in {reached} of {counted(len(conversations), 'conversation')}."
     return [summary, *(f"{one_line(hit.at[:10])} {hit.what}: {hit.action}" for hit in hits[:_MOST_HITS])]

@@ -2,7 +2,6 @@
 
 from typing import TypedDict
 
-from dd_hooks.checks.debts import Debt
 from dd_hooks.state.files import Stamp
 
 
@@ -61,21 +60,3 @@ class OpenCall(TypedDict):
     paths: list[str]
     writes_unnamed: bool  # it may change files that it does not name
     background: str  # what names it in the notice of its end; empty in the foreground
-
-
-class Run(TypedDict):
-    """A command that may settle an obligation, from its start until it is seen to end."""
-
-    memory: str
-    started: int
-    hides_status: bool
-    changed_later: list[str]  # the files that its line goes on to change
-    task: str  # what names it in the notice of its end, once it is in the background
-
-
-class Account(TypedDict):
-    """A session's obligations in one worktree."""
-
-    start: tuple[str, int] | None  # the commit on which it started, and the length of the reflog then
-    debts: dict[str, Debt]
-    runs: dict[str, list[Run]]  # by call

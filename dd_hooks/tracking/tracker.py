@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
     from dd_hooks.tracking.history import Histories
-    from dd_hooks.tracking.ledger import Ledger
     from dd_hooks.tracking.shapes import Snapshot
     from dd_hooks.tracking.workspace import Workspace
 
@@ -72,11 +71,6 @@ class Tracker:
 
     def end_turn(self) -> None:
         self._histories().clear()
-
-    def ledger(self) -> Ledger:
-        from dd_hooks.tracking.ledger import Ledger
-
-        return Ledger(self._workspace)
 
     def _remember(self, changes: dict[str, FileChange], origins: dict[str, str]) -> None:
         histories = self._histories()

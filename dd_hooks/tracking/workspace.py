@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
+from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.state.files import Unchecked, read_text_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Protocol
+    from collections.abc import Callable, Iterable, Iterator, Mapping
 
+    from dd_hooks.checks.form_state import Person
     from dd_hooks.state.agent import Agent
     from dd_hooks.state.git import Git
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
-
-    class Person(Protocol):
-        """Who hears of what could not be tracked."""
-
-        def fault(self, message: str) -> None: ...
-
-        def once(self, line: str) -> None: ...
-
 
 OPEN_CALLS, LAST_SCAN, DRAFTS = "open", "last-scan", "drafts"  # in an agent's folder
 _SECONDS_FOR_GIT = 3
@@ -35,9 +28,21 @@ class Workspace:
         env: Mapping[str, str],
         deadline: float,
         person: Person,
+        open_index: Callable[[Project], Index],
     ) -> None:
         self.project, self.index, self.agent, self.env = project, index, agent, env
         self.deadline, self.person = deadline, person
+        self.tree, self._open_index = WorkingTree(), open_index
+
+    def worktrees(self, roots: Iterable[str]) -> Iterator[tuple[Project, Index]]:
+        """Each with its own checks. One that has been removed is passed over."""
+        for root in roots:
+            project = self.project.at(root)
+            if root == self.project.root:
+                yield self.project, self.index
+            elif project and project.root == root:
+                with self._open_index(project) as index:
+                    yield project, index
 
     @property
     def git(self) -> Git:

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from dd_hooks.checks.keys import compile_pattern
 from dd_hooks.checks.patterns import spans
-from dd_hooks.memory.compile.check import compile_pattern
 from tests.support.sandbox import cached_hook_command
 
 TEXT = "print(1)\nÉté aab PRINT(x) 😀 foo foo\n"

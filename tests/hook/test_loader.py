@@ -35,9 +35,11 @@ def test_modules_are_loaded_without_pythons_search(box, copy):
     script = (
         f"import sys; sys.path.append({str(copy)!r}); from dd_hooks.hook import loader; loader.install();"
         "import dd_hooks.engine.render as render; from dd_hooks.state import log;"
-        "print(render.__spec__, log.__spec__, render.__file__)"
+        "print(render.__file__, log.__package__, list(sys.path_importer_cache))"
     )
-    assert box.run([sys.executable, "-I", "-S", "-c", script]).stdout == f"None None {copy / RENDER}\n"
+    printed = box.run([sys.executable, "-I", "-S", "-c", script]).stdout
+    assert printed.startswith(f"{copy / RENDER} dd_hooks.state ")
+    assert "dd_hooks/engine'" not in printed
 
 
 @pytest.mark.parametrize(("label", "seconds_later"), [("[SNAG]", 10), ("[PITFALL]", 0)])

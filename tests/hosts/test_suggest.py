@@ -3,7 +3,7 @@
 import pytest
 
 from tests.client.claude import Claude, tool
-from tests.hosts.test_new_forms import by_codex
+from tests.hosts.test_obligations import by_codex
 
 pytestmark = pytest.mark.client
 

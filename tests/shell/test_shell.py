@@ -3,20 +3,17 @@
 import os
 import shlex
 import sys
-from unittest.mock import patch
 
 import pytest
 import tree_sitter
 import tree_sitter_bash
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from dd_hooks.checks.form import in_sample
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.clauses import failing_field
 from dd_hooks.memory.loading import load_fields
-from dd_hooks.shell import reading
-from dd_hooks.shell.plain import plain_pipelines
 from dd_hooks.shell.reading import understand
 from dd_hooks.shell.texts import command_texts, invocations, path_arguments
 from tests.support.sandbox import memory, no_force, on
@@ -186,34 +183,6 @@ def test_quoting_wrappers_and_prose_change_nothing(command, data, wrappers, pros
     dressed = f"echo {shlex.quote(prose)}; {dressed} && git commit -m {shlex.quote(prose)} # {prose}"
     assert effects(dressed) == effects(command)
     assert fires("npm test", dressed) == (command == "npm test")
-
-
-PLAIN_WORDS = """cat grep echo sed cd sh xargs -c -n a.py src/ 1 a=b 'a.py' "a\\|b" ""
-x'y'z 'a;b' "a'b" | | && ; || 2>&1 2>/dev/null"""
-
-
-def everything_about(command):
-    line = understand(command, ROOT, ROOT)
-    texts = command_texts(line)
-    return (
-        [(effect.kind, effect.path, effect.text) for effect in line.effects],
-        [[(each.text, each.prose) for each in group] for group in (*texts.commands, texts.lines)],
-        [(each.words, each.programs) for command in line.commands for each in invocations(command)],
-        [(command.hides_status, command.is_conditional) for command in line.commands],
-        line.may_write(),
-    )
-
-
-@settings(max_examples=500)
-@given(
-    st.lists(st.sampled_from(PLAIN_WORDS.split()), min_size=1, max_size=8)
-    .map(" ".join)
-    .filter(plain_pipelines)
-)
-def test_a_plain_line_means_the_same_without_the_grammar(command):
-    quickly = everything_about(command)
-    with patch.object(reading, "plain_pipelines", return_value=None):
-        assert everything_about(command) == quickly
 
 
 FRAGMENTS = [*"\"'`\\$(){}[]|&;<>#*~= \né\ud800\0", "<<E", "\nE\n", "$(", "${", "2>", "a=", "-c", "-i", "--"]

@@ -3,8 +3,8 @@
 import pytest
 
 from dd_hooks.checks.form import in_sample
+from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.phrases import has_phrase
-from dd_hooks.memory.compile.rule import compile_phrases
 from dd_hooks.memory.loading import load_fields
 from dd_hooks.shell.reading import understand
 from dd_hooks.shell.texts import invocations

@@ -3,7 +3,8 @@ import random
 import pytest
 
 import dd_hooks
-from dd_hooks.simulate.explain import Situation, explain
+from dd_hooks.simulate.explain import explain
+from dd_hooks.simulate.situation import Situation
 from tests.support.sandbox import Heard, lint_first, no_force, no_print, on
 
 

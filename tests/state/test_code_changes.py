@@ -26,7 +26,7 @@ def test_every_folder_that_a_build_imports_from_is_stamped(box):
     for number, check in enumerate(checks):
         box.remember(f"m{number}", check=check)
     packages = set(box.run([sys.executable, "-c", BUILD]).stdout.split())
-    assert {package.removeprefix("dd_hooks.").replace(".", "/") for package in packages} == set(COMPILING)
+    assert {package.split(".")[1] for package in packages} == set(COMPILING)
 
 
 def test_a_wheel_that_is_installed_over_another_makes_a_new_index(box, tmp_path):

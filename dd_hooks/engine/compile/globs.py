@@ -16,7 +16,9 @@ _MOST_GLOBS, _MOST_CHARACTERS = 2000, 100_000  # in all the clauses of one memor
 class GlobBudget:
     """Compiles the globs of one memory, which together must not use up an event's time."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str = "") -> None:
+        """They start at `folder`, which has its closing slash."""
+        self._folder = comparable(folder)
         self._globs = self._characters = 0
 
     def compile(self, sources: list[str]) -> list[Glob]:
@@ -33,7 +35,7 @@ class GlobBudget:
                         "use wildcards",
                     )
                 )
-        return list(map(classify, texts))
+        return [classify(self._folder + text) for text in texts]
 
 
 def compile_globs(sources: list[str]) -> list[Glob]:

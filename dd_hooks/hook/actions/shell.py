@@ -7,7 +7,7 @@ import os
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.keys import COMMAND_CHECKS, FIELDS
 from dd_hooks.hook.actions.tools import change_kinds, search_action, trigger_paths
-from dd_hooks.shell.reading import understand
+from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from dd_hooks.engine.call import Call
+    from dd_hooks.hook.context import Context
     from dd_hooks.shell.model import Line
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
@@ -24,7 +25,23 @@ _EXPANDING = frozenset("$`{\\%~")
 _QUOTING = dict.fromkeys(map(ord, "\"'"))
 
 
-def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) -> bool:
+def line_to_judge(context: Context) -> Line | None:
+    """None for a command that cannot be followed, or need not be."""
+    call, cwd = context.event.call, context.event.cwd
+    if len(call.command) > LONGEST_COMMAND:
+        context.notices.fault("a command longer than 1 MiB was not matched or checked.")
+        return None
+    if not (context.lists_every_action or _could_matter(context.index, call.command, cwd)):
+        return None
+    line = follow(context.project, call, cwd, context.env)
+    if not line.followed:
+        context.notices.fault(
+            "a command was too long or too deeply nested to follow, and only its words were matched."
+        )
+    return line
+
+
+def _could_matter(index: Index, command: str, cwd: str) -> bool:
     """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
     tables = {
         name for name in index.header["tables"] if ":" in name and not name.startswith(("prompt:", "output:"))
@@ -34,7 +51,7 @@ def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) ->
         return True
     included = (folder.rpartition("/")[2].lower() for folder in index.header["settings"]["include"])
     marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
-    if guards_store and any(mark in cwd.lower() + plain for mark in marks):
+    if not index.header["settings"]["auto_accept"] and any(mark in cwd.lower() + plain for mark in marks):
         return True
     required_literals = (
         literal.translate(_QUOTING).lower().split() for name in tables for literal in index.table(name)
@@ -43,6 +60,8 @@ def could_matter(index: Index, command: str, *, guards_store: bool, cwd: str) ->
 
 
 def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:
+    from dd_hooks.shell.reading import understand
+
     top = project.checkout.top if project.checkout else project.root
     variables = {name: env[name] for name in ("HOME", "CLAUDE_PROJECT_DIR") if name in env}
     line = understand(call.command, call.folder or cwd, top, variables, powershell=call.powershell)

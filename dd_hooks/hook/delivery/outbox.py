@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.clauses import KIND_ORDER
+from dd_hooks.engine.render import AnswerPage, memory_block
 from dd_hooks.engine.text import size
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.files import evidence_changed
@@ -11,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.clauses import Match
     from dd_hooks.engine.compiled import Rule
     from dd_hooks.hook.delivery.notices import Notices
@@ -34,7 +36,7 @@ class Outbox:
         self._agent, self._record, self._index, self._root = agent, agent.record, index, root
         self._log, self._notices, self._counts_bytes = log, notices, counts_bytes
         self.occasion = ""  # the call or turn that a rewind would take away, with what is sent now
-        self.reported: list[str] = []  # the memories whose reports have gone out
+        self.findings: list[Finding] = []  # those whose reports have gone out
         self.limit = min(index.header["settings"]["delivery_limit"], HOST_LIMIT)
 
     def measure(self, text: str) -> int:
@@ -60,7 +62,7 @@ class Outbox:
 
     def ask(self, call_id: str, reports: list[Report], matches: list[Match]) -> Answer:
         text = self._send(reports, matches, "", "paused")
-        self._record.note_asked(call_id, self.reported)
+        self._record.note_asked(call_id, list(dict.fromkeys(each.check["memory"] for each in self.findings)))
         lines = "\n".join(report.text for report in reports)
         return Answer(
             text, "ask", f"dd-hooks: this call goes against a project memory.\n{lines}"[: self.limit // 4]
@@ -89,8 +91,6 @@ class Outbox:
         matches = [match for match in matches if record.lacks(match.rule)]
         if not (reports or matches or record.waiting):
             return ""
-        from dd_hooks.engine.render import AnswerPage
-
         subjects = {match.path for match in matches}
         subject = subjects.pop() if len(subjects) == 1 and not record.waiting else ""
         page = AnswerPage(self.limit, subject, closing, self.measure)
@@ -115,7 +115,7 @@ class Outbox:
         return page.text()
 
     def _note_sent(self, report: Report, outcome: Outcome) -> None:
-        self.reported += report.memories
+        self.findings += report.findings
         if report.subject:
             self._record.note_heard(report.subject)
         for key, line in report.told:
@@ -144,8 +144,6 @@ class Outbox:
 
     def _blocks(self, rules: list[Rule]) -> list[str]:
         """Blocks for as many of the rules as could fit."""
-        from dd_hooks.engine.render import memory_block
-
         blocks: list[str] = []
         room = self.limit
         for rule in rules:

@@ -7,7 +7,7 @@ from dd_hooks.engine.render import file_report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.form import Finding
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.render import Measure
     from dd_hooks.hook.delivery.notices import Notices
     from dd_hooks.state.record import Record

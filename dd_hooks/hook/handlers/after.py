@@ -1,17 +1,17 @@
-"""A tool has run: find what it changed, and match and check that.
-
-A new reason to act after a command must also rule out an idle end, in `before._foresee_end`.
-"""
+"""A tool has run: find what it changed, and match and check that."""
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import EVIDENCE, OBLIGATIONS, OUTPUT_TABLES
+from dd_hooks.engine.actions import Action
+from dd_hooks.engine.keys import EVIDENCE, FORMS_WITH_STATE, OUTPUT_TABLES
+from dd_hooks.hook.actions.output import has_own_output, output_action
+from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
+from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.change import FileChange
-    from dd_hooks.engine.actions import Action
     from dd_hooks.hook.context import Context
     from dd_hooks.hook.delivery.reports import Report
     from dd_hooks.hosts.event import Answer
@@ -24,20 +24,18 @@ def handle(context: Context) -> Answer:
     for memory in context.record.take_asked(call.id):
         context.log.add("overridden", memory=memory)
     if "_mem_" in call.tool:
-        from dd_hooks.hook.sdd_reminder import SddReminder
-
         SddReminder(context.project, context.agent).note_call(call)
     changes = context.tracker().after_call(call, context.event.cwd)
-    if context.index.has(OBLIGATIONS):
-        with context.tracker().ledger() as ledger:
-            ledger.after_call(call, changes)
+    if context.index.has(FORMS_WITH_STATE) and (changes or context.record.is_followed(call.id)):
+        with context.form_states() as states:
+            for state in states:
+                state.after_call(call, changes)
     actions = _actions(changes) if call.command and changes else []
-    for path in changes.keys() & context.index.table(EVIDENCE) if changes else ():
+    for path in changes.keys() & context.index.table(EVIDENCE):
         before = (changes[path].before or "").encode(errors="replace")
         context.record.note_own_change(path, evidence_hash(before))
     line = None
-    if any(call.output) and context.index.has(*OUTPUT_TABLES):
-        from dd_hooks.hook.actions.output import output_action
+    if any(call.output) and (context.index.has(*OUTPUT_TABLES) or context.lists_every_action):
         from dd_hooks.hook.actions.shell import follow
 
         line = follow(context.project, call, context.event.cwd, context.env)
@@ -58,9 +56,7 @@ def _note_errors(context: Context) -> None:
     event = context.event
     if event.call.interrupted or not (phrases := error_phrases("\n".join(event.call.output))):
         return
-    from dd_hooks.hook.actions.output import has_own_output
     from dd_hooks.hook.actions.shell import follow
-    from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
 
     is_news = any(map(has_own_output, follow(context.project, event.call, event.cwd, context.env).commands))
     if is_news and Repeats(context.project.shared_state, event.session, context.index).in_errors(phrases):
@@ -93,7 +89,6 @@ def _reports(context: Context, changes: dict[str, FileChange]) -> list[Report]:
 
 def _actions(changes: dict[str, FileChange]) -> list[Action]:
     from dd_hooks.checks.diffs import changed_lines
-    from dd_hooks.engine.actions import Action
 
     return [
         Action(kind, [path], changed_lines(change.before, change.after))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import OBLIGATIONS
+from dd_hooks.hook import lessons
 from dd_hooks.hook.actions.prompt import prompt_actions
 from dd_hooks.hook.delivery.outbox import FINAL_ANSWER
 from dd_hooks.hosts.event import Answer
@@ -18,21 +18,20 @@ def handle(context: Context) -> Answer:
         return Answer()
     if event.is_notice:
         context.tracker().end_calls(event.prompt)
-        if context.index.has(OBLIGATIONS) and event.task_ending in ("completed", "failed"):
-            with context.tracker().ledger() as ledger:
-                ledger.after_background_call(event.prompt, failed=event.task_ending == "failed")
+        if event.task_ending in ("completed", "failed"):
+            with context.form_states() as states:
+                for state in states:
+                    state.after_background_call(event.prompt, failed=event.task_ending == "failed")
         return context.outbox.inform([], [])
     context.tracker().end_calls()
     context.agent.probe()
     if event.find_rewound:
         context.record.suspect_rewind()
-    if context.index.has(OBLIGATIONS):
-        with context.tracker().ledger() as ledger:
-            ledger.note_start()
+    with context.form_states() as states:
+        for state in states:
+            state.at_start()
     context.record.forget_answered_pauses()
     if context.wants_lessons:
-        from dd_hooks.hook import lessons
-
         if lessons.asks_to_remember(event.prompt):
             context.record.lesson = lessons.REMEMBER
         elif lessons.Repeats(context.project.shared_state, event.session, context.index).in_prompt(

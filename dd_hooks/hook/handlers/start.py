@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.engine.keys import OBLIGATIONS
 from dd_hooks.engine.text import counted
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
@@ -33,9 +32,9 @@ def handle(context: Context) -> Answer:
     if source == "startup" and (waiting := context.index.header["candidates"]):
         count = counted(waiting, "candidate memory waits", "candidate memories wait")
         context.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
-    if context.index.has(OBLIGATIONS):
-        with context.tracker().ledger() as ledger:
-            ledger.note_start()
+    with context.form_states() as states:
+        for state in states:
+            state.at_start()
     if source not in ("compact", "clear"):
         return Answer()
     reminder = SddReminder(context.project, context.agent)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from dd_hooks.engine import compiled
+from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compile.plurals import word_forms
 from dd_hooks.engine.errors import in_field
+from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.phrases import is_flag, mcp_spelling
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory.format import schema
 
 
-def compile_rule(memory: schema.Memory) -> compiled.Rule:
+def compile_rule(memory: schema.Memory, package: str = "") -> compiled.Rule:
     """The rule without its check, which may fail by itself."""
-    budget = GlobBudget()
+    budget = GlobBudget(package)
     return {
         "id": memory.id,
         "topic": memory.topic,
@@ -23,9 +24,12 @@ def compile_rule(memory: schema.Memory) -> compiled.Rule:
         "body": memory.body,
         "disputed": memory.status == "contested",
         "revision": digest(memory.title, memory.body),
-        "evidence": [(e.path, e.sha256.lower()) for e in memory.evidence if e.type == "file" and e.sha256],
+        "evidence": [
+            (package + e.path, e.sha256.lower()) for e in memory.evidence if e.type == "file" and e.sha256
+        ],
         "clauses": [
-            _clause(clause, f"triggers[{number}]", budget) for number, clause in enumerate(memory.triggers)
+            _clause(clause, f"triggers[{number}]", budget, package)
+            for number, clause in enumerate(memory.triggers)
         ],
         "check": None,
     }
@@ -35,16 +39,7 @@ def compile_keywords(phrases: list[str]) -> list[compiled.Keyword]:
     return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
 
 
-def compile_phrases(texts: list[str]) -> list[compiled.Phrase]:
-    phrases: list[compiled.Phrase] = []
-    for text in texts:
-        words = [word.strip("\"'") for word in text.split()]
-        plain = [mcp_spelling(word) for word in words if not is_flag(word)]
-        phrases.append({"text": text, "words": plain, "flags": list(filter(is_flag, words))})
-    return phrases
-
-
-def _clause(clause: schema.WrittenClause, field: str, budget: GlobBudget) -> compiled.Clause:
+def _clause(clause: schema.WrittenClause, field: str, budget: GlobBudget, package: str) -> compiled.Clause:
     return {
         "on": list(clause.on),
         "paths": _globs(clause.paths, f"{field}.paths", budget),
@@ -53,7 +48,9 @@ def _clause(clause: schema.WrittenClause, field: str, budget: GlobBudget) -> com
         "keywords": compile_keywords(clause.keywords),
         "not_keywords": compile_keywords(clause.not_),
         "not_paths": _globs(clause.not_paths, f"{field}.not_paths", budget),
-        "package": "",
+        "package": ""
+        if clause.paths
+        else comparable(package),  # with no glob, it must ask where the agent is
     }
 
 

@@ -9,9 +9,10 @@ from typing import Annotated, Literal
 import bracex
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
+from dd_hooks.engine.compile.field_types import AnyCase, Listed
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.messages import describe
-from dd_hooks.memory.format.schema import AnyCase, Listed, Model
+from dd_hooks.memory.format.schema import Model
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.project import CONFIG

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.keys import Globs
 from dd_hooks.engine.errors import Problem
-from dd_hooks.memory.format.check_forms import GLOBS_OF_A_FORM
 from dd_hooks.memory.format.messages import field_name
 from dd_hooks.memory.format.schema import Examples, Model
 
@@ -43,7 +44,7 @@ def over_limits(whole: Model) -> list[Problem]:
                 continue
             if len(value) > (most := 16 if name in ("keywords", "not_") else 12):
                 found.append(Problem(f"has {len(value)} entries", f"keep at most {most}", field))
-            longest = 200 if name in ("paths", "not_paths", *GLOBS_OF_A_FORM) else 100
+            longest = 200 if isinstance(KEYS.get(name), Globs) else 100
             is_too_long = any(isinstance(entry, str) and len(entry) > longest for entry in value)
             if is_too_long and not isinstance(model, Examples):
                 found.append(Problem(f"has an entry over {longest} characters", "shorten it", field))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,12 +14,14 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    create_model,
     model_validator,
 )
 
+from dd_hooks.checks.definitions import BY_KEY, KEYS, faults
 from dd_hooks.engine import compiled
+from dd_hooks.engine.compile.field_types import AnyCase, Listed, NotBlank, Text, Texts
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.format import check_forms
 from dd_hooks.memory.format.messages import describe
 
 Actor = Literal["person", "agent"]
@@ -32,20 +34,6 @@ STATUSES = (*IN_PLAY, "superseded", "archived")
 LONGEST_TITLE, LONGEST_BODY, LONGEST_FILE = 200, 1500, 16_000
 ID_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 TOPIC_PATTERN = r"[a-z0-9_-]+(/[a-z0-9_-]+){1,3}"
-
-
-def _lowered(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | dict) else value
-
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError(Problem("is blank", "fill it in"))
-    return text
 
 
 def _shaped(pattern: str, remedy: str) -> AfterValidator:
@@ -66,9 +54,6 @@ def _version(value: object) -> object:
     return 8
 
 
-AnyCase, Listed = BeforeValidator(_lowered), BeforeValidator(_listed)
-Text = Annotated[str, AfterValidator(_not_blank)]
-Texts = Annotated[list[Text], Listed]
 Kind = Annotated[compiled.Kind, AnyCase]
 Status = Annotated[compiled.Status, AnyCase]
 Event = Annotated[Literal["prompt", "read", "edit", "write", "search", "run", "output"], AnyCase]
@@ -130,27 +115,23 @@ class Examples(Model):
     passes: str | list[str]
 
 
-class WrittenCheck(Model):
+if TYPE_CHECKING:
+    _FormKeys = Model
+else:
+    _FormKeys = create_model(
+        "FormKeys",
+        __base__=Model,
+        **{
+            key.name: (key.annotation(), Field(key.empty, description=key.description))
+            for key in KEYS.values()
+        },
+    )
+
+
+class WrittenCheck(_FormKeys):
     """One if_ key. if_content, if_command (JavaScript regexes) and if_syntax need `on` and `examples`."""
 
-    on: Annotated[list[Annotated[Literal["read", "edit", "write", "delete", "run"], AnyCase]], Listed] = []
-    paths: Texts = []
-    not_paths: Texts = []
-    if_content: str = ""
-    if_syntax: str = Field("", description="An ast-grep pattern")
-    unless_content: str = ""
-    skip: Annotated[list[Annotated[Literal["comments", "strings"], AnyCase]], Listed] = []
-    language: Annotated[str, AnyCase] = ""
-    if_command: str = ""
-    unless_command: str = ""
-    if_changed: Texts = Field([], description="Globs; needs unless_ran or unless_changed")
-    unless_ran: Texts = []
-    unless_changed: Texts = []
-    before: Texts = Field([], description="Commands that wait for that, such as 'git push'")
-    if_touched: Texts = Field([], description="Protected globs")
-    when: Annotated[Literal["turn", "edit", "run"] | None, AnyCase] = None
-    enforce: Annotated[Literal["report", "pause", "ask"] | None, AnyCase] = None
-    say: Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
+    say: Annotated[str, Field(max_length=200), NotBlank]
     examples: Examples | None = None
 
     @property
@@ -159,7 +140,7 @@ class WrittenCheck(Model):
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
-        for fault in check_forms.faults(self.given):
+        for fault in faults(self.given):
             raise ValueError(replace(fault, remedy=fault.remedy + self._strays()))
         return self
 
@@ -201,7 +182,7 @@ class Memory(Model):
     topic: Topic
     kind: Kind
     status: Status
-    title: Annotated[str, Field(max_length=LONGEST_TITLE), AfterValidator(_not_blank)]
+    title: Annotated[str, Field(max_length=LONGEST_TITLE), NotBlank]
     body: Text = Field(description=f"Up to {LONGEST_BODY:,} characters, unless migrated")
     not_derivable: str = Field("", max_length=300)
     triggers: Annotated[list[WrittenClause], Listed] = []
@@ -236,7 +217,7 @@ class Memory(Model):
                     field="not_derivable",
                 )
             )
-        speaks_by_itself = self.check and (self.check.if_changed or self.check.if_touched)
+        speaks_by_itself = self.check and _needs_no_trigger(self.check.given)
         if self.live and not (self.triggers or speaks_by_itself or info.context):
             raise ValueError(
                 Problem("a live memory needs at least one, or it would never be delivered", field="triggers")
@@ -244,12 +225,16 @@ class Memory(Model):
         return self
 
 
+def _needs_no_trigger(check: Fields) -> bool:
+    return any(key in check and not form.is_pattern for key, form in BY_KEY.items())
+
+
 def validate(fields: Fields, *, without_check: bool = False) -> Memory:
     try:
         if not without_check:
             return Memory.model_validate(fields)
         check = fields.get("check")
-        needs_no_trigger = isinstance(check, dict) and check.keys() & {"if_changed", "if_touched"}
+        needs_no_trigger = isinstance(check, dict) and _needs_no_trigger(check)
         return Memory.model_validate({**fields, "check": None}, context=needs_no_trigger)
     except ValidationError as error:
         raise Invalid(*describe(error)) from None

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from dd_hooks.checks.definition import Definition
+from dd_hooks.checks.definitions import BY_KEY, KEYS
+from dd_hooks.checks.keys import Choices
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.memory.drafting import usual_events
-from dd_hooks.memory.format.check_forms import FORMS, FormKeys
-from dd_hooks.memory.format.schema import Fields, WrittenCheck
+from dd_hooks.memory.format.schema import Fields
 
 Inputs = dict[str, str]  # a list is one entry a line
 CLAUSE_KEYS = ("on", "paths", "symbols", "commands", "keywords", "not", "not_paths")
@@ -51,33 +53,28 @@ def check_inputs(check: Any) -> Inputs:
     for name in SAMPLES:
         for number, sample in enumerate(_as_list(examples.get(name)) or [""]):
             inputs[f"check.examples.{name}.{number}"] = str(sample)
-    return inputs | {"check.form": next((key for key in FORMS if key in check), "")}
+    return inputs | {"check.form": next((key for key in BY_KEY if key in check), "")}
 
 
 def check_from(inputs: Inputs) -> Fields | None:
     """What is typed for another form of check stays in the page, and out of the check."""
     name = inputs.get("check.form", "")
-    if name not in FORMS:
+    if name not in BY_KEY:
         return None
-    check = {key: _value(inputs, FORMS[name], key) for key in keys_of(name)}
+    check = {key: _value(inputs, BY_KEY[name], key) for key in BY_KEY[name].key_names}
     check["say"] = check["say"] or inputs.get("title", "").strip()
     return {key: value for key, value in check.items() if value}
 
 
-def keys_of(form: str) -> list[str]:
-    return [form, *FORMS[form].optional.split(), "enforce", "say", *FORMS[form].required.split()]
-
-
-def _value(inputs: Inputs, form: FormKeys, key: str) -> object:
+def _value(inputs: Inputs, form: Definition, key: str) -> object:
     text = inputs.get(f"check.{key}", "")
     if key == "examples":
         return {name: samples for name in SAMPLES if (samples := _samples(inputs, name))}
     if key == "on":
-        ticked = _ticked(text, form.events.split())
-        return ticked or (form.events.split() if "on" in form.required.split() else [])
-    if key == "skip":
-        return _ticked(text, ("comments", "strings"))
-    if WrittenCheck.model_fields[key].default == []:
+        return _ticked(text, form.events) or (list(form.events) if form.is_pattern else [])
+    if isinstance(known := KEYS.get(key), Choices):
+        return _ticked(text, known.options)
+    if known and known.is_list:
         return _entries(text)
     is_pattern = key.startswith(("if_", "unless_"))  # of which a space may be a part
     return text.strip("\n") if is_pattern and text.strip() else text.strip()

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
+from dd_hooks.checks.definitions import BY_KEY, DEFINITIONS
+from dd_hooks.checks.keys import NOT_PATHS, PATHS, Key
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.format.check_forms import FORMS
 from dd_hooks.memory.format.schema import CONTENT
 from dd_hooks.memory.store import Store
 from dd_hooks.state.sources import Source, packages_with_stores
@@ -18,6 +19,8 @@ from dd_hooks.web.cards import Card, Replaced, card_of_draft
 from dd_hooks.web.form import plain
 from dd_hooks.web.form.reading import MemoryForm
 from dd_hooks.web.page import Page
+
+_SIMPLEST_FIRST = sorted(DEFINITIONS, key=lambda form: form.is_pattern)
 
 
 @dataclass
@@ -69,7 +72,9 @@ def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: i
         preview=shown,
         places={} if form.stored else _places(page.store),
         numbered=lambda prefix: plain.numbered(form.inputs, prefix),
-        forms_with=lambda key: [name for name in FORMS if key in plain.keys_of(name)],
+        forms_with=lambda key: [each.key for each in DEFINITIONS if key in each.key_names],
+        check_forms={each.key: each.title for each in _SIMPLEST_FIRST},
+        check_keys=_keys_in_order(),
         check_events=_forms_by_event(),
         events=KINDS,
     )
@@ -78,7 +83,7 @@ def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: i
 def _input_for(field_name: str, form: MemoryForm) -> str:
     """The nearest input or section that the page has; empty if it has none."""
     parts = re.findall(r"\w+", field_name)
-    usable = plain.keys_of(name) if (name := form.inputs.get("check.form")) in FORMS else []
+    usable = BY_KEY[name].key_names if (name := form.inputs.get("check.form")) in BY_KEY else []
     if parts[:1] == ["check"] and parts[1:2] and parts[1] in usable and parts[1] not in ("examples", "on"):
         return f"check.{parts[1]}"
     for name in (".".join([*parts[:3], "0"]), ".".join(parts[:3])):
@@ -87,12 +92,19 @@ def _input_for(field_name: str, form: MemoryForm) -> str:
     return parts[0] if parts and parts[0] in CONTENT else ""
 
 
+def _keys_in_order() -> list[Key]:
+    """What a check looks for, then where."""
+    keys = {key.name: key for form in _SIMPLEST_FIRST for key in form.keys}
+    return sorted(keys.values(), key=lambda key: (key is NOT_PATHS, key is PATHS))
+
+
 def _forms_by_event() -> dict[str, list[str]]:
     """Of the forms that have a choice of events."""
     forms = defaultdict(list)
-    for name, keys in FORMS.items():
-        for event in keys.events.split() if " " in keys.events else ():
-            forms[event].append(name)
+    for form in DEFINITIONS:
+        if len(form.events) > 1:
+            for event in form.events:
+                forms[event].append(form.key)
     return dict(forms)
 
 

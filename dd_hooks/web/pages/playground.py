@@ -8,7 +8,8 @@ from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.simulate.check_trial import try_check
-from dd_hooks.simulate.explain import Situation, explain
+from dd_hooks.simulate.explain import explain
+from dd_hooks.simulate.situation import Situation
 from dd_hooks.web.page import Page, route
 
 _STARTER = """[check]
@@ -54,7 +55,7 @@ def _try_event(page: Page) -> Response:
 
 def _try_check(page: Page) -> Response:
     try:
-        trial = try_check(page.text("check"), page.text("sample"), page.site.repository())
+        trial = try_check(page.text("check"), page.text("sample"), page.store, page.site.repository())
     except Invalid as error:
         return _render(page, check_problems=error.problems)
     return _render(page, trial=trial)

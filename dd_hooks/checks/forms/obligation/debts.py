@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from dd_hooks.checks.tree import ABSENT, NOT_TEXT, fingerprint
 from dd_hooks.engine.globs import matches_any
-from dd_hooks.engine.native import digest
+from dd_hooks.engine.keys import is_about
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,19 +21,6 @@ if TYPE_CHECKING:
         left: bool  # the person has heard that it was left
 
 
-ABSENT, NOT_TEXT = "", "?"
-
-
-def fingerprint(text: str | None, *, exists: bool) -> str:
-    if text is None:
-        return NOT_TEXT if exists else ABSENT
-    return digest(text)
-
-
-def obliges(check: Check, path: str) -> bool:
-    return matches_any(check["paths"], path) and not matches_any(check["not_paths"], path)
-
-
 class Debts:
     def __init__(
         self,
@@ -41,7 +29,8 @@ class Debts:
         changed_in_session: Callable[[], list[str]],
     ) -> None:
         self._by_memory, self._fingerprint_now = by_memory, fingerprint_now
-        self._changed_in_session = changed_in_session
+        self._ask_git = changed_in_session
+        self._changed_in_session: list[str] | None = None
 
     def memories(self) -> list[str]:
         return list(self._by_memory)
@@ -53,9 +42,9 @@ class Debts:
             check["memory"], {"files": {}, "counterparts": {}, "raised": False, "left": False}
         )
         for name, original in originals.items():
-            if matches_any(check["unless_changed"], name):
+            if matches_any(check["counterparts"], name):
                 debt["counterparts"].setdefault(name, original)
-            if opens and obliges(check, name):
+            if opens and is_about(check, name):
                 first, _ = debt["files"].get(name, (original, 0))
                 debt["files"][name] = (first, now)
                 if self._differs(name, first):
@@ -75,18 +64,20 @@ class Debts:
         debt = self._by_memory.get(check["memory"])
         files = debt["files"] if debt else {}
         owed = sorted(
-            path for path, (first, _) in files.items() if obliges(check, path) and self._differs(path, first)
+            path for path, (first, _) in files.items() if is_about(check, path) and self._differs(path, first)
         )
         return [] if owed and self.has_counterpart(check) else owed
 
     def has_counterpart(self, check: Check) -> bool:
         """Whether a file of `unless_changed` has changed."""
-        if not check["unless_changed"]:
+        if not check["counterparts"]:
             return False
         debt = self._by_memory.get(check["memory"])
         if debt and any(self._differs(path, first) for path, first in debt["counterparts"].items()):
             return True
-        return any(matches_any(check["unless_changed"], path) for path in self._changed_in_session())
+        if self._changed_in_session is None:
+            self._changed_in_session = self._ask_git()
+        return any(matches_any(check["counterparts"], path) for path in self._changed_in_session)
 
     def was_raised(self, memory: str) -> bool:
         return memory in self._by_memory and self._by_memory[memory]["raised"]

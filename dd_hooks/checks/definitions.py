@@ -1,0 +1,68 @@
+"""All the forms' definitions, and which of them a written check uses."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from dd_hooks.checks.definition import Definition, Given
+from dd_hooks.checks.forms import NAMES
+from dd_hooks.engine.errors import Problem
+
+DEFINITIONS: list[Definition] = [
+    import_module(f"dd_hooks.checks.forms.{name}.definition").DEFINITION for name in NAMES
+]
+BY_KEY = {definition.key: definition for definition in DEFINITIONS}
+KEYS = {key.name: key for definition in DEFINITIONS for key in definition.keys}
+_OF_SCHEMA_8 = set("on paths if_content unless_content if_command unless_command when say examples".split())
+
+
+def definitions_of(given: Given) -> list[Definition]:
+    """Of a check without faults."""
+    named = _named(given)
+    if _is_plain(given):
+        return [each for each in named if set(given["on"]) & set(each.events)]
+    return named
+
+
+def faults(given: Given) -> Iterator[Problem]:
+    named = _named(given)
+    if not named:
+        yield Problem("says nothing to look for", f"add one of {', '.join(BY_KEY)}")
+    elif _is_plain(given):
+        yield from _faults_of_plain(given)
+    elif len(named) > 1:
+        remedy = "a check has one form, so use two memories"
+        yield Problem(f"cannot stand beside {named[0].key}", remedy, named[1].key)
+    else:
+        yield from _faults_of_keys(given, named[0])
+        yield from named[0].contradictions(given)
+
+
+def describe(given: Given) -> str:
+    return definitions_of(given)[0].describe(given)
+
+
+def _named(given: Given) -> list[Definition]:
+    return [definition for definition in DEFINITIONS if definition.key in given]
+
+
+def _is_plain(given: Given) -> bool:
+    """Schema 8 lets a check judge both files and commands, and have keys that it does not use."""
+    return given.keys() <= _OF_SCHEMA_8
+
+
+def _faults_of_plain(given: Given) -> Iterator[Problem]:
+    yield from (Problem("is missing", "add it", key) for key in ("on", "examples") if key not in given)
+    for event in given.get("on", ()):
+        needed = next(each.key for each in DEFINITIONS if event in each.events)
+        if needed not in given:
+            yield Problem(f"a check on {event} needs {needed}", f"add it, or take {event} out of `on`")
+
+
+def _faults_of_keys(given: Given, form: Definition) -> Iterator[Problem]:
+    yield from (Problem("is missing", "add it", name) for name in form.required if name not in given)
+    for name in given:
+        if name not in form.key_names:
+            yield Problem(f"has no meaning beside {form.key}", "remove it", name)
+    for event in given.get("on", ()):
+        if event not in form.events:
+            yield Problem(f"{form.key} does not apply to {event}", f"use {' or '.join(form.events)}", "on")

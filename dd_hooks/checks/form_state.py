@@ -1,0 +1,69 @@
+"""What a form of check remembers during a session, and when it may act on that."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any, Protocol
+
+    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.finding import Finding
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.checks.tree import WorkingTree
+    from dd_hooks.engine.call import Call
+    from dd_hooks.state.agent import Agent
+    from dd_hooks.state.git import Git
+    from dd_hooks.state.index import Index
+    from dd_hooks.state.project import Project
+
+    class Person(Protocol):
+        """Who hears of what the agent is not told."""
+
+        def say(self, line: str) -> None: ...
+
+        def once(self, line: str) -> None: ...
+
+        def fault(self, message: str) -> None: ...
+
+    class Surroundings(Protocol):
+        """Of one event."""
+
+        project: Project
+        index: Index
+        agent: Agent
+        tree: WorkingTree
+        person: Person
+
+        def git_in(self, project: Project) -> Git: ...
+
+        def worktrees(self, roots: Iterable[str]) -> Iterator[tuple[Project, Index]]: ...
+
+
+class FormState:
+    """The `STATE` of a form whose checks have `keeps_state`, in its `state.py`.
+
+    `stored` is plain data that the session's agents share. It is held under a lock, and saved if it changes.
+    """
+
+    def __init__(self, around: Surroundings, stored: dict[str, Any]) -> None:
+        self.around, self.stored = around, stored
+
+    def at_start(self) -> None:
+        """Of the session, or of a turn."""
+
+    def before_call(self, planned: PlannedCall) -> list[Finding]:
+        return []
+
+    def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
+        """The agent has been told of these findings, of any form."""
+
+    def after_call(self, call: Call, changes: dict[str, FileChange]) -> None:
+        pass
+
+    def after_background_call(self, notice: str, *, failed: bool) -> None:
+        pass
+
+    def at_stop(self) -> list[Finding]:
+        """All that stands as the main agent's turn ends. Those that are not known will be sent."""
+        return []

@@ -1,0 +1,1 @@
+"""`if_command`: a pattern that no command may match."""

@@ -1,0 +1,1 @@
+"""`if_content`: a pattern that the agent must not add to a file."""

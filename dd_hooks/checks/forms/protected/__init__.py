@@ -1,0 +1,1 @@
+"""`if_touched`: files that a call must not name."""

@@ -1,0 +1,170 @@
+"""The kinds of key that a check has, and the keys that several forms share."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import KW_ONLY, dataclass
+from types import GenericAlias
+from typing import Annotated, Any, ClassVar, Literal
+
+from dd_hooks.checks.regex_programs import program_of
+from dd_hooks.engine.compile.commands import compile_phrases
+from dd_hooks.engine.compile.field_types import AnyCase, Listed, Texts
+from dd_hooks.engine.compile.globs import GlobBudget
+from dd_hooks.engine.compile.js_patterns import translate
+from dd_hooks.engine.compiled import Glob, Pattern, Phrase
+from dd_hooks.engine.errors import Invalid, Problem
+
+_QUOTED = r"""\\.|'[^']*'|"[^"]*\""""
+
+
+@dataclass(frozen=True)
+class Key:
+    """A text, unless a subclass says otherwise."""
+
+    name: str
+    label: str  # in the UI, as are the next two
+    _: KW_ONLY
+    hint: str = ""
+    example: str = ""
+    description: str | None = None  # for an agent, in the schema of its tools
+    flag: str = ""  # of `add` and `edit`
+    flag_help: str = ""
+    is_exception: bool = False  # so the less it says, the stricter the check
+    is_widest_when_empty: bool = False
+
+    widget: ClassVar[Literal["area", "line", "select", "boxes"]] = "area"
+    metavar: ClassVar[str] = "TEXT"
+    is_list: ClassVar[bool] = False
+
+    @property
+    def empty(self) -> object:
+        return [] if self.is_list else ""
+
+    def annotation(self) -> Any:
+        return str
+
+    def compile(self, value: Any, budget: GlobBudget) -> Any:
+        """Raises Invalid."""
+        return value.strip()
+
+    def subjects(self, value: Any) -> list[str]:
+        """What it says the check is about, for search."""
+        return list(value) if self.flag and self.is_list else []
+
+    def is_loosened(self, old: Any, new: Any) -> bool:
+        """True unless it plainly is not: two patterns cannot be compared."""
+        if not self.is_list:
+            return old != new and not (self.is_exception and not new)
+        if self.is_exception:
+            return any(entry not in old for entry in new)
+        if self.is_widest_when_empty and not old:
+            return bool(new)
+        return any(entry not in new for entry in old)
+
+
+class Word(Key):
+    widget = "line"
+
+    def annotation(self) -> Any:
+        return Annotated[str, AnyCase]
+
+
+class Regex(Key):
+    def compile(self, value: str, budget: GlobBudget) -> Pattern | None:
+        return compile_pattern(value) if value else None
+
+
+class Globs(Key):
+    metavar, is_list = "GLOB", True
+
+    def annotation(self) -> Any:
+        return Texts
+
+    def compile(self, value: list[str], budget: GlobBudget) -> list[Glob]:
+        return budget.compile(value)
+
+
+class Commands(Key):
+    metavar, is_list = "WORDS", True
+
+    def annotation(self) -> Any:
+        return Texts
+
+    def compile(self, value: list[str], budget: GlobBudget) -> list[Phrase]:
+        for text in value:
+            if operator := re.search(r"[;&|<>]+", re.sub(_QUOTED, "", text)):
+                remedy = "name one command, without operators or redirects"
+                if self.is_exception:
+                    remedy += "; any entry settles the debt, so to require two commands, use two memories"
+                cause = f"{text[:80]!r} has `{operator[0]}`, so no single command could match it"
+                raise Invalid(Problem(cause, remedy))
+        return compile_phrases(value)
+
+
+@dataclass(frozen=True)
+class Choice(Key):
+    options: dict[str, str]  # each with its words in the UI; one without words is not offered there
+    widget = "select"
+
+    @property
+    def empty(self) -> None:
+        return None
+
+    def annotation(self) -> Any:
+        return Annotated[_one_of(self.options) | None, AnyCase]
+
+    def compile(self, value: str | None, budget: GlobBudget) -> str | None:
+        return value
+
+
+@dataclass(frozen=True)
+class Choices(Key):
+    options: tuple[str, ...]
+    widget, is_list = "boxes", True
+
+    def annotation(self) -> Any:
+        return Annotated[GenericAlias(list, Annotated[_one_of(self.options), AnyCase]), Listed]
+
+    def compile(self, value: list[str], budget: GlobBudget) -> list[str]:
+        return list(value)
+
+
+class Firmness(Choice):
+    """The options are in rising order. Left out, it is firmer only than `report`."""
+
+    def is_loosened(self, old: str | None, new: str | None) -> bool:
+        order: list[str | None] = list(self.options)
+        order.insert(order.index("report") + 1, None)
+        return order.index(new) < order.index(old)
+
+
+def _one_of(options: Any) -> Any:
+    return Literal[tuple(options)]
+
+
+def compile_pattern(source: str) -> Pattern:
+    import regex
+
+    pattern = translate(source)
+    try:
+        pattern["program"] = program_of(regex.compile(pattern["regex"]))
+    except regex.error as error:
+        raise Invalid(Problem(f"is not supported ({error})", "simplify it")) from None
+    return pattern
+
+
+JAVASCRIPT = "A JavaScript regular expression."
+ON = Choices("on", "On", ("read", "edit", "write", "delete", "run"), is_widest_when_empty=True)
+PATHS = Globs("paths", "In these files", example="src/**", is_widest_when_empty=True)
+NOT_PATHS = Globs("not_paths", "Apart from these files", is_exception=True)
+UNLESS_CONTENT = Regex("unless_content", "Unless the file matches", is_exception=True)
+LANGUAGE = Word("language", "Language", example="by the files' extension")
+WHEN = Choice("when", "When to report", {"turn": "as the turn ends", "edit": "at the edit", "run": ""})
+ENFORCE = Firmness(
+    "enforce",
+    "How firm",
+    {"report": "report it", "pause": "pause the call once", "ask": "ask the person"},
+    flag="--enforce",
+    flag_help="How firm the check is.",
+)

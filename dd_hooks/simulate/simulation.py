@@ -1,0 +1,75 @@
+"""One session, played through the hook's own handlers. Nothing is run, and nothing is saved."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dd_hooks.engine.actions import Action
+from dd_hooks.engine.clauses import Match
+from dd_hooks.hook.context import Context
+from dd_hooks.hook.dispatch import run_handler
+from dd_hooks.hosts.event import Answer, Event
+from dd_hooks.simulate.scratch import ScratchHome
+from dd_hooks.simulate.tracker import SimulatedTracker, SimulatedTree
+from dd_hooks.state.agent import Agent
+from dd_hooks.state.index import Index
+from dd_hooks.state.project import Project
+from dd_hooks.tracking.tracker import Tracker
+
+
+@dataclass
+class Played:
+    event: Event
+    actions: list[Action]
+    matches: list[Match]
+    answer: Answer  # with its findings, and with what the person is told
+    log: list[dict[str, Any]]
+
+
+class _SimulatedContext(Context):
+    tree: SimulatedTree
+
+    def tracker(self) -> Tracker:
+        return SimulatedTracker(self.workspace(), self.tree)
+
+
+class Simulation:
+    def __init__(self, project: Project, index: Index, env: Mapping[str, str], *, is_recorded: bool) -> None:
+        """Recorded events may say how they found their files. Of made-up ones, every action is listed."""
+        self._project = Project(project.root, project.checkout, ScratchHome(project.home.env))
+        self._index, self._is_recorded = index, is_recorded
+        self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
+        self._tree = SimulatedTree()
+        self._agents: dict[str, Agent] = {}
+        self._paused: dict[str, Event] = {}  # by the call's id
+
+    def play(self, event: Event) -> Iterator[Played]:
+        """With what must follow: a paused call that ran was repeated, and a continued turn ended."""
+        paused = self._paused.pop(event.call.id, None) if event.moment == "after" else None
+        if paused and not event.call.interrupted:
+            yield self._answer(paused)
+        played = self._answer(event)
+        yield played
+        if played.answer.decision == "deny":
+            self._paused[event.call.id] = event
+        while played.answer.decision == "continue":
+            played = self._answer(event)
+            yield played
+
+    def _answer(self, event: Event) -> Played:
+        if event.agent not in self._agents:
+            self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
+        project, call = self._project, event.call
+        if event.moment != "stop":
+            project = project.at(event.cwd) or project
+        if self._is_recorded and event.moment == "before" and len(call.edits) == 1:
+            self._tree.recall(project.relative(call.edits[0].path, event.cwd) or "", call)
+        context = _SimulatedContext(
+            event, self._env, project, self._index, self._agents[event.agent], math.inf
+        )
+        context.tree = context.workspace().tree = self._tree
+        context.lists_every_action = not self._is_recorded
+        answer = run_handler(context)
+        answer.message = context.notices.message()
+        return Played(event, context.actions, context.fired, answer, context.log.entries)

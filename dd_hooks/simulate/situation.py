@@ -1,0 +1,64 @@
+"""A made-up prompt or call, and the events that a host would send for it."""
+
+from dataclasses import dataclass
+
+from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.phrases import mcp_spelling
+from dd_hooks.hosts.event import Event
+from dd_hooks.state.files import Unreadable
+from dd_hooks.state.project import Project
+
+
+@dataclass
+class Situation:
+    """`subject` is the prompt, the path, the search pattern or the command."""
+
+    kind: str
+    subject: str
+    text: str = ""  # what an edit or a write puts in; where a search looks; the command that printed
+    replaced: str = ""
+
+    def events(self, project: Project, cwd: str) -> list[Event]:
+        """A call is followed by the end of its turn."""
+        if self.kind == "prompt":
+            prompt = Event("", "prompt", "", cwd)
+            prompt.prompt = self.subject
+            return [prompt]
+        before, after = Event("", "before", "", cwd), Event("", "after", "", cwd)
+        before.call = after.call = self._call(project, cwd)
+        return [after] if self.kind == "output" else [before, after, Event("", "stop", "", cwd)]
+
+    def _call(self, project: Project, cwd: str) -> Call:
+        call, subject = Call(self.kind, ""), self.subject
+        match self.kind:
+            case "read":
+                call.reads = [subject]
+            case "search":
+                call.search, call.search_shows_text = (subject, self.text), True
+            case "edit":
+                call.edits = [self._edit(project, cwd)]
+            case "write":
+                call.edits = [FileEdit(subject, content=self.text)]
+            case "output":
+                call.command, call.output = self.text or "some-program", [subject]
+            case "run" if subject.startswith("mcp__"):
+                call.mcp_name = mcp_spelling(subject)
+            case "run":
+                call.command = subject
+            case other:
+                raise Invalid(f"{other!r} is not a kind of event")
+        return call
+
+    def _edit(self, project: Project, cwd: str) -> FileEdit:
+        """A text that replaces nothing in the file is added at its end."""
+        edit = FileEdit(self.subject, replacements=[(self.replaced, self.text, False)])
+        path = project.relative(self.subject, cwd)
+        try:
+            before = WorkingTree().text(project.root, path) if path else None
+        except Unreadable:  # the simulation says so
+            return edit
+        if edit.applied_to(before) is None:
+            edit.appended = self.text if not before or before.endswith("\n") else f"\n{self.text}"
+        return edit

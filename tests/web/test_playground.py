@@ -1,0 +1,27 @@
+import pytest
+
+from tests.support.sandbox import lint_first
+
+SECRET = 'on = ["read"]\nif_touched = [".env"]\nsay = "Never."'
+OBLIGATION = 'if_changed = ["*.go"]\nunless_ran = ["make lint"]\nbefore = ["git push"]\nsay = "Lint."'
+
+
+def test_a_sample_is_played_as_the_hook_would_play_it(box, server):
+    for check, sample, expected in [
+        (SECRET, "cat .env", "The sample violates it. The call would be paused once."),
+        (SECRET, ".env", "The sample violates it."),
+        (SECRET, "ls .env", "The sample passes. The check is silent because of if_touched"),
+        (OBLIGATION, "a.go", "Changing a.go opens a debt"),
+        (OBLIGATION, "touch a.go && git push", "The sample violates it."),
+    ]:
+        assert (
+            expected in server.request("/playground", {"try": "check", "check": check, "sample": sample}).text
+        )
+
+
+@pytest.mark.parametrize("check", [{"if_touched": ["gen/**"], "say": "No."}, lint_first()])
+def test_a_memory_that_has_only_a_check_says_why_it_is_silent(box, server, check):
+    box.remember("m", triggers=[], check=check)
+    page = server.request("/playground?memory=m&kind=edit&subject=a.py").text
+    assert "no path matches" in page
+    assert "Name a memory" not in page
