@@ -271,3 +271,47 @@ def test_the_order_of_makes_targets_decides(box, agent, targets, paused):
     box.remember("lint", triggers=[], check=lint_first(before=["make ship"]))
     agent.edit("a.go", "one", "two")
     assert is_paused(agent, f"make {targets}") == paused
+
+
+@pytest.mark.parametrize(("status", "settles"), [("completed", True), ("failed", False), ("killed", False)])
+def test_a_background_run_settles_only_if_it_succeeds(agent, status, settles):
+    agent.edit("a.go", "one", "two")
+    agent.pretend("make lint", tool_response={"backgroundTaskId": "b1"})
+    agent.prompt(f"<task-notification><task-id>b1</task-id><status>{status}</status>")
+    assert is_paused(agent) != settles
+
+
+@pytest.mark.parametrize(("path", "owes"), [("a.go", True), ("b.go", False)], ids=["covered", "excepted"])
+class TestNotPaths:
+    def test_an_edit_before_the_push(self, box, agent, path, owes):
+        box.remember("lint", check=lint_first(not_paths=["b.go"]))
+        agent.edit(path, "one", "two")
+        assert is_paused(agent) == owes
+
+    def test_the_end_of_a_turn(self, box, agent, path, owes):
+        box.remember("lint", check=lint_first(not_paths=["b.go"], before=None))
+        agent.edit(path, "one", "two")
+        assert agent.stop().places == [path] * owes
+
+    def test_a_change_on_the_line_of_the_push(self, box, agent, path, owes):
+        box.remember("lint", check=lint_first(not_paths=["b.go"]))
+        assert is_paused(agent, f"echo x >> {path} && git push") == owes
+
+    def test_a_move_out_of_an_excepted_file(self, box, agent, path, owes):
+        box.remember("lint", check=lint_first(not_paths=["b.go", "old/b.go"]))
+        agent.bash(f"mkdir old && mv b.go old/{path}")
+        assert ("You changed old/a.go. That" in (heard := agent.intend("git push")).text) == owes
+        assert heard.silent != owes
+
+    def test_an_exception_that_comes_after_the_edit(self, box, agent, path, owes):
+        agent.edit(path, "one", "two")
+        box.remember("lint", check=lint_first(not_paths=["b.go"]))
+        agent.prompt()
+        assert is_paused(agent) == owes
+
+    def test_the_gate(self, box, path, owes):
+        check = lint_first(not_paths=["b.go"], before=None, unless_ran=None, unless_changed=["db/**"])
+        box.remember("lint", check=check)
+        box.commit()
+        box.write(path, "two\n")
+        assert [each["path"] for each in box.json("check", code=int(owes))["violations"]] == [path] * owes

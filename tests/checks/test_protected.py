@@ -1,8 +1,10 @@
 """`if_touched`."""
 
+import json
+
 import pytest
 
-from tests.support.sandbox import lint_first, on
+from tests.support.sandbox import cached_hook_command, lint_first, on
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +57,38 @@ def test_explain_says_so_and_the_gate_says_nothing(box):
     box.write("src/gen/a.py", "changed")
     box.write("a.go", "new")
     assert box.json("check")["violations"] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "places"),
+    [
+        ("src/gen/a.py", "lib/a.py", ["src/gen/a.py"]),
+        ("lib/c.py", "src/gen/c.py", ["src/gen/c.py"]),
+        ("lib/c.py", "src/c.py", []),
+    ],
+    ids=["out", "in", "elsewhere"],
+)
+def test_a_patch_that_moves_a_file_touches_both_of_its_names(box, agent, source, target, places):
+    patch = f"*** Begin Patch\n*** Update File: {source}\n*** Move to: {target}\n@@\n-x\n+y\n*** End Patch\n"
+    payload = agent.payload("PreToolUse", tool_name="apply_patch", tool_input={"command": patch})
+    heard = box.hook(json.dumps(payload).encode(), cached_hook_command("codex"))
+    assert (heard.decision, heard.places) == ("deny" if places else "", places)
+
+
+@pytest.mark.parametrize(
+    ("glob", "folder", "paused"),
+    [
+        ("src/*/a.py", "src/gen", True),
+        ("src/*/a.py", "src", True),
+        ("*/gen/a.py", "src/gen", True),
+        ("**/a.py", "src/gen", True),
+        ("src/*/a.py", "src/other", False),
+        ("src/*/a.py", "src/gen/deep", False),
+        ("src/*.py", "src/gen", False),
+    ],
+)
+def test_removing_a_folder_that_a_wildcard_stands_for(box, agent, glob, folder, paused):
+    box.remember("gen", triggers=[], check={"if_touched": [glob], "say": "Generated."})
+    box.commit({"src/other/b.py": "x\n", "src/gen/deep/b.py": "x\n"})
+    heard = agent.intend(f"rm -r {folder}")
+    assert (heard.decision, heard.places) == (("deny", ["src/gen/a.py"]) if paused else ("", []))

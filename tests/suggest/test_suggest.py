@@ -45,6 +45,23 @@ def test_an_omission_is_a_complete_draft_whose_trial_agrees_with_replay(box):
     assert leads(box) == {}
 
 
+@pytest.mark.parametrize(
+    ("lint", "paused"),
+    [
+        (bash("npm run lint"), 2),
+        (bash("npm run lint", failed=True), 3),
+        (bash("npm run lint | grep warning", failed=True), 2),
+    ],
+    ids=["passed", "failed", "status hidden"],
+)
+def test_a_lint_that_is_seen_to_fail_was_not_done(box, lint, paused):
+    change, push = edit("a.py"), bash("git push")
+    for _ in range(2):
+        claude_transcript(box, change, push, change, bash("npm run lint"), push)
+    claude_transcript(box, change, lint, push)
+    assert leads(box)["omission"]["trial"] == f"would have paused {paused} of 5 pushes"
+
+
 def test_a_request_in_varying_words_shows_no_credential(box):
     secret = "ghp_" + "a1" * 18
     for prompt in (
@@ -99,6 +116,17 @@ def test_files_that_change_together_must_do_so_later_too(box):
     found = box.json("suggest", "../transcripts")
     assert [lead["kind"] for lead in found] == ["co_change", "revert"]
     assert found[0]["trial"] == "held in 3 of 3 later commits"
+
+
+@pytest.mark.parametrize(
+    ("subject", "suggested"),
+    [("Add a cache", False), ('Reapply "Add a cache"', False), ("Tidy up", True)],
+)
+def test_a_revert_is_a_lead_unless_it_came_back(box, subject, suggested):
+    box.sh("echo cache > a.py && git commit -qam 'Add a cache' && git revert --no-edit HEAD")
+    box.sh(f"echo later > a.py && git commit -qam '{subject}'")
+    titles = [lead["draft"]["title"] for lead in leads(box).values()]
+    assert titles == ["Tried and reverted: Add a cache"] * suggested
 
 
 def test_what_the_files_show(box, agent):
