@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sandbox import DD_HOOKS, REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 EXAMPLES = {
@@ -18,11 +18,14 @@ EXAMPLES = {
 STEP = re.compile(r"^\$ (.*<<'END'\n(?s:.*?)^END|(?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.real_process] * name.startswith("README")) for name in EXAMPLES],
+)
 def test_an_example_works_in_the_sample_project(box, name):
     shutil.copytree(REPOSITORY / "fixtures/shop", box.root, dirs_exist_ok=True)
     box.commit()
-    box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
+    box.env["PATH"] += f":{Path(box.program).parent}"
     steps = STEP.findall(EXAMPLES[name])
     assert any(shown for _, shown in steps)
     for command, shown in steps:

@@ -3,6 +3,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from dd_hooks.hosts.command import EVENT_TOOL
 from dd_hooks.state.lock import Lock
 from tests.support.mcp_client import connected
@@ -37,6 +39,7 @@ def play_a_turn(box):
     return heard + helper.stop() + agent.stop() + agent.stop()
 
 
+@pytest.mark.real_process
 def test_both_entries_give_the_same_answers(box, tmp_path):
     expected = play_a_turn(Sandbox(tmp_path / "stdin"))
     assert expected.places == ["git push --force", "src/b.py:1", "src/a.py:1"]

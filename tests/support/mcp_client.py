@@ -1,11 +1,9 @@
-"""The official MCP client, talking to a real `dd-hooks mcp`, for tests that are not async."""
+"""The official MCP client, talking to `dd-hooks mcp`, for tests that are not async."""
 
 from contextlib import contextmanager
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
-
-from tests.support.sandbox import DD_HOOKS
 
 
 class Tools:
@@ -35,6 +33,6 @@ class Tools:
 
 @contextmanager
 def connected(box, cwd=".", arguments=("mcp",)):
-    server = StdioServerParameters(command=DD_HOOKS, args=list(arguments), cwd=box.root / cwd, env=box.env)
+    server = StdioServerParameters(command=box.program, args=list(arguments), cwd=box.root / cwd, env=box.env)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Tools(portal, client)

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,9 +14,8 @@ from dd_hooks.hosts.command import hook_command
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project
-from tests.support.forking import run_forked
+from tests.support.forking import DD_HOOKS, relay_program, run_forked
 
-DD_HOOKS = str(Path(sys.executable).with_name("dd-hooks"))
 REPOSITORY = Path(__file__).parents[2]
 cached_hook_command = functools.cache(hook_command)
 
@@ -124,7 +122,7 @@ class Heard:
 
 
 class Sandbox:
-    starts_processes = False  # for the hook and the commands; see the `real_process` marker
+    starts_processes = False  # for the hook, the commands and the servers; see the `real_process` marker
 
     def __init__(self, folder, git=True):
         self.home, self.root, self.state = folder / "home", folder / "my project", folder / "state"
@@ -141,6 +139,11 @@ class Sandbox:
         (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
         if git:
             self.sh("git init -qb main")
+
+    @property
+    def program(self):
+        """The `dd-hooks` for a shell or a client to start."""
+        return DD_HOOKS if self.starts_processes else relay_program()
 
     def write(self, path, content):
         file = self.root / path

@@ -1,11 +1,12 @@
-"""A real `dd-hooks ui`."""
+"""A running `dd-hooks ui`."""
 
 import http.client
+import os
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode, urlsplit
 
-from tests.support.sandbox import DD_HOOKS
+from tests.support.forking import DD_HOOKS, Fork
 
 
 class Server:
@@ -30,9 +31,16 @@ class Server:
 
 @contextmanager
 def serving(box):
-    argv = [DD_HOOKS, "ui", "--port", "0", "--no-browser"]
-    with subprocess.Popen(argv, cwd=box.root, env=box.env, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield Server(process.stdout.readline().strip(), process.pid)
-        finally:
-            process.kill()
+    arguments = ["ui", "--port", "0", "--no-browser"]
+    reading, writing = os.pipe()
+    with ExitStack() as stack:
+        printed = stack.enter_context(open(reading))
+        with open(writing, "wb") as stdout, open(os.devnull) as stdin:
+            if box.starts_processes:
+                process = subprocess.Popen([DD_HOOKS, *arguments], cwd=box.root, env=box.env, stdout=stdout)
+                stack.callback(process.wait)
+                stack.callback(process.kill)
+            else:
+                process = Fork(arguments, box.root, box.env, [stdin.fileno(), stdout.fileno(), 2])
+                stack.callback(process.end)
+        yield Server(printed.readline().strip(), process.pid)
