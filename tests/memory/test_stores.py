@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.mcp_client import connected
-from tests.support.sandbox import DD_HOOKS, lint_first, memory, no_force, no_print, on
+from tests.support.sandbox import lint_first, memory, no_force, no_print, on
 from tests.support.ui import serving
 
 API, WEB, ORG = "packages/api/.dd/memories", "packages/web/.dd/memories", "vendor/org"
@@ -104,7 +104,7 @@ def test_topics_are_per_store(mono):
 def test_an_unlisted_store_is_ignored_and_mentioned(mono):
     keep(mono, "tools/x/.dd/memories", "nested", on("run", commands=["make"]))
     assert mono.agent().intend("cd tools/x && make").silent
-    verdicts = json.loads(mono.run([DD_HOOKS, "doctor", "--json"]).stdout)
+    verdicts = json.loads(mono.run([mono.program, "doctor", "--json"]).stdout)
     assert [each["level"] for each in verdicts if "tools/x" in each["message"]] == ["warning"]
     assert "`packages`" in mono.cli("add", *WRITTEN, "--keyword", "x", "--package", "tools/x", code=2)
 
@@ -165,6 +165,15 @@ def test_personal_memories_stay_out_of_git_and_give_way_to_the_team(mono):
     assert mono.agent("two").intend("make").memories == ["team"]
 
 
+@pytest.mark.parametrize("reach", [[], ["--all-projects"]], ids=["this project", "all projects"])
+def test_a_personal_memory_gives_way_to_an_included_one(mono, reach):
+    mono.cli("add", *WRITTEN, "--topic", "shared/make", "--command", "make", "--personal", *reach)
+    assert mono.agent().intend("make").memories == ["mine"]
+    keep(mono, ORG, "theirs", on("run", commands=["make"]), topic="shared/make")
+    assert mono.agent("two").intend("make").memories == ["theirs"]
+    assert ["Mine" in line for line in mono.cli("list").splitlines() if "overridden" in line] == [True]
+
+
 def test_an_agents_change_to_any_store_is_put_to_the_person(mono):
     personal = mono.home / ".local/share/dd-hooks/memories/all"
     agent = mono.agent()
@@ -177,6 +186,7 @@ def test_an_agents_change_to_any_store_is_put_to_the_person(mono):
         assert agent.intend(command).decision != "ask", command
 
 
+@pytest.mark.real_process
 def test_tools_and_pages_name_the_store(mono):
     keep(mono, API, "api")
     fields = {
