@@ -9,7 +9,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOW_MARKERS = ("client", "browser", "fault_loop")
+SLOW_MARKERS = ("client", "browser", "fault_loop", "packaging", "large")
 
 
 def pytest_addoption(parser):

@@ -23,6 +23,7 @@ THEIRS = {
 }
 
 
+@pytest.mark.real_process
 def test_init_in_a_new_project_leaves_only_the_store_to_commit(box):
     box.sh("rm -r .dd; mkdir sub")
     box.cli("init", cwd="sub")
@@ -73,6 +74,7 @@ def test_doctor_names_each_fault_and_its_remedy(box):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.packaging
 @pytest.mark.real_process
 def test_an_install_outside_the_checkout(box, tmp_path, source):
     """The new environment borrows this one's libraries, so that no registry is needed."""
@@ -112,8 +114,18 @@ def files_of(box):
     return {path: path.read_bytes() for path in paths if not {".git", ".dd"} & set(path.parts)}
 
 
-@pytest.mark.parametrize("scope", [[], ["--shared"], ["--user"]], ids=str)
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize(
+    ("host", "scope"),
+    [
+        # All hosts share the server's two commands, so one host starts the shared one for real.
+        pytest.param(
+            host, scope, marks=[pytest.mark.real_process] * ((host, *scope) == ("claude", "--shared"))
+        )
+        for host in HOSTS
+        for scope in ([], ["--shared"], ["--user"])
+    ],
+    ids=str,
+)
 def test_each_host_and_scope_works_and_uninstalls_without_a_trace(box, host, scope):
     theirs = json.dumps(THEIRS | {"mcpServers": {"mine": {"command": "mine"}}}, indent=2) + "\n"
     for folder in (box.root, box.home):

@@ -257,6 +257,7 @@ class TestLimits:
         heard = limited(box, read_payload(), CAPS)
         assert (heard.memories, "1,000 brace expansions" in heard.person) == (["m"] * (not over), bool(over))
 
+    @pytest.mark.large
     def test_number_of_memories(self, box, over):
         for number in range(20_000 + over):
             box.write(
