@@ -40,6 +40,7 @@ def one_memory(box):
     ],
     ids=lambda stdin: repr(stdin[-30:]),
 )
+@pytest.mark.real_process
 def test_what_is_no_event_is_skipped_and_the_person_hears_once(box, stdin):
     assert "skipped an event that" in box.hook(stdin).person
     assert box.hook(stdin).silent
@@ -57,12 +58,14 @@ def test_the_other_hosts_skip_it_too_and_deny_nothing(box, host, stdin):
     assert "skipped an event that" in answer["systemMessage"]
 
 
+@pytest.mark.real_process
 def test_without_a_project_there_is_no_word_and_no_state(box):
     for stdin in (b"junk", json.dumps(READ).encode()):
         assert box.hook(stdin, CLAUDE_PROJECT_DIR=str(box.home)).silent
     assert not box.state.exists()
 
 
+@pytest.mark.real_process
 def test_a_usage_error_does_not_exit_2(box):
     assert "host must be" in box.hook(b"{}", [DD_HOOKS, "hook", "--host", "other"]).person
 
@@ -81,6 +84,7 @@ def test_a_path_that_names_no_file_matches_nothing(agent, path):
     assert agent.begin("Write", file_path=path, content="")[0].silent
 
 
+@pytest.mark.real_process
 def test_the_projects_modules_are_never_imported(box):
     for name in ("json", "os", "regex", "pydantic", "sitecustomize", "dd_hooks"):
         box.write(f"{name}.py", "raise SystemExit(2)")
@@ -112,6 +116,7 @@ def become_folder(path):
         become_folder,
     ],
 )
+@pytest.mark.real_process
 def test_damaged_state_is_rebuilt(box, agent, how):
     box.remember("logging", check=no_print())
     agent.read("a") + agent.write("src/a.py", "print(1)")
