@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dd_hooks.hosts.command import EVENT_TOOL
-from dd_hooks.state.lock import Lock
 from tests.support.mcp_client import connected
 from tests.support.sandbox import (
     Heard,
@@ -83,7 +82,7 @@ def test_the_model_cannot_send_events(box, tools, agent):
 def test_a_stuck_proposal_holds_up_no_event(box, tools, agent):
     box.remember("m", on("prompt", keywords=["hello"]))
     with ThreadPoolExecutor() as pool:
-        with Lock.on_store(box.store().project):
+        with box.store().project.lock_store():
             stuck = pool.submit(lambda: tools.memory_propose(**proposal("new")))
             for session in "12345":
                 event = as_resident_call(box.agent(session).payload("UserPromptSubmit", prompt="hello"))
