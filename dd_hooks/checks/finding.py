@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 class Finding:
     """One violation: at a line of a file, or else in a call."""
 
-    __slots__ = ("check", "detail", "is_debt", "is_known", "is_waiver", "line", "path", "text")
+    __slots__ = ("brief", "check", "detail", "is_debt", "is_known", "is_waiver", "line", "path", "text")
 
     def __init__(self, check: Check, text: str, path: str = "", line: int = 0, detail: str = "") -> None:
         self.detail = detail  # said after the check's own words
+        self.brief = ""  # what stands for it in a summary, if not its place
         self.is_debt = False  # it stands from earlier calls, and is not this call's doing
         self.is_known = False  # the agent has heard of it as it stands
         self.is_waiver = False

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.checks.tree import WorkingTree
     from dd_hooks.engine.call import Call
+    from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.agent import Agent
     from dd_hooks.state.git import Git
     from dd_hooks.state.index import Index
@@ -50,7 +51,13 @@ class FormState:
         self.around, self.stored = around, stored
 
     def at_start(self) -> None:
-        """Of the session, or of a turn."""
+        pass
+
+    def after_clear(self, former: dict[str, Any]) -> None:
+        """`former` is what the conversation that was cleared had stored."""
+
+    def at_prompt(self, text: str, *, is_subagents: bool) -> None:
+        pass
 
     def before_call(self, planned: PlannedCall) -> list[Finding]:
         return []
@@ -58,12 +65,12 @@ class FormState:
     def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
         """The agent has been told of these findings, of any form."""
 
-    def after_call(self, call: Call, changes: dict[str, FileChange]) -> None:
+    def after_call(self, call: Call, changes: dict[str, FileChange]) -> list[Finding]:
+        return []
+
+    def after_background_call(self, notice: str, *, failed: bool, output: list[str]) -> None:
         pass
 
-    def after_background_call(self, notice: str, *, failed: bool) -> None:
-        pass
-
-    def at_stop(self) -> list[Finding]:
+    def at_stop(self, end: TurnEnd) -> list[Finding]:
         """All that stands as the main agent's turn ends. Those that are not known will be sent."""
         return []

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.engine.native import digest
+from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
-from dd_hooks.state.files import Unreadable, read_inside, read_text_inside
+from dd_hooks.state.files import Unreadable, read_inside
 
-ABSENT, NOT_TEXT = "", "?"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.state.project import Project
+
+ABSENT, UNKNOWN_CONTENT = "", "?"
 
 
-def fingerprint(text: str | None, *, exists: bool) -> str:
-    if text is None:
-        return NOT_TEXT if exists else ABSENT
-    return digest(text)
+def fingerprint(content: str | bytes | None) -> str:
+    """Of a text, as checks read it."""
+    if isinstance(content, bytes):
+        text = decode(content)
+        return checksum(content).hex() if text is None else digest(text)
+    return ABSENT if content is None else digest(content)
 
 
 class WorkingTree:
-    is_real = True  # so git can be asked about it
+    is_real = True  # so git can be asked about it, and a file's stamp vouches for it
 
     def exists(self, root: str, path: str) -> bool:
         return os.path.lexists(os.path.join(root, path))
@@ -29,6 +35,11 @@ class WorkingTree:
 
     def fingerprint(self, root: str, path: str) -> str:
         try:
-            return fingerprint(read_text_inside(root, path), exists=self.exists(root, path))
+            return fingerprint(read_inside(root, path))
         except Unreadable:
-            return NOT_TEXT
+            return UNKNOWN_CONTENT
+
+    def branch(self, project: Project) -> str:
+        from dd_hooks.state.branches import current_branch
+
+        return current_branch(project, project.home.env)

@@ -48,6 +48,7 @@ def log(memory: str | None, limit: int, as_json: bool) -> None:
     for entry in recent:
         what = titles.get(entry.get("memory", "")) or entry.get("memory") or entry.get("detail", "")
         notes = [entry.get("path"), entry.get("characters") and f"{entry['characters']} characters"]
+        notes.append(entry.get("corrects") and "not heeded after all")
         when = datetime.fromtimestamp(entry["at"])
         line = f"{when:%Y-%m-%d %H:%M:%S}  {entry['what']:11}{one_line(str(what), 120)}"
         echo(f"{line} ({', '.join(filter(None, notes))})".removesuffix(" ()"))

@@ -65,6 +65,7 @@ class Check(TypedDict):
     title: str
     topic: str
     package: str  # the folder of its store, if that is a package's
+    is_for_all_projects: bool
     forms: dict[str, Any]  # compiled keys, by form. Schema 8 lets one check judge both files and commands
     say: str
     enforce: Enforcement | None  # None leaves it to the config's `guard`

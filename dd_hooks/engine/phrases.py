@@ -24,6 +24,12 @@ def mcp_spelling(word: str) -> str:
     return word.replace("-", "_") if word.startswith("mcp__") else word
 
 
+def required_literal(phrase: Phrase) -> str:
+    """What any command with the phrase has. Agents run git all the time, so for it that is the verb."""
+    words = [base_name(word) for word in phrase["words"][:2]] or [""]
+    return phrase["words"][1] if words[0] == "git" and len(words) > 1 else words[0]
+
+
 def has_phrase(invocation: Invocation, phrase: Phrase) -> bool:
     words, wanted = invocation.words, phrase["words"]
     if not all(_has_flag(words, flag) for flag in phrase["flags"]):

@@ -51,6 +51,25 @@ def file_report(path: str, findings: list[tuple[int, str]], room: int, size: Mea
     return "\n".join(lines)
 
 
+def summary(findings: list[tuple[str, str, str]], room: int, size: Measure) -> str:
+    """Of findings given as place, `say` and a few words: a line for each `say`, or else one for them all."""
+    by_say: dict[str, list[tuple[str, str]]] = {}
+    for place, say, brief in findings:
+        by_say.setdefault(say, []).append((place, one_line(brief, 200)))
+    if sum(size(check_line(group[0][0], say)) + 100 for say, group in by_say.items()) > room:
+        everything = [each for group in by_say.values() for each in group]
+        by_say = {"Many checks speak; `dd-hooks list` has their memories.": everything}
+    headings = [check_line(group[0][0], say) for say, group in by_say.items()]
+    left, lines = room - sum(size(heading) + 2 for heading in headings), []
+    for number, (heading, group) in enumerate(zip(headings, by_say.values(), strict=True)):
+        briefs = list(dict.fromkeys(brief for _, brief in group))
+        opening = f"  {counted(len(group), 'check')}: "
+        listing = _listing(opening, briefs, "; ", left // (len(headings) - number), size)
+        lines += [heading, listing]
+        left -= size(listing)
+    return "\n".join(lines)
+
+
 def _listing(opening: str, items: list[str], separator: str, room: int, size: Measure) -> str:
     """As many items as fit, and a count of the rest."""
     left = room - size(opening) - len(f" and {len(items):,} more")

@@ -47,10 +47,11 @@ def _answer(context: Context, planned: PlannedCall, from_state: list[Finding]) -
     # A pause comes first, since its retry is still put to the person.
     if "pause" in called_for or (guard == "traps" and _fires_new_trap(context)):
         return context.outbox.pause(call.identity, reports, matches)
+    standing = from_state + _standing(context, planned) if context.record.has_pauses else []
     if "ask" in called_for:
-        return context.outbox.ask(call.id, reports, matches)
-    if context.record.open_pauses:
-        note_call_going_through(from_state + _standing(context, planned), context.record, context.log)
+        context.record.note_asked(call.id, [each.check["memory"] for each in findings + standing])
+        return context.outbox.ask(reports, matches)
+    note_call_going_through(standing, context.record, context.log)
     return context.inform(reports, matches)
 
 

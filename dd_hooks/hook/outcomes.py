@@ -10,19 +10,26 @@ if TYPE_CHECKING:
 
 
 def note_call_going_through(standing: list[Finding], record: Record, log: EventLog) -> None:
-    for finding in {each.check["memory"]: each for each in standing}.values():
-        if record.close_pause(finding.check["memory"]):
-            log.add(
-                "overridden",
-                memory=finding.check["memory"],
-                **({"path": finding.path} if finding.path else {}),
-            )
+    for finding in standing:
+        note_overridden(finding.check["memory"], finding.path, record, log)
+
+
+def note_overridden(memory: str, path: str, record: Record, log: EventLog) -> None:
+    """If it has a pause that has not expired. `corrects` counts the `heeded` entries taken back."""
+    heeded = record.close_pauses(memory)
+    if heeded is not None:
+        details = {"path": path, "corrects": heeded}
+        log.add("overridden", memory=memory, **{name: value for name, value in details.items() if value})
+
+
+def note_pauses_heeded(record: Record, log: EventLog) -> None:
+    for memory in record.take_unjudged_pauses():
+        log.add("heeded", memory=memory)
 
 
 def note_turn_ending(standing: list[Finding], owed: set[str], record: Record, log: EventLog) -> None:
     """`owed` has the memories whose debts are open."""
-    for memory in record.open_pauses:
-        log.add("heeded", memory=memory)
+    note_pauses_heeded(record, log)
     unfixed = {(finding.check["memory"], finding.path) for finding in standing}
     for (memory, path), is_waived in record.open_reports.items():
         outcome: Outcome = "waived" if is_waived else "fixed"

@@ -57,10 +57,7 @@ def _shares(home: Project, line: Line) -> dict[str, Line]:
     ]
     shares = {}
     for root in dict.fromkeys([home.root, *map(owner, paths)]):
-        share = shares[root] = Line(line.top)
-        vars(share).update(vars(line))
-        share.commands = [command for command in line.commands if owner(command.folder) == root]
-        share.pipelines = [stages for stages in line.pipelines if stages and stages[0] in share.commands]
+        share = shares[root] = line.only([each for each in line.commands if owner(each.folder) == root])
         share.scripts = line.scripts if root == home.root else []
         # The others keep their places, since commands refer to effects by position.
         share.effects = [each if owner(each.path) == root else Effect("read", "") for each in line.effects]

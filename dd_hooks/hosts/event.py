@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.call import Call
+from dd_hooks.engine.turn_end import TurnEnd
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ class Event:
         self.carries_context = True
         self.counts_bytes = False  # the host's limit on context is in UTF-8 bytes
         self.cwd_wanders = False  # a call's `cwd` is its own, and nothing says where the session started
-        self.call = Call("", "")
+        self.call = Call("", "")  # of a notice, only its output
+        self.end = TurnEnd()
 
 
 class Answer:

@@ -11,7 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import dumps, loads
 from dd_hooks.hook.entry import LARGEST_PAYLOAD, answer
 
-_NOT_TEXT = ("tool_input", "tool_response", "duration_ms", "is_interrupt")
+_NOT_TEXT = ("tool_input", "tool_response", "duration_ms", "is_interrupt", "background_tasks")
 
 
 def answer_event(arguments: Mapping[str, Any], meta: Mapping[str, Any] | None) -> str:

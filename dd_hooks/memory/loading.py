@@ -93,7 +93,10 @@ def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) ->
     rule = compile_rule(memory, source.package)
     if memory.check:
         try:
-            rule["check"] = compile_check(memory.check, memory.id, memory.title, memory.topic, source.package)
+            check = rule["check"] = compile_check(
+                memory.check, memory.id, memory.title, memory.topic, source.package
+            )
+            check["is_for_all_projects"] = source.kind == "personal_everywhere"
         except Invalid as error:
             check_problems = error.problems
     warnings = unknown_keys(memory) + over_limits(memory)

@@ -100,8 +100,7 @@ class Command:
         self.is_elsewhere = False  # that folder is known to be no part of the project's repository
         self.runs_script = False  # and the commands of that script are listed by themselves
         self.effects_before = 0  # how many of the line's effects come before it
-        # If the line fails, that shows neither that it failed nor that it never ran.
-        self.hides_status = False
+        self.hides_status = False  # a pipe or a later command keeps its status from being the line's
         self.is_conditional = False  # it stands after `&&`
         self.after_failure_of: list[Command] = []  # those before the `||` that it stands after
         self.is_only_defined = False  # in a function's body; where that is called, it is listed again
@@ -136,6 +135,14 @@ class Line:
         self.git_sources: list[str] | None = None
         self.at_risk: set[str] = set()  # at or under these paths, files may change in ways not followed
         self.followed = True  # false when only its words could be taken
+
+    def only(self, commands: list[Command]) -> Line:
+        """A copy with just these of its commands, and the pipelines that start with one."""
+        copy = Line(self.top)
+        vars(copy).update(vars(self))
+        copy.commands = commands
+        copy.pipelines = [stages for stages in self.pipelines if stages and stages[0] in commands]
+        return copy
 
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""

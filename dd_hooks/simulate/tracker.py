@@ -41,7 +41,7 @@ class SimulatedTree(WorkingTree):
 
     def put(self, path: str, text: str | None) -> None:
         self._texts[path] = text
-        self._fingerprints[path] = fingerprint(text, exists=False)
+        self._fingerprints[path] = fingerprint(text)
 
     def change_unseen(self, path: str, by: Call) -> None:
         self._fingerprints[path] = f"after {by.id}"

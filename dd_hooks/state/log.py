@@ -82,11 +82,18 @@ def usage(folder: Folder) -> Usage:
                 entry["memory"], {"counts": {}, "characters": 0, "last_used": 0}
             )
             used["counts"][what] = used["counts"].get(what, 0) + 1
+            if corrected := entry.get("corrects"):
+                _take_back(used["counts"], "heeded", corrected)
             used["characters"] += entry.get("characters", 0)
             if what != "timeout":
                 used["last_used"] = entry["at"]
     del totals["sessions"][:-_SESSIONS_KEPT]
     return totals
+
+
+def _take_back(counts: dict[str, int], outcome: str, number: int) -> None:
+    if (left := counts.pop(outcome, 0) - number) > 0:
+        counts[outcome] = left
 
 
 def _rotate(folder: Folder) -> None:

@@ -99,7 +99,7 @@ class Project:
         """This project as checked out at `location`, which may lie in another of its worktrees."""
         if self.checkout is None or not location:
             return self
-        other = _checkout_around(os.path.realpath(location))
+        other = checkout_around(os.path.realpath(location))
         if other is None or other.top == self.checkout.top or other.common_dir != self.checkout.common_dir:
             return self
         root = os.path.normpath(os.path.join(other.top, self.prefix))
@@ -112,7 +112,7 @@ def find_project(start: str, home: Home) -> Project | None:
     The search ends at the git root. Outside a repository, only `start` itself counts.
     """
     start = os.path.realpath(start)
-    checkout, root = _checkout_around(start), ""
+    checkout, root = checkout_around(start), ""
     for folder in _upwards(start):
         if _has_store(folder) and (not root or _lists(folder, root)):
             root = folder
@@ -140,7 +140,7 @@ def _lists(root: str, package: str) -> bool:
 
 def new_project(start: str, home: Home) -> Project:
     start = os.path.realpath(start)
-    checkout = _checkout_around(start)
+    checkout = checkout_around(start)
     return Project(checkout.top if checkout else start, checkout, home)
 
 
@@ -179,7 +179,7 @@ def _upwards(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
-def _checkout_around(start: str) -> Checkout | None:
+def checkout_around(start: str) -> Checkout | None:
     for folder in _upwards(start):
         if os.path.exists(os.path.join(folder, ".git")):
             return Checkout(folder)

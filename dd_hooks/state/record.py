@@ -17,7 +17,8 @@ class Record:
     def __init__(self, stored: dict[str, object]) -> None:
         self.start_epoch()
         self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
-        self._open_pauses: list[str] = []  # the memories whose checks stopped a call in this turn
+        self._turn = 0
+        self._pauses: dict[tuple[str, int], bool] = {}  # by memory and turn: whether its outcome is logged
         self._open_reports: dict[tuple[str, str], bool] = {}  # by memory and file: whether it is waived
         self._events: dict[str, tuple[float, dict[str, int]]] = {}  # when, and how often per registration
         self._worktrees: dict[str, list[str]] = {}  # in which each running command acts
@@ -33,7 +34,7 @@ class Record:
         self._occasions: dict[str, str] = {}  # the call or turn with which each was delivered
         self._matched: list[str] | None = None  # in this turn, until it is known whether it follows a rewind
         self._heard: dict[str, int] = {}  # reports per file, or per check and command
-        self._paused: dict[str, str] = {}  # per call, the id of its retry once there is one
+        self._paused: dict[str, tuple[int, str]] = {}  # per call: its turn, and the id of its retry
         self._asked = ""  # the id of the last call that a check put to the person
         self._asked_for: list[str] = []
         self._own_changes: dict[str, str] = {}  # evidence that the agent changed, and its hash before that
@@ -42,7 +43,6 @@ class Record:
 
     def end_turn(self) -> None:
         self._told.clear()
-        self._open_pauses.clear()
         self._open_reports.clear()
 
     @property
@@ -117,42 +117,48 @@ class Record:
         return len(self.lines_told(memory)) <= _MOST_HEARINGS
 
     def note_pause(self, identity: str) -> None:
-        self._paused[identity] = ""
+        self._paused[identity] = (self._turn, "")
 
     def claim_retry(self, identity: str, call_id: str) -> bool:
         """Whether this call repeats one that was paused."""
         if identity in self._paused:
-            self._paused[identity] = call_id
+            self._paused[identity] = (self._paused[identity][0], call_id)
         return identity in self._paused
 
     def note_asked(self, call_id: str, memories: list[str]) -> None:
         self._asked, self._asked_for = call_id, memories
 
+    def asked_for(self, call_id: str) -> list[str]:
+        """The memories against which the person was asked to let this call through."""
+        return self._asked_for if call_id == self._asked else []
+
     def was_warned_of(self, call_id: str) -> bool:
         """Whether the call ran after a pause or a question."""
-        return call_id == self._asked or call_id in self._paused.values()
+        return call_id == self._asked or any(call_id == retry for _, retry in self._paused.values())
 
-    def forget_answered_pauses(self) -> None:
-        """An unanswered pause keeps its promise: the agent may have stopped to ask the person."""
-        self._paused = {identity: "" for identity, retry in self._paused.items() if not retry}
+    def start_turn(self) -> None:
+        """A pause holds for its own turn and the next, since the person may answer "go ahead"."""
+        self._paused = {identity: each for identity, each in self._paused.items() if each[0] == self._turn}
+        self._pauses = {key: is_judged for key, is_judged in self._pauses.items() if key[1] == self._turn}
+        self._turn += 1
 
     @property
-    def open_pauses(self) -> list[str]:
-        return list(self._open_pauses)
+    def has_pauses(self) -> bool:
+        return bool(self._pauses)
 
     def open_pause(self, memory: str) -> None:
-        self._open_pauses.append(memory)
+        self._pauses.setdefault((memory, self._turn), False)
 
-    def close_pause(self, memory: str) -> bool:
-        if memory not in self._open_pauses:
-            return False
-        self._open_pauses.remove(memory)
-        return True
+    def take_unjudged_pauses(self) -> list[str]:
+        """They count as heeded, until a violating call goes through."""
+        memories = [memory for (memory, _), is_judged in self._pauses.items() if not is_judged]
+        self._pauses = dict.fromkeys(self._pauses, True)
+        return memories
 
-    def take_asked(self, call_id: str) -> list[str]:
-        """The memories against which the person has let this call through."""
-        memories = self._asked_for if call_id == self._asked else []
-        return [memory for memory in memories if self.close_pause(memory)]
+    def close_pauses(self, memory: str) -> int | None:
+        """How many of them had been counted as heeded; None if it has none."""
+        closed = [self._pauses.pop(key) for key in list(self._pauses) if key[0] == memory]
+        return sum(closed) if closed else None
 
     @property
     def open_reports(self) -> dict[tuple[str, str], bool]:

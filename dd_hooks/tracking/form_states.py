@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.engine.modules import imported
 
 TYPE_CHECKING = False
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form_state import FormState, Surroundings
     from dd_hooks.state.lock import Lock
 
-_FILE = "forms"
+_FILE, _LATEST = "forms", "latest-session"
 
 
 class FormStates:
@@ -38,6 +40,21 @@ class FormStates:
             )
             for name in self._forms
         ]
+
+    def note_latest_session(self) -> None:
+        """Not every host says which session a cleared one follows, so it is the last that was heard from."""
+        if self._forms:
+            try:
+                self._around.project.state.save(_LATEST, os.path.basename(self._session.path))
+            except OSError as error:
+                self._around.agent.failure = error
+
+    def hand_over(self, states: list[FormState]) -> None:
+        """After `/clear`, from the session that was cleared."""
+        latest = self._around.project.state.load(_LATEST)
+        former = ((self._session.parent / latest).load(_FILE) if latest else None) or {}
+        for name, state in zip(self._forms, states, strict=True):
+            state.after_clear(former.get(name, {}))
 
     def __exit__(self, *_: object) -> None:
         if self._lock is None:

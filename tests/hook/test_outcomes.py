@@ -69,3 +69,33 @@ def test_what_is_unwelcome_gets_a_note_which_strict_ignores(box):
         ("note", "fires_often"),
     ]
     assert "add src/tools/* to not_paths" in box.cli("maintain")
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ([["cat .env"]], {"heeded": 1}),
+        ([["cat .env", "head .env"]], {"heeded": 1}),
+        ([["cat .env", "head .env", "head .env", "cat .env"]], {"overridden": 1}),
+        ([["cat .env"], ["cat .env"]], {"overridden": 1}),
+        ([["cat .env"], ["head .env", "head .env"]], {"overridden": 1}),
+        ([["cat .env"], ["head .env"]], {"heeded": 2}),
+        ([["cat .env"], [], ["cat .env", "cat .env"]], {"heeded": 1, "overridden": 1}),
+    ],
+)
+def test_a_pause_counts_once_and_is_corrected_in_the_next_turn(box, agent, turns, expected):
+    box.remember("m", check={"on": ["read"], "if_touched": [".env"], "say": "Never."})
+    for commands in turns:
+        agent.prompt()
+        for command in commands:
+            agent.pretend(command)
+        agent.stop()
+    assert outcomes(box) == expected
+
+
+def test_a_way_round_that_could_not_be_paused_is_an_override(box, agent):
+    box.remember("m", check=no_print(enforce="pause"))
+    box.commit({"src/a.py": "pass\n"})
+    assert agent.edit("src/a.py", "pass", "print(1)").decision == "deny"
+    agent.bash("sed -i 's/pass/print(1)/' src/a.py") + agent.stop()
+    assert outcomes(box).keys() & {"heeded", "overridden"} == {"overridden"}

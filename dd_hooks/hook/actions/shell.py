@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
     from dd_hooks.engine.call import Call
     from dd_hooks.hook.context import Context
-    from dd_hooks.shell.model import Line
+    from dd_hooks.shell.model import Command, Line
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
 
 _RUN_TABLES = tuple(f"run:{field}" for field in FIELDS)
+_NAMING_A_REPOSITORY = ("-R", "--repo", "GH_REPO=", "--git-dir", "GIT_DIR=")
 _EXPANDING = frozenset("$`{\\%~")
 _QUOTING = dict.fromkeys(map(ord, "\"'"))
 
@@ -69,7 +70,18 @@ def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Li
     elsewhere = {folder for folder in folders if folder and _is_elsewhere(project, top, folder)}
     for command in line.commands:
         command.is_elsewhere = command.folder in elsewhere
+        if project.checkout and _may_name_a_repository(command, top):
+            from dd_hooks.hook.actions.other_repository import is_aimed_elsewhere
+
+            command.is_elsewhere |= is_aimed_elsewhere(project.checkout, command)
     return line
+
+
+def _may_name_a_repository(command: Command, top: str) -> bool:
+    typed = [token.typed for token in command.tokens]
+    if "git" not in typed and "gh" not in typed:
+        return False
+    return command.folder != top or any(each.startswith(_NAMING_A_REPOSITORY) for each in typed)
 
 
 def _is_elsewhere(project: Project, top: str, folder: str) -> bool:

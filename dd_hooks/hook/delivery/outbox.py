@@ -60,9 +60,8 @@ class Outbox:
         self._agent.save()
         return self.if_on_record(answer)
 
-    def ask(self, call_id: str, reports: list[Report], matches: list[Match]) -> Answer:
+    def ask(self, reports: list[Report], matches: list[Match]) -> Answer:
         text = self._send(reports, matches, "", "paused")
-        self._record.note_asked(call_id, list(dict.fromkeys(each.check["memory"] for each in self.findings)))
         lines = "\n".join(report.text for report in reports)
         return Answer(
             text, "ask", f"dd-hooks: this call goes against a project memory.\n{lines}"[: self.limit // 4]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.render import file_report
+from dd_hooks.engine.render import file_report, summary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,12 +37,13 @@ class Reporter:
         A firm check is outside that cap, except where its report would keep a turn from ending.
         """
         by_path: dict[str, list[Finding]] = {}
-        reports = []
+        on_calls = []
         for finding in findings:
             if finding.line:
                 by_path.setdefault(finding.path, []).append(finding)
-            else:
-                reports.append(self._on_call(finding))
+            elif report := self._on_call(finding):
+                on_calls.append(report)
+        reports: list[Report | None] = [*self._within_room(on_calls)]
         reports += [self._on_file(path, group, holds_turn) for path, group in by_path.items()]
         return list(filter(None, reports))
 
@@ -79,6 +80,14 @@ class Reporter:
     def tell_of_waivers(self, findings: list[Finding]) -> None:
         for each in findings:
             self._notices.once(f'the agent waived "{each.check["title"]}" at {each.place}: {each.text[:200]}')
+
+    def _within_room(self, reports: list[Report]) -> list[Report]:
+        """Too many become one, so that none is left to stop the call again."""
+        if len(reports) < 2 or sum(self._measure(report.text) + 1 for report in reports) <= self._room:
+            return reports
+        findings = [report.findings[0] for report in reports]
+        entries = [(each.place, each.check["say"], each.brief or each.place) for each in findings]
+        return [Report(summary(entries, self._room, self._measure), "", findings)]
 
     def _on_call(self, finding: Finding) -> Report | None:
         subject = digest(finding.check["memory"], *finding.text.split())

@@ -6,14 +6,15 @@ from dd_hooks.engine.actions import Action
 from dd_hooks.engine.keys import EVIDENCE, FORMS_WITH_STATE, OUTPUT_TABLES
 from dd_hooks.hook.actions.output import has_own_output, output_action
 from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
+from dd_hooks.hook.outcomes import note_call_going_through, note_overridden
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.hook.context import Context
-    from dd_hooks.hook.delivery.reports import Report
     from dd_hooks.hosts.event import Answer
 
 
@@ -21,15 +22,15 @@ def handle(context: Context) -> Answer:
     call = context.event.call
     if call.tool.endswith("memory_propose") and not call.failed:
         context.record.lesson = ""
-    for memory in context.record.take_asked(call.id):
-        context.log.add("overridden", memory=memory)
+    for memory in context.record.asked_for(call.id):
+        note_overridden(memory, "", context.record, context.log)
     if "_mem_" in call.tool:
         SddReminder(context.project, context.agent).note_call(call)
     changes = context.tracker().after_call(call, context.event.cwd)
+    findings: list[Finding] = []
     if context.index.has(FORMS_WITH_STATE) and (changes or context.record.is_followed(call.id)):
         with context.form_states() as states:
-            for state in states:
-                state.after_call(call, changes)
+            findings += [finding for state in states for finding in state.after_call(call, changes)]
     actions = _actions(changes) if call.command and changes else []
     for path in changes.keys() & context.index.table(EVIDENCE):
         before = (changes[path].before or "").encode(errors="replace")
@@ -47,7 +48,8 @@ def handle(context: Context) -> Answer:
         and not any(match.action.kind == "output" for match in matches)
     ):
         _note_errors(context)
-    return context.inform(_reports(context, changes) if changes else [], matches)
+    findings += _introduced(context, changes) if changes else []
+    return context.inform(context.reporter().reports(findings) if findings else [], matches)
 
 
 def _note_errors(context: Context) -> None:
@@ -63,7 +65,7 @@ def _note_errors(context: Context) -> None:
         context.record.lesson = context.record.lesson or FAILED_AGAIN
 
 
-def _reports(context: Context, changes: dict[str, FileChange]) -> list[Report]:
+def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Finding]:
     from dd_hooks.checks.waivers import MARK
 
     if not any(
@@ -84,7 +86,8 @@ def _reports(context: Context, changes: dict[str, FileChange]) -> list[Report]:
     if context.record.was_warned_of(context.event.call.id):
         return []
     findings = judge.files(files, is_immediate) + [each for each in waivers if each.is_firm]
-    return context.reporter().reports(findings) if findings else []
+    note_call_going_through(findings, context.record, context.log)  # by a way that could not be foreseen
+    return findings
 
 
 def _actions(changes: dict[str, FileChange]) -> list[Action]:

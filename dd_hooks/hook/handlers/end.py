@@ -14,5 +14,6 @@ if TYPE_CHECKING:
 def handle(context: Context) -> Answer:
     if context.event.source == "clear":
         SddReminder(context.project, context.agent).hand_over()
+        context.form_states().note_latest_session()
     drop_copies_of(context.agent.folder.parent)
     return Answer()

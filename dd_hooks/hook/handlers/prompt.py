@@ -5,6 +5,7 @@ from __future__ import annotations
 from dd_hooks.hook import lessons
 from dd_hooks.hook.actions.prompt import prompt_actions
 from dd_hooks.hook.delivery.outbox import FINAL_ANSWER
+from dd_hooks.hook.outcomes import note_pauses_heeded
 from dd_hooks.hosts.event import Answer
 
 TYPE_CHECKING = False
@@ -21,7 +22,9 @@ def handle(context: Context) -> Answer:
         if event.task_ending in ("completed", "failed"):
             with context.form_states() as states:
                 for state in states:
-                    state.after_background_call(event.prompt, failed=event.task_ending == "failed")
+                    state.after_background_call(
+                        event.prompt, failed=event.task_ending == "failed", output=event.call.output
+                    )
         return context.outbox.inform([], [])
     context.tracker().end_calls()
     context.agent.probe()
@@ -29,8 +32,10 @@ def handle(context: Context) -> Answer:
         context.record.suspect_rewind()
     with context.form_states() as states:
         for state in states:
-            state.at_start()
-    context.record.forget_answered_pauses()
+            state.at_prompt(event.prompt, is_subagents=bool(event.agent))
+    context.form_states().note_latest_session()
+    note_pauses_heeded(context.record, context.log)  # an interrupted turn has no end of its own
+    context.record.start_turn()
     if context.wants_lessons:
         if lessons.asks_to_remember(event.prompt):
             context.record.lesson = lessons.REMEMBER

@@ -32,7 +32,10 @@ def handle(context: Context) -> Answer:
     if source == "startup" and (waiting := context.index.header["candidates"]):
         count = counted(waiting, "candidate memory waits", "candidate memories wait")
         context.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
-    with context.form_states() as states:
+    form_states = context.form_states()
+    with form_states as states:
+        if source == "clear":
+            form_states.hand_over(states)
         for state in states:
             state.at_start()
     if source not in ("compact", "clear"):

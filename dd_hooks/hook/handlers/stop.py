@@ -28,8 +28,9 @@ def handle(context: Context) -> Answer:
     debts: list[Finding] = []
     if not context.event.agent:
         with context.form_states() as states:
-            debts = [finding for state in states for finding in state.at_stop()]
-    reports += context.reporter().reports([finding for finding in debts if not finding.is_known])
+            debts = [finding for state in states for finding in state.at_stop(context.event.end)]
+    # Their forms take them for sent, so they go first.
+    reports[:0] = context.reporter().reports([finding for finding in debts if not finding.is_known])
     if reports:
         return context.outbox.continue_turn(reports)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, parts, text
+from dd_hooks.state.files import last_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,9 +13,11 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.event import Answer, Event
     from dd_hooks.hosts.payload import Fields
 
+_END_OF_OUTPUT = 64 * 1024
+_UNFINISHED = ("running", "pending", None)
 # All that is read of an event that can be sent to the MCP server.
 PAYLOAD_FIELDS = """hook_event_name session_id cwd agent_id agent_type prompt prompt_id transcript_path
-    tool_name tool_use_id tool_input tool_response duration_ms error is_interrupt""".split()
+    tool_name tool_use_id tool_input tool_response duration_ms error is_interrupt background_tasks""".split()
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -32,6 +35,12 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         event.find_rewound = lambda: _rewound(transcript, event.turn)
     if event.is_notice:
         event.task_ending = event.prompt.partition("<status>")[2].partition("</status>")[0]
+        output_file = event.prompt.partition("<output-file>")[2].partition("</output-file>")[0]
+        event.call.output = [last_bytes(output_file, _END_OF_OUTPUT).decode(errors="replace")]
+    if isinstance(payload.get("background_tasks"), list):
+        running = [each for each in parts(payload, "background_tasks") if each.get("status") in _UNFINISHED]
+        event.end.tasks = [str(each.get("id")) for each in running]
+        event.end.waits_for_subagent = any(each.get("type") == "subagent" for each in running)
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event.started_in)
         event.call.failed = event.name == "PostToolUseFailure"

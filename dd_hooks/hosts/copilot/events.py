@@ -60,6 +60,7 @@ def _as_notice(event: Event, news: str) -> Event | None:
     if ending in ("", "running"):
         return None
     event.moment, event.is_notice, event.prompt, event.task_ending = "prompt", True, task, ending
+    event.call.output = [news]
     return event
 
 

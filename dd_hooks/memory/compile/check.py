@@ -19,6 +19,7 @@ def compile_check(
         "title": title,
         "topic": topic,
         "package": comparable(package),
+        "is_for_all_projects": False,
         "forms": {},
         "say": source.say,
         "enforce": source.given.get("enforce"),

@@ -33,7 +33,7 @@ class CommandForm(Form):
     def in_call(self, planned: PlannedCall) -> list[Finding]:
         if not is_in_package(self.check["package"], planned):
             return []
-        return self._findings(planned.command_texts())
+        return self._findings(self._texts(planned))
 
     def in_sample(self, sample: str) -> list[Finding]:
         return self._findings(command_texts(understand(sample, None, "")))
@@ -43,9 +43,25 @@ class CommandForm(Form):
             return "on", "no command is run"
         if not is_in_package(self.check["package"], planned):
             return "package", "neither the folder nor a path named is in its package"
-        if self._accused(planned.command_texts()):
+        if self._accused(self._texts(planned)):
             return "unless_command", "it matches the command"
+        if self._accused(planned.command_texts()):
+            return "enforce", "the command is aimed at another repository, which only `ask` would stop"
         return "if_command", "no command matches"
+
+    def _texts(self, planned: PlannedCall) -> CommandTexts:
+        """What a project says of `git` and `gh` is about its own repository."""
+        line, check = planned.line, self.check
+        holds_anywhere = check["is_for_all_projects"] or check["enforce"] == "ask"
+        if line is None or holds_anywhere or not any(command.is_elsewhere for command in line.commands):
+            return planned.command_texts()
+        from dd_hooks.shell.git_calls import GitCall
+
+        calls = [command for command in line.commands if GitCall.of(command)]
+        own = line.only([each for each in line.commands if not (each.is_elsewhere and each in calls)])
+        if calls and all(command.is_elsewhere for command in calls):
+            own.scripts = []
+        return command_texts(own)
 
     def _findings(self, texts: CommandTexts) -> list[Finding]:
         """A pipeline counts only if none of its parts does."""

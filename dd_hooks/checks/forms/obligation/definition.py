@@ -11,9 +11,10 @@ from dd_hooks.checks.definition import (
     stops_calls,
     what_becomes_of_a_call,
 )
+from dd_hooks.checks.forms.obligation.judging import GOING_OUT
 from dd_hooks.engine.compiled import Check, Phrase
 from dd_hooks.engine.errors import Problem
-from dd_hooks.engine.phrases import base_name
+from dd_hooks.engine.phrases import required_literal
 
 IF_CHANGED = keys.Globs(
     "if_changed",
@@ -69,9 +70,11 @@ class ObligationDefinition(Definition):
         check["paths"], check["not_paths"] = keys["if_changed"], keys["not_paths"]
         check["watched"] = keys["if_changed"] + keys["unless_changed"]
         check["counterparts"] = keys["unless_changed"]
-        phrases = keys["unless_ran"] + keys["before"]
-        check["required_literals"] = [base_name("".join(each["words"][:1])) for each in phrases]
-        check["enforce"] = check["enforce"] or ("pause" if keys["before"] else "report")
+        check["required_literals"] = list(
+            map(required_literal, keys["unless_ran"] + (keys["before"] or GOING_OUT))
+        )
+        if keys["before"]:
+            check["enforce"] = check["enforce"] or "pause"
         check["keeps_state"] = True
 
     def describe(self, given: Given) -> str:

@@ -4,22 +4,31 @@ from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
-from dd_hooks.engine.text import some_of
+from dd_hooks.engine.text import one_line, some_of
+from dd_hooks.shell.git_calls import GitCall
+from dd_hooks.shell.runs import really_runs
+from dd_hooks.shell.statuses import guards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import TypedDict
 
     from dd_hooks.checks.change import ChangedFile
     from dd_hooks.checks.form import Silence
-    from dd_hooks.checks.forms.obligation.debts import Debts
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check, Phrase
     from dd_hooks.shell.model import Command
+    from dd_hooks.state.index import Index
 
     class ObligationKeys(TypedDict):
         unless_ran: list[Phrase]
         before: list[Phrase]
+
+
+GOING_OUT: list[Phrase] = [
+    {"text": text, "words": text.split(), "flags": []} for text in ("git push", "gh pr create")
+]
 
 
 class ObligationForm(Form):
@@ -31,33 +40,38 @@ class ObligationForm(Form):
             cls(check, check["forms"]["obligation"]) for check in checks if "obligation" in check["forms"]
         ]
 
-    def waiting(self, planned: PlannedCall, debts: Debts) -> list[Finding]:
-        """The line is played in order, up to each command that must wait."""
-        check, commands = self.check, planned.commands()
-        if not any(runs_any(command, self.keys["before"]) for command in commands):
-            return []
-        is_told = debts.was_raised(check["memory"]) and check["enforce"] != "ask"
-        runs: list[Command] = []
-        for command in commands:
-            if runs_any(command, self.keys["before"]) and not self._settles_first(command):
-                settling = [run for run in runs if run not in command.after_failure_of]
-                standing = [] if settling else debts.owed_for(check)
-                since = settling[-1].effects_before if settling else 0
-                changed = planned.changed_between(since, command.effects_before)
-                fresh = [path for path in changed if is_about(check, path)]
-                if (standing or fresh) and not _has_counterpart(check, planned, command, debts):
-                    finding = self.finding(_typed(command), list(dict.fromkeys(standing + fresh)))
-                    finding.is_debt = bool(standing) and not is_told
-                    finding.is_known = is_told and not fresh
-                    return [finding]
-            elif self.is_settled_by(command, planned):
-                runs.append(command)
-        return []
+    @classmethod
+    def of_memories(cls, index: Index, memories: Iterable[str]) -> list[ObligationForm]:
+        return cls.among([rule["check"] for rule in map(index.rule, memories) if rule and rule["check"]])
+
+    def waits(self, command: Command, *, is_guarded: bool) -> bool:
+        """With the guard on, what the end of the turn would ask for is asked before the work goes out."""
+        if self.keys["before"]:
+            phrases = self.keys["before"]
+        else:
+            phrases = GOING_OUT if is_guarded and self.check["enforce"] is None else []
+        if not runs_any(command, phrases) or self._settles_first(command):
+            return False
+        call = GitCall.of(command)
+        names_deletion = any({"-d", "--delete"} & set(phrase["flags"]) for phrase in phrases)
+        return names_deletion or not (call and call.only_deletes)
 
     def is_settled_by(self, command: Command, planned: PlannedCall) -> bool:
         return runs_any(command, self.keys["unless_ran"]) and not (
             command.background and planned.leaves_a_job
         )
+
+    def runs_before(self, waiting: Command, planned: PlannedCall) -> list[Command]:
+        """Those on its line that would settle the debt for it. Under `ask`, a failure must stop the line."""
+        commands = planned.commands()
+        runs = [
+            command
+            for command in commands[: commands.index(waiting)]
+            if self.is_settled_by(command, planned) and command not in waiting.after_failure_of
+        ]
+        if self.check["enforce"] == "ask" and planned.line:
+            return [run for run in runs if guards(planned.line, run, waiting)]
+        return runs
 
     def in_diff(self, files: list[ChangedFile]) -> list[Finding]:
         """A diff does not show what was run, so only `unless_changed` can be judged."""
@@ -100,7 +114,7 @@ class ObligationForm(Form):
             elif is_about(self.check, path):
                 sentences.append(f"Changing {path} opens a debt, which is settled by {self.remedy}.")
         if any(runs_any(command, self.keys["unless_ran"]) for command in planned.commands()):
-            sentences.append("This run settles it, unless it is seen to fail.")
+            sentences.append("This run settles it, unless it fails or prints a failure.")
         elif any(runs_any(command, self.keys["before"]) for command in planned.commands()):
             sentences.append(
                 f"While a debt is open, this is {_STOPPED[self.check['enforce']]}: {self.check['say']}"
@@ -114,10 +128,16 @@ class ObligationForm(Form):
             ways.append(f"changing {some_of([glob['text'] for glob in self.check['counterparts']])}")
         return " or ".join(ways)
 
-    def finding(self, place: str, owed: list[str]) -> Finding:
-        detail = f"You changed {some_of(owed)}. That is settled by {self.remedy}."
-        finding = Finding(self.check, place, detail=detail)
-        finding.is_debt = True
+    def finding(self, place: str, owed: list[str], failure: str | None = None) -> Finding:
+        sentences = [f"You changed {some_of(owed)}."]
+        if failure is not None:
+            sentences.append(
+                f'The latest run failed: "{one_line(failure, 200)}".' if failure else "The latest run failed."
+            )
+        finding = Finding(
+            self.check, place, detail=" ".join([*sentences, f"That is settled by {self.remedy}."])
+        )
+        finding.is_debt, finding.brief = True, self.remedy
         return finding
 
     def _settles_first(self, command: Command) -> bool:
@@ -138,20 +158,7 @@ _STOPPED: dict[str | None, str] = {"report": "reported", "pause": "paused", "ask
 
 
 def runs_any(command: Command, phrases: list[Phrase]) -> bool:
-    from dd_hooks.shell.runs import really_runs
-
     return any(really_runs(command, phrase) for phrase in phrases)
-
-
-def _has_counterpart(check: Check, planned: PlannedCall, waiting: Command, debts: Debts) -> bool:
-    earlier = planned.changed_between(0, waiting.effects_before)
-    return any(matches_any(check["counterparts"], path) for path in earlier) or debts.has_counterpart(check)
-
-
-def _typed(command: Command) -> str:
-    from dd_hooks.shell.texts import typed_text
-
-    return typed_text(command)
 
 
 FORM = ObligationForm

@@ -1,184 +1,189 @@
-"""A session's debts, brought up to date by each call."""
+"""A session's debts, brought up to date by each event."""
 
 from __future__ import annotations
 
-import time
-
+from dd_hooks.checks.change import FileChange
 from dd_hooks.checks.form_state import FormState
-from dd_hooks.checks.forms.obligation.debts import Debts
+from dd_hooks.checks.forms.obligation import debts, excuses
+from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
-from dd_hooks.engine.keys import COUNTERPARTS
-from dd_hooks.engine.text import some_of
+from dd_hooks.checks.forms.obligation.runs import Ending, planned_run, work_seen
+from dd_hooks.checks.forms.obligation.turn_end import standing_debts, tell_of_what_is_left
+from dd_hooks.checks.forms.obligation.waiting import first_to_wait
+from dd_hooks.checks.tree import ABSENT
+from dd_hooks.checks.waivers import MARK
+from dd_hooks.shell.statuses import guards
+from dd_hooks.shell.texts import typed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import Any
 
-    from dd_hooks.checks.change import FileChange
     from dd_hooks.checks.finding import Finding
-    from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.form_state import Surroundings
+    from dd_hooks.checks.forms.obligation.account import StoredAccount
+    from dd_hooks.checks.forms.obligation.runs import OpenCall, Run
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
-    from dd_hooks.state.project import Project
+    from dd_hooks.engine.turn_end import TurnEnd
 
-    class Run(TypedDict):
-        """A command that may settle an obligation, from its start until it is seen to end."""
-
-        memory: str
-        started: int
-        hides_status: bool
-        changed_later: list[str]  # the files that its line goes on to change
-        task: str  # what names it in the notice of its end, once it is in the background
-
-    class Account(TypedDict):
-        """A session's obligations in one worktree."""
-
-        start: tuple[str, int] | None  # the commit on which it started, and the length of the reflog then
-        debts: dict[str, Debt]
-        runs: dict[str, list[Run]]  # by call
-        overruled: tuple[str, list[str]]  # the latest call that went ahead, and the memories against it
-
-
-_MOST_OPEN_RUNS = 50  # a call that was refused or interrupted never reports its end
-_NO_START = "only the agent's own changes settle an obligation, because {}."
+_MOST_OPEN_CALLS = 50  # one that was refused or interrupted never reports its end
 
 
 class Ledger(FormState):
-    stored: dict[str, Account]
+    def __init__(self, around: Surroundings, stored: dict[str, Any]) -> None:
+        super().__init__(around, stored)
+        self._accounts: dict[str, StoredAccount] = stored.setdefault("accounts", {})  # by worktree
+        self._account = Account(around, around.project, self._accounts)
+        self._turn: int = stored.setdefault("turn", 0)
+        self._waiting: list[Finding] = []
 
     def at_start(self) -> None:
-        """Only `unless_changed` needs to know where the session started."""
-        around, account = self.around, self._account(self.around.project)
-        if account["start"] or not (
-            around.project.checkout and around.tree.is_real and around.index.has(COUNTERPARTS)
-        ):
-            return
-        from dd_hooks.checks.forms.obligation.session_changes import starting_point
-        from dd_hooks.state.git import GitError
+        excuses.note_start(self._account)
+        self._account.look()
 
-        try:
-            account["start"] = starting_point(around.git_in(around.project))
-        except GitError as error:
-            around.person.fault(_NO_START.format(error))
+    def at_prompt(self, text: str, *, is_subagents: bool) -> None:
+        self.stored["turn"] += not is_subagents
+        self.at_start()
+
+    def after_clear(self, former: dict[str, Any]) -> None:
+        """A debt that stops a call outlasts the conversation. The agent has not heard of it."""
+        for root, account in former.get("accounts", {}).items():
+            kept = [
+                each
+                for each in ObligationForm.of_memories(self.around.index, account["debts"])
+                if each.keys["before"]
+            ]
+            account["debts"] = {each.check["memory"]: account["debts"][each.check["memory"]] for each in kept}
+            for debt in account["debts"].values():
+                debts.renew(debt)
+            self._accounts[root] = account
+        self._account = Account(self.around, self.around.project, self._accounts)
 
     def before_call(self, planned: PlannedCall) -> list[Finding]:
         self.at_start()
-        debts = self._debts(planned.project)
-        findings = [finding for each in self._named_by(planned) for finding in each.waiting(planned, debts)]
-        self._stopping = [finding.check["memory"] for finding in findings]
-        return findings
+        found = (first_to_wait(each, planned, self._account, self._turn) for each in self._named_by(planned))
+        self._waiting = list(filter(None, found))
+        return self._waiting
 
     def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
-        for finding in told:
-            self._debts(planned.project).note_raised(finding.check["memory"])
-        shows_every_status = "pipefail" in planned.call.command or "set -e" in planned.call.command
-        runs: list[Run] = [
-            {
-                "memory": each.check["memory"],
-                "started": time.time_ns(),
-                "hides_status": command.hides_status and not shows_every_status,
-                "changed_later": planned.changed_between(command.effects_before),
-                "task": "",
-            }
-            for each in self._named_by(planned)
-            for command in planned.commands()
-            if each.is_settled_by(command, planned)
-        ]
-        self._account(planned.project)["overruled"] = (planned.call.id, self._stopping if goes_ahead else [])
-        if runs and goes_ahead:
-            open_runs = self._account(planned.project)["runs"]
-            open_runs[planned.call.id] = runs
-            if len(open_runs) > _MOST_OPEN_RUNS:
-                del open_runs[next(iter(open_runs))]
+        account = self._account
+        for finding in self._waiting:
+            debt = account.debt(finding.check["memory"])
+            if finding in told:
+                debt["stopped_in"] = self._turn
+            debt["was_overruled"] |= goes_ahead
+        if not goes_ahead:
+            return
+        edited = planned.edits_by_path()
+        for path, edits in edited.items():
+            if any(MARK in f"{edit.text}{edit.appended}" for edit in edits):
+                excuses.note_waivers_before(account, path, account.text(path))
+        calls = account.stored["calls"]
+        calls[planned.call.id] = {
+            "runs": [run for each in self._named_by(planned) for run in self._runs(each, planned)],
+            "fingerprints": {
+                path: account.fingerprint(path) for path in edited if self.around.index.file_checks(path)
+            },
+            "uses_git": bool(planned.line and planned.line.git_sources),
+            "overruled": [finding.check["memory"] for finding in self._waiting],
+            "task": "",
+            "was_waited_for": False,
+        }
+        if len(calls) > _MOST_OPEN_CALLS:
+            del calls[next(iter(calls))]
 
-    def after_call(self, call: Call, changes: dict[str, FileChange]) -> None:
-        project, index = self.around.project, self.around.index
-        debts, open_runs = self._debts(project), self._account(project)["runs"]
-        runs = open_runs.pop(call.id, [])
-        if runs and (call.task or call.background):
-            open_runs[call.id] = [{**run, "task": call.task or call.id} for run in runs]
+    def _runs(self, obligation: ObligationForm, planned: PlannedCall) -> list[Run]:
+        memory, commands, runs = obligation.check["memory"], planned.commands(), []
+        is_guarded = self.around.index.header["settings"]["guard"] != "off"
+        for at, command in enumerate(commands):
+            if obligation.is_settled_by(command, planned):
+                waiting = (
+                    each for each in commands[at + 1 :] if obligation.waits(each, is_guarded=is_guarded)
+                )
+                unguarded = [
+                    each for each in waiting if planned.line and not guards(planned.line, command, each)
+                ]
+                followed_by = typed_text(unguarded[0]) if unguarded else ""
+                runs.append(planned_run(memory, self._account.debt(memory), planned, command, followed_by))
+        return runs
+
+    def after_call(self, call: Call, changes: dict[str, FileChange]) -> list[Finding]:
+        opened = self._account.stored["calls"].pop(call.id, None)
+        runs = opened["runs"] if opened and not call.interrupted else []
+        if opened and runs and (call.task or call.background):
+            self._account.stored["calls"][call.id] = {**opened, "task": call.task or call.id}
             runs = []
-        settled = {} if call.interrupted else _settle(debts, runs, failed=call.failed)
+        ending = Ending(failed=call.failed, output=call.output)
+        passed = {run["memory"]: run for run in runs if ending.shows_a_pass(run)}
         for path, change in changes.items():
-            checks = {
-                check["memory"]: check
-                for name in (path, change.moved_from)
-                for check in index.file_checks(name)
-            }
-            for each in ObligationForm.among(list(checks.values())):
-                if each.check["memory"] in settled:  # a run that formats a file has seen it so
-                    opens = path in settled[each.check["memory"]]
-                else:  # what git brought is not the agent's
-                    opens = change.is_named or not change.from_git
-                debts.note_change(each.check, path, change, time.time_ns(), opens=opens)
-        call_id, memories = self._account(project)["overruled"]
-        if call_id == call.id:  # the agent was told of the changes on that very line
-            for memory in memories:
-                debts.note_raised(memory)
+            self._note_change(path, change, opened, passed)
+        self._account.look(after_git=bool(opened and opened["uses_git"]))
+        overruled = opened["overruled"] if opened else []
+        for memory in overruled:  # the agent was told of the changes on that very line
+            debt = self._account.debt(memory)
+            debt["stopped_in"], debt["was_overruled"] = self._turn, True
+        return self._judge(runs, ending)
 
-    def after_background_call(self, notice: str, *, failed: bool) -> None:
-        open_runs = self._account(self.around.project)["runs"]
-        for call_id, runs in list(open_runs.items()):
-            if any(run["task"] and run["task"] in notice for run in runs):
-                _settle(self._debts(self.around.project), open_runs.pop(call_id), failed=failed)
-
-    def at_stop(self) -> list[Finding]:
-        """The agent hears of a debt once. If it stands after that, the person does."""
-        findings = []
-        for project, index in self.around.worktrees(list(self.stored)):
-            debts = self._debts(project)
-            checks = [rule["check"] for rule in map(index.rule, debts.memories()) if rule and rule["check"]]
-            for each in ObligationForm.among(checks):
-                if owed := debts.owed_for(each.check):
-                    findings.append(each.finding(owed[0], owed))
-                    findings[-1].is_known = bool(each.keys["before"]) or not self._raise(each, debts, owed)
-        return findings
-
-    def _raise(self, obligation: ObligationForm, debts: Debts, owed: list[str]) -> bool:
-        memory, say = obligation.check["memory"], obligation.check["say"]
-        if not debts.was_raised(memory) and self.around.agent.record.may_continue_for(memory):
-            debts.note_raised(memory)
-            return True
-        if debts.note_left(memory):
-            self.around.person.say(
-                f"left undone: {say} The change to {some_of(owed)} calls for {obligation.remedy}."
+    def _note_change(
+        self, path: str, change: FileChange, opened: OpenCall | None, passed: dict[str, Run]
+    ) -> None:
+        if change.from_git and not change.is_named:  # it is not the agent's
+            return
+        account, index = self._account, self.around.index
+        base = account.base_of(change.moved_from or path, change, opened["fingerprints"] if opened else {})
+        parts = [(path, change, base)]
+        if change.moved_from:
+            removal, creation = (
+                FileChange(change.before, None, ("edit",)),
+                FileChange(None, change.after, ("write",)),
             )
-        return False
+            parts = [(change.moved_from, removal, base), (path, creation, ABSENT)]
+        if not change.from_git:
+            excuses.note_waivers_before(account, path, change.before)
+        for name, part, fingerprint in parts:
+            for each in ObligationForm.among(index.file_checks(name)):
+                run = passed.get(each.check["memory"])
+                was_run = run is not None and path not in run["changed_later"]
+                account.note_change(each.check, name, part, fingerprint, was_run=was_run)
+
+    def _judge(self, runs: list[Run], ending: Ending) -> list[Finding]:
+        """A failure that a push did not wait for is reported at once."""
+        account, findings = self._account, {}
+        for run in runs:
+            debt, failure = account.debt(run["memory"]), ending.failure_of(run)
+            if failure is None and not ending.shows_a_pass(run):
+                continue
+            seen = work_seen(run, debt)
+            if failure is not None:  # what its line changed is open anyway, and now has a failure to show
+                seen += [work for work in debts.work_here(debt) if work["written"] > run["started"]]
+            debts.note_run(debt, run["started"], seen, failure)
+            if failure is None:
+                debts.settle_copies(seen, account.debts_elsewhere(run["memory"]))
+            elif run["followed_by"]:
+                for each in ObligationForm.of_memories(self.around.index, [run["memory"]]):
+                    if (owed := account.open_paths(each.check)) and not excuses.is_excused(
+                        account, each.check
+                    ):
+                        findings[run["memory"]] = each.finding(run["followed_by"], owed, failure)
+        return list(findings.values())
+
+    def after_background_call(self, notice: str, *, failed: bool, output: list[str]) -> None:
+        self._account.look()
+        calls = self._account.stored["calls"]
+        for call_id, opened in list(calls.items()):
+            if opened["task"] and opened["task"] in notice:
+                self._judge(calls.pop(call_id)["runs"], Ending(failed=failed, output=output))
+
+    def at_stop(self, end: TurnEnd) -> list[Finding]:
+        findings, left = [], list[str]()
+        for project, index in self.around.worktrees(list(self._accounts)):
+            findings += standing_debts(Account(self.around, project, self._accounts), index, end, left)
+        tell_of_what_is_left(self.around.person, left)
+        return findings
 
     def _named_by(self, planned: PlannedCall) -> list[ObligationForm]:
         return ObligationForm.among(planned.checks_in(self.around.index))
-
-    def _debts(self, project: Project) -> Debts:
-        return Debts(
-            self._account(project)["debts"],
-            lambda path: self.around.tree.fingerprint(project.root, path),
-            lambda: self._changed_in_session(project),
-        )
-
-    def _changed_in_session(self, project: Project) -> list[str]:
-        if not (start := self._account(project)["start"]):
-            return []
-        from dd_hooks.checks.forms.obligation.session_changes import changed_since
-        from dd_hooks.state.git import GitError
-
-        try:
-            return changed_since(self.around.git_in(project), *start)
-        except GitError as error:
-            self.around.person.fault(_NO_START.format(error))
-            return []
-
-    def _account(self, project: Project) -> Account:
-        return self.stored.setdefault(
-            project.root, {"start": None, "debts": {}, "runs": {}, "overruled": ("", [])}
-        )
-
-
-def _settle(debts: Debts, runs: list[Run], *, failed: bool) -> dict[str, list[str]]:
-    """For each obligation that is settled, the files whose change opens it again."""
-    settling = [run for run in runs if run["hides_status"] or not failed]
-    for run in settling:
-        debts.note_run(run["memory"], run["started"])
-    return {run["memory"]: run["changed_later"] for run in settling}
 
 
 STATE = Ledger

@@ -1,26 +1,9 @@
 """`if_changed`."""
 
-import json
-import random
-
 import pytest
 
-import dd_hooks
-from tests.support.sandbox import Heard, lint_first, no_print
-
-
-@pytest.fixture(autouse=True)
-def project(box, monkeypatch):
-    """Events are answered in this process, since there are thousands."""
-    box.remember("lint", triggers=[], check=lint_first())
-    box.commit({"a.go": "one\n", "b.go": "one\n", "fmt.sh": "echo formatted >> b.go\n"})
-    for name, value in (box.env | {"CLAUDE_PROJECT_DIR": str(box.root)}).items():
-        monkeypatch.setenv(name, value)
-    box.hook = lambda stdin: Heard([dd_hooks.handle(json.loads(stdin))])
-
-
-def is_paused(agent, command="git push"):
-    return agent.intend(command).decision == "deny"
+from tests.checks.obligations.pushing import is_paused
+from tests.support.sandbox import lint_first, no_print
 
 
 @pytest.mark.parametrize(
@@ -235,33 +218,6 @@ def test_a_counterpart_counts_unless_a_merge_brought_it(box, agent, script, sett
     box.sh(script)
     agent.edit("a.go", "one", "two")
     assert agent.stop().silent == settles
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_debts_agree_with_a_simple_model(box, seed):
-    chance = random.Random(seed)
-    agents = [box.agent(), box.agent(subagent="helper")]
-    linted, raised = {"a.go": "one\n", "b.go": "one\n"}, False
-    texts = dict(linted)
-    for _ in range(60):
-        agent, step = (
-            chance.choice(agents),
-            chance.choice("edit edit edit lint fail push push compact turn".split()),
-        )
-        if step == "edit":
-            path, text = chance.choice(list(texts)), chance.choice(["one\n", "two\n", "three\n"])
-            agent.write(path, text)
-            raised = raised and text in (texts[path], linted[path])
-            texts[path] = text
-        elif step in ("lint", "fail"):
-            agent.pretend("make lint", failed=step == "fail")
-            linted = dict(texts) if step == "lint" else linted
-        elif step == "push":
-            expected = texts != linted and not raised
-            assert is_paused(agent) == expected
-            raised |= expected
-        else:
-            assert not (agent.start("compact") if step == "compact" else agent.stop() + agent.prompt()).text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,181 @@
+"""A session's debts in one worktree, kept in step with its files."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.checks.forms.obligation.debts import all_work, new_debt, renew
+from dd_hooks.checks.forms.obligation.work import Movement, is_open, locate, new_version, version_here
+from dd_hooks.checks.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
+from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.keys import is_about
+from dd_hooks.state.branches import movement_marks
+from dd_hooks.state.files import Unreadable, stamp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.form_state import Surroundings
+    from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.runs import OpenCall
+    from dd_hooks.checks.forms.obligation.work import Work
+    from dd_hooks.engine.compiled import Check
+    from dd_hooks.state.files import Stamp
+    from dd_hooks.state.project import Project
+
+    class StoredAccount(TypedDict):
+        start: tuple[str, int] | None  # the commit on which the session started, and the reflog's length then
+        debts: dict[str, Debt]  # by memory
+        calls: dict[str, OpenCall]  # by id
+        waivers: dict[str, list[str]]  # by path: the topics that were waived there before the agent came
+        stamps: dict[str, Stamp | None]  # of the files with work, when they were last looked at
+        movement: tuple[str, str]
+
+
+_MOST_VERSIONS = 30  # of one file
+
+
+def new_account() -> StoredAccount:
+    return {"start": None, "debts": {}, "calls": {}, "waivers": {}, "stamps": {}, "movement": ("", "")}
+
+
+class Account:
+    """For one event."""
+
+    def __init__(self, around: Surroundings, project: Project, everywhere: dict[str, StoredAccount]) -> None:
+        self.around, self.project, self._everywhere = around, project, everywhere
+        self.stored = everywhere.setdefault(project.root, new_account())
+        self._fingerprints: dict[str, str] = {}
+        self._branch: str | None = None
+        # Worked out once, if an excuse is looked for.
+        self.changed_in_session: list[str] | None = None
+        self.added_waivers: dict[str, list[str]] | None = None
+
+    @property
+    def branch(self) -> str:
+        if self._branch is None:
+            self._branch = self.around.tree.branch(self.project)
+        return self._branch
+
+    def debt(self, memory: str) -> Debt:
+        return self.stored["debts"].setdefault(memory, new_debt())
+
+    def debts_elsewhere(self, memory: str) -> list[Debt]:
+        """In the session's other worktrees."""
+        others = (each["debts"] for each in self._everywhere.values() if each is not self.stored)
+        return [debts[memory] for debts in others if memory in debts]
+
+    def fingerprint(self, path: str) -> str:
+        if path not in self._fingerprints:
+            self._fingerprints[path] = self.around.tree.fingerprint(self.project.root, path)
+        return self._fingerprints[path]
+
+    def text(self, path: str) -> str | None:
+        try:
+            return self.around.tree.text(self.project.root, path)
+        except Unreadable:
+            return None
+
+    def open_paths(self, check: Check) -> list[str]:
+        debt = self.stored["debts"].get(check["memory"], new_debt())
+        return sorted({path for path, work in all_work(debt) if is_open(work) and is_about(check, path)})
+
+    def note_change(self, check: Check, path: str, change: FileChange, base: str, *, was_run: bool) -> None:
+        """`base` is the file's fingerprint before it. `was_run`: a passing run on the same line saw it."""
+        debt, content = self.debt(check["memory"]), self.fingerprint(path)
+        if base == content != UNKNOWN_CONTENT:
+            return
+        if matches_any(check["counterparts"], path):
+            debt["counterparts"].setdefault(path, base)
+            for _, work in all_work(debt):  # it may have been taken back
+                if work["settled_by"] == "counterpart":
+                    work["settled_by"] = ""
+        former = version_here(debt["work"].get(path, []))
+        # What a run changes unnamed, as a formatter does, is no work of the agent's.
+        if not is_about(check, path) or (was_run and not change.is_named and former is None):
+            return
+        work = new_version(former, change, base, content, self.branch)
+        if former:
+            former["whereabouts"] = "replaced"
+        if content == work["origin"] != UNKNOWN_CONTENT:
+            return
+        others = [each for each in debt["work"].get(path, []) if each["content"] != content]
+        debt["work"][path] = [*others[1 - _MOST_VERSIONS :], work]
+        if was_run:
+            work["settled_by"] = "run"
+        else:
+            renew(debt)
+
+    def look(self, *, after_git: bool = False) -> None:
+        """Find out which work the files have now. Only those that have changed are read."""
+        movement = self._movement(after_git)
+        by_path: dict[str, list[list[Work]]] = {}
+        for debt in self.stored["debts"].values():
+            for path, versions in debt["work"].items():
+                by_path.setdefault(path, []).append(versions)
+        for path, holders in by_path.items():
+            now = stamp(os.path.join(self.project.root, path)) if self.around.tree.is_real else None
+            if now is None or now != self.stored["stamps"].get(path):
+                self.stored["stamps"][path] = now
+                for versions in holders:
+                    self._locate(path, versions, movement)
+        if movement.happened:
+            self._take_in_merged_work(movement)
+
+    def _movement(self, after_git: bool) -> Movement:
+        head, stash = self.stored["movement"]
+        if self.project.checkout and self.around.tree.is_real:
+            self.stored["movement"] = movement_marks(self.project.checkout)
+        new_head, new_stash = self.stored["movement"]
+        moved_head = new_head != head or (after_git and self.around.tree.is_real)
+        return Movement(self.branch, moved_head=moved_head, changed_stash=new_stash != stash)
+
+    def _locate(self, path: str, versions: list[Work], movement: Movement) -> None:
+        locate(versions, self.fingerprint(path), lambda: self.text(path), movement)
+
+    def _take_in_merged_work(self, movement: Movement) -> None:
+        """What the session did in another worktree is owed for here too, once these files have it."""
+        for memory in {memory for other in self._everywhere.values() for memory in other["debts"]}:
+            theirs = [each for debt in self.debts_elsewhere(memory) for each in all_work(debt)]
+            for path, work in theirs:
+                debt = self.debt(memory)
+                ours = debt["work"].get(path, [])
+                if work["whereabouts"] == "replaced" or any(
+                    each["written"] == work["written"] for each in ours
+                ):
+                    continue
+                copy: Work = {**work, "whereabouts": "other_branch"}
+                self._locate(path, [copy], movement)
+                former = version_here(ours)
+                if copy["whereabouts"] != "here" or (former and is_open(former) and not is_open(copy)):
+                    continue
+                if former:
+                    former["whereabouts"] = "replaced"
+                debt["work"][path] = [*ours, copy]
+                if is_open(copy):
+                    renew(debt)
+
+    def base_of(self, path: str, change: FileChange, noted: dict[str, str]) -> str:
+        """A binary file's earlier content is known if the call named it, and otherwise git may have it."""
+        if change.before is not None:
+            return fingerprint(change.before)
+        if path in noted:
+            return noted[path]
+        if "edit" not in change.kinds:
+            return ABSENT
+        committed = self._committed(path)
+        # The call may have committed its own change.
+        return UNKNOWN_CONTENT if committed == self.fingerprint(path) else committed
+
+    def _committed(self, path: str) -> str:
+        from dd_hooks.state.git import GitError
+
+        if not (self.project.checkout and self.around.tree.is_real):
+            return UNKNOWN_CONTENT
+        try:
+            contents = self.around.git_in(self.project).contents([("HEAD", path)])
+        except GitError:
+            return UNKNOWN_CONTENT
+        return fingerprint(contents.get(("HEAD", path)))

@@ -1,0 +1,103 @@
+"""A run that may settle an obligation: what it could see, and whether it passed."""
+
+from __future__ import annotations
+
+import time
+
+from dd_hooks.checks.forms.obligation.debts import all_work, work_here
+from dd_hooks.shell.git_calls import GitCall
+from dd_hooks.shell.statuses import blame_for_failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypedDict
+
+    from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.work import Work
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.shell.model import Command
+    from dd_hooks.shell.statuses import Blame
+
+    class Run(TypedDict):
+        memory: str
+        started: int
+        hides_status: bool
+        blame: Blame
+        present: set[int]  # the work that was here as its line began
+        sees: Literal["start", "end", "nothing"]  # the files as they are at that point of its line
+        changed_later: list[str]  # the files that its line goes on to change
+        followed_by: str  # a command on its line that should have waited for it to pass
+
+    class OpenCall(TypedDict):
+        """From its start until it is seen to end."""
+
+        runs: list[Run]
+        fingerprints: dict[str, str]  # of the files that it names
+        uses_git: bool
+        overruled: list[str]  # the memories against which it went ahead
+        task: str  # what names it in the notice of its end, once it is in the background
+        was_waited_for: bool
+
+
+def planned_run(memory: str, debt: Debt, planned: PlannedCall, command: Command, followed_by: str) -> Run:
+    commands = planned.commands()
+    at = commands.index(command)
+    return {
+        "memory": memory,
+        "started": time.time_ns(),
+        "hides_status": command.hides_status,
+        "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
+        "present": {work["written"] for work in work_here(debt)},
+        "sees": _what_it_sees(commands[:at], commands[at + 1 :]),
+        "changed_later": planned.changed_between(command.effects_before),
+        "followed_by": followed_by,
+    }
+
+
+def _what_it_sees(earlier: list[Command], later: list[Command]) -> Literal["start", "end", "nothing"]:
+    """Git may put the work aside before the run, and bring it back after it."""
+    before, after = _moves(earlier), _moves(later)
+    if not before:
+        return "start"
+    if not after:
+        return "end"
+    is_put_aside = sum(call.stashes for call in before) > 0 or any(call.checks_out for call in before)
+    return "nothing" if is_put_aside else "start"
+
+
+def _moves(commands: list[Command]) -> list[GitCall]:
+    moving = (command for command in commands if command.role == "bring" and not command.is_elsewhere)
+    return list(filter(None, map(GitCall.of, moving)))
+
+
+def work_seen(run: Run, debt: Debt) -> list[Work]:
+    """What changed while it ran, it cannot vouch for."""
+    if run["sees"] == "nothing":
+        return []
+    if run["sees"] == "end":
+        return [work for work in work_here(debt) if work["written"] < run["started"]]
+    return [work for _, work in all_work(debt) if work["written"] in run["present"]]
+
+
+class Ending:
+    """Of a call that ran to its end."""
+
+    def __init__(self, *, failed: bool, output: list[str]) -> None:
+        self._failed, self._output = failed, output
+        self._failure_line: str | None = None
+
+    def failure_of(self, run: Run) -> str | None:
+        """The line that says so, which may be empty; None unless it is known to have failed."""
+        status_counts = self._failed and run["blame"] != "none"
+        if not (status_counts or run["hides_status"]):
+            return None
+        if self._failure_line is None:
+            from dd_hooks.engine.failures import failure_line
+
+            self._failure_line = failure_line("\n".join(self._output))
+        if self._failure_line or (status_counts and run["blame"] == "certain"):
+            return self._failure_line
+        return None
+
+    def shows_a_pass(self, run: Run) -> bool:
+        return self.failure_of(run) is None and not (self._failed and run["blame"] != "none")

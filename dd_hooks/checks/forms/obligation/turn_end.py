@@ -1,0 +1,70 @@
+"""What is owed as a turn ends. The agent hears of a debt once; if it stands after that, the person does."""
+
+from __future__ import annotations
+
+from dd_hooks.checks.forms.obligation.debts import settle_by_counterpart, work_here
+from dd_hooks.checks.forms.obligation.excuses import is_excused
+from dd_hooks.checks.forms.obligation.judging import ObligationForm
+from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.engine.text import counted, some_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.finding import Finding
+    from dd_hooks.checks.form_state import Person
+    from dd_hooks.checks.forms.obligation.account import Account
+    from dd_hooks.engine.turn_end import TurnEnd
+    from dd_hooks.state.index import Index
+
+_MOST_NAMED = 5
+
+
+def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]) -> list[Finding]:
+    """Adds to `left` what the person should now hear of."""
+    account.look()
+    findings, awaited = [], _awaited(account, end)
+    for obligation in ObligationForm.of_memories(index, account.stored["debts"]):
+        check = obligation.check
+        debt, owed = account.debt(check["memory"]), account.open_paths(check)
+        if not owed:
+            continue
+        if is_excused(account, check):
+            settle_by_counterpart(debt)
+            continue
+        finding = obligation.finding(owed[0], owed, debt["failure"])
+        finding.is_known = True
+        findings.append(finding)
+        if obligation.keys["before"] or end.waits_for_subagent or check["memory"] in awaited:
+            continue
+        if not debt["was_reported"] and account.around.agent.record.may_continue_for(check["memory"]):
+            finding.is_known = False
+        elif not debt["was_left"]:
+            debt["was_left"] = True
+            left.append(f"{check['say']} The change to {some_of(owed)} calls for {obligation.remedy}.")
+        debt["was_reported"] = True
+    return findings
+
+
+def _awaited(account: Account, end: TurnEnd) -> set[str]:
+    """The memories whose debts a command that still runs would settle.
+
+    Where the host does not list its running commands, each is waited for once: its end may never be heard of.
+    """
+    memories = set()
+    for opened in account.stored["calls"].values():
+        is_running = not opened["was_waited_for"] if end.tasks is None else opened["task"] in end.tasks
+        if not (opened["task"] and is_running):
+            continue
+        opened["was_waited_for"] = True
+        for run in opened["runs"]:
+            owed = filter(is_open, work_here(account.debt(run["memory"])))
+            if all(work["written"] < run["started"] for work in owed):
+                memories.add(run["memory"])
+    return memories
+
+
+def tell_of_what_is_left(person: Person, left: list[str]) -> None:
+    for line in left[:_MOST_NAMED]:
+        person.say(f"left undone: {line}")
+    if len(left) > _MOST_NAMED:
+        person.say(f"left undone: {counted(len(left) - _MOST_NAMED, 'more obligation')}.")

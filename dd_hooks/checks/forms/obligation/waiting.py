@@ -1,0 +1,87 @@
+"""Whether a call must wait for a debt."""
+
+from __future__ import annotations
+
+from dd_hooks.checks.forms.obligation.debts import all_work
+from dd_hooks.checks.forms.obligation.excuses import is_excused
+from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.checks.waivers import topics_in
+from dd_hooks.engine.globs import matches_any
+from dd_hooks.engine.keys import is_about
+from dd_hooks.shell.git_calls import GitCall
+from dd_hooks.shell.texts import typed_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.finding import Finding
+    from dd_hooks.checks.forms.obligation.account import Account
+    from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.judging import ObligationForm
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.compiled import Check
+    from dd_hooks.shell.model import Command
+
+
+def first_to_wait(
+    obligation: ObligationForm, planned: PlannedCall, account: Account, turn: int
+) -> Finding | None:
+    """The line is played in order, up to each command that must wait."""
+    check, is_guarded = obligation.check, account.around.index.header["settings"]["guard"] != "off"
+    for command in planned.commands():
+        if not obligation.waits(command, is_guarded=is_guarded):
+            continue
+        runs = obligation.runs_before(command, planned)
+        standing = [] if runs else account.open_paths(check) + _arriving(check, planned, command, account)
+        changed = planned.changed_between(runs[-1].effects_before if runs else 0, command.effects_before)
+        fresh = [path for path in changed if is_about(check, path)]
+        if (
+            not (standing or fresh)
+            or _is_excused_on_the_line(check, planned, command)
+            or is_excused(account, check)
+        ):
+            continue
+        debt = account.debt(check["memory"])
+        owed = list(dict.fromkeys(standing + fresh))
+        finding = obligation.finding(typed_text(command), owed, debt["failure"] if standing else None)
+        is_told = _is_told(check, debt, turn)
+        finding.is_debt = bool(standing) and not is_told
+        finding.is_known = is_told and not fresh
+        return finding
+    return None
+
+
+def _is_told(check: Check, debt: Debt, turn: int) -> bool:
+    """A pause that was heeded expires after the next turn."""
+    if debt["stopped_in"] is None or check["enforce"] == "ask":
+        return False
+    return debt["was_overruled"] or turn <= debt["stopped_in"] + 1
+
+
+def _is_excused_on_the_line(check: Check, planned: PlannedCall, waiting: Command) -> bool:
+    effects = planned.line.effects[: waiting.effects_before] if planned.line else []
+    if check["enforce"] != "ask" and any(check["topic"] in topics_in(each.content or "") for each in effects):
+        return True
+    return any(
+        matches_any(check["counterparts"], path)
+        for path in planned.changed_between(0, waiting.effects_before)
+    )
+
+
+def _arriving(check: Check, planned: PlannedCall, waiting: Command, account: Account) -> list[str]:
+    """Work that is not here now, and that the line brings back or pushes by its branch's name."""
+    commands = planned.commands()
+    calls = [GitCall.of(each) for each in commands[: commands.index(waiting) + 1] if not each.is_elsewhere]
+    branches = {name for call in calls if call for name in call.branches_taken_from}
+    pops = sum(call.stashes for call in calls if call) < 0
+    paths, known = [], set()
+    for path, work in all_work(account.debt(check["memory"])):
+        known.add(work["written"])
+        is_popped = work["whereabouts"] == "stashed" and pops
+        is_named = work["whereabouts"] == "other_branch" and work["branch"] in branches
+        if not work["settled_by"] and (is_popped or is_named):
+            paths.append(path)
+    for debt in account.debts_elsewhere(check["memory"]):
+        for path, work in all_work(debt):
+            if is_open(work) and work["branch"] in branches and work["written"] not in known:
+                paths.append(path)
+    return [path for path in paths if is_about(check, path)]

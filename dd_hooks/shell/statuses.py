@@ -1,0 +1,54 @@
+"""What a line's exit status shows of one of its commands."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from dd_hooks.shell.model import Command, Line
+
+    # If the line fails: the command failed; it failed, never ran or was followed by a failure; who knows.
+    Blame = Literal["certain", "possible", "none"]
+
+_NEVER_FAILING = frozenset("tail head cat tee wc sort uniq cut sed awk tr echo printf true : set".split())
+
+
+def blame_for_failure(line: Line, command: Command) -> Blame:
+    if command.hides_status and not (_has_option(line, "pipefail") or _has_option(line, "-e")):
+        # If `a && b | tail` fails, then `a` did, and `b` never started.
+        later = line.commands[line.commands.index(command) + 1 :]
+        is_skipped = command.is_conditional and not any(
+            _can_fail(each) for each in later if not each.hides_status
+        )
+        return "possible" if is_skipped else "none"
+    others = [each for each in line.commands if each is not command and not each.hides_status]
+    return "possible" if any(_can_fail(each) and each.role != "cd" for each in others) else "certain"
+
+
+def guards(line: Line, first: Command, second: Command) -> bool:
+    """Whether `second` runs only if `first` succeeds."""
+    if any(first in stages[:-1] for stages in line.pipelines) and not _has_option(line, "pipefail"):
+        return False
+    between = line.commands[line.commands.index(first) + 1 : line.commands.index(second) + 1]
+    if any(first in each.after_failure_of for each in between):
+        return any(first in each.after_failure_of and _program(each) == "exit" for each in between)
+    piped = [each for stages in line.pipelines if first in stages for each in stages]
+    return _has_option(line, "-e") or all(
+        each.is_conditional or each.runs_script or each in piped for each in between
+    )
+
+
+def _has_option(line: Line, option: str) -> bool:
+    words = (
+        word.value for each in line.commands if _program(each) in ("set", "bash", "sh") for word in each.words
+    )
+    return any(word.startswith(option) for word in words)
+
+
+def _can_fail(command: Command) -> bool:
+    return bool(command.words) and not command.runs_script and _program(command) not in _NEVER_FAILING
+
+
+def _program(command: Command) -> str:
+    return command.words[0].value if command.words else ""
