@@ -1,31 +1,67 @@
-"""Read from what a run printed whether it failed, since a pipe hides its exit status."""
+"""Read from what a run printed whether it failed, since a pipe hides its exit status. In doubt, it passed."""
 
 import re
 
-_ROWS = (
-    ("go", r"--- FAIL: \S|FAIL(?:$|\s+\S)"),
-    ("pytest", r"=* ?[1-9]\d* (?:failed|errors?)\b.* in [\d.]+s|FAILED \S+::"),
-    ("unittest", r"FAILED \((?:failures|errors)="),
-    ("jest, vitest", r"(?:Tests|Test Suites|Test Files):? +[1-9]\d* failed"),
-    ("bun, mocha", r"[1-9]\d* fail(?:ing)?$"),
-    ("cargo", r"test result: FAILED|error: could not compile "),
-    ("make", r"g?make(?:\[\d+\])?: \*\*\* "),
-    ("npm", r"npm (?:error|ERR!) "),
-    ("mise", r"ERROR task failed"),
-    ("gradle, maven", r"BUILD FAIL(?:ED|URE)"),
-    ("tsc", r"\S+ (?:- )?error TS\d+: "),
-    ("ruff, mypy", r"Found [1-9]\d* errors?(?:\.$| in )"),
-    ("shell", r"\S*sh: .*: (?:command )?not found$"),
+from dd_hooks.engine.failure_table import FAILED, FAILED_UNLESS_PASSED, PASSED
+
+# Together these bound the work, whatever the output and however a row backtracks.
+_END_LENGTH = 100_000  # characters read at each end of the output
+_LINE_LENGTH = 300  # characters read of each line
+
+# A progress display moves the cursor up or to a column where plain output would start a line.
+_CURSOR_MOVE = re.compile(r"\x1b\[\d*[AFG]")
+_UNPRINTED = re.compile(
+    r"""
+      \x1b\[ [0-?]* [ -/]* [@-~]                # CSI: colours, erasing
+    | \x1b\] [^\x07\x1b\r\n]*                   # OSC: links, titles; the next two remove its terminator
+    | \x1b [ -/]* [0-~]                         # other escapes, such as the ESC ( B of `tput sgr0`
+    | [\x00-\x08\x0e-\x1f\x7f]
+    """,
+    re.VERBOSE,
 )
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-_FAILURE = re.compile(r"(?:\[\S+\] )?(?:" + "|".join(pattern for _, pattern in _ROWS) + ")")
+_PREFIX = r"""(?x:
+      \[ [^\]]+ \]                              # mise, concurrently: `[lint] `
+    | [\w@/.-]+ : [A-Za-z][\w:-]* :(?=\s)       # turbo: `pkg:test: `
+    | [\w@.-]+ / [\w/.-]+ [ ] [\w:-]+ :         # pnpm, bun: `packages/a test: `
+    # The same without a slash, `web test: `, reads like prose, so only the usual script names count.
+    | [\w.-]+ [ ] (?:test|lint|build|check|typecheck) (?::[\w-]+)* :
+    | \d+ :                                     # grep -n
+)\s*+"""
+
+
+def _compile(rows: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    alternatives = "|".join(pattern for _tool, pattern in rows)
+    return re.compile(f"(?:{_PREFIX}){{0,2}}(?:{alternatives})")
+
+
+_FAILED = _compile(FAILED)
+_FAILED_UNLESS_PASSED = _compile(FAILED_UNLESS_PASSED)
+_PASSED = _compile(PASSED)
 
 
 def failure_line(output: str) -> str:
-    """The line by which a runner, linter or task runner reports that it failed, or ""."""
-    if len(output) > 200_000:
-        output = output[:100_000] + "\n" + output[-100_000:]
-    for line in _ESCAPES.sub("", output).splitlines():
-        if _FAILURE.match(line := line.strip()[:300]):
-            return line
-    return ""
+    """The first line by which a runner, linter or task runner reports that it failed, or "" if none does."""
+    doubtful = ""
+    for line in _lines(output):
+        if _FAILED.match(line):
+            return doubtful or line
+        if doubtful and _PASSED.match(line):
+            doubtful = ""
+        elif not doubtful and _FAILED_UNLESS_PASSED.match(line):
+            doubtful = line
+    return doubtful
+
+
+def _lines(output: str) -> list[str]:
+    if len(output) <= 2 * _END_LENGTH:
+        lines = _plain(output).splitlines()
+    else:
+        # The two lines that were cut are dropped: a part of a line may say what the whole does not.
+        head = _plain(output[:_END_LENGTH]).splitlines()[:-1]
+        tail = _plain(output[-_END_LENGTH:]).splitlines()[1:]
+        lines = head + tail
+    return [trimmed[:_LINE_LENGTH] for line in lines if (trimmed := line.strip())]
+
+
+def _plain(text: str) -> str:
+    return _UNPRINTED.sub("", _CURSOR_MOVE.sub("\n", text))

@@ -1,0 +1,103 @@
+"""The lines by which tools report how a run ended, as rows of (tool, pattern).
+
+A pattern is matched at the start of a line, once colours, indentation and a task runner's prefix are gone.
+A tool has several rows because `head`, `tail` and `grep` each leave a different line.
+Every row needs a sample in tests/engine/failure_samples/.
+"""
+
+_SOME = r"[1-9]\d*"  # a count that is not zero
+_UNRUNNABLE = r"(?:command not found|No such file or directory|Permission denied)"
+
+# One of these lines is enough.
+FAILED = (
+    # Test runners
+    ("go", r"--- FAIL: \S"),
+    ("go", r"FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\]))"),
+    ("go", r'\{"Time":"[^"]+","Action":"fail"'),
+    ("pytest", rf"(?:=+ )?(?:\d+ \w+, )*{_SOME} (?:failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+ ?s"),
+    ("pytest", r"(?:FAILED|ERROR) \S+\.py(?:::|$| - )"),
+    ("pytest", r"\S+\.py::\S+ (?:FAILED|ERROR)\b"),
+    ("pytest", r"=+ (?:FAILURES|ERRORS) =+$"),
+    ("pytest", r"ERROR: (?:file or directory not found: |usage: pytest )"),
+    ("unittest", r"(?:FAIL|ERROR): \w+ \([\w.]+\)"),
+    ("unittest", r"FAILED \((?:failures|errors)="),
+    ("jest, vitest", r"FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?\b"),
+    ("jest, vitest", rf"(?:Tests|Test Suites|Test Files):? +{_SOME} failed"),
+    ("jest", r"Jest: .*(?:threshold .* not met|does not meet .* threshold)"),
+    ("vitest", rf"Errors  +{_SOME} errors?$"),
+    ("bun", rf"{_SOME} fail$"),
+    ("bun", r"# Unhandled error between tests$"),
+    ("mocha", rf"{_SOME} failing$"),
+    ("mocha", r"Exception during run: "),
+    ("node", rf"[#ℹ] fail {_SOME}$"),
+    ("cargo", r"test \S.* \.\.\. FAILED$"),
+    ("cargo", r"test result: FAILED\."),
+    ("cargo", r"error: (?:(?:doc)?test failed, to rerun|could not compile `|no such command: )"),
+    ("rspec", rf"\d+ examples?, (?:{_SOME} failures?|.* errors? occurred outside of examples)"),
+    ("rspec", r"rspec '?\./\S+ # "),
+    # Compilers, linters and formatters
+    ("go, golangci-lint", r"(?:vet: )?\S+\.go:\d+:\d+: (?!warning: |note: )\S"),
+    ("go", r"pattern \S+: directory prefix \S+ does not contain main module"),
+    ("golangci-lint", rf"{_SOME} issues:$"),
+    ("golangci-lint", rf"\* (?:\w+(?:check|lint)|go[a-z]+|ineffassign|revive|unparam|unused): {_SOME}$"),
+    ("golangci-lint", r"The command is terminated due to an error: "),
+    ("cargo", r"Diff in \S+\.rs:\d+:$"),
+    ("tsc", r"(?:\S+ (?:- )?)?error TS\d+: "),
+    ("tsc, biome, ruff, mypy", rf"Found {_SOME} errors?(?:\.$| in \S| \(\d+ fixed, {_SOME} remaining)"),
+    ("eslint", r"\d+:\d+ +error  +\S"),
+    ("eslint", rf"✖ \d+ problems? \({_SOME} errors?"),
+    ("eslint", r"ESLint found too many warnings|Oops! Something went wrong! :\("),
+    ("biome", r"[×✖] Some (?:errors|warnings) were emitted while "),
+    ("prettier", r"\[warn\] Code style issues found in "),
+    ("ruff", r"\S+\.pyi?:\d+:\d+: [A-Z]+\d+ "),
+    ("ruff", rf"\[\*\] {_SOME} fixable with "),
+    ("ruff, black", rf"{_SOME} files? would be reformatted"),
+    ("mypy", r"\S+\.pyi?:\d+(?::\d+)?: error: "),
+    # Build tools
+    ("gradle", r"> Task \S+ FAILED$"),
+    ("gradle", r"BUILD FAILED in \d|FAILURE: Build (?:failed|completed with \d)"),
+    ("maven", r"\[INFO\] BUILD FAILURE$"),
+    ("maven", r"\[ERROR\] Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+$"),
+    ("maven", r"\[ERROR\] (?:Failed to execute goal |COMPILATION ERROR|(?:-> )?\[Help 1\])"),
+    ("dotnet", r"\S+ ?: error (?:CS|FS|BC|MSB|NU|NETSDK)\d+: "),
+    ("dotnet", rf"Build FAILED\.$|Build failed with {_SOME} error|{_SOME} Error\(s\)$"),
+    ("dotnet", rf"Test Run Failed\.$|Failed! +- Failed: +{_SOME}|Test summary: total: \d+, failed: {_SOME}"),
+    # Task runners
+    ("make", r"g?make(?:\[\d+\])?: \*\*\* "),
+    ("npm", r"npm (?:error|ERR!) \S"),
+    ("pnpm", r"\[?(?:ELIFECYCLE|ERR_PNPM_[A-Z_]+)\]?\s"),
+    ("yarn", r'error Command (?:failed with exit code |"\S+" not found)'),
+    ("bun", r'error: (?:script "[^"]+" exited with code |Script not found ")'),
+    ("bun", rf"\S+ \S+: Exited with code {_SOME}$"),
+    ("turbo", r"ERROR +run failed: "),
+    ("mise", r"ERROR task failed$|mise ERROR "),
+    ("just", r"error: (?:[Rr]ecipe `\S+` failed |[Jj]ustfile does not contain recipe)"),
+    ("pre-commit", r"\S.*\.{3}Failed$"),
+    # The command never started
+    ("bash", rf"(?:\S*/|-)?bash: (?:line \d+: )?\S+: {_UNRUNNABLE}$"),
+    ("zsh", rf"(?:zsh|\(eval\))(?::\d+)?: (?i:{_UNRUNNABLE}): \S"),
+    ("env, timeout", rf"(?:\S*/)?(?:env:|timeout: failed to run command) \S+: {_UNRUNNABLE}$"),
+    ("python", r"\S*python[\d.]*: No module named \S+$"),
+)
+
+# A test may print one of these and still pass, or pass on retry, so a later line of PASSED withdraws it.
+FAILED_UNLESS_PASSED = (
+    ("bun", r"\(fail\) \S"),
+    ("jest, vitest, biome", r"[×✕] \S"),
+    ("gradle", r"\S.* > .* FAILED$"),
+    ("cargo", r"error\[E\d{4}\]: "),
+    ("sh, scripts", r"\S*sh: (?:(?:line )?\d+: )?\S+: (?:command )?not found$"),
+)
+
+PASSED = (
+    ("go", r"PASS$|ok +\t\S"),
+    ("pytest", r"(?:=+ )?\d+ passed\b.* in [\d.]+ ?s"),
+    ("unittest", r"OK(?:$| \((?:skipped|expected failures)=)"),
+    ("jest, vitest", r"Tests:? +(?:\d+ \w+, )*\d+ passed"),
+    ("bun", r"0 fail$"),
+    ("mocha", r"\d+ passing \("),
+    ("node", r"[#ℹ] fail 0$"),
+    ("cargo", r"test result: ok\."),
+    ("rspec", r"\d+ examples?, 0 failures"),
+    ("gradle, maven", r"BUILD SUCCESS"),
+)
