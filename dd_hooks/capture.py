@@ -1,7 +1,5 @@
 """New memories, from an agent or a person, with the feedback that each should get."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

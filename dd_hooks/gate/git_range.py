@@ -1,7 +1,5 @@
 """The working tree, or the staging area, against where it left a base."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 

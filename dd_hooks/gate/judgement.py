@@ -1,7 +1,5 @@
 """The file checks, applied to a git change: for people, pre-commit and CI."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field

@@ -1,7 +1,5 @@
 """What in a git change lets more through, so that a reviewer should have seen it."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from typing import Literal

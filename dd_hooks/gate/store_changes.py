@@ -1,7 +1,5 @@
 """What a git change does to the memories."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from dataclasses import dataclass

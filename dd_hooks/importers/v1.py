@@ -1,7 +1,5 @@
 """A DeltaDictum v1 store (schema 7), converted to schema 8."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

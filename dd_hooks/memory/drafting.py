@@ -1,7 +1,5 @@
 """Making fields fit to be written: complete, within every limit, with true hashes and no credential."""
 
-from __future__ import annotations
-
 import copy
 import os
 import uuid

@@ -1,7 +1,5 @@
 """Memories that say much the same."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter, defaultdict
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A memory in full, for a person or an agent who asked for it."""
 
-from __future__ import annotations
-
 from dd_hooks.checks.definitions import describe
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line

@@ -1,7 +1,5 @@
 """What would fire on a prompt, a path, an edit or a command, and what keeps a memory silent."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field

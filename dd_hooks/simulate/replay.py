@@ -1,7 +1,5 @@
 """What a store would have done in past conversations."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """All that a person needs in order to decide on one memory."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from dd_hooks.capture import duplicate_findings, warnings_about

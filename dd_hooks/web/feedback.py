@@ -1,7 +1,5 @@
 """What a submitted form did, for the page that it leads to."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem

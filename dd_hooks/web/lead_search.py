@@ -1,7 +1,5 @@
 """Looking for leads in the background, since a long history takes a while."""
 
-from __future__ import annotations
-
 import os
 import threading
 from pathlib import Path

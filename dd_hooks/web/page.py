@@ -1,7 +1,5 @@
 """What every page has: the store, the templates, and a note of what was just done."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable
 from datetime import datetime

@@ -1,7 +1,5 @@
 """What outlives a request."""
 
-from __future__ import annotations
-
 import os
 import threading
 import time

@@ -1,7 +1,5 @@
 """Translating a JavaScript regular expression, without flags, for the `regex` module."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`.dd/config.json`. A bad setting falls back to its default alone."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Annotated, Literal

@@ -1,7 +1,5 @@
 """Wording pydantic's errors as a field and a remedy."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Schema 8: forgiving about spelling, strict about the rules."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self

@@ -1,7 +1,5 @@
 """A memory as TOML for a person to edit, and one version of it against another."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import tomllib

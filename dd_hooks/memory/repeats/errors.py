@@ -1,7 +1,5 @@
 """The part of an error message that is the same wherever it happens."""
 
-from __future__ import annotations
-
 _MARKS = (
     *("error", "fatal", "failed", "cannot", "can't", "could not", "couldn't", "denied", "not found"),
     *("no such", "unable", "refused", "invalid", "timed out", "not permitted", "unrecognized", "not allowed"),

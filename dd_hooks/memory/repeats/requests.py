@@ -1,7 +1,5 @@
 """What a person asks for, cut down to the few words that stay the same when they ask again."""
 
-from __future__ import annotations
-
 from dd_hooks.memory.repeats.fillers import FILLERS
 
 _LONGEST_TYPED, _LONGEST_OPENING = 600, 200  # more is a paste, of which only an opening line is the person's

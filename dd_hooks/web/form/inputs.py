@@ -1,7 +1,5 @@
 """All that the form holds, and which of it the person has changed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem, in_field

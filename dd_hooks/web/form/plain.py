@@ -1,7 +1,5 @@
 """Triggers and a check as plain inputs, and back. An input is named after its field: `triggers.0.paths`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The form as a page: each message at its input, and a preview."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
