@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, Text, Texts
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.importers.batch import Converted
 from dd_hooks.memory.drafting import canonical, new_fields, without_private_text
-from dd_hooks.memory.format.messages import describe
+from dd_hooks.memory.format.messages import validated
 from dd_hooks.memory.format.schema import LIVE, Fields, Model
 from dd_hooks.memory.loading import load_fields
 from dd_hooks.memory.store import Store
@@ -98,11 +98,9 @@ def unmigrated(root: str, known_ids: set[str]) -> list[str]:
 
 def convert_atom(store: Store, source: str) -> Converted:
     try:
-        atom = _Atom.model_validate(parse_object(read_inside(store.root, source, MIB) or b""))
+        atom = validated(_Atom, parse_object(read_inside(store.root, source, MIB) or b""))
     except Unreadable as error:
         raise Invalid(str(error)) from None
-    except ValidationError as error:
-        raise Invalid(*describe(error)) from None
     is_legacy, triggers = atom.lifecycle_state == "legacy", _triggers(atom)
     status = _STATUSES.get(atom.lifecycle_state, atom.lifecycle_state)
     untriggered = status in LIVE and not triggers

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.memory.format.messages import describe
+from dd_hooks.memory.format.messages import validated
 from dd_hooks.memory.store import Store
 from dd_hooks.state.folder import state_folder
 from dd_hooks.state.project import find_project, new_project
@@ -41,11 +41,7 @@ def tool(
         def run(given: dict[str, Any]) -> str:
             given = {key: value for key, value in given.items() if value is not None}
             ignored = _ignored(given, _names(arguments), unknown)
-            try:
-                parsed = arguments.model_validate(given)
-            except ValidationError as error:
-                raise Invalid(*describe(error)) from None
-            answer = function(parsed)
+            answer = function(validated(arguments, given))
             if ignored and unknown == "note":
                 return f"{answer}\nIgnored, since this tool does not take it: {one_line(', '.join(ignored))}"
             return answer

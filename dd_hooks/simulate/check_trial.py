@@ -4,8 +4,6 @@ import os
 import time
 from dataclasses import dataclass, field
 
-from pydantic import ValidationError
-
 from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
@@ -16,7 +14,7 @@ from dd_hooks.memory.compile.check import compile_check
 from dd_hooks.memory.drafting import new_fields
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
-from dd_hooks.memory.format.messages import describe
+from dd_hooks.memory.format.messages import validated
 from dd_hooks.memory.format.toml_form import from_toml
 from dd_hooks.memory.loading import load_fields
 from dd_hooks.memory.repository import Repository
@@ -103,10 +101,7 @@ def _typed_check(text: str) -> schema.WrittenCheck:
     fields = from_toml(text)
     if "check" in fields and (strays := sorted(fields.keys() - {"check"})):
         raise Invalid(Problem("is outside the check", "put it under [check], or remove it", strays[0]))
-    try:
-        source = schema.WrittenCheck.model_validate(fields.get("check", fields))
-    except ValidationError as error:
-        raise Invalid(*describe(error)) from None
+    source = validated(schema.WrittenCheck, fields.get("check", fields))
     if problems := unknown_keys(source) + over_limits(source):
         raise Invalid(*problems)
     return source

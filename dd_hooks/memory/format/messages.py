@@ -3,11 +3,20 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from dd_hooks.engine.errors import Problem
+from dd_hooks.engine.errors import Invalid, Problem
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+def validated(model: type[Parsed], fields: object, context: object = None) -> Parsed:
+    try:
+        return model.model_validate(fields, context=context)
+    except ValidationError as error:
+        raise Invalid(*describe(error)) from None
 
 
 def field_name(location: tuple[int | str, ...]) -> str:

@@ -10,7 +10,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    ValidationError,
     ValidationInfo,
     create_model,
     model_validator,
@@ -19,8 +18,8 @@ from pydantic import (
 from dd_hooks.checks.definitions import BY_KEY, KEYS, faults
 from dd_hooks.engine import compiled
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, NotBlank, Text, Texts
-from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.format.messages import describe
+from dd_hooks.engine.errors import Problem
+from dd_hooks.memory.format.messages import validated
 
 Actor = Literal["person", "agent"]
 Fields = dict[str, Any]
@@ -73,11 +72,9 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _null_is_absent(cls, data: object) -> object:
-        return (
-            {key: value for key, value in data.items() if value is not None}
-            if isinstance(data, dict)
-            else data
-        )
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None}
 
     def _strays(self) -> str:
         """Unknown keys, one of which is probably the missing one misspelt."""
@@ -228,11 +225,8 @@ def _needs_no_trigger(check: Fields) -> bool:
 
 
 def validate(fields: Fields, *, without_check: bool = False) -> Memory:
-    try:
-        if not without_check:
-            return Memory.model_validate(fields)
-        check = fields.get("check")
-        needs_no_trigger = isinstance(check, dict) and _needs_no_trigger(check)
-        return Memory.model_validate({**fields, "check": None}, context=needs_no_trigger)
-    except ValidationError as error:
-        raise Invalid(*describe(error)) from None
+    if not without_check:
+        return validated(Memory, fields)
+    check = fields.get("check")
+    needs_no_trigger = isinstance(check, dict) and _needs_no_trigger(check)
+    return validated(Memory, {**fields, "check": None}, context=needs_no_trigger)
