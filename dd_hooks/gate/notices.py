@@ -55,14 +55,8 @@ def _about_check(change: MemoryChange) -> Notice | None:
         return None
     memory, path = before.memory, change.latest.path
     if change.deed == "retired" or after is None or after.memory.check is None or after.check_problems:
-        return Notice(
-            "check_removed",
-            path,
-            1,
-            memory.id,
-            memory.title,
-            f'This change removes the check of "{memory.title}".',
-        )
+        message = f'This change removes the check of "{memory.title}".'
+        return Notice("check_removed", path, 1, memory.id, memory.title, message)
     old, new = before.memory.check.model_dump(), after.memory.check.model_dump()
     looser = [name for name, key in KEYS.items() if key.is_loosened(old[name], new[name])]
     if after.source.package not in ("", before.source.package):
@@ -81,21 +75,13 @@ def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:
         if change.deed == "added"
         or (change.before and change.before.memory.topic != change.latest.memory.topic)
     }
-    return [
-        Notice(
-            "check_removed",
-            taken[each["topic"]],
-            1,
-            each["id"],
-            each["title"],
-            f'This change overrides the included check of "{each["title"]}".',
-        )
-        for each in store.summaries()
-        if each["overridden"]
-        and each["source"] == "included"
-        and each["has_check"]
-        and each["topic"] in taken
-    ]
+    found = []
+    for each in store.summaries():
+        is_included_check = each["source"] == "included" and each["has_check"]
+        if is_included_check and each["overridden"] and each["topic"] in taken:
+            message = f'This change overrides the included check of "{each["title"]}".'
+            found.append(Notice("check_removed", taken[each["topic"]], 1, each["id"], each["title"], message))
+    return found
 
 
 def _settings(contents: dict[str, bytes]) -> Fields:

@@ -1,8 +1,7 @@
 """A git change as a reviewer should hear of it: what it does to memories, and which ones it bears on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from typing import Self
 
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_under_dd
@@ -28,7 +27,7 @@ class Item:
     details: list[str]
 
     @classmethod
-    def about(cls, loaded: MemoryFile, details: list[str]) -> Item:
+    def about(cls, loaded: MemoryFile, details: list[str]) -> Self:
         memory = loaded.memory
         return cls(memory.id, memory.topic, memory.title, loaded.path, loaded.source.label, details)
 
@@ -76,11 +75,10 @@ def _in_words(change: MemoryChange) -> list[str]:
     lines = []
     for key in changed_fields(before, after):
         old, new, name = _text(before, key), _text(after, key), key.replace("_", " ").capitalize()
-        lines += (
-            [f"{name} was: {old or '(none)'}", f"{name} is now: {new or '(none)'}"]
-            if old != new
-            else [f"{name}: brought up to date."]
-        )
+        if old == new:
+            lines.append(f"{name}: brought up to date.")
+        else:
+            lines += [f"{name} was: {old or '(none)'}", f"{name} is now: {new or '(none)'}"]
     return lines
 
 
@@ -107,8 +105,10 @@ def _text(loaded: MemoryFile, key: str) -> str:
 def _touched(store: Store, span: GitRange) -> list[Item]:
     """Personal memories are left out, since this is written to be posted."""
     paths = sorted(path for path in span.statuses if not is_under_dd(path))
+    if not paths:
+        return []
     items = []
-    for summary in store.summaries() if paths else ():
+    for summary in store.summaries():
         if summary["status"] not in LIVE or summary["overridden"] or Source.of(summary).is_personal:
             continue
         loaded = store.load(summary)

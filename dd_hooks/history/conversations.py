@@ -145,16 +145,13 @@ def _at(path: Path) -> list[Transcript]:
 
 def _of_project(project: Project, env: Mapping[str, str]) -> list[Transcript]:
     roots = [project.root]
-    with suppress(GitError):
-        listed = (
-            os.fsdecode(Git(project, env, 30).ask("worktree", "list", "--porcelain"))
-            if project.checkout
-            else ""
-        )
-        tops = [
-            line.removeprefix("worktree ") for line in listed.splitlines() if line.startswith("worktree ")
-        ]
-        roots += [os.path.normpath(os.path.join(top, project.prefix)) for top in tops]
+    if project.checkout:
+        with suppress(GitError):
+            listed = os.fsdecode(Git(project, env, 30).ask("worktree", "list", "--porcelain"))
+            for line in listed.splitlines():
+                if line.startswith("worktree "):
+                    top = line.removeprefix("worktree ")
+                    roots.append(os.path.normpath(os.path.join(top, project.prefix)))
     readers = filter(None, (host_named(name).transcripts() for name in HOSTS))
     found = [each for reader in readers for path in reader.of_projects(roots) for each in _opened(path)]
     for each in found:
@@ -167,22 +164,16 @@ def _of_project(project: Project, env: Mapping[str, str]) -> list[Transcript]:
 
 def _opened(path: Path, parent: Transcript | None = None) -> list[Transcript]:
     """Nothing if no host knows it."""
+    if not path.is_file():
+        return []
     readers = [(host, reader) for host in map(host_named, HOSTS) if (reader := host.transcripts())]
-    for line in islice(_lines(path), _LINES_FOR_A_HEADING) if path.is_file() else ():
+    root = parent.root if parent else ""
+    for line in islice(_lines(path), _LINES_FOR_A_HEADING):
         for host, reader in readers:
             if heading := reader.heading(_parsed(line)):
                 name = parent.heading.conversation if parent else heading.conversation or str(path)
                 opening = digest(name, line.decode(errors="replace"))
-                return [
-                    Transcript(
-                        path,
-                        host,
-                        reader,
-                        replace(heading, conversation=name),
-                        opening,
-                        parent.root if parent else "",
-                    )
-                ]
+                return [Transcript(path, host, reader, replace(heading, conversation=name), opening, root)]
     return []
 
 

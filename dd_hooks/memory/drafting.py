@@ -88,11 +88,9 @@ def _tidied(project: Project, fields: Fields, memory: Memory, before: MemoryFile
     for number, evidence in enumerate(strict.get("evidence", [])):
         if evidence["type"] == "file" and (evidence["path"], evidence.get("sha256") or "") not in inherited:
             evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
-    untouched = (
-        {key: value for key, value in before.fields.items() if fields.get(key) == value} if before else {}
-    )
-    tidied = strict | untouched
-    return {key: tidied[key] for key in fields if key in tidied}
+    if before:
+        strict |= {key: value for key, value in before.fields.items() if fields.get(key) == value}
+    return {key: strict[key] for key in fields if key in strict}
 
 
 def without_private_text(fields: Fields, known: Container[str] = ()) -> Fields:

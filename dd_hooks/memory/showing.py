@@ -87,7 +87,7 @@ def details(store: Store, loaded: MemoryFile) -> str:
 def revised_by(store: Store, loaded: MemoryFile, summaries: list[Summary]) -> MemoryFile | None:
     """What accepting a candidate would supersede, or what a decided memory did."""
     memory = loaded.memory
-    found = [s for s in summaries if s["id"] == memory.replaces] if memory.replaces else []
+    found = [s for s in summaries if s["id"] == memory.replaces]
     if memory.status == "candidate":
         found = [s for s in on_topic_of(loaded.summary(), summaries) if s["status"] in LIVE] or found
     return store.load(found[0]) if found else None

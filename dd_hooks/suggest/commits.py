@@ -81,26 +81,16 @@ def _co_change(cause: str, effect: str, found: tuple[int, int], held: list[Commi
     counts = {"commits": together + len(held), "later_commits": tested, "held": len(held)}
     evidence = f"They changed together in {together} of {alone} older commits."
     trial = f"held in {len(held)} of {counted(tested, 'later commit')}"
-    return Lead(
-        "co_change",
-        f"{cause} {effect}",
-        3.5,
-        counts,
-        evidence,
-        [each.quotation for each in held],
-        draft,
-        trial=trial,
-    )
+    quotations = [each.quotation for each in held]
+    return Lead("co_change", f"{cause} {effect}", 3.5, counts, evidence, quotations, draft, trial=trial)
 
 
 def revert_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
-    reverts = [
-        (commit, match[1])
-        for commit in commits
-        if (match := re.fullmatch(r'Revert "(.*)".*', commit.subject))
-    ]
     count = 0
-    for commit, subject in reverts:
+    for commit in commits:
+        if not (match := re.fullmatch(r'Revert "(.*)".*', commit.subject)):
+            continue
+        subject = match[1]
         files = [path for path in commit.files if path in present][:6]
         came_back = any(subject in later.subject for later in commits[: commits.index(commit)])
         if not files or came_back or subject.startswith("Revert") or count == _MOST_REVERTS:

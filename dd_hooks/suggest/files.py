@@ -78,10 +78,8 @@ def _endings(path: str) -> list[str]:
 
 
 def secret_leads(repository: Repository) -> Iterator[Lead]:
-    ignored = (
-        repository.ask_git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        or []
-    )
+    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    ignored = repository.ask_git("ls-files", *options) or []
     files = [path for path in ignored if _SECRET.fullmatch(posixpath.basename(path))][:_MOST_GLOBS]
     if not files:
         return

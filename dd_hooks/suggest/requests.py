@@ -110,18 +110,9 @@ def _lead(key: Key, group: list[_Said]) -> Lead:
         "times": len(group),
         "objections": sum(s.is_objection for s in group),
     }
-    lead = Lead(
-        "request",
-        " ".join(key),
-        _score(key, group),
-        counts,
-        evidence,
-        [s.quotation for s in group],
-        draft,
-        False,
-    )
-    lead.words = list(key)
-    return lead
+    subject, score = " ".join(key), _score(key, group)
+    quotations = [said.quotation for said in group]
+    return Lead("request", subject, score, counts, evidence, quotations, draft, complete=False, words=[*key])
 
 
 def _span(request: Request, core: set[str]) -> str:
@@ -129,9 +120,7 @@ def _span(request: Request, core: set[str]) -> str:
     places = [at for at, stem in enumerate(request.stems) if stem in core]
     if {request.stems[at] for at in places} != core:
         return ""
-    start = (
-        places[0] - 1
-        if request.words[places[0] - 1 : places[0]] in (["no"], ["never"], ["not"])
-        else places[0]
-    )
+    start = places[0]
+    if start > 0 and request.words[start - 1] in ("no", "never", "not"):
+        start -= 1
     return " ".join(filter(None, request.words[start : places[-1] + 1]))[:80]

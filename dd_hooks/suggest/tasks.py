@@ -62,7 +62,7 @@ def family_of(phrase: str) -> str:
 
 
 def _family_of_target(target: str) -> str:
-    matching = (
-        family for family, names in _TARGETS.items() if re.fullmatch(rf"({names})([:.-][\w:.-]+)?", target)
-    )
-    return next(matching, "")
+    for family, names in _TARGETS.items():
+        if re.fullmatch(rf"({names})([:.-][\w:.-]+)?", target):
+            return family
+    return ""

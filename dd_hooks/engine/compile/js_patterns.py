@@ -89,12 +89,11 @@ class _Translator:
             raise self._error("an unmatched ); write a literal one as \\)")
         if whole.size > _MOST_UNROLLED:
             raise Invalid(Problem("repeats too much", "use smaller counts"))
+        literals = [literal.lower() for literal in whole.literals] if self._ignore_case else whole.literals
         return {
             "regex": whole.regex,
             "program": None,
-            "required_literals": [literal.lower() for literal in whole.literals]
-            if self._ignore_case
-            else whole.literals,
+            "required_literals": literals,
             "ignore_case": self._ignore_case,
             "by_units": self._by_units,
         }
@@ -132,9 +131,9 @@ class _Translator:
         branches = [self._sequence(depth)]
         while self._skip("|"):
             branches.append(self._sequence(depth))
-        literals = (
-            [n for branch in branches for n in branch.literals] if all(b.literals for b in branches) else []
-        )
+        literals = []
+        if all(branch.literals for branch in branches):
+            literals = [literal for branch in branches for literal in branch.literals]
         return _Piece(
             "|".join(b.regex for b in branches), literals=literals, size=sum(b.size for b in branches)
         )

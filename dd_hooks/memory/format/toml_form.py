@@ -31,9 +31,9 @@ def from_toml(text: str) -> Fields:
     return fields
 
 
-def changes_in(edited: Fields, original: Fields, keys: tuple[str, ...] = CONTENT) -> Fields:
+def changes_in(edited: Fields, original: Fields) -> Fields:
     """Only what the person changed, so that the rest of the file stays as it is. None marks a removal."""
-    shown = editable(original, keys)
+    shown = editable(original)
     return {key: edited.get(key) for key in {**shown, **edited} if edited.get(key) != shown.get(key)}
 
 
