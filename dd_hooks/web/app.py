@@ -1,19 +1,19 @@
 """The pages, put together."""
 
 from starlette.applications import Starlette
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from dd_hooks.memory.store import Store
 from dd_hooks.web.pages import activity, decisions, editing, health, memories, playground, sdd, suggestions
 from dd_hooks.web.site import Site
 
-# `editing` is first, since /memories/new is no memory's id.
+# Routes are tried in the order of definition. `editing` is first, since /memories/new is no memory's id.
 _PARTS = (editing, memories, decisions, suggestions, playground, health, activity, sdd)
 
 
 def create_app(store: Store) -> Starlette:
-    pages = [route for part in _PARTS for route in part.ROUTES]
+    pages = [each for part in _PARTS for each in vars(part).values() if isinstance(each, Route)]
     app = Starlette(routes=[*pages, Mount("/static", StaticFiles(packages=[("dd_hooks.web", "static")]))])
     app.state.site = Site(store)
     return app

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from dd_hooks.capture import duplicate_findings, warnings_about
-from dd_hooks.engine.globs import excludes
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.examine import memory_diagnostics
@@ -100,8 +99,7 @@ def _checked_files(loaded: MemoryFile, reach: dict[str, list[str]]) -> list[str]
     check = loaded.rule["check"]
     if not check or not (check["watched"] or check["touched"]):
         return None
-    paths = {path for glob in check["paths"] for path in reach.get(glob["text"], ())}
-    return sorted(path for path in paths if not excludes(check["not_paths"], path))
+    return files_reached(check, reach)
 
 
 def _state(root: str, package: str, evidence: Evidence) -> str:

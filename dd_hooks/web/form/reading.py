@@ -1,9 +1,8 @@
 """The form as it was sent, and the memory that it makes."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
+from typing import Self
 
 from dd_hooks.capture import new_draft
 from dd_hooks.engine.errors import Invalid, Problem
@@ -37,7 +36,7 @@ class MemoryForm:
     place: str = ""  # where a new memory is to be kept
 
     @classmethod
-    def sent_by(cls, page: Page) -> MemoryForm:
+    def sent_by(cls, page: Page) -> Self:
         """A section that was not sent is untouched."""
         sent = {
             name: "\n".join(page.values.getlist(name)).replace("\r\n", "\n")

@@ -50,10 +50,12 @@ def preview(page: Page, form: MemoryForm) -> Preview:
 
 def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: int = 200) -> Response:
     shown, errors, advice = preview(page, form), defaultdict(list), defaultdict(list)
-    for problem in refusal.problems if refusal else ():
-        errors[_input_for(problem.field, form)].append(problem)
-    for finding in shown.card.findings if shown.card else ():
-        advice[_input_for(finding.field, form)].append(finding)
+    if refusal:
+        for problem in refusal.problems:
+            errors[_input_for(problem.field, form)].append(problem)
+    if shown.card:
+        for finding in shown.card.findings:
+            advice[_input_for(finding.field, form)].append(finding)
     own_page = f"/memories/{form.memory_id}"
     return page.render(
         "edit.html",

@@ -82,6 +82,3 @@ def activity(page: Page) -> Response:
         sorted_by=column,
         order="descending" if is_descending else "ascending",
     )
-
-
-ROUTES = [activity]

@@ -160,6 +160,3 @@ def undo_last(page: Page) -> Response:
         whole = f"Undone: {undo.done} {undo.consequence}".strip()
         note.done = whole if undo.undone == undo.total else f"{undo.undone} of {undo.total} undone."
     return page.back(note)
-
-
-ROUTES = [decide, undo_last]

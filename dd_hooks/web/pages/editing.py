@@ -131,6 +131,3 @@ def _note(page: Page, outcome: Outcome, *, is_new: bool, is_accepted: bool) -> N
     else:
         note.undo = page.undoable(note.done, [outcome])
     return note
-
-
-ROUTES = [new, edit, preview_as_typed, save_new, save_edit]

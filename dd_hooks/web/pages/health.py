@@ -48,6 +48,3 @@ def evidence(page: Page) -> Response:
         {key: each for key, each in doubtful.items() if key[0] in paths}, page.site.repository()
     )
     return page.render("evidence.html", doubts=shown, files=files, pager=pager)
-
-
-ROUTES = [health, evidence]

@@ -110,6 +110,3 @@ def reasons(page: Page) -> Response:
         left=len(left),
         base_of=base_of,
     )
-
-
-ROUTES = [queue, memories, memory, reasons]

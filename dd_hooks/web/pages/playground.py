@@ -59,6 +59,3 @@ def _try_check(page: Page) -> Response:
     except Invalid as error:
         return _render(page, check_problems=error.problems)
     return _render(page, trial=trial)
-
-
-ROUTES = [playground, try_it]

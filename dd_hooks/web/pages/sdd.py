@@ -22,6 +22,3 @@ def change(page: Page) -> Response:
     if not (found.artifacts or found.problems):
         raise Invalid(f"There is no change named {found.name}.")
     return page.render("change.html", change=found, phases=list(NEEDS), rendered=rendered(found))
-
-
-ROUTES = [changes, change]

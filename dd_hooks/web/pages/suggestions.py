@@ -68,6 +68,3 @@ def decide(page: Page) -> Response:
         note.done = f"{verb.capitalize()}ed “{draft.memory.title}”."
         note.undo = page.undoable(note.done, [outcome])
     return page.back(note, _HERE)
-
-
-ROUTES = [suggestions, search_again, decide]
