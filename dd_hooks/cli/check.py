@@ -7,7 +7,7 @@ from urllib.parse import quote
 import click
 
 import dd_hooks
-from dd_hooks.cli.common import Exit, current_store, echo, echo_json
+from dd_hooks.cli.common import Exit, current_store, echo, echo_json, format_option
 from dd_hooks.engine.text import one_line, printable
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.judgement import Judgement, judge_change
@@ -18,13 +18,7 @@ from dd_hooks.gate.judgement import Judgement, judge_change
     "--base", metavar="REF", help="Check all that has changed since the branch left REF. Default: HEAD."
 )
 @click.option("--staged", is_flag=True, help="Check the staging area instead of the working tree.")
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "github", "sarif"]),
-    default="text",
-    help="Default: text.",
-)
+@format_option("text", "json", "github", "sarif")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
     """Report the violations that a git change introduces. Exits 1 if any, 2 if it could not check."""

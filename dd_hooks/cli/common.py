@@ -3,9 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -28,6 +28,10 @@ class Exit(IntEnum):
     OK = 0
     FOUND_PROBLEMS = 1
     COULD_NOT = 2
+
+
+def format_option(*styles: str) -> Callable[[Any], Any]:
+    return click.option("--format", "style", type=click.Choice(styles), default="text", help="Default: text.")
 
 
 def current_project() -> Project:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import click
 
-from dd_hooks.cli.common import current_store, echo, echo_json
+from dd_hooks.cli.common import current_store, echo, echo_json, format_option
 from dd_hooks.engine.text import one_line
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.review import ChangeReview, Item, review
@@ -18,13 +18,7 @@ _LONGEST_DETAIL = 2000
 
 @click.command()
 @click.argument("base", required=False)
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "markdown", "json"]),
-    default="text",
-    help="Default: text.",
-)
+@format_option("text", "markdown", "json")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 def diff(base: str | None, style: str, as_json: bool) -> None:
     """Say in words what has happened to memories since the branch left BASE. Default: HEAD."""

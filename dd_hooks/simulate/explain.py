@@ -17,10 +17,9 @@ from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import block, clause_text
 from dd_hooks.memory.store import Store
-from dd_hooks.simulate.simulation import Played, Simulation
+from dd_hooks.simulate.simulation import Simulation
 from dd_hooks.simulate.situation import Situation
 from dd_hooks.state.index import IDS, Index
-from dd_hooks.state.project import Project
 
 # In the order in which the matcher tries them.
 _FIELDS = {
@@ -88,7 +87,8 @@ def explain(
     """As at the start of a session. With `only`, that memory alone is tried, whatever its status."""
     live = store.index()
     index, summaries = index_of([only], live.header["settings"]) if only else live, live.summaries()
-    played = _play(store.project, index, situation, cwd, env)
+    simulation = Simulation(store.project, index, env, is_recorded=False)
+    played = [each for event in situation.events(store.project, cwd) for each in simulation.play(event)]
     actions = played[0].actions
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
     for match in played[0].matches:
@@ -122,13 +122,6 @@ def explain(
     elif not actions and not findings:
         result.note = "That is outside the project, so nothing can match."
     return result
-
-
-def _play(
-    project: Project, index: Index, situation: Situation, cwd: str, env: Mapping[str, str]
-) -> list[Played]:
-    simulation = Simulation(project, index, env, is_recorded=False)
-    return [played for event in situation.events(project, cwd) for played in simulation.play(event)]
 
 
 def _cause(match: Match) -> str:
