@@ -1,12 +1,17 @@
 """Read from what a run printed whether it failed, since a pipe hides its exit status. In doubt, it passed."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 from dd_hooks.engine.failure_table import FAILED, FAILED_UNLESS_PASSED, PASSED
 
 # Together these bound the work, whatever the output and however a row backtracks.
 _END_LENGTH = 100_000  # characters read at each end of the output
 _LINE_LENGTH = 300  # characters read of each line
+
+_SHELLS = ("bash", "zsh", "sh", "env", "timeout")  # which report that any program is missing
+_TOOLS = frozenset(tool for tools, _ in FAILED for tool in tools.split(", ")).difference(_SHELLS)
 
 # A progress display moves the cursor up or to a column where plain output would start a line.
 _CURSOR_MOVE = re.compile(r"\x1b\[\d*[AFG]")
@@ -29,25 +34,25 @@ _PREFIX = r"""(?x:
 )\s*+"""
 
 
-def _compile(rows: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
-    alternatives = "|".join(pattern for _tool, pattern in rows)
+@lru_cache(maxsize=32)
+def _compile(rows: tuple[tuple[str, str], ...], left_out: frozenset[str]) -> re.Pattern[str]:
+    alternatives = "|".join(pattern for tools, pattern in rows if not left_out.issuperset(tools.split(", ")))
     return re.compile(f"(?:{_PREFIX}){{0,2}}(?:{alternatives})")
 
 
-_FAILED = _compile(FAILED)
-_FAILED_UNLESS_PASSED = _compile(FAILED_UNLESS_PASSED)
-_PASSED = _compile(PASSED)
+def failure_line(output: str, other_programs: Iterable[str] = ()) -> str:
+    """The first line by which a runner, linter or task runner reports that it failed, or "" if none does.
 
-
-def failure_line(output: str) -> str:
-    """The first line by which a runner, linter or task runner reports that it failed, or "" if none does."""
-    doubtful = ""
+    `other_programs` printed to the same output, and their own lines say nothing of this run.
+    """
+    left_out, doubtful = _TOOLS.intersection(other_programs), ""
+    failed, failed_unless_passed = _compile(FAILED, left_out), _compile(FAILED_UNLESS_PASSED, left_out)
     for line in _lines(output):
-        if _FAILED.match(line):
+        if failed.match(line):
             return doubtful or line
-        if doubtful and _PASSED.match(line):
+        if doubtful and _compile(PASSED, frozenset()).match(line):
             doubtful = ""
-        elif not doubtful and _FAILED_UNLESS_PASSED.match(line):
+        elif not doubtful and failed_unless_passed.match(line):
             doubtful = line
     return doubtful
 

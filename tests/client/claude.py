@@ -110,16 +110,22 @@ class Claude:
 
     def turn(self, prompt, *steps, subagent=()):
         """Everything in the model's context when the turn ends."""
+        self.start_turn(prompt, *steps, subagent=subagent)
+        self.read_until(lambda event: event["type"] == "result")
+        assert not self.api.script, "the turn ended before the script did"
+        return all_text(self.api.requests[-1]["messages"]) if self.api.requests else ""
+
+    def start_turn(self, prompt, *steps, subagent=()):
         self.api.script, self.api.subagent_script = list(steps), list(subagent)
-        self._process.stdin.write(
-            json.dumps({"type": "user", "message": {"role": "user", "content": prompt}}) + "\n"
-        )
+        message = {"type": "user", "message": {"role": "user", "content": prompt}}
+        self._process.stdin.write(json.dumps(message) + "\n")
         self._process.stdin.flush()
+
+    def read_until(self, is_awaited):
         for line in self._process.stdout:
             self.events.append(json.loads(line))
-            if self.events[-1]["type"] == "result":
-                assert not self.api.script, "the turn ended before the script did"
-                return all_text(self.api.requests[-1]["messages"]) if self.api.requests else ""
+            if is_awaited(self.events[-1]):
+                return
         raise AssertionError(f"the client ended early: {self.events[-3:]}")
 
     @property

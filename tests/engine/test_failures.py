@@ -20,7 +20,7 @@ PASSING = [sample for sample in SAMPLES if not sample["line"]]
 
 
 def is_exercised(row, samples):
-    pattern = failures._compile((row,))
+    pattern = failures._compile((row,), frozenset())
     return any(pattern.match(line) for sample in samples for line in failures._lines(sample["output"]))
 
 

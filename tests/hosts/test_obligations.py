@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.client.claude import Claude, tool
+from tests.client.claude import Claude, delegate, tool
 from tests.client.other_hosts import codex, gemini
 from tests.support.sandbox import lint_first
 
@@ -41,6 +41,54 @@ def test_claude_is_paused_until_it_lints_also_across_a_compaction(box, flags):
         assert "You changed a.go" in claude.turn("Push.", push, lint, push)
     assert box.read("pushed") == "one\ntwo\n"
     assert box.json("replay")["memories"]["lint"]["paused"] == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["--resident"]], ids=str)
+def test_a_piped_red_run_settles_nothing_and_an_answer_in_the_next_turn_is_an_override(box, flags):
+    box.cli("init", *flags)
+    box.remember("lint", check=lint_first(unless_ran=["python3 -m unittest"], before=["sh push.sh"]))
+    box.commit(
+        {"test_a.py": "import unittest\nclass T(unittest.TestCase):\n def test_a(self): self.fail()\n"}
+    )
+    edit = tool("Edit", file_path=str(box.root / "a.go"), old_string="bad", new_string="one")
+    push = tool("Bash", command="sh push.sh")
+    with Claude(box) as claude:
+        context = claude.turn("Go.", edit, tool("Bash", command="python3 -m unittest 2>&1 | tail -3"), push)
+        assert 'The latest run failed: "FAILED (failures=1)"' in context
+        assert not (box.root / "pushed").exists()
+        assert box.json("log")["memories"]["lint"]["heeded"] == 1
+        claude.turn("Go ahead.", push)
+    counts = box.json("log")["memories"]["lint"]
+    assert (box.read("pushed"), counts.get("heeded"), counts["overridden"]) == ("one\n", None, 1)
+
+
+@pytest.mark.parametrize("flags", [[], ["--resident"]], ids=str)
+@pytest.mark.parametrize("worker", ["subagent", "command"])
+def test_claude_may_end_its_turn_to_wait(box, flags, worker):
+    box.cli("init", *flags)
+    box.remember("lint", check=lint_first(unless_ran=["sh slow.sh"], before=None))
+    box.commit({"slow.sh": "for _ in $(seq 600); do [ -e ../go ] || sleep 0.1; done"})
+    edit = tool("Edit", file_path=str(box.root / "a.go"), old_string="bad", new_string="one")
+    waiting = tool("Bash", command="sh slow.sh", run_in_background=True)
+    if worker == "subagent":
+        waiting = delegate("Wait.")
+        waiting["input"]["run_in_background"] = True
+    with Claude(box) as claude:
+        claude.start_turn("Go.", edit, waiting, subagent=[tool("Bash", command="sh ./slow.sh")])
+        claude.read_until(
+            lambda event: event.get("hook_event") == "Stop" and event["subtype"] == "hook_response"
+        )
+        said = claude.events[-1]["output"]
+        box.write("../go", "")
+    assert "Lint first." not in said
+
+
+def test_a_debt_outlasts_claudes_clear(box):
+    box.cli("init")
+    with Claude(box) as claude:
+        claude.turn("Go.", tool("Edit", file_path=str(box.root / "a.go"), old_string="bad", new_string="one"))
+        claude.turn("/clear")
+        assert "You changed a.go" in claude.turn("Push.", tool("Bash", command="sh push.sh"))
 
 
 def by_codex(box, commands):

@@ -21,6 +21,8 @@ def changed(project, agent):
         ("set -o pipefail; make lint | tail; echo done", RED, False),
         ("make lint | tail", "bash: line 1: make: command not found\n", False),
         ("make lint | tail", "error: charge failed\nok  \tshop/cart\t0.004s\n", True),
+        ("make lint | tail; go test ./... | tail", RED, True),
+        ("make lint | tail; go test ./... | tail", "make: *** [Makefile:2: lint] Error 1\n", False),
         ("make lint", RED, True),  # its own status is there to be trusted
     ],
 )

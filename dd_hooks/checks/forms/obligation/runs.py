@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from dd_hooks.checks.forms.obligation.debts import all_work, work_here
+from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import blame_for_failure
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
         started: int
         hides_status: bool
         blame: Blame
+        other_programs: list[str]  # on its line
         present: set[int]  # the work that was here as its line began
         sees: Literal["start", "end", "nothing"]  # the files as they are at that point of its line
         changed_later: list[str]  # the files that its line goes on to change
@@ -47,11 +49,20 @@ def planned_run(memory: str, debt: Debt, planned: PlannedCall, command: Command,
         "started": time.time_ns(),
         "hides_status": command.hides_status,
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
+        "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
         "present": {work["written"] for work in work_here(debt)},
         "sees": _what_it_sees(commands[:at], commands[at + 1 :]),
         "changed_later": planned.changed_between(command.effects_before),
         "followed_by": followed_by,
     }
+
+
+def _programs(command: Command) -> list[str]:
+    return [base_name(command.words[at].value) for at in command.programs if at < len(command.words)]
+
+
+def _words(command: Command) -> set[str]:
+    return {base_name(word.value) for word in command.words}
 
 
 def _what_it_sees(earlier: list[Command], later: list[Command]) -> Literal["start", "end", "nothing"]:
@@ -84,20 +95,20 @@ class Ending:
 
     def __init__(self, *, failed: bool, output: list[str]) -> None:
         self._failed, self._output = failed, output
-        self._failure_line: str | None = None
+        self._failure_lines: dict[tuple[str, ...], str] = {}
 
     def failure_of(self, run: Run) -> str | None:
         """The line that says so, which may be empty; None unless it is known to have failed."""
         status_counts = self._failed and run["blame"] != "none"
         if not (status_counts or run["hides_status"]):
             return None
-        if self._failure_line is None:
+        others = tuple(run["other_programs"])
+        if others not in self._failure_lines:
             from dd_hooks.engine.failures import failure_line
 
-            self._failure_line = failure_line("\n".join(self._output))
-        if self._failure_line or (status_counts and run["blame"] == "certain"):
-            return self._failure_line
-        return None
+            self._failure_lines[others] = failure_line("\n".join(self._output), others)
+        line = self._failure_lines[others]
+        return line if line or (status_counts and run["blame"] == "certain") else None
 
     def shows_a_pass(self, run: Run) -> bool:
         return self.failure_of(run) is None and not (self._failed and run["blame"] != "none")
