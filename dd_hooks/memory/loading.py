@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dd_hooks.checks.definitions import KEYS
@@ -40,6 +40,9 @@ class MemoryFile:
 
     def with_fields(self, fields: dict[str, Any]) -> MemoryFile:
         return load_fields(fields, self.name, self.source)
+
+    def with_id(self, memory_id: str) -> MemoryFile:
+        return replace(self.with_fields({**self.fields, "id": memory_id}), warnings=self.warnings)
 
     @property
     def version(self) -> str:
