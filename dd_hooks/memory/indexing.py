@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
 from dd_hooks.engine.native import checksum
+from dd_hooks.memory.copied import derived_id, has_derived_id, originals_of_copies, warnings_of_copies
 from dd_hooks.memory.sourcing import find_sources
 from dd_hooks.memory.topics import by_store_and_topic, overridden, owners_of_ids, standing
 from dd_hooks.state import index as layout
@@ -53,6 +54,8 @@ def build(project: Project, previous: Index | None, seconds: float) -> bytes:
             complete = False
         elif entry := _compile(root, by_folder[path.rpartition("/")[0]], path):
             entries[path] = entry
+    originals = originals_of_copies(project, [entry.summary for entry in entries.values() if entry.summary])
+    complete &= _give_copies_ids(root, entries, originals, deadline)
     if not complete:
         problems.append(
             "The store is large and still being compiled; some memories count from a later event."
@@ -63,10 +66,26 @@ def build(project: Project, previous: Index | None, seconds: float) -> bytes:
     header = _header(settings, config_problems + problems)
     strays = [stray for source in sources for stray in source.strays(root).items()]
     header["warnings"] = [f"{path} {cause}; {remedy}." for path, (cause, remedy) in strays]
+    header["warnings"] += warnings_of_copies(originals)
     header["stamps"] = stamps if complete and listing else {**stamps, MEMORIES: None}
     header["sources"] = [(source.kind, source.folder) for source in sources]
     header["packages"], header["listing"] = packages, listing
     return assemble(entries, header)
+
+
+def _give_copies_ids(
+    root: str, entries: dict[str, Entry], originals: dict[str, str], deadline: float
+) -> bool:
+    """Compile again what has become a copy, or has ceased to be one. False if time ran out."""
+    is_done = True
+    for path, entry in list(entries.items()):
+        if entry.summary is None or has_derived_id(entry.summary) == (path in originals):
+            continue
+        if time.monotonic() > deadline:
+            is_done = False
+        else:
+            entries[path] = _compile(root, Source.of(entry.summary), path, is_copy=path in originals) or entry
+    return is_done
 
 
 def _have_same_kinds(earlier: list[Source], by_folder: dict[str, Source]) -> bool:
@@ -142,7 +161,7 @@ def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> 
     return config.settings(), worded(problems)
 
 
-def _compile(root: str, source: Source, path: str) -> Entry | None:
+def _compile(root: str, source: Source, path: str, *, is_copy: bool = False) -> Entry | None:
     # pydantic takes longer to import than everything else here, and a removed file does not need it.
     from dd_hooks.engine.errors import Invalid, in_one_line
     from dd_hooks.memory.loading import load_file
@@ -154,6 +173,8 @@ def _compile(root: str, source: Source, path: str) -> Entry | None:
         return Entry(file_stamp, problems=[f"{path} is left out: {in_one_line(error.problems)}."])
     if loaded is None:
         return None
+    if is_copy:
+        loaded = loaded.with_id(derived_id(path))
     entry = Entry(file_stamp, loaded.summary())
     if not loaded.memory.live:
         return entry

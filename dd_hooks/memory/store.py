@@ -9,6 +9,7 @@ from pathlib import Path
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.folder_globs import is_listed
 from dd_hooks.engine.words import split_words
+from dd_hooks.memory.copied import has_derived_id, id_in_name
 from dd_hooks.memory.format.config import Config, read_config, worded
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
@@ -121,7 +122,8 @@ class Store:
         raise Invalid(f"package: {folder} is no folder that `packages` in {CONFIG} lists. Add it there.")
 
     def load(self, summary: Summary) -> MemoryFile:
-        return self._load(Source.of(summary), summary["file"])
+        loaded = self._load(Source.of(summary), summary["file"])
+        return loaded.with_id(summary["id"]) if has_derived_id(summary) else loaded
 
     def _load(self, source: Source, path: str) -> MemoryFile:
         try:
@@ -171,7 +173,10 @@ class Store:
         if source.is_personal:
             (personal_memories(self.project.home.env) / Path(source.folder).name).make()
         path = Path(writable_path(source.boundary(self.root), loaded.path))
-        content = serialise_mergeable(loaded.fields, path.read_bytes() if path.exists() else None)
+        fields = loaded.fields
+        if has_derived_id(loaded.summary()):
+            fields = {**fields, "id": id_in_name(loaded.path)}
+        content = serialise_mergeable(fields, path.read_bytes() if path.exists() else None)
         try:
             write_atomically(str(path), content)
         except OSError as error:  # which names a temporary file, or none
