@@ -44,9 +44,12 @@ class Library:
         self.project, self.name = project, name or os.path.basename(project.root)
         data = data_folder(env)
         own, identity = identify(project, data, env)
-        if name:
-            with project.lock_store():
-                adopt(data, name, own, identity)
+        self._not_adopted: list[str] = []
+        try:
+            if name:
+                adopt(data, project, name, own, identity)
+        except OSError as error:  # reading goes on, and the next look tries again
+            self._not_adopted = [f"Notes in {data.file(BY_NAME)} could not be copied ({error.strerror})."]
         others = [data / REPOSITORIES / other for other in (data / REPOSITORIES).names()]
         others += [data / BY_NAME / other for other, count in adopters(data).items() if count == 0]
         others = [other for other in others if other.path != own.path]
@@ -103,7 +106,7 @@ class Library:
         return [each.document for each in self._find(lambda c: c.with_key("*", only, limit), only.admits)]
 
     def problems(self) -> list[str]:
-        return self.using(Catalogue.problems)
+        return self._not_adopted + self.using(Catalogue.problems)
 
     def versions(self, document_id: int) -> list[Document]:
         """Earlier texts that were replaced or deleted on this machine, oldest first."""
