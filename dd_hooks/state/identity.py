@@ -61,25 +61,33 @@ def known_repositories(data: Folder) -> dict[str, Identity]:
 
 
 def identify(project: Project, data: Folder, env: Mapping[str, str]) -> tuple[Folder, Identity]:
-    """The folder for the project's notes. What is new about the repository is put on record."""
-    tokens = _tokens(project)
-    with (data / REPOSITORIES).lock(".lock", 60):
-        tokens = tokens or _tokens(project) or [_new_token(project)]
-        known = {
-            name: each for name, each in known_repositories(data).items() if each.prefix == project.prefix
-        }
-        name = next((name for name, each in known.items() if set(tokens) & set(each.tokens)), "")
-        seen = Identity(project.prefix, tokens)
-        if project.checkout:
-            _ask_git(project, project.checkout, env, seen, needs_root=not (name and known[name].roots))
-        clones = (name for name, each in known.items() if seen.is_clone_of(each))
-        name = name or next(clones, digest(tokens[0], project.prefix))
-        identity = known.get(name, Identity(project.prefix))
-        before = asdict(identity)
-        identity.learn(seen)
-        if asdict(identity) != before:
-            identity.save(data / REPOSITORIES / name)
-    return data / REPOSITORIES / name, identity
+    """The folder for the project's notes. What is new about the repository is put on record, if it can be."""
+    repositories = data / REPOSITORIES
+    with suppress(FileNotFoundError, NotADirectoryError):
+        os.listdir(repositories.path)  # a record that cannot be read must not pass for an empty one
+    name, identity, is_new = _recognise(project, data, env, _tokens(project) or [project.shared_name])
+    if is_new:
+        with suppress(OSError), repositories.lock(".lock", 60):  # a sandbox may only read
+            name, identity, _ = _recognise(project, data, env, _tokens(project) or [_new_token(project)])
+            identity.save(repositories / name)
+    return repositories / name, identity
+
+
+def _recognise(
+    project: Project, data: Folder, env: Mapping[str, str], tokens: list[str]
+) -> tuple[str, Identity, bool]:
+    """Its folder's name, all that is known of it, and whether some of that is not on record."""
+    known = {name: each for name, each in known_repositories(data).items() if each.prefix == project.prefix}
+    name = next((name for name, each in known.items() if set(tokens) & set(each.tokens)), "")
+    seen = Identity(project.prefix, tokens)
+    if project.checkout:
+        _ask_git(project, project.checkout, env, seen, needs_root=not (name and known[name].roots))
+    clones = (name for name, each in known.items() if seen.is_clone_of(each))
+    name = name or next(clones, digest(tokens[0], project.prefix))
+    identity = known.get(name, Identity(project.prefix))
+    before = asdict(identity)
+    identity.learn(seen)
+    return name, identity, asdict(identity) != before
 
 
 def _tokens(project: Project) -> list[str]:
