@@ -46,7 +46,7 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     for registration in working:
         yield from _registration(registration, project)
     advice = [verdict for host in SETUPS.values() for verdict in advice_of(host, project)]
-    yield from advice
+    yield from dict.fromkeys(advice)  # two hosts may give the same
     if not working and not any(verdict.level == "ok" for verdict in advice):
         yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
     yield from _state(project)

@@ -87,3 +87,18 @@ def test_any_change_to_commented_json_reads_back(old, new):
     changed = commented_json.rewritten(content, new)
     assert json.loads(commented_json.blanked(changed)) == new
     assert changed.startswith(b"// top\n")
+
+
+@pytest.mark.parametrize("claudes", [[], ["--shared"]])
+@pytest.mark.parametrize("copilots", [[], ["--shared"], ["--user"]])
+def test_copilot_is_set_up_beside_resident_hooks(box, claudes, copilots):
+    box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
+    box.cli("init", "--resident", *claudes)
+    remedy = ["init", *claudes, "--no-resident"]
+    assert " ".join(remedy) in box.cli("init", "--host", "copilot", *copilots)
+    if not copilots:
+        box.write(box.home / "bin/copilot", "").chmod(0o755)
+        box.env["PATH"] += f":{box.home}/bin"
+        assert box.cli("doctor").count("while it has resident hooks") == 1
+    box.cli(*remedy)
+    assert "resident" not in box.cli("init", "--host", "copilot", *copilots)

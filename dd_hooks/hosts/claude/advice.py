@@ -13,10 +13,6 @@ from dd_hooks.state.process import find_program, run
 from dd_hooks.state.project import Project
 
 _OLDEST_CLAUDE = "2.1.139"  # older ones drop a hook's `args`
-_COPILOT_SKIPS_THE_FILE = (
-    "GitHub Copilot CLI also reads {}, and skips all of it, your own hooks too, while it has resident hooks. "
-    "If you use Copilot here, run `dd-hooks init --no-resident`, and `dd-hooks init --user --resident`."
-)
 _ONLY_FROM_THE_ROOT = (
     "Claude Code reads shared hooks only when it is started in {}. "
     "Whoever starts it in a subfolder should also run plain `dd-hooks init`."
@@ -36,7 +32,7 @@ def advice(project: Project, scopes: list[Installed], just_registered: str) -> I
     for each in ours:
         may_meet_copilot = each.scope == just_registered or find_program("copilot", dict(os.environ))
         if each.is_resident and each.scope != "user" and may_meet_copilot:
-            yield Verdict("warning", _COPILOT_SKIPS_THE_FILE.format(each.settings.path))
+            yield copilot_skips(each.settings.path, each.scope)
     is_in_subfolder = os.path.realpath(os.getcwd()) != project.root
     if just_registered == "shared" or ([each.scope for each in ours] == ["shared"] and is_in_subfolder):
         yield Verdict("warning", _ONLY_FROM_THE_ROOT.format(project.root))
@@ -44,6 +40,16 @@ def advice(project: Project, scopes: list[Installed], just_registered: str) -> I
         yield Verdict("warning", _HIDES_COPILOTS_SERVERS.format(copilots))
     servers = {name: server for each in scopes for name, server in each.servers.items()}
     yield from (Verdict("warning", problem) for problem in _missing_tools(project, servers))
+
+
+def copilot_skips(settings: Path, scope: str) -> Verdict:
+    flag = " --shared" if scope == "shared" else ""
+    return Verdict(
+        "warning",
+        f"GitHub Copilot CLI also reads {settings}, and skips all of it, your own hooks too, while it has "
+        f"resident hooks. If you use Copilot here, run `dd-hooks init{flag} --no-resident`, "
+        "and `dd-hooks init --user --resident`.",
+    )
 
 
 def _switches(scopes: list[Installed]) -> Iterator[Verdict]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.hosts.claude.advice import copilot_skips
 from dd_hooks.hosts.claude.setup import SETUP as CLAUDE
 from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in_powershell, shared_command
 from dd_hooks.hosts.copilot.events import progress_line
@@ -77,12 +78,24 @@ def _advice(project: Project, scopes: list[Installed], _just_registered: str) ->
             if file.exists() and not _is_plain_json(file):
                 remedy = "Save it as UTF-8, with no byte order mark and no comments."
                 yield Verdict("error", f"Copilot CLI cannot read {file}, and skips it. {remedy}")
+    if ours:
+        yield from _skipped_settings(project)
     if ours and _has_first_releases_hooks(claude := CLAUDE.places(project, "local").hooks):
         yield Verdict(
             "error",
             f"Copilot CLI also runs the hooks in {claude}, which an earlier release wrote, "
             "and they make it deny calls. Run `dd-hooks init` to renew them.",
         )
+
+
+def _skipped_settings(project: Project) -> Iterator[Verdict]:
+    users = CLAUDE.places(project, "user").hooks  # in the home folder, that is the shared file too
+    for scope in ("local", "shared"):
+        file = CLAUDE.places(project, scope).hooks
+        with suppress(Invalid):  # that is reported as Claude Code's
+            hooks = open_settings(file).our_hooks().get("Stop", ())
+            if file != users and any(hook.get("type") == "mcp_tool" for hook in hooks):
+                yield copilot_skips(file, scope)
 
 
 def _is_plain_json(file: Path) -> bool:
