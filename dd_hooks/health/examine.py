@@ -14,6 +14,7 @@ from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.notes import usage_notes
 from dd_hooks.health.triggers import trigger_diagnostics
+from dd_hooks.memory.copied import derived_id, originals_of_copies
 from dd_hooks.memory.format.config import read_config
 from dd_hooks.memory.format.schema import IN_PLAY, Condition
 from dd_hooks.memory.loading import MemoryFile, load_file
@@ -35,6 +36,9 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     sources, problems = find_sources(store.project, packages, config.include)
     diagnostics += [_of_file(CONFIG, "store_left_out", each) for each in problems]
     valid, faults = _read(store.root, sources)
+    originals = originals_of_copies(store.project, [loaded.summary() for loaded in valid])
+    valid = [each.with_id(derived_id(each.path)) if each.path in originals else each for each in valid]
+    diagnostics += [_copied(each, originals[each.path]) for each in valid if each.path in originals]
     memories, copies = _one_file_per_id(valid)
     diagnostics += faults + copies
     live = [loaded for loaded in memories if loaded.memory.live]
@@ -60,6 +64,13 @@ def _read(root: str, sources: list[Source]) -> tuple[list[MemoryFile], list[Diag
             except Invalid as error:
                 diagnostics += [_of_file(path, "invalid_file", problem) for problem in error.problems]
     return list(filter(None, valid)), diagnostics
+
+
+def _copied(loaded: MemoryFile, original: str) -> Diagnostic:
+    own = loaded.memory.id
+    problem = f"{original} has the same one, so this copy goes by {short_id(own)}"
+    remedy = f"if it belongs in this package, set its id to {own} and name the file so; if not, delete it"
+    return Diagnostic.about(loaded, "copied_id", "id", own, problem, remedy)
 
 
 def _one_file_per_id(valid: list[MemoryFile]) -> tuple[list[MemoryFile], list[Diagnostic]]:
@@ -98,9 +109,9 @@ def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[D
         state = state_of(repository.root, path, evidence.sha256)
         if state == "missing":
             moved = repository.renames.get(path)
-            remedy = (
-                f"git shows a rename: use {moved}" if moved else "cite another file, or archive the memory"
-            )
+            remedy = "cite another file; archive the memory only if it no longer holds"
+            if moved and moved.startswith(loaded.source.package):
+                remedy = f"git shows a rename: use {moved.removeprefix(loaded.source.package)}"
             yield Diagnostic.about(loaded, "evidence_missing", field, path, f"{path} is gone", remedy)
         elif state == "changed":
             command = f"dd-hooks confirm {short_id(memory.id)}"
@@ -162,7 +173,7 @@ def _shared_topics(live: list[MemoryFile]) -> Iterator[Diagnostic]:
     for (_, topic), (first, *others) in topics.items():
         for other in others:
             problem = f'"{first.memory.title}" ({short_id(first.memory.id)}) is live on {topic} too'
-            remedy = "`dd-hooks accept` the right one, or merge them"
+            remedy = "`dd-hooks merge` them, or `accept` the right one, which retires the other and its check"
             yield Diagnostic.about(other, "topic_conflict", "topic", topic, problem, remedy, "error")
 
 
@@ -176,7 +187,8 @@ def _timeouts(store: Store, live: list[MemoryFile]) -> Iterator[Diagnostic]:
     for loaded in live:
         entry = latest.get(loaded.memory.id)
         if entry and entry["at"] > os.path.getmtime(os.path.join(store.root, loaded.path)):
-            place, remedy = str(entry.get("path")), "simplify its pattern, or narrow its paths"
+            place = str(entry.get("path"))
+            remedy = "simplify its pattern; leave that file out only if the rule is not meant for it"
             yield Diagnostic.about(
                 loaded, "check_timeout", "check", place, f"timed out on {place}", remedy, "error"
             )

@@ -1,14 +1,15 @@
 """Memories that this machine's log shows to be unwelcome. These are notes, and no faults."""
 
 import os
-import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from dd_hooks.checks.definitions import definitions_of
 from dd_hooks.health.diagnostic import Diagnostic
+from dd_hooks.health.exceptions import safe_exception
 from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.log import entries
 
@@ -18,7 +19,10 @@ Entry = dict[str, Any]
 
 def usage_notes(store: Store, live: list[MemoryFile]) -> Iterator[Diagnostic]:
     """Only what has happened since a memory's file last changed counts."""
-    logged = entries(store.project.shared_state)
+    logged, repository = (
+        entries(store.project.shared_state),
+        Repository(store.project, store.project.home.env),
+    )
     by_memory: dict[str, list[Entry]] = defaultdict(list)
     for entry in logged:
         by_memory[entry.get("memory", "")].append(entry)
@@ -27,12 +31,25 @@ def usage_notes(store: Store, live: list[MemoryFile]) -> Iterator[Diagnostic]:
         if own := by_memory.get(loaded.memory.id):
             since = os.path.getmtime(os.path.join(store.root, loaded.path))
             recent = [entry for entry in own if entry["at"] > since]
-            yield from _of_check(loaded, recent)
+            counts = _outcomes(recent)
+            if counts["heeded"] + counts["fixed"] >= max(1, counts["overridden"] + counts["unfixed"]):
+                continue  # its check does its work, and narrowing could only harm that
+            yield from _of_check(loaded, recent, counts, repository)
             yield from _of_triggers(loaded, recent, sum(at > since for at in last_seen.values()))
 
 
-def _of_check(loaded: MemoryFile, recent: list[Entry]) -> Iterator[Diagnostic]:
-    counts = Counter(entry["what"] for entry in recent)
+def _outcomes(recent: list[Entry]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for entry in recent:
+        counts[entry["what"]] += 1
+        if isinstance(corrected := entry.get("corrects"), int):  # those pauses only seemed heeded
+            counts["heeded"] = max(0, counts["heeded"] - corrected)
+    return counts
+
+
+def _of_check(
+    loaded: MemoryFile, recent: list[Entry], counts: Counter[str], repository: Repository
+) -> Iterator[Diagnostic]:
     for bad, good, code, what in (
         ("overridden", ("heeded",), "mostly_overridden", "pauses were overridden"),
         ("unfixed", ("fixed", "waived"), "mostly_unfixed", "reports were left unfixed"),
@@ -40,22 +57,34 @@ def _of_check(loaded: MemoryFile, recent: list[Entry]) -> Iterator[Diagnostic]:
         total = counts[bad] + sum(counts[each] for each in good)
         if total >= _FEWEST_OUTCOMES and counts[bad] > total / 2:
             paths = [entry["path"] for entry in recent if entry["what"] == bad and "path" in entry]
-            problem = f"{counts[bad]} of {total} {what}"
-            yield Diagnostic.about(loaded, code, "check", "", problem, _narrower_check(loaded, paths), "note")
+            remedy = _remedy(loaded, paths, repository, was_stopped=bad == "overridden")
+            yield Diagnostic.about(
+                loaded, code, "check", "", f"{counts[bad]} of {total} {what}", remedy, "note"
+            )
 
 
-def _narrower_check(loaded: MemoryFile, paths: list[str]) -> str:
-    check = loaded.memory.check
-    if paths:
-        ((folder, _),) = Counter(posixpath.dirname(path) for path in paths).most_common(1)
-        return (
-            f"narrow it: if it does not hold there, add {f'{folder}/*' if folder else paths[0]} to not_paths"
-        )
-    return definitions_of(check.given)[0].narrowing if check else "narrow it"
+def _remedy(loaded: MemoryFile, paths: list[str], repository: Repository, *, was_stopped: bool) -> str:
+    """That a check is ignored does not show that it is wrong."""
+    check, written = loaded.rule["check"], loaded.memory.check
+    if not (check and written):
+        return "mend its check"
+    firmer = "have `say` tell what to do instead"
+    if check["enforce"] != "ask" and (was_stopped or check["touched"]):
+        firmer = 'set enforce = "ask", so that a person decides'
+    if check["touched"]:
+        return firmer
+    narrower = f"if agents were right, {definitions_of(written.given)[0].narrowing}"
+    if exception := safe_exception(check, paths, loaded.source.package, repository):
+        narrower = f"if it does not hold there, add {exception} to not_paths"
+    return f"if the rule stands, {firmer}; {narrower}"
 
 
 def _of_triggers(loaded: MemoryFile, recent: list[Entry], conversations: int) -> Iterator[Diagnostic]:
+    # Where its check spoke, the memory was wanted, and would have come with the report anyway.
+    wanted = {entry.get("session") for entry in recent if entry["what"] in ("reported", "paused")}
     fired = [entry for entry in recent if entry["what"] == "delivered" and "clause" in entry]
+    if loaded.rule["check"]:
+        fired = [entry for entry in fired if entry.get("session") not in wanted]
     reached = len({entry.get("session") for entry in fired})
     if conversations < _FEWEST_CONVERSATIONS or reached <= conversations / 2:
         return
@@ -65,6 +94,10 @@ def _of_triggers(loaded: MemoryFile, recent: list[Entry], conversations: int) ->
         "prompt": "use a longer phrase, or fire it on the command or file concerned",
         "run": "add the flag or the paths that it is about",
     }.get(event, "add the symbols that it is about, or name fewer paths")
+    if any(entry.get("early") for entry in fired):  # it is on edit already
+        narrower = "add the symbols that it is about, or name fewer paths"
+    subject = "this trigger, and leave the check as it is" if loaded.rule["check"] else "it"
     problem = f"fired in {reached} of {conversations} conversations, mostly on {event}"
-    remedy = f"narrow it: {narrower}. `dd-hooks replay --memory {short_id(loaded.memory.id)}` lists the hits"
+    replay = f"dd-hooks replay --memory {short_id(loaded.memory.id)}"
+    remedy = f"narrow {subject}: {narrower}. `{replay}` lists the hits"
     yield Diagnostic.about(loaded, "fires_often", f"triggers[{number}]", event, problem, remedy, "note")

@@ -35,6 +35,17 @@ def after_renames(source: str, reach: dict[str, list[str]], repository: Reposito
     return list(dict.fromkeys(parts))
 
 
+def without_strangers(respelled: list[str], source: str, repository: Repository) -> list[str]:
+    """An exclusion must not grow. Where its files have moved in among others, they are named one by one."""
+    before, after = compile_globs([source]), compile_globs(respelled)
+    moved = {new for old, new in repository.renames.items() if matches_any(before, old)}
+    reached = {path for path in repository.files if matches_any(after, path)}
+    staying = {path for path in reached if matches_any(before, path)}
+    if reached <= moved | staying:
+        return respelled
+    return [source, *sorted(moved)] if staying else sorted(moved)
+
+
 def _parts(alternative: str, moves: Moves, reach: dict[str, list[str]]) -> Iterator[str]:
     """One glob for each place that its files went to."""
     globs = compile_globs([alternative])

@@ -17,7 +17,7 @@ from dd_hooks.engine.globs import EVERY_FILE, excludes
 from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.health.diagnostic import Diagnostic
-from dd_hooks.health.respelling import after_renames, without_typo
+from dd_hooks.health.respelling import after_renames, without_strangers, without_typo
 from dd_hooks.memory.format import schema
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.repository import Repository
@@ -53,6 +53,10 @@ def _renamed(globs: list[str], package: str) -> str:
     return f"git shows a rename: use {' and '.join(glob.removeprefix(package) for glob in globs)}"
 
 
+def _guards_reading(loaded: MemoryFile) -> bool:
+    return loaded.memory.check is not None and "read" in loaded.memory.check.given.get("on", ())
+
+
 class _Review:
     def __init__(self, memories: list[MemoryFile], repository: Repository, just_typed: bool) -> None:
         self._repository, self._just_typed = repository, just_typed
@@ -74,7 +78,7 @@ class _Review:
                 yield from self._broad_glob(loaded, f"{field}.paths", glob, clause)
             yield from self._moved_exclusions(loaded, f"{field}.not_paths", source.not_paths)
             for symbol in self._absent.intersection(clause["symbols"]):
-                remedy = "use the name that the code has now, or remove it"
+                remedy = "if it was renamed, use the new name; if it is one that should stay out, all is well"
                 yield Diagnostic.about(
                     loaded, "absent_symbol", f"{field}.symbols", symbol, f"{symbol} is in no file", remedy
                 )
@@ -112,13 +116,16 @@ class _Review:
         extensions = sorted(each for each in named | reached if each[1:].isalnum() and not language_of(each))
         if extensions:
             problem = f"there is no grammar for {some_of(extensions)}, so {form.without_a_grammar} there"
-            field, remedy = f"check.{form.parsing_key}", "narrow check.paths, or add check.not_paths"
+            field = f"check.{form.parsing_key}"
+            remedy = "cover those files with a check of a plain pattern, and then leave them out of this one"
             yield Diagnostic.about(loaded, "no_grammar", field, extensions[0], problem, remedy)
 
     def _moved_exclusions(self, loaded: MemoryFile, field: str, globs: list[str]) -> Iterator[Diagnostic]:
         """An exclusion that matches nothing is harmless, unless its files are still there by another name."""
         for typed in globs:
-            if moved := after_renames(loaded.source.package + typed, self._reach, self._repository):
+            source = loaded.source.package + typed
+            if moved := after_renames(source, self._reach, self._repository):
+                moved = without_strangers(moved, source, self._repository)
                 problem = f"{typed} no longer leaves out what it did"
                 yield Diagnostic.about(
                     loaded, "dead_glob", field, typed, problem, _renamed(moved, loaded.source.package)
@@ -143,6 +150,8 @@ class _Review:
         if (len(dead) < len(globs) and not moved) or self._repository.would_ignore(dead):
             return
         remedy = _renamed(moved, package) if moved else self._remedy(package, typed, events)
+        if moved and field.startswith("check.") and _guards_reading(loaded):
+            remedy += f", and keep {typed} if a secret may be put there again"
         if remedy:
             yield Diagnostic.about(loaded, "dead_glob", field, typed, problem, remedy)
         elif len(events) > 1 and (meant := without_typo(typed, os.path.join(root, package))):
@@ -167,7 +176,7 @@ class _Review:
             return f"perhaps you meant {meant}"
         if "write" in events:
             return f"{start}; if its files are yet to be written, all is well"
-        return f"correct it or remove it; {start}"
+        return f"correct it, unless such files may yet come; {start}"
 
     def _at_any_depth(self, package: str, source: str) -> str:
         deeper = (
@@ -188,9 +197,10 @@ class _Review:
         count = len(files_reached(clause, self._reach, globs))
         if count > total * _BROAD_SHARE and (total >= _FEWEST_FILES_TO_JUDGE or EVERY_FILE in globs):
             problem = f"{source} matches {count:,} of {total:,} files"
-            yield Diagnostic.about(
-                loaded, "broad_glob", field, source, problem, "narrow it, or add symbols or keywords"
-            )
+            remedy = "narrow it, or add symbols or keywords"
+            if loaded.rule["check"]:
+                remedy += "; leave the check's paths as they are"
+            yield Diagnostic.about(loaded, "broad_glob", field, source, problem, remedy)
 
 
 def _slip(source: str) -> str:

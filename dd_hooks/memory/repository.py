@@ -8,19 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
+from dd_hooks.checks.diffs import renames
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import matches
 from dd_hooks.engine.keys import glob_key, is_under_dd, path_keys
 from dd_hooks.engine.symbols import has_symbol, identifiers
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import GENERATED_FOLDERS, Unreadable, evidence_hash, read_inside
-from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.git import STAGING_AREA, Git, GitError
 from dd_hooks.state.project import Project
 
 Result = TypeVar("Result")
 Progress = Callable[[list[str]], Iterable[str]]
 _COMMITS_SEARCHED_FOR_RENAMES = 500
 _VERSIONS_SEARCHED = 100
+_MOST_MOVES = 5000
 
 
 class Repository:
@@ -50,6 +52,10 @@ class Repository:
         present = set(listed).difference(self.ask_git("ls-files", "-z", "--deleted") or ())
         return sorted(path for path in present if not is_under_dd(path) and not path.endswith("/"))
 
+    @cached_property
+    def untracked(self) -> set[str]:
+        return set(self._from_git(Git.untracked) or ())
+
     def _walk(self) -> list[str]:
         paths = []
         for folder, subfolders, names in os.walk(self.root):
@@ -59,10 +65,7 @@ class Repository:
         return paths
 
     def text(self, path: str) -> str | None:
-        try:
-            return decode(read_inside(self.root, path))
-        except Unreadable:
-            return None
+        return decode(self._content(path))
 
     def would_ignore(self, globs: list[Glob]) -> bool:
         """Whether git ignores such files, so that a fresh clone has none."""
@@ -132,12 +135,40 @@ class Repository:
 
     @cached_property
     def renames(self) -> dict[str, str]:
-        """Where files that recent commits or the staging area renamed are now."""
+        """Where files that recent commits, the staging area or a plain `mv` renamed are now."""
         recent = f"-{_COMMITS_SEARCHED_FOR_RENAMES}"
         staged = self._from_git(lambda git: git.renames("diff-index", "--cached", "HEAD")) or []
         committed = self._from_git(lambda git: git.renames("log", recent, "--format=")) or []
         latest: dict[str, str] = {}
-        for old, new in staged + committed:  # newest first
+        unstaged = self._from_git(self._unstaged_moves) or []
+        for old, new in unstaged + staged + committed:  # newest first
             latest.setdefault(old, latest.get(new, new))
         present = set(self.files)
         return {old: new for old, new in latest.items() if new in present and old not in present}
+
+    def _unstaged_moves(self, git: Git) -> list[tuple[str, str]]:
+        """Git pairs a file that is gone with a new one only once both are staged."""
+        gone = dict.fromkeys(git.deleted_since("HEAD"), "HEAD")
+        gone |= dict.fromkeys(git.fields("ls-files", "-z", "--deleted"), STAGING_AREA)
+        if not gone:
+            return []
+        added = git.fields("diff-index", "-z", "--name-only", "--relative", "--diff-filter=A", "HEAD")
+        names = set(map(os.path.basename, gone))
+        arrived = sorted(added + git.untracked(), key=lambda path: os.path.basename(path) not in names)
+        contents = git.contents([(revision, path) for path, revision in gone.items()][:_MOST_MOVES])
+        old = {path: _likeness(path, content) for (_, path), content in contents.items()}
+        new = {path: _likeness(path, self._content(path)) for path in arrived[:_MOST_MOVES]}
+        return [(origin, path) for path, origin in renames(old, new).items()]
+
+    def _content(self, path: str) -> bytes | None:
+        try:
+            return read_inside(self.root, path)
+        except Unreadable:
+            return None
+
+
+def _likeness(path: str, content: bytes | None) -> str:
+    """What to compare a file by. With nothing to read, that is its name."""
+    if not content:
+        return os.path.basename(path)
+    return decode(content) or evidence_hash(content)
