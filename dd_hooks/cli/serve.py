@@ -24,6 +24,9 @@ def hook(host: str, scope: str) -> None:
 )
 def mcp(engram: bool) -> None:
     """Serve the MCP tools on standard input and output."""
+    from dd_hooks.install.preloading import preload
+
+    preload("dd_hooks.mcp.server")
     from dd_hooks.mcp.server import serve
 
     serve(only_engram=engram)
