@@ -8,6 +8,7 @@ import click
 
 from dd_hooks.cli.common import current_store, echo
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.install.preloading import preload
 
 
 @click.command()
@@ -15,6 +16,7 @@ from dd_hooks.engine.errors import Invalid
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def ui(port: int, no_browser: bool) -> None:
     """Review memories in your browser."""
+    preload("dd_hooks.web.app", "uvicorn")
     import uvicorn
 
     from dd_hooks.web.app import create_app

@@ -1,10 +1,10 @@
 """The pages, put together."""
 
 from starlette.applications import Starlette
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route
 
 from dd_hooks.memory.store import Store
+from dd_hooks.web.assets import static_file
 from dd_hooks.web.pages import activity, decisions, editing, health, memories, playground, sdd, suggestions
 from dd_hooks.web.site import Site
 
@@ -14,6 +14,6 @@ _PARTS = (editing, memories, decisions, suggestions, playground, health, activit
 
 def create_app(store: Store) -> Starlette:
     pages = [route for part in _PARTS for route in part.ROUTES]
-    app = Starlette(routes=[*pages, Mount("/static", StaticFiles(packages=[("dd_hooks.web", "static")]))])
+    app = Starlette(routes=[*pages, Route("/static/{name}", static_file)])
     app.state.site = Site(store)
     return app

@@ -23,6 +23,7 @@ from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.git import GitError
 from dd_hooks.state.shapes import Summary
+from dd_hooks.web.assets import TEMPLATES
 from dd_hooks.web.diffs import marked
 from dd_hooks.web.feedback import Note, Undo
 from dd_hooks.web.site import Site
@@ -33,7 +34,7 @@ WAITING = ("candidate", "contested")
 _LARGEST_FIELD = 6 << 20
 
 templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("dd_hooks.web"),
+    loader=jinja2.DictLoader(TEMPLATES),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
