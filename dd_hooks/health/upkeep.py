@@ -51,4 +51,6 @@ def _protection(summary: Summary) -> str:
 
 
 def duplicate_pairs(store: Store) -> list[tuple[Summary, Summary]]:
-    return near_duplicates(store.live())
+    """A package's memory speaks where no other package's does, so it cannot be merged away."""
+    pairs = near_duplicates(store.live())
+    return [(one, other) for one, other in pairs if Source.of(one).package == Source.of(other).package]

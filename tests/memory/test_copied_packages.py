@@ -48,3 +48,7 @@ def test_a_change_to_the_copy_stays_there_and_the_id_returns_when_the_original_g
     assert box.sh("git status --porcelain api") == ""
     box.sh("rm -r api")
     assert ids(box) == {copy: "m"}
+
+
+def test_nobody_is_told_to_merge_them(box, copy):
+    assert box.json("maintain")["duplicates"] == []
