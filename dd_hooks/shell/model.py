@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.engine.file_filter import FileFilter
+
 UNKNOWN = "\0"  # stands for text that only running the line would reveal
 LONGEST_COMMAND = 1024 * 1024
 MOST_GLOB_MATCHES = 500
@@ -129,6 +133,8 @@ class Line:
         self.pipelines: list[list[Command]] = []
         self.scripts: list[Script] = []
         self.effects: list[Effect] = []
+        self.filters: list[FileFilter] = []  # of searches that show the text of files
+        self.unnamed_reads = 0  # how often it reads files whose names only running it would reveal
         self.writes_unnamed = False  # it may change files that it does not name
         self.background = False
         self.commits = False
