@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.tree import WorkingTree
     from dd_hooks.engine.call import Call
     from dd_hooks.engine.compiled import Check, Phrase
+    from dd_hooks.engine.file_filter import FileFilter
     from dd_hooks.shell.model import Command, Effect, Line
     from dd_hooks.shell.spellings import CommandTexts
     from dd_hooks.state.index import Index
@@ -69,7 +70,8 @@ class PlannedCall:
             if index.has(COMMAND_CHECKS) and (words := self.command_words()):
                 checks += index.command_checks(words)
             if index.has(TOUCH_CHECKS):
-                checks += index.touch_checks([path for _, path in self.touches()])
+                anywhere = ["/"] if self.filters() else []
+                checks += index.touch_checks([path for _, path in self.touches()] + anywhere)
             self._checks = list({check["memory"]: check for check in checks}.values())
         return self._checks
 
@@ -82,6 +84,10 @@ class PlannedCall:
         if self._touches is None:
             self._touches = [touch for kind, path in self._named() for touch in self._resolved(kind, path)]
         return self._touches
+
+    def filters(self) -> list[FileFilter]:
+        """Of the searches that show the text of files."""
+        return self.line.filters if self.line else self.call.filters
 
     def changed_between(self, start: int, end: int | None = None) -> list[str]:
         """The files that a stretch of the line's effects changes."""
@@ -98,7 +104,8 @@ class PlannedCall:
                 for each in self.line.effects
                 if each.kind != "search" and not each.is_vague
             ]
-        named = [("read", path) for path in self.call.reads]
+        # A glob among the reads is no file: its filter says which are read.
+        named = [("read", path) for path in self.call.reads if not (self.call.filters and "*" in path)]
         if self.call.search and self.call.search_shows_text:
             _, where = self.call.search
             named.append(("read", where))

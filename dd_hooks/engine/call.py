@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from dd_hooks.engine.native import digest
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.engine.file_filter import FileFilter
+
 
 class FileEdit:
     """A change to one file: its new `content`, `replacements` of (old, new, everywhere), or `appended`."""
@@ -50,6 +54,7 @@ class Call:
         self.reads: list[str] = []
         self.search: tuple[str, str] | None = None  # the pattern, and where
         self.search_shows_text = False  # and not only names
+        self.filters: list[FileFilter] = []  # of a search that shows the text of files
         self.edits: list[FileEdit] = []
         self.command = ""
         self.mcp_name = ""  # mcp__server__tool
@@ -79,7 +84,8 @@ class Call:
     def identity(self) -> str:
         """The same for a call and its exact repeat."""
         edits = (part for edit in self.edits for part in (edit.path, edit.text))
-        return digest(self.tool, self.command, self.arguments, *self.reads, *(self.search or ()), *edits)
+        search = [*(self.search or ()), *(glob for each in self.filters for glob in each.globs)]
+        return digest(self.tool, self.command, self.arguments, *self.reads, *search, *edits)
 
     @property
     def id(self) -> str:

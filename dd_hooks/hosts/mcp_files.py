@@ -8,6 +8,7 @@ from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.native import dumps
 from dd_hooks.engine.phrases import mcp_spelling
 from dd_hooks.hosts.payload import parts
+from dd_hooks.hosts.searches import tool_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,14 +19,16 @@ if TYPE_CHECKING:
 # The reference filesystem server, Desktop Commander, Serena and JetBrains.
 _KINDS = {
     "read": "read_file read_text_file read_media_file read_multiple_files get_file_text_by_path",
-    "search": "search_files list_directory list_directory_with_sizes directory_tree list_dir "
-    "search_for_pattern",
+    "search": "search_files list_directory list_directory_with_sizes directory_tree list_dir",
+    "grep": "search_for_pattern search_code start_search search_in_files_by_text search_in_files_by_regex",
     "write": "write_file create_text_file create_new_file",
     "edit": "edit_file edit_block replace_text_in_file replace_content replace_regex replace_symbol_body "
     "insert_after_symbol insert_before_symbol replace_lines insert_at_line delete_lines",
     "move": "move_file",
 }
-_PATH = ("path", "file_path", "relative_path", "pathInProject")
+_PATH = ("path", "file_path", "relative_path", "pathInProject", "directoryToSearch")
+_PATTERN = ("pattern", "substring_pattern", "searchText", "regexPattern")
+_INCLUDED = ("paths_include_glob", "filePattern", "fileMask")
 _OLD, _NEW = ("oldText", "old_string"), ("newText", "new_string")
 _CONTENT = ("content", "text", "body", "repl")
 
@@ -45,8 +48,12 @@ def read_mcp_call(call: Call, name: str, arguments: Fields, root: str) -> None:
         listed = arguments.get("paths")
         several = [os.path.join(root, str(each)) for each in listed] if isinstance(listed, list) else []
         call.reads = [path] if path else several
-    elif kind == "search":
-        call.search = (_first(arguments, ("pattern", "substring_pattern")), path)
+    elif kind in ("search", "grep"):
+        call.search = (_first(arguments, _PATTERN), path)
+        if kind == "grep" and (tool != "start_search" or arguments.get("searchType") == "content"):
+            call.search_shows_text = True
+            included, excluded = _first(arguments, _INCLUDED), arguments.get("paths_exclude_glob")
+            call.filters = tool_filters([path or root], included, excluded)
     elif kind == "move" and place("destination"):
         call.edits = [FileEdit(place("destination"), moved_from=place("source"))]
     elif kind in ("write", "edit") and path and arguments.get("dryRun") is not True:

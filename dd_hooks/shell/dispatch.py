@@ -8,7 +8,7 @@ from dd_hooks.shell.model import UNKNOWN, Stream, Word
 from dd_hooks.shell.options import Options
 from dd_hooks.shell.programs import PARENTS, PROGRAMS, program_named
 from dd_hooks.shell.roles import ROLES
-from dd_hooks.shell.use import Use, mark_prose, pattern_text
+from dd_hooks.shell.use import FoundNames, Use, mark_prose, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ _MOST_WRAPPERS = 32
 _MOST_REPEATS = 8  # of the command after `xargs -I`
 _KEYS = ("Enter", "ENTER", "C-m", "C-c", "Escape")
 _FIND_PATTERNS = ("-name", "-iname", "-path", "-ipath", "-regex", "-iregex", "-wholename")
-_FIND_COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 class Dispatch:
@@ -59,7 +58,22 @@ class Dispatch:
         mark_prose(options.values(program.prose))
         use.change("write", options.values(program.output))
         output = handler(use, words, start + options.used) if handler else ROLES[program.role](use)
+        if name in ("git", "git submodule", "git bisect") or options.has(*program.runs):
+            self._follow_git(use)
         return output if isinstance(output, Stream) else None
+
+    def _follow_git(self, use: Use) -> None:
+        """Git keeps its own role and output, so the command is not one that only runs a script."""
+        from dd_hooks.shell.git_scripts import checkout_top, git_scripts
+
+        for text, folder in git_scripts(use):
+            first, scope = len(self._line.commands), use.scope.copy()
+            scope.cwd = folder
+            self._line.writes_unnamed |= UNKNOWN in text
+            self._run_script(text.replace(UNKNOWN, "${_}"), scope)
+            if folder is None and checkout_top(use) != self._line.top:  # at least the repository is known
+                for command in self._line.commands[first:]:
+                    command.folder = command.folder or use.scope.cwd
 
     def _as_wrap(self, use: Use, words: list[Word], at: int) -> Stream | None:
         at += use.program.skip
@@ -114,6 +128,13 @@ class Dispatch:
         return self._as_wrap(use, words, at)
 
     def _as_xargs(self, use: Use, words: list[Word], at: int) -> Stream | None:
+        reads = self._line.unnamed_reads
+        output = self._run_with_input(use, words, at)
+        if isinstance(use.stdin, FoundNames) and self._line.unnamed_reads > reads:
+            self._line.filters += use.stdin.filters
+        return output
+
+    def _run_with_input(self, use: Use, words: list[Word], at: int) -> Stream | None:
         known = use.stdin.text.split() if use.stdin and use.stdin.exact else [UNKNOWN]
         marks = [word.value for word in use.options.values(use.program.script) if word.value]
         if not marks:
@@ -125,7 +146,9 @@ class Dispatch:
             output = self.run(words[:at] + filled, at, use.scope, None)
         return output if len(known) == 1 else None
 
-    def _as_find(self, use: Use, words: list[Word], _at: int) -> None:
+    def _as_find(self, use: Use, words: list[Word], _at: int) -> Stream:
+        from dd_hooks.shell.find_filters import COMMANDS, Expression
+
         arguments = use.arguments
         values = [word.value for word in arguments]
         first = sum(value in ("-H", "-L", "-P", "-E") for value in values[:2])
@@ -137,11 +160,15 @@ class Dispatch:
             use.change("remove", arguments[first:tests] or [Word(".")])
             for effect in self._line.effects[earlier:]:
                 effect.is_vague = bool(patterns)
-        offset = len(words) - len(arguments)
-        for start in (at + 1 for at, value in enumerate(values) if value in _FIND_COMMANDS):
+        offset, expression = len(words) - len(arguments), Expression(use, arguments[first:tests], tests)
+        for start in (at + 1 for at, value in enumerate(values) if value in COMMANDS):
             end = next((at for at in range(start, len(values)) if values[at] in (";", "+")), len(values))
             inner = [Word(word.value.replace("{}", UNKNOWN), word.token) for word in words[: offset + end]]
+            reads = self._line.unnamed_reads
             self.run(inner, offset + start, use.scope, None)
+            if self._line.unnamed_reads > reads:
+                self._line.filters += expression.given_to(start)
+        return FoundNames(expression.printed())
 
     def _as_shell(self, use: Use, words: list[Word], at: int) -> Stream | None:
         if use.options.has("-n"):  # it only checks the syntax

@@ -39,6 +39,9 @@ class Options:
     def values(self, flags: list[str]) -> list[Word]:
         return [word for flag, word in self._values if flag in flags]
 
+    def in_order(self, *flags: str) -> list[tuple[str, Word]]:
+        return [(flag, word) for flag, word in self._values if flag in flags]
+
     def _whole_flag(self, word: Word) -> None:
         name, equals, value = word.value.partition("=")
         self.flags.add(name)

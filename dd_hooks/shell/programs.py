@@ -11,7 +11,8 @@ class Program:
     `valued` flags take a value of no interest, and `pairs` take two. The value of a `prose` flag never runs.
     That of a `script` flag is the pattern, script or code, and `script_file` names a file holding it.
     `in_place` turns reading into editing, `output` names a file written, and `chdir` the folder to work in.
-    `skip` counts the operands before the command that a wrapper runs.
+    `skip` counts the operands before the command that a wrapper runs. The value of a `runs` flag is a command
+    that git runs beside its own work.
     """
 
     def __init__(
@@ -26,18 +27,20 @@ class Program:
         in_place: str = "",
         output: str = "",
         chdir: str = "",
+        runs: str = "",
         skip: int = 0,
         remote: bool = False,
     ) -> None:
         self.role, self.skip, self.remote = role, skip, remote
-        self._flags = (valued, pairs, prose, script, script_file, in_place, output, chdir)
+        self._flags = (valued, pairs, prose, script, script_file, in_place, output, chdir, runs)
 
     def ready(self) -> Program:
         """With its lists of flags, which are made only for the few programs that a line names."""
-        valued, pairs, prose, script, script_file, in_place, output, chdir = map(str.split, self._flags)
+        valued, pairs, prose, script, script_file, in_place, output, chdir, runs = map(str.split, self._flags)
         self.pairs, self.prose, self.script = pairs, [*prose, *_PROSE_FOR_ANY_PROGRAM], script
         self.script_file, self.in_place, self.output, self.chdir = script_file, in_place, output, chdir
-        self.valued = {*valued, *self.prose, *script, *script_file, *output, *chdir}
+        self.runs = runs
+        self.valued = {*valued, *self.prose, *script, *script_file, *output, *chdir, *runs}
         return self
 
 
@@ -53,6 +56,8 @@ _MESSAGE = "-m --message"
 _FORGE_TEXT = (
     "-t -b -n -c -m -d -f -F -q -S --title --body --notes --comment --message --description --subject"
 )
+_HISTORY_FILTERS = """--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter
+    --commit-filter --tag-name-filter"""
 _SQL = "-h -p -U -u -d -P --host --port --username --user --dbname"
 _IN_A_TERMINAL = Program("in_terminal", "-s -t -n -x -y -e", chdir="-c")
 
@@ -110,7 +115,8 @@ _TABLE = {
     "wget": Program("other", output="-O --output-document"),
     "git commit": Program("commit", "-F -C -c --author --date", prose=f"{_MESSAGE} --trailer"),
     # Git commands that replace files with other people's work
-    "git pull, git merge, git rebase, git cherry-pick, git revert": Program("bring", "-X", prose=_MESSAGE),
+    "git rebase": Program("bring", "-X", prose=_MESSAGE, runs="-x --exec"),
+    "git pull, git merge, git cherry-pick, git revert": Program("bring", "-X", prose=_MESSAGE),
     "git checkout, git switch, git reset, git stash, git bisect, gh pr checkout": Program(
         "bring", prose=_MESSAGE
     ),
@@ -148,6 +154,8 @@ _TABLE = {
     "patch, git apply, apply_patch, applypatch": Program("patch"),
     # Programs with subcommands
     "git": Program("other", "-c --git-dir --work-tree", chdir="-C"),
+    "git difftool": Program("other", "-t --tool", runs="-x --extcmd"),
+    "git filter-branch": Program("other", "-d --subdirectory-filter --original", runs=_HISTORY_FILTERS),
     "docker, docker compose, docker-compose, podman": Program("other", "-f -p --file --profile --context"),
     "kubectl": Program("other", "-n --namespace --context"),
     "uv": Program("other", "--project", chdir="--directory"),

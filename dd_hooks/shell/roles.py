@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from dd_hooks.shell.use import Use
 
 _MOST_PRINTED = 1 << 20
+_FILTERING = ("--include", "-g", "--glob", "--iglob")
+_NO_LINES = """-l -c -q --files-with-matches --files-without-match --name-only --count --count-matches
+    --quiet --silent""".split()
 _DIFF_SUMMARIES = """--name-only --name-status --stat --numstat --shortstat --dirstat --summary
     --compact-summary --raw --quiet --no-patch -s""".split()
 
@@ -62,9 +65,21 @@ def script(use: Use) -> Stream | None:
 def grep(use: Use, searches_here: bool = False) -> Stream | None:
     patterns, files = use.script_and_files()
     text = pattern_text(patterns)
-    if files or searches_here or use.options.has("-r", "-R", "--recursive"):
+    is_recursive = searches_here or use.options.has("-r", "-R", "--recursive", "--dereference-recursive")
+    if files or is_recursive:
         use.search(files, text)
+    if _shows_lines(use):
+        use.note_unnamed(files)
+        if (is_recursive or (files and use.name == "rg")) and use.options.has(*_FILTERING):
+            from dd_hooks.shell.filters import grep_filter
+
+            use.line.filters.append(grep_filter(use, files))
     return use.altered_input()
+
+
+def _shows_lines(use: Use) -> bool:
+    """To ripgrep, `-L` means following links."""
+    return not (use.options.has(*_NO_LINES) or (use.options.has("-L") and use.name != "rg"))
 
 
 def ripgrep(use: Use) -> Stream | None:
@@ -76,7 +91,15 @@ def ripgrep(use: Use) -> Stream | None:
 
 def git_grep(use: Use) -> None:
     patterns, rest = use.script_and_files()
-    use.search(_git_paths(use, rest), pattern_text(patterns))
+    first, paths = len(use.line.effects), _git_paths(use, rest)
+    use.search(paths, pattern_text(patterns))
+    pathspecs = [word for word in rest if word.value[:1] == ":" or not set("*?[").isdisjoint(word.value)]
+    for effect in use.line.effects[first:]:
+        effect.is_vague = "*" in effect.path  # that is no file: the filter says which are read
+    if pathspecs and _shows_lines(use):
+        from dd_hooks.shell.filters import pathspec_filters
+
+        use.line.filters += pathspec_filters(use, pathspecs)
 
 
 def fd(use: Use) -> None:

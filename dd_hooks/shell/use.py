@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from dd_hooks.engine.file_filter import FileFilter
     from dd_hooks.shell.model import Line, Scope, Word
     from dd_hooks.shell.options import Options
     from dd_hooks.shell.programs import Program
@@ -38,6 +39,16 @@ def pattern_text(words: Iterable[Word]) -> str:
     return first + "".join(" " + piece[1:] if piece[:1].isalpha() else piece for piece in escaped)
 
 
+class FoundNames(Stream):
+    """The names of the files that filters let through."""
+
+    __slots__ = ("filters",)
+
+    def __init__(self, filters: list[FileFilter]) -> None:
+        super().__init__()
+        self.filters = filters
+
+
 class Files:
     """Notes effects on the files that words name."""
 
@@ -49,10 +60,16 @@ class Files:
         return [path for path in paths if path and not path.startswith("/dev/")]
 
     def read(self, words: Iterable[Word]) -> None:
-        self.line.effects += [Effect("search" if os.path.isdir(p) else "read", p) for p in self.paths(words)]
+        paths = self.paths(self.note_unnamed(words))
+        self.line.effects += [Effect("search" if os.path.isdir(path) else "read", path) for path in paths]
 
     def load(self, words: Iterable[Word]) -> None:
-        self.line.effects += [Effect("load", path) for path in self.paths(words)]
+        self.line.effects += [Effect("load", path) for path in self.paths(self.note_unnamed(words))]
+
+    def note_unnamed(self, read: Iterable[Word]) -> list[Word]:
+        words = list(read)
+        self.line.unnamed_reads += not self.scope.remote and any(word.value == UNKNOWN for word in words)
+        return words
 
     def search(self, words: list[Word], text: str, *, shows_text: bool = True) -> None:
         """Search the named paths, or else the current folder."""

@@ -38,6 +38,15 @@ def _fitting(folder: str, part: str) -> list[str]:
     return [name for name in names if (shows_hidden or not name.startswith(".")) and _fits(name, pieces)]
 
 
+def name_fits(name: str, pattern: str) -> bool:
+    """As in a search's filter, where `*` matches a leading dot too."""
+    if "?" in pattern or "[" in pattern:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern.replace("[^", "[!"))
+    return _fits(name, pattern.split("*")) if "*" in pattern else name == pattern
+
+
 def _fits(name: str, pieces: list[str]) -> bool:
     first, *middle, last = pieces
     if not name.startswith(first):

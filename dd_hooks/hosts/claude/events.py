@@ -54,6 +54,10 @@ def read_call(payload: Fields, root: str) -> Call:
         call.search_shows_text = call.tool == "Grep"
         if call.tool == "Glob":
             call.search = glob_search(*call.search)
+        elif "glob" in arguments:
+            from dd_hooks.hosts.searches import grep_filters
+
+            call.filters = grep_filters([text(arguments, "path")], arguments)
     elif call.tool in ("Bash", "PowerShell"):
         call.command = text(arguments, "command", required=True)
         call.powershell = call.tool == "PowerShell"

@@ -6,6 +6,7 @@ import os
 
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, text
+from dd_hooks.hosts.searches import tool_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.reads = [text(arguments, "filePath")]
     elif call.tool == "grep":
         call.search, call.search_shows_text = (text(arguments, "pattern"), text(arguments, "path")), True
+        call.filters = tool_filters([text(arguments, "path")], arguments.get("include"))
     elif call.tool == "glob":
         call.search = glob_search(text(arguments, "pattern"), text(arguments, "path"))
     elif call.tool == "write":
