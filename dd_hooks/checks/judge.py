@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import time
 
+from dd_hooks.checks.attempts import Attempt, size_of
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import TooLarge, Undecided
+from dd_hooks.checks.patterns import SECONDS_PER_FILE, TooLarge, Undecided
 from dd_hooks.checks.waivers import MARK, added_waivers
 from dd_hooks.engine.keys import FILE_CHECKS
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     Choice = Callable[[Check], bool]
 
 _MOST_TIMEOUTS = 3  # of one check before a deadline, so that it cannot use up the others' time
+_SECONDS_FOR_MOVES = 0.5  # past the deadline, so that what was found in time is not blamed unfairly
+_NO_TIME = "there was no time left"
 
 
 def every_check(_check: Check) -> bool:
@@ -46,6 +49,7 @@ class Judge:
         self._index, self._on_undecided, self._deadline = index, on_undecided, deadline
         self.earlier_work: Callable[[], list[ChangedFile]] = list  # from which code may have been moved
         self._timeouts: dict[str, int] = {}
+        self._unjudged: set[tuple[str, str]] = set()  # memories and places
 
     def before(self, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
         """What is said before a call runs. Unless that would stop it, its outcome is judged afterwards."""
@@ -65,15 +69,21 @@ class Judge:
 
     def files(self, files: list[ChangedFile], chosen: Choice = every_check) -> list[Finding]:
         """What these changes introduced, and is still there."""
-        findings = [finding for file in files for finding in self._file(file, chosen)]
+        # The cheapest first: if time runs out, that costs the fewest files their checks.
+        found = {file: self._file(file, chosen) for file in sorted(files, key=size_of)}
+        findings = [finding for file in files for finding in found[file]]
         if not findings:
             return []
         from dd_hooks.checks.moves import without_moved
 
         paths = {file.path for file in files}
-        return without_moved(
-            findings, files + [file for file in self.earlier_work() if file.path not in paths]
-        )
+        files = files + [file for file in self.earlier_work() if file.path not in paths]
+        covered: dict[str, list[ChangedFile]] = {}
+        for file in sorted(files, key=size_of):
+            for check in self._index.file_checks(file.path):
+                if (check["memory"], file.path) not in self._unjudged:
+                    covered.setdefault(check["memory"], []).append(file)
+        return without_moved(findings, covered, lambda: self._is_late(_SECONDS_FOR_MOVES))
 
     def diff(self, files: list[ChangedFile]) -> list[Finding]:
         """What a git change lacks as a whole."""
@@ -98,23 +108,50 @@ class Judge:
 
     def _file(self, file: ChangedFile, chosen: Choice) -> list[Finding]:
         checks = self._text_checks(file.path, chosen)
-        return self._apply(checks, file.path, lambda form: form.in_file(file))
+        if not checks:
+            return []
+        attempt, findings = Attempt(file), []
+        share_ends = time.process_time() + SECONDS_PER_FILE
+        is_spent = False
+        for check in checks:
+            reason = attempt.earlier_failure(check["memory"])
+            if is_spent and not reason:
+                reason = f"the file's other checks took more than {SECONDS_PER_FILE:g} s"
+            if not reason:
+                found, reason = self._try(check, lambda form: form.in_file(file))
+                findings += found
+                is_spent = self._deadline is not None and time.process_time() > share_ends
+            if reason:
+                self._give_up(check, file.path, reason)
+                if reason != _NO_TIME:  # that is not this file's doing
+                    attempt.fail(check["memory"], reason)
+        attempt.end()
+        return findings
 
     def _apply(self, checks: list[Check], place: str, ask: Callable[[Form], list[Finding]]) -> list[Finding]:
         findings = []
         for check in checks:
-            try:
-                if self._is_out_of_time(check):
-                    raise Undecided("there was no time left")
-                for form in forms_of(check):
-                    findings += ask(form)
-            except Undecided as error:
-                if not isinstance(error, TooLarge):
-                    self._timeouts[check["memory"]] = self._timeouts.get(check["memory"], 0) + 1
-                self._on_undecided(check, place, str(error))
+            found, reason = self._try(check, ask)
+            findings += found
+            if reason:
+                self._give_up(check, place, reason)
         return findings
 
-    def _is_out_of_time(self, check: Check) -> bool:
-        if self._deadline is None:
-            return False
-        return time.monotonic() > self._deadline or self._timeouts.get(check["memory"], 0) >= _MOST_TIMEOUTS
+    def _try(self, check: Check, ask: Callable[[Form], list[Finding]]) -> tuple[list[Finding], str]:
+        """Its findings, or why there is no answer."""
+        timeouts = self._timeouts.get(check["memory"], 0)
+        if self._is_late() or (self._deadline is not None and timeouts >= _MOST_TIMEOUTS):
+            return [], _NO_TIME
+        try:
+            return [finding for form in forms_of(check) for finding in ask(form)], ""
+        except Undecided as error:
+            if not isinstance(error, TooLarge):
+                self._timeouts[check["memory"]] = timeouts + 1
+            return [], str(error)
+
+    def _give_up(self, check: Check, place: str, reason: str) -> None:
+        self._unjudged.add((check["memory"], place))
+        self._on_undecided(check, place, reason)
+
+    def _is_late(self, grace: float = 0) -> bool:
+        return self._deadline is not None and time.monotonic() > self._deadline + grace

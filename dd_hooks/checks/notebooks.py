@@ -5,6 +5,8 @@ from __future__ import annotations
 from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.engine.native import dumps, loads
 
+_MOST_MISSES = 200  # each searches the rest of the file
+
 
 def as_code(file: ChangedFile) -> ChangedFile:
     changes = [
@@ -22,10 +24,13 @@ def as_code(file: ChangedFile) -> ChangedFile:
 def lines_in_file(text: str | None) -> list[int]:
     """For each line of the code, the line of the notebook that holds it."""
     numbers, at, number, whole = [], 0, 1, text or ""
+    misses = 0
     for line, is_code in _lines(text) or []:
         start = dumps(line).partition("\\u")[0].removesuffix('"')  # other letters may or may not be escaped
-        found = whole.find(start, at)
-        if found >= 0 and line.strip():
+        is_sought = bool(line.strip()) and misses < _MOST_MISSES
+        found = whole.find(start, at) if is_sought else -1
+        misses += is_sought and found < 0
+        if found >= 0:
             number += whole.count("\n", at, found)
             at = found + 1
         if is_code:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.native import digest
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Likeness = Callable[["Occurrence"], object]
+
+# Each match on a minified line is compared by that line, and matches of a shape may nest.
+_LONGEST_LINE, _LONGEST_MATCH, _START_OF_MATCH = 1000, 10_000, 1000
 
 
 class Occurrence:
@@ -35,19 +40,24 @@ BY_LINE_THEN_TEXT = BY_LINE + _with_neighbours(lambda v: v.matched)
 
 def occurrences_at(text: str, spans: list[tuple[int, int]]) -> list[Occurrence]:
     """The spans are in the order of their starts."""
-    lines = ["".join(line.split()) for line in text.split("\n")]
+    lines = list(map(_compact, text.split("\n")))
     violations = []
     row = counted_to = 0
     for start, end in spans:
-        matched = text[start:end]
+        matched = text[start : end if end - start <= _LONGEST_MATCH else start + _START_OF_MATCH]
         if matched.strip():  # `^\s*print` starts on the blank lines above the one it means
             start += len(matched) - len(matched.lstrip())
         row += text.count("\n", counted_to, start)
         counted_to = start
-        above = next((line for line in reversed(lines[max(0, row - 3) : row]) if line), "")
-        below = next((line for line in lines[row + 1 : row + 4] if line), "")
+        above = next(filter(None, reversed(lines[max(0, row - 3) : row])), "")
+        below = next(filter(None, lines[row + 1 : row + 4]), "")
         violations.append(Occurrence(row + 1, "".join(matched.split()), above, lines[row], below))
     return violations
+
+
+def _compact(line: str) -> str:
+    line = "".join(line.split())
+    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + digest(line)
 
 
 def pair_off(

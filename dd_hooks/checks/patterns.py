@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Pattern
 
 SECONDS_PER_SEARCH = 0.5
+SECONDS_PER_FILE = 2.0  # of the processor's time, so that a busy machine changes no answer
 
 
 class Undecided(Exception):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from functools import lru_cache
 
 from ast_grep_py import Pattern, SgNode, SgRoot
 
 from dd_hooks.checks.patterns import TooLarge
 
 _LONGEST = 1_000_000  # parsing cannot be interrupted
+_WORTH_KEEPING = 20_000
 _CODE_IN_A_STRING = ("interpolat", "substitution")
 _STRINGS = ("string", "heredoc", "quote_scalar", "block_scalar", "text_block", "char_literal", "rune_literal")
 # By itself, Go's `fmt.Println(x)` reads as a conversion, and C's `f(x)` as a declaration.
@@ -22,28 +24,39 @@ _AROUND_A_STATEMENT = {
 def _parse(text: str, language: str) -> SgNode:
     if len(text) > _LONGEST:
         raise TooLarge(f"it has more than {_LONGEST:,} characters to parse")
-    return SgRoot(text.encode(errors="replace").decode(), language).root()
+    return (_kept_tree if len(text) > _WORTH_KEEPING else _tree)(text, language).root()
+
+
+def _tree(text: str, language: str) -> SgRoot:
+    return SgRoot(text.encode(errors="replace").decode(), language)
+
+
+_kept_tree = lru_cache(maxsize=2)(_tree)  # a file before and after, for all its checks
 
 
 def _span(node: SgNode) -> tuple[int, int]:
-    place = node.range()
-    return place.start.index, place.end.index
+    """Not from `range()`, which counts columns, and so walks a minified line for every node."""
+    edit = node.replace("")
+    return edit.start_pos, edit.end_pos
 
 
 def regions_at(text: str, language: str, positions: list[int]) -> dict[int, str]:
     """For each position: comments, strings or code."""
-    regions = dict.fromkeys(positions, "code")
-    pending = [(_parse(text, language), sorted(regions))]
+    ordered, regions = sorted(set(positions)), {}
+    pending = [(_parse(text, language), "code", 0, len(ordered))]  # each with its stretch of `ordered`
     while pending:
-        node, inside = pending.pop()
-        if region := _region_of(node):
-            regions.update(dict.fromkeys(inside, region))
-        if region == "comments":
-            continue
-        for child in node.named_children():
-            start, end = _span(child)
-            if in_child := inside[bisect_left(inside, start) : bisect_left(inside, end)]:
-                pending.append((child, in_child))
+        node, around, first, last = pending.pop()
+        region = _region_of(node) or around
+        children = [] if region == "comments" else node.named_children()
+        for child in children:
+            low, high = (bisect_left(ordered, at, first, last) for at in _span(child))
+            if low < high:
+                regions.update(dict.fromkeys(ordered[first:low], region))
+                pending.append((child, region, low, high))
+                first = high
+            if first == last:
+                break
+        regions.update(dict.fromkeys(ordered[first:last], region))
     return regions
 
 

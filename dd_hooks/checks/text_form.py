@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import time
+
 from dd_hooks.checks.blame import blamed
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
 from dd_hooks.checks.occurrences import occurrences_at
-from dd_hooks.checks.patterns import Undecided, spans
+from dd_hooks.checks.patterns import SECONDS_PER_FILE, Undecided, spans
 from dd_hooks.checks.waivers import added_waivers, waived_lines
 from dd_hooks.engine.keys import covers
 
@@ -65,14 +67,17 @@ class TextForm(Form):
 
     def _introduced(self, file: ChangedFile) -> list[Finding]:
         changes = [change for change in file.changes if any(kind in self.keys["on"] for kind in change.kinds)]
+        deadline = time.process_time() + SECONDS_PER_FILE
 
         def find(text: str) -> list[Occurrence]:
-            return self._unwaived(text, self._violations(text, file.path))
+            if time.process_time() > deadline:  # a file may have any number of versions
+                raise Undecided(f"it took more than {SECONDS_PER_FILE:g} s")
+            return self._violations(text, file.path)
 
-        introduced = blamed(find, changes, file.current)
+        introduced = blamed(lambda text: self._unwaived(text, find(text)), changes, file.current)
         if added_waivers(file.changes[0].before, file.current, self.check["topic"]):
             # An old violation that is waived must not excuse a new one.
-            anew = blamed(lambda text: self._violations(text, file.path), changes, file.current)
+            anew = blamed(find, changes, file.current)
             lines = {each.number for each in introduced}
             introduced += [
                 each for each in self._unwaived(file.current or "", anew) if each.number not in lines
