@@ -177,7 +177,8 @@ class Git:
                 in_repository = self._project.prefix + path
                 found[revision, path] = self.ask("cat-file", "--filters", f"--path={in_repository}", name)
         if plain:
-            batch = self.ask("cat-file", "--batch", stdin="".join(f"{n}\n" for n in plain.values()).encode())
+            names = "".join(f"{name}\n" for name in plain.values())
+            batch = self.ask("cat-file", "--batch", "--buffer", stdin=names.encode())
             at = 0
             for key in plain:
                 _, size = blobs[key]
@@ -191,7 +192,7 @@ class Git:
         if not wanted:
             return {}
         names = "".join(f"{self._one_line(f'{at}:{self._project.prefix}{path}')}\n" for at, path in wanted)
-        lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).split(b"\n")
+        lines = self.ask("cat-file", "--batch-check", "--buffer", stdin=os.fsencode(names)).split(b"\n")
         blobs = {}
         for key, line in zip(wanted, lines, strict=False):
             match line.rsplit(b" ", 2):

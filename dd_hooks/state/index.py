@@ -82,6 +82,9 @@ class Index:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        # A codemod asks for the same few records, and about each of its files, many times over.
+        self._records: dict[int, Any] = {}
+        self._file_checks: dict[str, list[Check]] = {}
         self._size = file.seek(0, os.SEEK_END)
         file.seek(0)
         try:
@@ -190,8 +193,10 @@ class Index:
     def file_checks(self, path: str) -> list[Check]:
         if not (table := self.table(keys.FILE_CHECKS)):
             return []
-        checks = self._checks(place for key in keys.path_keys(path) for place in table.get(key, ()))
-        return [check for check in checks if keys.covers(check, path)]
+        if path not in self._file_checks:
+            checks = self._checks(place for key in keys.path_keys(path) for place in table.get(key, ()))
+            self._file_checks[path] = [check for check in checks if keys.covers(check, path)]
+        return list(self._file_checks[path])
 
     def touch_checks(self, paths: list[str]) -> list[Check]:
         """Those that could protect one of these files, or something in one of these folders."""
@@ -232,6 +237,8 @@ class Index:
         return head
 
     def _record(self, place: int, keep: bool = True) -> Any:
+        if place in self._records:
+            return self._records[place]
         head = self._head(place)
         value = _decoded.get(head)
         if value is None:
@@ -240,6 +247,8 @@ class Index:
                 _decoded.clear()
             if keep:
                 _decoded[head] = value
+        if keep:
+            self._records[place] = value
         return value
 
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _CLOCK_LAG = 15_000_000  # ns; file times come from a coarser clock than ours
 _HOST_LAG = 5_000_000_000  # between a command's end and this hook, on a busy machine
+_SECONDS_FOR_THE_REST = 1.5  # to store the changes, and for the forms to hear of them
+_MOST_LISTED = 20_000
 
 
 class CallChanges:
@@ -35,14 +37,23 @@ class CallChanges:
         self._before: dict[str, str | None] = {}
         self._absent = {path for path, (then, _) in snapshot["versions"].items() if then == ()}
         self._head = snapshot["head"]
+        self._unread: set[str] = set()  # changed, but there was no time or no way to see how
 
     def find(self) -> None:
         self._recall_versions()
         if self._snapshot["scanned"]:
             self._scan()
-        for path, before in self._before.items():
-            self._compare(path, before)
+        for path, before in sorted(self._before.items(), key=lambda item: len(item[1] or "")):
+            if self._call.command and time.monotonic() > self._workspace.deadline - _SECONDS_FOR_THE_REST:
+                self._unread.add(path)
+            else:
+                self._compare(path, before)
+        if late := self._unread.intersection(self._before):
+            self._workspace.person.fault(
+                f"a command's changes to {len(late):,} files were not checked, because time ran out."
+            )
         self._compare_marked()
+        self._list_unread()
         for path, change in self.by_path.items():
             change.is_named = path in self._snapshot["named"]
         if self._call.command:
@@ -50,6 +61,20 @@ class CallChanges:
             self._drop_those_of_others()
         else:
             self._follow_moves()
+
+    def with_texts(self) -> dict[str, FileChange]:
+        return {path: change for path, change in self.by_path.items() if path not in self._unread}
+
+    def _list_unread(self) -> None:
+        """Without their texts, they cannot be told from what git brought, if it brought anything."""
+        snapshot = self._snapshot
+        if snapshot["git_sources"] is not None or (
+            self._head != snapshot["head"] and not snapshot["commits"]
+        ):
+            return
+        for path in sorted(self._unread):
+            existed = path not in self._absent
+            self.by_path[path] = FileChange(None, None, kinds_of_change(whole=not existed, existed=existed))
 
     def _recall_versions(self) -> None:
         copies = Copies(self._workspace.agent.folder)
@@ -64,21 +89,24 @@ class CallChanges:
 
     def _scan(self) -> None:
         from dd_hooks.state.git import GitError
-        from dd_hooks.tracking.from_git import committed_versions
+        from dd_hooks.tracking.from_git import committed_versions, newly_changed
         from dd_hooks.tracking.listing import MOST_FILES, TooMany, list_watched
 
         snapshot = self._snapshot
+        paths: set[str] = set()
         try:
-            listing = list_watched(self._workspace, with_git=snapshot["with_git"])
+            listing = list_watched(self._workspace, with_git=snapshot["with_git"], most=_MOST_LISTED)
             self._head = listing.head
             if snapshot["watching"] != self._workspace.index.header["watching"]:
                 return  # the call brought other rules, and what they watch may have been changed before it
-            committed, absent = committed_versions(self._workspace, snapshot, listing)
+            paths = newly_changed(self._workspace, snapshot, listing)
+            committed, absent = committed_versions(self._workspace, snapshot, listing, paths)
             self._before |= committed | dict.fromkeys(absent)
             self._absent |= absent
         except (GitError, TooMany) as error:
             cause = str(error) or f"more than {MOST_FILES:,} watched files changed"
             self._workspace.person.fault(f"a command's changes were not checked, because {cause}.")
+            self._unread = paths.union(self._before)
             self._before.clear()
 
     def _compare(self, path: str, before: str | None) -> None:

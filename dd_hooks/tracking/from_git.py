@@ -16,15 +16,20 @@ if TYPE_CHECKING:
     from dd_hooks.tracking.workspace import Workspace
 
 
+def newly_changed(workspace: Workspace, snapshot: Snapshot, listing: Listing) -> set[str]:
+    """The files that were clean before the command, and may not be now."""
+    old_head, listed = snapshot["head"], listing.watched
+    if listing.head != old_head:
+        between = workspace.git.changed_between(old_head, listing.head)
+        listed = listed + list(filter(workspace.index.watches, between))
+    return set(listed) - snapshot["versions"].keys() - snapshot["marks"].keys() - snapshot["unknown"]
+
+
 def committed_versions(
-    workspace: Workspace, snapshot: Snapshot, listing: Listing
+    workspace: Workspace, snapshot: Snapshot, listing: Listing, paths: set[str]
 ) -> tuple[dict[str, str | None], set[str]]:
-    """Of the files that were clean before the command and may not be now: their texts, and the new ones."""
-    git, old_head = workspace.git, snapshot["head"]
-    head, listed = listing.head, listing.watched
-    if head != old_head:
-        listed = listed + list(filter(workspace.index.watches, git.changed_between(old_head, head)))
-    paths = set(listed) - snapshot["versions"].keys() - snapshot["marks"].keys() - snapshot["unknown"]
+    """Their texts before the command, and the new ones."""
+    git, old_head, paths = workspace.git, snapshot["head"], set(paths)
     if len(paths) > MOST_FILES:
         raise TooMany
     contents: dict[str, bytes | None] = {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.native import digest
 from dd_hooks.tracking.copies import FOLDER, Copies
 from dd_hooks.tracking.workspace import LAST_SCAN, OPEN_CALLS
 
@@ -14,26 +13,35 @@ if TYPE_CHECKING:
 
 
 _DAYS_IDLE = 1
+_HISTORIES, _ATTEMPTS = "changed-files", "attempts"
 
 
 class Histories:
     def __init__(self, agent_folder: Folder) -> None:
-        self._folder, self._files = agent_folder, agent_folder / "histories"
+        self._folder, self.attempts = agent_folder, agent_folder / _ATTEMPTS
         self.copies = Copies(agent_folder)
 
-    def add(self, root: str, path: str, change: FileChange, moved_from: str | None = None) -> None:
-        earlier = self._files.load(digest(root, moved_from or path))
-        steps: list[FileStep] = earlier["steps"] if earlier else []
-        keep = self.copies.keep
-        before, after = keep(change.before), keep(change.after)
-        from_git = [(keep(old), keep(new)) for old, new in change.from_git]
-        step: FileStep = {"before": before, "after": after, "kinds": change.kinds, "from_git": from_git}
-        if steps and _continues(steps[-1], step):
-            step["before"] = steps.pop()["before"]
-        history: FileHistory = {"root": root, "path": path, "steps": [*steps, step]}
-        self._files.save(digest(root, path), history)
-        if moved_from:
-            self._files.remove(digest(root, moved_from))
+    def add(self, root: str, changes: dict[str, FileChange], origins: dict[str, str]) -> None:
+        """`origins` has, for a renamed file, the path that it had."""
+        histories = self._load()
+        pairs = [pair for each in changes.values() for pair in [(each.before, each.after), *each.from_git]]
+        names = self.copies.keep_all([text for pair in pairs for text in pair])
+        for path, change in changes.items():
+            earlier = histories.pop((root, origins.get(path, path)), None)
+            steps: list[FileStep] = earlier["steps"] if earlier else []
+            step: FileStep = {
+                "before": names[change.before],
+                "after": names[change.after],
+                "kinds": change.kinds,
+                "from_git": [(names[old], names[new]) for old, new in change.from_git],
+            }
+            if steps and _continues(steps[-1], step):
+                step["before"] = steps.pop()["before"]
+            histories[root, path] = {"root": root, "path": path, "steps": [*steps, step]}
+        self._folder.save(_HISTORIES, histories)
+
+    def _load(self) -> dict[tuple[str, str], FileHistory]:
+        return self._folder.load(_HISTORIES) or {}
 
     def changes(self, history: FileHistory) -> list[FileChange]:
         from dd_hooks.checks.change import FileChange
@@ -50,13 +58,13 @@ class Histories:
         ]
 
     def all(self) -> list[FileHistory]:
-        found = filter(None, map(self._files.load, self._files.names()))
-        return sorted(found, key=lambda history: (history["root"], history["path"]))
+        return [history for _, history in sorted(self._load().items())]
 
     def clear(self) -> None:
         """The turn has been judged."""
-        for name in self._files.names():
-            self._files.remove(name)
+        self._folder.remove(_HISTORIES)
+        for name in self.attempts.names():
+            self.attempts.remove(name)
         self.drop_spare_copies()
 
     def drop_spare_copies(self) -> None:

@@ -35,7 +35,7 @@ class Listing:
         self.submodules: dict[str, str | None] = {}  # the commit of each
 
 
-def list_watched(workspace: Workspace, *, with_git: bool) -> Listing:
+def list_watched(workspace: Workspace, *, with_git: bool, most: int = MOST_FILES) -> Listing:
     root, places = workspace.project.root, list(workspace.index.table(WATCHED))
     listing, found = Listing(), []
     if with_git:
@@ -54,7 +54,7 @@ def list_watched(workspace: Workspace, *, with_git: bool) -> Listing:
     for path in dict.fromkeys(found):
         if workspace.index.watches(path):
             listing.watched.append(path)
-            if len(listing.watched) > MOST_FILES:
+            if len(listing.watched) > most:
                 raise TooMany
     return listing
 

@@ -53,7 +53,7 @@ class Tracker:
                 if call.command or not call.failed:
                     changes.find()
                 self._calls.end(call.id)
-            self._remember(changes.by_path, changes.origins)
+            self._remember(changes.with_texts(), changes.origins)
         except OSError as error:
             self._agent.failure = error
         open_calls.remove(name)
@@ -73,10 +73,10 @@ class Tracker:
         self._histories().clear()
 
     def _remember(self, changes: dict[str, FileChange], origins: dict[str, str]) -> None:
-        histories = self._histories()
-        for path, change in changes.items():
-            if any(check["reads_text"] for check in self._workspace.index.file_checks(path)):
-                histories.add(self._workspace.project.root, path, change, origins.get(path))
+        checks_of = self._workspace.index.file_checks
+        read = {path: each for path, each in changes.items() if any(c["reads_text"] for c in checks_of(path))}
+        if read:
+            self._histories().add(self._workspace.project.root, read, origins)
 
     def _histories(self) -> Histories:
         from dd_hooks.tracking.history import Histories

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.change import ChangedFile
+from dd_hooks.checks.attempts import TrackedFile
 from dd_hooks.checks.diffs import renames
 from dd_hooks.state.files import Unreadable
 from dd_hooks.tracking.copies import Lost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from dd_hooks.checks.change import ChangedFile
     from dd_hooks.tracking.history import Histories
     from dd_hooks.tracking.workspace import Workspace
 
@@ -19,7 +20,7 @@ def changed_files(workspace: Workspace, histories: Histories) -> dict[str, list[
     for history in histories.all():
         root, path = history["root"], history["path"]
         try:
-            file = ChangedFile(path, histories.changes(history), workspace.read_text(root, path))
+            changes, current = histories.changes(history), workspace.read_text(root, path)
         except Lost:
             workspace.person.fault(
                 f"its copy of {path} was damaged, so this turn's changes to it are not checked."
@@ -27,7 +28,7 @@ def changed_files(workspace: Workspace, histories: Histories) -> dict[str, list[
         except Unreadable:
             continue
         else:
-            by_root.setdefault(root, []).append(file)
+            by_root.setdefault(root, []).append(TrackedFile(path, changes, current, histories.attempts))
     for files in by_root.values():
         _follow_renames(files)
     return by_root
@@ -40,6 +41,8 @@ def _follow_renames(files: list[ChangedFile]) -> None:
         file.path: text for file in files if (text := first[file.path].before) and file.current is None
     }
     added = {file.path: file.current for file in files if first[file.path].before is None and file.current}
-    for path, origin in renames(removed, added).items():
+    origins = renames(removed, added)
+    for path, origin in origins.items():
         first[path].before = removed[origin]
-        files[:] = [file for file in files if file.path != origin]
+    gone = set(origins.values())
+    files[:] = [file for file in files if file.path not in gone]

@@ -7,10 +7,11 @@ from pathlib import Path
 from tests.benchmarks import measuring
 from tests.benchmarks.budget import budget
 from tests.benchmarks.calls import calls
+from tests.benchmarks.codemod import codemod
 from tests.benchmarks.commands import artifacts, health, ui
 from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
 
-_OF_THE_HOOK = (budget, calls, events, forms, packages, client, rebuilds, repositories, endurance)
+_OF_THE_HOOK = (budget, calls, events, forms, packages, codemod, client, rebuilds, repositories, endurance)
 BENCHMARKS = {each.__name__: each for each in (*_OF_THE_HOOK, health, artifacts, ui)}
 
 parser = argparse.ArgumentParser()
