@@ -58,7 +58,10 @@ class Call:
         self.edits: list[FileEdit] = []
         self.command = ""
         self.mcp_name = ""  # mcp__server__tool
-        self.arguments = ""  # of an MCP call, only to know its repeat
+        self.standard_name = tool  # as Claude Code spells it
+        self.skill = ""  # the one that it loads
+        self.agent_type = ""  # of the subagent that it starts
+        self.arguments = ""  # of a call that names no file or command, only to know its repeat
         self.folder = ""  # where the command runs, if not in the event's cwd
         self.powershell = False
         self.background = False

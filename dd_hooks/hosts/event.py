@@ -29,6 +29,9 @@ class Event:
         self.agent = ""  # a subagent's id
         self.source = ""  # why a session started or ended
         self.prompt = ""
+        self.skill = ""  # the one that the prompt invokes by name
+        self.branch: str | None = None  # in a recorded event, if that says
+        self.unseen_steps: tuple[str, ...] = ()  # of skill, agent and tool: those that it never shows us
         self.is_notice = False  # the prompt is the host's news of a background task
         self.task_ending = ""  # what that news says: completed, failed, or something else
         self.turn = ""  # the id of the prompt that is being answered

@@ -17,7 +17,8 @@ _END_OF_OUTPUT = 64 * 1024
 _UNFINISHED = ("running", "pending", None)
 # All that is read of an event that can be sent to the MCP server.
 PAYLOAD_FIELDS = """hook_event_name session_id cwd agent_id agent_type prompt prompt_id transcript_path
-    tool_name tool_use_id tool_input tool_response duration_ms error is_interrupt background_tasks""".split()
+    tool_name tool_use_id tool_input tool_response duration_ms error is_interrupt background_tasks
+    last_assistant_message""".split()
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -37,6 +38,9 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         event.task_ending = event.prompt.partition("<status>")[2].partition("</status>")[0]
         output_file = event.prompt.partition("<output-file>")[2].partition("</output-file>")[0]
         event.call.output = [last_bytes(output_file, _END_OF_OUTPUT).decode(errors="replace")]
+    event.end.reply = lambda: text(payload, "last_assistant_message")
+    if event.prompt.lstrip().startswith("/"):
+        event.skill = event.prompt.split()[0].removeprefix("/")
     if isinstance(payload.get("background_tasks"), list):
         running = [each for each in parts(payload, "background_tasks") if each.get("status") in _UNFINISHED]
         event.end.tasks = [str(each.get("id")) for each in running]
@@ -83,6 +87,10 @@ def read_call(payload: Fields, root: str) -> Call:
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
+    elif call.tool == "Skill":
+        call.skill = call.arguments = text(arguments, "skill")
+    elif call.tool == "Agent":
+        call.agent_type = call.arguments = text(arguments, "subagent_type") or "general-purpose"
     elif call.tool.startswith("mcp__"):
         from dd_hooks.hosts.mcp_files import read_mcp_call
 

@@ -9,7 +9,7 @@ from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, she
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
-_CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"
+_CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell|Skill|Agent"
 
 
 def _places(project: Project, scope: str) -> Places:

@@ -17,7 +17,7 @@ class CommandDefinition(Definition):
     )
     events = ("run",)
     is_pattern = True
-    narrowing = "narrow its pattern, or add an unless_command"
+    narrowing = "narrow its pattern, or add an unless_command for the safe case only"
 
     def prepare(self, check: Check, keys: Any) -> None:
         check["required_literals"] = keys["if_command"]["required_literals"] or [""]

@@ -55,7 +55,7 @@ class ObligationDefinition(Definition):
     name, key = "obligation", "if_changed"
     title = "An obligation: a change calls for a command, or another change"
     own_keys = (IF_CHANGED, UNLESS_RAN, UNLESS_CHANGED, BEFORE, keys.NOT_PATHS)
-    narrowing = "narrow if_changed, or add to unless_ran what the agent runs instead"
+    narrowing = "narrow if_changed, or add to unless_ran a command that does the same job"
 
     def contradictions(self, given: Given) -> Iterator[Problem]:
         if not given.keys() & {"unless_ran", "unless_changed"}:
