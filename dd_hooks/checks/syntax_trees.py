@@ -42,7 +42,7 @@ def _span(node: SgNode) -> tuple[int, int]:
 
 def regions_at(text: str, language: str, positions: list[int]) -> dict[int, str]:
     """For each position: comments, strings or code."""
-    ordered, regions = sorted(set(positions)), {}
+    ordered, regions = sorted(set(positions)), dict.fromkeys(positions, "code")
     pending = [(_parse(text, language), "code", 0, len(ordered))]  # each with its stretch of `ordered`
     while pending:
         node, around, first, last = pending.pop()
