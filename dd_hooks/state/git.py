@@ -27,6 +27,7 @@ _ONLY_ASKING = {
     "GIT_LFS_SKIP_SMUDGE": "1",
 }
 LFS = "lfs"
+_MANY_PATHS = 500  # git walks down from the commit for each, so one listing of its tree is quicker
 
 
 class GitError(Exception):
@@ -191,7 +192,11 @@ class Git:
         """The object name and size of each file that exists."""
         if not wanted:
             return {}
-        names = "".join(f"{self._one_line(f'{at}:{self._project.prefix}{path}')}\n" for at, path in wanted)
+        listed = self._objects(wanted) if len(wanted) > _MANY_PATHS else {}
+        names = "".join(
+            (listed.get((at, path)) or self._one_line(f"{at}:{self._project.prefix}{path}")) + "\n"
+            for at, path in wanted
+        )
         lines = self.ask("cat-file", "--batch-check", "--buffer", stdin=os.fsencode(names)).split(b"\n")
         blobs = {}
         for key, line in zip(wanted, lines, strict=False):
@@ -199,6 +204,19 @@ class Git:
                 case [name, b"blob", size] if size.isdigit():
                     blobs[key] = (name.decode(), int(size))
         return blobs
+
+    def _objects(self, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """The names of the objects around these files, if they are all of one commit."""
+        revision = wanted[0][0]
+        if not revision.isalnum() or any(at != revision for at, _ in wanted):
+            return {}
+        folder = os.path.commonpath([path for _, path in wanted]).replace(os.sep, "/")
+        try:
+            entries = self.fields("ls-tree", "-r", "-z", revision, "--", folder or ".")
+        except GitError:  # a word that is no commit holds no files, which the caller will find
+            return {}
+        parted = (entry.partition("\t") for entry in entries)
+        return {(revision, path): head.rpartition(" ")[2] for head, _, path in parted}
 
     def _one_line(self, name: str) -> str:
         """A batch is read by lines, so a name with a line end in it is looked up by itself."""
