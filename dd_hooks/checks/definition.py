@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.keys import ENFORCE, Key
+from dd_hooks.checks.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Key
 from dd_hooks.engine.compiled import Check, Glob
 from dd_hooks.engine.errors import Invalid, Problem
 
@@ -19,11 +19,17 @@ class Definition:
     own_keys: tuple[Key, ...]
     events: tuple[str, ...] = ()  # what `on` may have
     is_pattern = False  # and so needs `on` and `examples`
+    takes_a_text = False  # as a sample, and not a command or a path
     narrowing = "narrow what it is about"  # advice, if it is mostly ignored
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        return (*self.own_keys, ENFORCE)
+        return (*self.own_keys, BRANCHES, NOT_BRANCHES, ENFORCE)
+
+    @property
+    def usual_events(self) -> tuple[str, ...]:
+        """For a pattern whose author names none."""
+        return self.events
 
     @property
     def required(self) -> tuple[str, ...]:
@@ -32,6 +38,9 @@ class Definition:
     @property
     def key_names(self) -> list[str]:
         return list(dict.fromkeys([*(key.name for key in self.keys), "say", *self.required]))
+
+    def is_named_by(self, given: Given) -> bool:
+        return self.key in given
 
     def contradictions(self, given: Given) -> Iterator[Problem]:
         """Among keys that each belong to the form."""
@@ -50,12 +59,10 @@ class Definition:
         return ""
 
 
-def stops_calls(given: Given) -> bool:
-    return given.get("enforce") in ("pause", "ask")
-
-
-def what_becomes_of_a_call(enforce: str | None) -> str:
-    return {"report": "reported", "ask": "put to the person"}.get(enforce or "", "paused once")
+def events_in(given: Given) -> set[str]:
+    """Also of a check that has not been validated."""
+    events = given.get("on") or []
+    return {str(event).strip().lower() for event in (events if isinstance(events, list) else [events])}
 
 
 def files_text(given: Given, key: str) -> str:

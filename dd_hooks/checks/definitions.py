@@ -3,51 +3,61 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from dd_hooks.checks.definition import Definition, Given
+from dd_hooks.checks.definition import Definition, Given, events_in
 from dd_hooks.checks.forms import NAMES
+from dd_hooks.checks.keys import MESSAGES
 from dd_hooks.engine.errors import Problem
 
 DEFINITIONS: list[Definition] = [
-    import_module(f"dd_hooks.checks.forms.{name}.definition").DEFINITION for name in NAMES
+    definition
+    for name in NAMES
+    for definition in import_module(f"dd_hooks.checks.forms.{name}.definition").DEFINITIONS
 ]
 BY_KEY = {definition.key: definition for definition in DEFINITIONS}
 KEYS = {key.name: key for definition in DEFINITIONS for key in definition.keys}
+_ON_BRANCHES = {"branches": "only on", "not_branches": "not on"}
 _OF_SCHEMA_8 = set("on paths if_content unless_content if_command unless_command when say examples".split())
 
 
 def definitions_of(given: Given) -> list[Definition]:
     """Of a check without faults."""
-    named = _named(given)
+    named = named_by(given)
     if _is_plain(given):
         return [each for each in named if set(given["on"]) & set(each.events)]
     return named
 
 
 def faults(given: Given) -> Iterator[Problem]:
-    named = _named(given)
+    named = named_by(given)
     if not named:
-        yield Problem("says nothing to look for", f"add one of {', '.join(BY_KEY)}")
+        yield Problem(
+            "says nothing to look for", f"add one of {', '.join(name for name in BY_KEY if name in KEYS)}"
+        )
     elif _is_plain(given):
         yield from _faults_of_plain(given)
     elif len(named) > 1:
         remedy = "a check has one form, so use two memories"
-        yield Problem(f"cannot stand beside {named[0].key}", remedy, named[1].key)
+        yield Problem(
+            f"cannot stand beside {named[0].key}", remedy, named[1].key if named[1].key in KEYS else "on"
+        )
     else:
         yield from _faults_of_keys(given, named[0])
         yield from named[0].contradictions(given)
 
 
 def describe(given: Given) -> str:
-    return definitions_of(given)[0].describe(given)
+    sentence = definitions_of(given)[0].describe(given)
+    where = [f"{words} {', '.join(given[key])}" for key, words in _ON_BRANCHES.items() if key in given]
+    return f"{sentence} It holds {', and '.join(where)}.".strip() if where else sentence
 
 
-def _named(given: Given) -> list[Definition]:
-    return [definition for definition in DEFINITIONS if definition.key in given]
+def named_by(given: Given) -> list[Definition]:
+    return [definition for definition in DEFINITIONS if definition.is_named_by(given)]
 
 
 def _is_plain(given: Given) -> bool:
     """Schema 8 lets a check judge both files and commands, and have keys that it does not use."""
-    return given.keys() <= _OF_SCHEMA_8
+    return given.keys() <= _OF_SCHEMA_8 and events_in(given).isdisjoint(MESSAGES)
 
 
 def _faults_of_plain(given: Given) -> Iterator[Problem]:

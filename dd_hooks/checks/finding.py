@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.engine.levels import STOPPING
 from dd_hooks.engine.render import check_line
 
 TYPE_CHECKING = False
@@ -12,24 +13,24 @@ if TYPE_CHECKING:
 class Finding:
     """One violation: at a line of a file, or else in a call."""
 
-    __slots__ = ("brief", "check", "detail", "is_debt", "is_known", "is_waiver", "line", "path", "text")
-
     def __init__(self, check: Check, text: str, path: str = "", line: int = 0, detail: str = "") -> None:
         self.detail = detail  # said after the check's own words
         self.brief = ""  # what stands for it in a summary, if not its place
         self.is_debt = False  # it stands from earlier calls, and is not this call's doing
         self.is_known = False  # the agent has heard of it as it stands
         self.is_waiver = False
+        self.can_be_mended = bool(line)  # a command that has run cannot
+        self.level = check["enforce"]
         self.check, self.path, self.line = check, path, line
         self.text = text  # what tells it from others wherever it moves: the line, or the command
 
     def enforcement(self, *, is_guarded: bool) -> Enforcement:
-        return self.check["enforce"] or ("pause" if is_guarded else "report")
+        return self.level or ("pause" if is_guarded else "report")
 
     @property
     def is_firm(self) -> bool:
         """Its check asks to stop calls, whatever the config says."""
-        return self.check["enforce"] in ("pause", "ask")
+        return self.level in STOPPING
 
     @property
     def report(self) -> str:

@@ -37,11 +37,15 @@ class Form:
         """For the gate: what only a whole change shows."""
         return []
 
+    def in_message(self, kind: str, text: str) -> list[Finding]:
+        """Of a check that has the subject `commit` or `reply`."""
+        return []
+
     def in_sample(self, sample: str) -> list[Finding]:
         """Of a pattern: for its examples, and the playground."""
         return []
 
-    def remedy_for_examples(self) -> str:
+    def remedy_for_example(self, sample: str) -> str:
         return "mend the pattern or the sample"
 
     def why_silent(self, planned: PlannedCall) -> Silence:

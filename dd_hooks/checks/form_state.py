@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         agent: Agent
         tree: WorkingTree
         person: Person
+        unseen_steps: tuple[str, ...]  # the kinds of step that this agent cannot be seen to take
 
         def git_in(self, project: Project) -> Git: ...
 
@@ -56,8 +57,8 @@ class FormState:
     def after_clear(self, former: dict[str, Any]) -> None:
         """`former` is what the conversation that was cleared had stored."""
 
-    def at_prompt(self, text: str, *, is_subagents: bool) -> None:
-        pass
+    def at_prompt(self, skill: str, *, is_subagents: bool) -> None:
+        """`skill` is the one that it invokes by name, if any."""
 
     def before_call(self, planned: PlannedCall) -> list[Finding]:
         return []

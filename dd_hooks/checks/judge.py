@@ -10,6 +10,7 @@ from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.patterns import SECONDS_PER_FILE, TooLarge, Undecided
 from dd_hooks.checks.waivers import MARK, added_waivers
 from dd_hooks.engine.keys import FILE_CHECKS
+from dd_hooks.engine.levels import STOPPING, STRICT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,20 @@ def is_immediate(check: Check) -> bool:
 
 def stops_calls(check: Check) -> bool:
     """Whatever the config says."""
-    return check["enforce"] in ("pause", "ask")
+    return check["enforce"] in STOPPING
+
+
+def _depends_on_branch(check: Check) -> bool:
+    return bool(check["branches"] or check["not_branches"])
+
+
+def _in_call(form: Form, planned: PlannedCall) -> list[Finding]:
+    if not _depends_on_branch(form.check):
+        return form.in_call(planned)
+    from dd_hooks.checks.branches import part_on_branches
+
+    part = part_on_branches(form.check, planned)
+    return form.in_call(part) if part else []
 
 
 class Judge:
@@ -48,21 +62,25 @@ class Judge:
         """A check that gives no answer is never a pass: `on_undecided` gets it, the place and the reason."""
         self._index, self._on_undecided, self._deadline = index, on_undecided, deadline
         self.earlier_work: Callable[[], list[ChangedFile]] = list  # from which code may have been moved
+        self.branch: Callable[[], str | None] = str  # on which the files are
         self._timeouts: dict[str, int] = {}
         self._unjudged: set[tuple[str, str]] = set()  # memories and places
 
     def before(self, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
         """What is said before a call runs. Unless that would stop it, its outcome is judged afterwards."""
         place = "a command" if planned.line else "a call"
-        findings = self._apply(planned.checks_in(self._index), place, lambda form: form.in_call(planned))
+        findings = self._apply(planned.checks_in(self._index), place, lambda form: _in_call(form, planned))
         predicted = self.outcome(planned, is_immediate if is_guarded else stops_calls)
-        return findings + [each for each in predicted if each.enforcement(is_guarded=is_guarded) != "report"]
+        return findings + [each for each in predicted if each.enforcement(is_guarded=is_guarded) in STOPPING]
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
         """What the call would introduce, where it spells out the new text."""
         edited = planned.edits_by_path() if self._index.has(FILE_CHECKS) else {}
         predicted = [
-            planned.predict(path, edits) for path, edits in edited.items() if self._text_checks(path, chosen)
+            planned.predict(path, edits)
+            for path, edits in edited.items()
+            if self._text_checks(path, chosen)
+            or any(check["enforce"] in STRICT for check in self._file_checks(path))
         ]
         files = list(filter(None, predicted))
         return self.files(files, chosen) + [finding for finding in self.waivers(files) if finding.is_firm]
@@ -87,7 +105,7 @@ class Judge:
 
     def diff(self, files: list[ChangedFile]) -> list[Finding]:
         """What a git change lacks as a whole."""
-        checks = {check["memory"]: check for file in files for check in self._index.file_checks(file.path)}
+        checks = {check["memory"]: check for file in files for check in self._file_checks(file.path)}
         return self._apply(list(checks.values()), "the change", lambda form: form.in_diff(files))
 
     def waivers(self, files: list[ChangedFile]) -> list[Finding]:
@@ -97,14 +115,29 @@ class Judge:
             change = file.changes[0]
             if MARK not in (file.current or "") or change.from_git:
                 continue
-            for check in self._index.file_checks(file.path):
+            for check in self._file_checks(file.path):
                 for number, line in added_waivers(change.before, file.current, check["topic"]).items():
                     findings.append(Finding(check, line, file.path, number))
                     findings[-1].is_waiver = True
         return findings
 
+    def message(self, kind: str, text: Callable[[], str]) -> list[Finding]:
+        """Of a commit, or a reply. Its text is asked for only if a check needs it."""
+        checks = list(filter(self._holds_here, self._index.subject_checks(kind)))
+        return self._apply(checks, f"a {kind}", lambda form: form.in_message(kind, text()) if text() else [])
+
+    def _holds_here(self, check: Check) -> bool:
+        if not _depends_on_branch(check):
+            return True
+        from dd_hooks.checks.branches import holds_on
+
+        return holds_on(check, self.branch())
+
+    def _file_checks(self, path: str) -> list[Check]:
+        return list(filter(self._holds_here, self._index.file_checks(path)))
+
     def _text_checks(self, path: str, chosen: Choice) -> list[Check]:
-        return [check for check in self._index.file_checks(path) if check["reads_text"] and chosen(check)]
+        return [check for check in self._file_checks(path) if check["reads_text"] and chosen(check)]
 
     def _file(self, file: ChangedFile, chosen: Choice) -> list[Finding]:
         checks = self._text_checks(file.path, chosen)

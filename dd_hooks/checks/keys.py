@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import KW_ONLY, dataclass
 from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal
 
 from dd_hooks.checks.regex_programs import program_of
-from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, Texts
-from dd_hooks.engine.compile.globs import GlobBudget
+from dd_hooks.engine.compile.globs import GlobBudget, compile_globs
 from dd_hooks.engine.compile.js_patterns import translate
-from dd_hooks.engine.compiled import Glob, Pattern, Phrase
+from dd_hooks.engine.compiled import Glob, Pattern
 from dd_hooks.engine.errors import Invalid, Problem
-
-_QUOTED = r"""\\.|'[^']*'|"[^"]*\""""
 
 
 @dataclass(frozen=True)
@@ -48,9 +44,16 @@ class Key:
         """Raises Invalid."""
         return value.strip()
 
+    def as_text(self, entry: Any) -> str:
+        """An entry of its list, as a flag or a line in the UI has it."""
+        return str(entry)
+
+    def from_text(self, text: str) -> Any:
+        return text
+
     def subjects(self, value: Any) -> list[str]:
         """What it says the check is about, for search."""
-        return list(value) if self.flag and self.is_list else []
+        return list(map(self.as_text, value)) if self.flag and self.is_list else []
 
     def is_loosened(self, old: Any, new: Any) -> bool:
         """True unless it plainly is not: two patterns cannot be compared."""
@@ -58,7 +61,7 @@ class Key:
             return old != new and not (self.is_exception and not new)
         if self.is_exception:
             return any(entry not in old for entry in new)
-        if self.is_widest_when_empty and not old:
+        if self.is_widest_when_empty and not (old and new):
             return bool(new)
         return any(entry not in new for entry in old)
 
@@ -71,6 +74,8 @@ class Word(Key):
 
 
 class Regex(Key):
+    metavar = "REGEX"
+
     def compile(self, value: str, budget: GlobBudget) -> Pattern | None:
         return compile_pattern(value) if value else None
 
@@ -85,21 +90,14 @@ class Globs(Key):
         return budget.compile(value)
 
 
-class Commands(Key):
-    metavar, is_list = "WORDS", True
+class BranchGlobs(Key):
+    metavar, is_list = "GLOB", True
 
     def annotation(self) -> Any:
         return Texts
 
-    def compile(self, value: list[str], budget: GlobBudget) -> list[Phrase]:
-        for text in value:
-            if operator := re.search(r"[;&|<>]+", re.sub(_QUOTED, "", text)):
-                remedy = "name one command, without operators or redirects"
-                if self.is_exception:
-                    remedy += "; any entry settles the debt, so to require two commands, use two memories"
-                cause = f"{text[:80]!r} has `{operator[0]}`, so no single command could match it"
-                raise Invalid(Problem(cause, remedy))
-        return compile_phrases(value)
+    def compile(self, value: list[str], budget: GlobBudget) -> list[Glob]:
+        return compile_globs([each.strip().removeprefix("refs/heads/") for each in value])
 
 
 @dataclass(frozen=True)
@@ -130,6 +128,13 @@ class Choices(Key):
         return list(value)
 
 
+class Events(Choices):
+    """Left out, it stands for some of them only, so neither that nor its opposite is plainly stricter."""
+
+    def is_loosened(self, old: list[str], new: list[str]) -> bool:
+        return old != new and (not old or super().is_loosened(old, new))
+
+
 class Firmness(Choice):
     """The options are in rising order. Left out, it is firmer only than `report`."""
 
@@ -154,17 +159,53 @@ def compile_pattern(source: str) -> Pattern:
     return pattern
 
 
+MESSAGES = ("commit", "pull_request", "reply")
 JAVASCRIPT = "A JavaScript regular expression."
-ON = Choices("on", "On", ("read", "edit", "write", "delete", "run"), is_widest_when_empty=True)
+ON = Events("on", "On", ("read", "edit", "write", "delete", "run", *MESSAGES))
 PATHS = Globs("paths", "In these files", example="src/**", is_widest_when_empty=True)
 NOT_PATHS = Globs("not_paths", "Apart from these files", is_exception=True)
-UNLESS_CONTENT = Regex("unless_content", "Unless the file matches", is_exception=True)
+IF_CONTENT = Regex(
+    "if_content",
+    "Pattern of the text",
+    hint=JAVASCRIPT,
+    example=r"console\.log\(",
+    flag="--if-content",
+    flag_help="Check: a file must not gain this text. With --on commit, pull_request or reply, a message.",
+)
+UNLESS_CONTENT = Regex(
+    "unless_content",
+    "Unless the text matches",
+    flag="--unless-content",
+    flag_help="Unless it matches this too. Alone, what a message must match.",
+    is_exception=True,
+)
+BRANCHES = BranchGlobs(
+    "branches",
+    "Only on these branches",
+    example="main",
+    flag="--branch",
+    flag_help="The check holds only on these branches.",
+    is_widest_when_empty=True,
+)
+NOT_BRANCHES = BranchGlobs(
+    "not_branches",
+    "Apart from these branches",
+    flag="--not-branch",
+    flag_help="And not on these.",
+    is_exception=True,
+)
 LANGUAGE = Word("language", "Language", example="by the files' extension")
 WHEN = Choice("when", "When to report", {"turn": "as the turn ends", "edit": "at the edit", "run": ""})
 ENFORCE = Firmness(
     "enforce",
     "How firm",
-    {"report": "report it", "pause": "pause the call once", "ask": "ask the person"},
+    {
+        "watch": "only count it",
+        "report": "report it",
+        "pause": "pause the call once",
+        "ask": "ask the person",
+        "deny": "refuse the call",
+    },
     flag="--enforce",
     flag_help="How firm the check is.",
 )

@@ -6,8 +6,10 @@ import os
 
 from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.engine.call import FileEdit
-from dd_hooks.engine.keys import COMMAND_CHECKS, TOUCH_CHECKS
+from dd_hooks.engine.globs import HOME
+from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS
 from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable
+from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ _PUBLISHING: list[Phrase] = [
 class PlannedCall:
     def __init__(self, project: Project, cwd: str, call: Call, line: Line | None, tree: WorkingTree) -> None:
         self.project, self.cwd, self.call, self.line, self.tree = project, cwd, call, line, tree
+        self.reply = ""  # in place of a call, for explaining what a check makes of one
+        self._as_command: list[Command] = []
         self._relative: dict[str, str | None] = {}
         self._touches: list[tuple[str, str]] | None = None
         self._checks: list[Check] | None = None
@@ -46,15 +50,39 @@ class PlannedCall:
         return bool(self.line and self.line.background)
 
     def commands(self) -> list[Command]:
-        """A call to an MCP tool counts as a command of its name."""
-        if self.line or not self.call.mcp_name:
-            return self.line.commands if self.line else []
-        from dd_hooks.shell.model import Command, Scope, Word
+        """Any other call counts as one command: that of its name, for an MCP tool."""
+        if self.line:
+            return self.line.commands
+        if not self._as_command:
+            from dd_hooks.shell.model import Command, Scope, Word
 
-        word = Word(self.call.mcp_name)
-        command = Command([word.token], [word], Scope(self.cwd, {}))
-        command.programs = [0]
-        return [command]
+            words = [Word(self.call.mcp_name)] if self.call.mcp_name else []
+            self._as_command = [Command([word.token for word in words], words, Scope(self.cwd, {}))]
+            self._as_command[0].programs = [0] if words else []
+        return self._as_command
+
+    def place_of(self, command: Command) -> str:
+        """What a report calls it."""
+        if self.line:
+            from dd_hooks.shell.texts import typed_text
+
+            return typed_text(command)
+        call = self.call
+        return next(
+            (path for _, path in self.touches()), call.skill or call.agent_type or call.mcp_name or call.tool
+        )
+
+    def only(self, commands: list[Command]) -> PlannedCall | None:
+        """The part of the call that some of its commands make up."""
+        if len(commands) == len(self.commands()):
+            return self
+        if not (commands and self.line):
+            return None
+        line = self.line.only(commands)
+        line.effects = [effect for command in commands for effect in self.line.effects_of(command)]
+        if self.commands()[-1] not in commands:
+            line.scripts = []
+        return PlannedCall(self.project, self.cwd, self.call, line, self.tree)
 
     def publishes(self) -> bool:
         if self.line is None or not self.line.may_publish():
@@ -64,7 +92,7 @@ class PlannedCall:
         return any(really_runs(command, phrase) for command in self.line.commands for phrase in _PUBLISHING)
 
     def checks_in(self, index: Index) -> list[Check]:
-        """Those that are filed under one of its commands, or under a file that it names."""
+        """Those that are filed under one of its commands, a file that it names, or its tool."""
         if self._checks is None:
             checks = []
             if index.has(COMMAND_CHECKS) and (words := self.command_words()):
@@ -72,18 +100,42 @@ class PlannedCall:
             if index.has(TOUCH_CHECKS):
                 anywhere = ["/"] if self.filters() else []
                 checks += index.touch_checks([path for _, path in self.touches()] + anywhere)
+            if index.has(SUBJECT_CHECKS):
+                checks += index.subject_checks(*self._subjects())
             self._checks = list({check["memory"]: check for check in checks}.values())
         return self._checks
+
+    def _subjects(self) -> list[str]:
+        call = self.call
+        subjects = [f"tool:{call.standard_name}", f"tool:{call.mcp_name}"]
+        for kind, name in (("skill", call.skill.lower()), ("agent", call.agent_type.lower())):
+            subjects += [f"{kind}:{name}", f"{kind}:{name.rpartition(':')[2]}"]
+        return subjects
 
     def command_words(self) -> str:
         """All the text in which a check's required literals could be."""
         return self.command_texts().all_text() if self.line else self.call.mcp_name
 
     def touches(self) -> list[tuple[str, str]]:
-        """Each read, edit, write or delete that the call names. A folder's path ends in a slash."""
+        """Each read, edit, write or delete that the call names. A folder's path ends in a slash.
+
+        One in the home folder is named from `~/`, too.
+        """
         if self._touches is None:
             self._touches = [touch for kind, path in self._named() for touch in self._resolved(kind, path)]
         return self._touches
+
+    def touches_of(self, command: Command) -> list[tuple[str, str]]:
+        if self.line is None:
+            return self.touches()
+        return [
+            touch
+            for kind, path in _named_in(self.line.effects_of(command))
+            for touch in self._resolved(kind, path)
+        ]
+
+    def has_file(self, path: str) -> bool:
+        return path.startswith(HOME) or self.tree.exists(self.project.root, path)
 
     def filters(self) -> list[FileFilter]:
         """Of the searches that show the text of files."""
@@ -99,11 +151,7 @@ class PlannedCall:
 
     def _named(self) -> list[tuple[str, str]]:
         if self.line:
-            return [
-                ("read" if each.kind == "load" else each.kind, each.path)
-                for each in self.line.effects
-                if each.kind != "search" and not each.is_vague
-            ]
+            return _named_in(self.line.effects)
         # A glob among the reads is no file: its filter says which are read.
         named = [("read", path) for path in self.call.reads if not (self.call.filters and "*" in path)]
         if self.call.search and self.call.search_shows_text:
@@ -115,6 +163,22 @@ class PlannedCall:
         return named
 
     def _resolved(self, kind: str, path: str) -> list[tuple[str, str]]:
+        return self._in_project(kind, path) + self._in_home(kind, path)
+
+    def _in_home(self, kind: str, path: str) -> list[tuple[str, str]]:
+        """By its name alone: nothing there is looked at."""
+        home, absolute = (
+            self.project.home.env.get("HOME") or os.path.expanduser("~"),
+            absolute_path(path, self.cwd),
+        )
+        name = relative_to(home, os.path.normpath(absolute)) if absolute else None
+        if name is None:
+            return []
+        if kind == "remove":  # it may be a folder
+            return [("delete", HOME + name), ("delete", f"{HOME}{name}/".replace("//", "/"))]
+        return [(each, HOME + name) for each in (("write", "edit") if kind == "write" else (kind,))]
+
+    def _in_project(self, kind: str, path: str) -> list[tuple[str, str]]:
         real = self.relative(path)
         if real is None:
             return []
@@ -157,6 +221,11 @@ class PlannedCall:
         whole = any(edit.content is not None for edit in edits)
         kinds = kinds_of_change(whole=whole, existed=before is not None)
         return ChangedFile.by(path, FileChange(before, after, kinds))
+
+
+def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:
+    shown = (effect for effect in effects if effect.kind != "search" and not effect.is_vague)
+    return [("read" if effect.kind == "load" else effect.kind, effect.path) for effect in shown]
 
 
 def _as_edit(effect: Effect) -> FileEdit:

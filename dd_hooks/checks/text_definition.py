@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.definition import Definition, Given, refuse_cancelled, stops_calls
+from dd_hooks.checks.definition import Definition, Given, refuse_cancelled
 from dd_hooks.checks.languages import LANGUAGES, language_of
 from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.levels import STOPPING
 
 
 class TextDefinition(Definition):
     events = ("edit", "write")
-    is_pattern = True
+    is_pattern = takes_a_text = True
     parsing_key: str  # the one that calls for a grammar
     without_a_grammar: str  # what then happens
 
     def contradictions(self, given: Given) -> Iterator[Problem]:
-        if stops_calls(given) and given.get("when") == "turn":
+        if given.get("enforce") in STOPPING and given.get("when") == "turn":
             yield Problem(
                 f"is turn, but to {given['enforce']} it must speak at the edit", "remove it", "when"
             )

@@ -25,6 +25,7 @@ def fingerprint(content: str | bytes | None) -> str:
 
 class WorkingTree:
     is_real = True  # so git can be asked about it, and a file's stamp vouches for it
+    is_todays = True  # and not that of a past conversation
 
     def exists(self, root: str, path: str) -> bool:
         return os.path.lexists(os.path.join(root, path))
@@ -39,7 +40,8 @@ class WorkingTree:
         except Unreadable:
             return UNKNOWN_CONTENT
 
-    def branch(self, project: Project) -> str:
+    def branch(self, project: Project) -> str | None:
+        """Empty for none, and None if it is not known."""
         from dd_hooks.state.branches import current_branch
 
         return current_branch(project, project.home.env)

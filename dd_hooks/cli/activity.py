@@ -54,6 +54,6 @@ def log(memory: str | None, limit: int, as_json: bool) -> None:
         echo(f"{line} ({', '.join(filter(None, notes))})".removesuffix(" ()"))
     if counts:
         echo()
-        echo_counts(counts, titles, ("delivered", "reported", "paused", *OUTCOMES, "characters"))
+        echo_counts(counts, titles, ("delivered", "reported", "paused", "watched", *OUTCOMES, "characters"))
     elif not recent:
         echo("Nothing has been delivered on this machine yet. `dd-hooks doctor` tests the hooks.")

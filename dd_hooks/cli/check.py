@@ -43,18 +43,27 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
 
 def _echo_text(judgement: Judgement) -> None:
     for each in judgement.violations:
-        echo(f"{one_line(each.path)}:{each.line}: {one_line(each.check['say'])}")
+        echo(f"{_place(each.path, each.line)}: {one_line(each.check['say'])}")
     for notice in judgement.notices:
-        echo(f"notice: {one_line(notice.path)}:{notice.line}: {one_line(notice.message)}", err=True)
+        echo(f"notice: {_place(notice.path, notice.line)}: {one_line(notice.message)}", err=True)
+
+
+def _place(path: str, line: int) -> str:
+    """Without a line, it is a commit and no file."""
+    return f"{one_line(path)}:{line}" if line else path
 
 
 def _echo_annotations(judgement: Judgement, prefix: str) -> None:
+    def annotate(level: str, path: str, line: int, text: str, *properties: str) -> None:
+        place = [f"file={_escaped(prefix + path, ':,')}", f"line={line}"] if line else []
+        echo(f"::{level} {','.join([*place, *properties])}::{_escaped(text if line else f'{path}: {text}')}")
+
     for each in judgement.violations:
-        file, title = _escaped(prefix + each.path, ":,"), _escaped(each.check["title"], ":,")
-        echo(f"::error file={file},line={each.line},title={title}::{_escaped(each.check['say'])}")
+        annotate(
+            "error", each.path, each.line, each.check["say"], f"title={_escaped(each.check['title'], ':,')}"
+        )
     for notice in judgement.notices:
-        place = f"file={_escaped(prefix + notice.path, ':,')},line={notice.line}"
-        echo(f"::notice {place}::{_escaped(notice.message)}")
+        annotate("notice", notice.path, notice.line, notice.message)
 
 
 def _escaped(text: str, also: str = "") -> str:
@@ -62,8 +71,10 @@ def _escaped(text: str, also: str = "") -> str:
     return printable(text).translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{also}"})
 
 
-def _placed(text: str, path: str, line: int) -> dict[str, object]:
-    place = {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": {"startLine": line}}
+def _placed(text: str, prefix: str, path: str, line: int) -> dict[str, object]:
+    if not line:
+        return {"message": {"text": f"{path}: {text}"}}
+    place = {"artifactLocation": {"uri": quote(os.fsencode(prefix + path))}, "region": {"startLine": line}}
     return {"message": {"text": text}, "locations": [{"physicalLocation": place}]}
 
 
@@ -74,13 +85,12 @@ def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:
         {
             "ruleId": each.check["memory"],
             "level": "error",
-            **_placed(each.check["say"], prefix + each.path, each.line),
+            **_placed(each.check["say"], prefix, each.path, each.line),
         }
         for each in judgement.violations
     ]
     notifications = [
-        {"level": "note", **_placed(each.message, prefix + each.path, each.line)}
-        for each in judgement.notices
+        {"level": "note", **_placed(each.message, prefix, each.path, each.line)} for each in judgement.notices
     ]
     run = {
         "tool": {"driver": {"name": "dd-hooks", "version": dd_hooks.__version__, "rules": rules}},

@@ -11,7 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.memory.store import short_id
 from dd_hooks.simulate import explain as explaining
-from dd_hooks.simulate.situation import Situation
+from dd_hooks.simulate.situation import SITUATIONS, Situation
 
 
 @click.command()
@@ -23,6 +23,10 @@ from dd_hooks.simulate.situation import Situation
 @click.option("--search", metavar="PATTERN", help="The agent searches for this.")
 @click.option("--run", "--command", metavar="COMMAND", help="The agent runs this. It is only parsed.")
 @click.option("--output", metavar="TEXT", help="A command prints this. --run may say which.")
+@click.option("--reply", metavar="TEXT", help="The agent ends its turn with this.")
+@click.option("--skill", metavar="NAME", help="The agent uses this skill.")
+@click.option("--subagent", metavar="TYPE", help="The agent starts this subagent.")
+@click.option("--tool", metavar="NAME", help="The agent calls this tool.")
 @click.option(
     "--text", "--in", default="", help="What the edit or write puts in, or the folder to search in."
 )
@@ -34,7 +38,7 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
         text = events.pop("run") or text
     given = [(kind, subject) for kind, subject in events.items() if subject is not None]
     if len(given) != 1:
-        raise Invalid("give one of --prompt, --read, --edit, --write, --search, --run or --output.")
+        raise Invalid(f"give one of {', '.join(f'--{kind}' for kind in SITUATIONS)}.")
     store = current_store(keep_index=False)
     situation = Situation(*given[0], text, old)
     result = explaining.explain(
@@ -63,7 +67,8 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
         echo("\ncheck")
         echo(f"  -> silent because of `{silence.field}`: {one_line(silence.reason)}", colour="yellow")
     obligations = [f'"{one_line(each["title"])}": {one_line(each["effect"])}' for each in result.obligations]
-    for line in filter(None, [*result.reports, result.decision_text, *obligations, result.note]):
+    watched = [f"Counted, and not sent: {report}" for report in result.watched]
+    for line in filter(None, [*result.reports, *watched, result.decision_text, *obligations, result.note]):
         echo(f"\n{line}")
     if result.is_empty:
         echo("\nNothing fires." + (" Name a memory to see why it does not." if not memory else ""))

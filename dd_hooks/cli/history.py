@@ -95,6 +95,6 @@ def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> 
     )
     echo(summary if counts else f"{summary} Nothing fires.")
     if counts:
-        echo_counts(counts, titles, ("delivered", "early", "reported", "paused"))
+        echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))
     for memory_id in result.never_fired:
         echo(f"Never fired: {short_id(memory_id)} {one_line(titles[memory_id], 70)}")

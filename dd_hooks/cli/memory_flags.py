@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from dd_hooks.checks.definitions import BY_KEY, KEYS
-from dd_hooks.checks.keys import ENFORCE, Choice, Globs, Key
+from dd_hooks.checks.definitions import KEYS, named_by
+from dd_hooks.checks.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Choice, Globs, Key
 from dd_hooks.cli.common import json_option
 from dd_hooks.cli.editor import read_fields
 from dd_hooks.engine.actions import KINDS
@@ -21,13 +21,15 @@ _ABOUT_EVENTS = (
     + "; ".join(f"--{field[:-1]}: {events}" for field, events in USUAL_EVENTS.items())
     + "."
 )
-_FLAGGED_KEYS = sorted((key for key in KEYS.values() if key.flag), key=lambda key: key is ENFORCE)
+_FLAGGED_KEYS = sorted(
+    (key for key in KEYS.values() if key.flag), key=lambda key: key in (BRANCHES, NOT_BRANCHES, ENFORCE)
+)
 
 
 def _check_option(key: Key) -> Callable[[Any], Any]:
     if isinstance(key, Choice):
         return click.option(key.flag, key.name, type=click.Choice(list(key.options)), help=key.flag_help)
-    return click.option(key.flag, key.name, multiple=True, metavar=key.metavar, help=key.flag_help)
+    return click.option(key.flag, key.name, multiple=key.is_list, metavar=key.metavar, help=key.flag_help)
 
 
 _OPTIONS = [
@@ -50,6 +52,10 @@ _OPTIONS = [
     click.option("--not-path", "not_paths", multiple=True, metavar="GLOB", help="Except on these files."),
     click.option("--evidence", multiple=True, metavar="FILE", help="A file that bears it out."),
     *map(_check_option, _FLAGGED_KEYS),
+    click.option(
+        "--violates", multiple=True, metavar="TEXT", help="A pattern needs an example that violates it."
+    ),
+    click.option("--passes", multiple=True, metavar="TEXT", help="And one that passes."),
     click.option("--say", help="What the check tells the agent. Default: the title."),
     json_option,
 ]
@@ -89,18 +95,26 @@ def given_fields(source: str | None, flags: dict[str, Any], present: Fields) -> 
 
 
 def _check(flags: dict[str, Any], present: object, *, has_triggers: bool) -> Fields:
-    """Takes the check's flags out. Where there is no trigger to mean, --on and --not-path are the check's."""
-    given = {name: value for name in _CHECK_FLAGS if (value := flags.pop(name))}
+    """Takes the check's flags out, and with no trigger to mean, --on, --path and --not-path too."""
     check = present if isinstance(present, dict) else {}
-    keys = given.keys() if has_triggers else given.keys() | check.keys()
-    if any(key in keys and not form.is_pattern for key, form in BY_KEY.items()) and not any(
-        flags[name] for name in _TRIGGER_FLAGS
-    ):
-        given |= {name: value for name in ("on", "not_paths") if (value := flags.pop(name))}
-    if "on" in given:
-        given["on"] = _events(given["on"])
-    changes = {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
-    return check | changes if changes else {}
+    given = {name: _value(name, value) for name in _CHECK_FLAGS if (value := flags.pop(name))}
+    if examples := {name: list(value) for name in ("violates", "passes") if (value := flags.pop(name))}:
+        given["examples"] = (check["examples"] if isinstance(check.get("examples"), dict) else {}) | examples
+    events = _events(flags["on"])
+    forms = named_by({**({} if has_triggers else check), **given, **({"on": events} if events else {})})
+    if forms:
+        shared = [name for name in ("on", "paths", "not_paths") if name in forms[0].key_names]
+        if not any(flags[name] for name in _TRIGGER_FLAGS if name not in shared):
+            given |= {name: list(value) for name in shared if (value := flags.pop(name))}
+        if "on" in given:
+            given["on"] = events
+        elif forms[0].is_pattern and "on" not in check:
+            given["on"] = list(forms[0].usual_events)
+    return check | given if given else {}
+
+
+def _value(name: str, typed: str | tuple[str, ...]) -> object:
+    return typed if isinstance(typed, str) else list(map(KEYS[name].from_text, typed))
 
 
 def _events(typed: Sequence[str]) -> list[str]:

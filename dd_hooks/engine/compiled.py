@@ -55,7 +55,7 @@ class Pattern(TypedDict):
     by_units: bool  # it names surrogates, so it is matched on UTF-16 units as JavaScript matches it
 
 
-Enforcement = Literal["report", "pause", "ask"]
+Enforcement = Literal["watch", "report", "pause", "ask", "deny"]
 
 
 class Check(TypedDict):
@@ -69,6 +69,8 @@ class Check(TypedDict):
     forms: dict[str, Any]  # compiled keys, by form. Schema 8 lets one check judge both files and commands
     say: str
     enforce: Enforcement | None  # None leaves it to the config's `guard`
+    branches: list[Glob]
+    not_branches: list[Glob]
     is_immediate: bool  # speaks right after the edit, not at the end of the turn
     # Its form fills these in, and it is filed under them.
     paths: list[Glob]  # the files that it is about
@@ -78,6 +80,7 @@ class Check(TypedDict):
     reads_text: bool  # of the watched files
     touched: list[Glob]  # the files that it must be asked about when a call names them
     required_literals: list[str]  # a command that it judges has one of these
+    subjects: list[str]  # what else it judges: `reply`, `commit`, or a start of `tool:NAME` and the like
     keeps_state: bool
 
 

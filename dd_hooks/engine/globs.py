@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Glob
 
 IGNORE_CASE = sys.platform in ("win32", "darwin")
+HOME = "~/"  # what starts so lies outside the project, and only a glob that starts so matches it
 EVERY_FILE: Glob = {
     "text": "**/*",
     "shape": "name",
@@ -34,7 +35,7 @@ def matches(glob: Glob, path: str) -> bool:
     path = comparable(path)
     if glob["shape"] == "literal":
         return glob["text"] == path.removesuffix("/")
-    if not path.startswith(glob["folder"]):
+    if not path.startswith(glob["folder"]) or (not glob["folder"] and path.startswith(HOME)):
         return False
     if path.endswith("/"):
         return bool(glob["folder"])

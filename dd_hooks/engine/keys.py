@@ -19,6 +19,7 @@ OUTPUT_TABLES = tuple(f"output:{field}" for field in FIELDS)
 FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
 TOUCH_CHECKS = "check:touched"
+SUBJECT_CHECKS = "check:subjects"
 FORMS_WITH_STATE = "forms-with-state"
 COUNTERPARTS = "counterparts"
 EVIDENCE = "evidence"
@@ -127,6 +128,7 @@ def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     yield from ((FILE_CHECKS, glob_key(glob)) for glob in check["watched"])
     yield from ((COMMAND_CHECKS, literal.lower()) for literal in check["required_literals"])
     yield from ((TOUCH_CHECKS, glob_key(glob)) for glob in check["touched"])
+    yield from ((SUBJECT_CHECKS, subject) for subject in check["subjects"])
     if check["counterparts"]:
         yield COUNTERPARTS, ALWAYS
     if check["keeps_state"]:

@@ -21,6 +21,24 @@ class GitRange:
         self.start = _starting_point(self.git, base, [each.commit for each in self.incoming if each.is_merge])
         self.statuses = _statuses(self.git, self.start, staged=staged)
 
+    def messages(self) -> list[tuple[str, str]]:
+        """The short name and message of each commit since the base, merges aside."""
+        if self.base is None:
+            return []
+        options = (
+            "-z",
+            "--no-merges",
+            "--no-show-signature",
+            "--format=%h %B",
+            "HEAD",
+            f"^{self.base}",
+            "--",
+        )
+        return [
+            (name, message)
+            for name, _, message in (each.partition(" ") for each in self.git.fields("log", *options))
+        ]
+
     def contents_before(self, paths: list[str]) -> dict[str, bytes]:
         return self._at(self.start, paths)
 

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import cache, partial
 
 from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.checks.diffs import renames
@@ -13,10 +14,11 @@ from dd_hooks.engine.keys import COUNTERPARTS
 from dd_hooks.engine.text import decode
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
-from dd_hooks.gate.notices import Notice, notices, waiver_notice
+from dd_hooks.gate.notices import Notice, notices, waiver_notice, watched_notice
 from dd_hooks.gate.store_changes import memory_changes
 from dd_hooks.memory.format.config import hiding_stores
 from dd_hooks.memory.store import Store
+from dd_hooks.state.branches import current_branch
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
 from dd_hooks.state.git import LFS, STAGING_AREA, Git
 from dd_hooks.state.index import Index
@@ -59,12 +61,28 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     judge, texts = Judge(index, judgement.note_undecided), _Texts(store.root, span, index)
     judgement.problems += hiding_stores(store.root) + texts.problems
     judge.earlier_work = texts.deleted
+    judge.branch = cache(lambda: current_branch(store.project, store.project.home.env))
     findings = judge.files(texts.files) + judge.diff(texts.authors_own())
+    findings += _in_commits(judge, span) if index.subject_checks("commit") else []
     judgement.notices = notices(store, span, memory_changes(store, span))
     judgement.notices += map(waiver_notice, judge.waivers(texts.files))
     by_place = {(each.path, each.line, each.check["memory"]): each for each in findings}
-    judgement.violations = [by_place[place] for place in sorted(by_place)]
+    for place in sorted(by_place):
+        if by_place[place].level == "watch":
+            judgement.notices.append(watched_notice(by_place[place]))
+        else:
+            judgement.violations.append(by_place[place])
     return judgement
+
+
+def _in_commits(judge: Judge, span: GitRange) -> list[Finding]:
+    """Each is placed at its commit, with no line."""
+    findings = []
+    for commit, message in span.messages():
+        for finding in judge.message("commit", partial(str, message)):
+            finding.path = f"commit {commit}"
+            findings.append(finding)
+    return findings
 
 
 def waiver_notices(store: Store, span: GitRange) -> list[Notice]:

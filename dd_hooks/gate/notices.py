@@ -17,7 +17,14 @@ from dd_hooks.state.project import CONFIG
 
 @dataclass(frozen=True)
 class Notice:
-    kind: Literal["check_removed", "check_weakened", "check_waived", "config_changed", "include_changed"]
+    kind: Literal[
+        "check_removed",
+        "check_weakened",
+        "check_waived",
+        "check_watched",
+        "config_changed",
+        "include_changed",
+    ]
     path: str
     line: int
     memory: str
@@ -47,6 +54,12 @@ def waiver_notice(finding: Finding) -> Notice:
     memory, title = finding.check["memory"], finding.check["title"]
     message = f'This change waives the check of "{title}".'
     return Notice("check_waived", finding.path, finding.line, memory, title, message)
+
+
+def watched_notice(finding: Finding) -> Notice:
+    memory, title = finding.check["memory"], finding.check["title"]
+    message = f'This goes against "{title}", which is only watched: {finding.check["say"]}'
+    return Notice("check_watched", finding.path, finding.line, memory, title, message)
 
 
 def _about_check(change: MemoryChange) -> Notice | None:

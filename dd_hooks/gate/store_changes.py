@@ -78,7 +78,8 @@ def _loaded(contents: dict[str, bytes], sources: dict[str, Source]) -> dict[str,
     for path, content in contents.items():
         with suppress(Invalid):  # it counts as absent, as it does for the hook
             loaded = load_fields(parse_object(content), os.path.basename(path), sources[path])
-            by_id[loaded.memory.id] = loaded
+            # A copied package has the same ids as its original.
+            by_id[loaded.memory.id if loaded.memory.id not in by_id else path] = loaded
     return by_id
 
 

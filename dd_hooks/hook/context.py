@@ -51,6 +51,7 @@ class Context:
         self.lists_every_action = False  # also those that nothing in the store could match
         self.actions: list[Action] = []
         self.fired: list[Match] = []
+        self._watched: list[Finding] = []
         self._workspace: Workspace | None = None
 
     def in_worktree(self, project: Project, index: Index) -> Context:
@@ -72,7 +73,13 @@ class Context:
 
     @property
     def findings_sent(self) -> list[Finding]:
-        return self._outbox.findings if self._outbox else []
+        """With those that were only counted."""
+        return (self._outbox.findings if self._outbox else []) + self._watched
+
+    def _watch(self, findings: list[Finding]) -> None:
+        self._watched += findings
+        for memory, path in dict.fromkeys((each.check["memory"], each.path) for each in findings):
+            self.log.add("watched", memory=memory, **({"path": path} if path else {}))
 
     def inform(self, reports: list[Report], matches: list[Match]) -> Answer:
         """Most events have nothing to say, and need no outbox."""
@@ -95,6 +102,8 @@ class Context:
             self._workspace = Workspace(
                 self.project, self.index, self.agent, self.env, self._deadline, self.notices, fresh_index
             )
+            # A subagent starts none of its own.
+            self._workspace.unseen_steps = self.event.unseen_steps + (("agent",) if self.event.agent else ())
         return self._workspace
 
     def form_states(self) -> FormStates:
@@ -107,11 +116,12 @@ class Context:
 
         return Tracker(self.workspace())
 
-    def judge(self, index: Index | None = None) -> Judge:
+    def judge(self, project: Project | None = None, index: Index | None = None) -> Judge:
         """Of this worktree's checks, or of another's."""
         from dd_hooks.checks.judge import Judge
 
         judge = Judge(index or self.index, self.notices.undecided, self._deadline)
+        judge.branch = lambda: self.workspace().tree.branch(project or self.project)
         if self.event.moment != "stop":
             judge.earlier_work = lambda: self.tracker().changed_files().get(self.project.root, [])
         return judge
@@ -120,7 +130,9 @@ class Context:
         from dd_hooks.hook.delivery.reports import Reporter
 
         room = self.outbox.limit // 2
-        return Reporter(self.record, self.notices, root or self.project.root, room, self.outbox.measure)
+        return Reporter(
+            self.record, self.notices, root or self.project.root, room, self.outbox.measure, self._watch
+        )
 
     @property
     def wants_lessons(self) -> bool:

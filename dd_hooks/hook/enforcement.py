@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, FORMS_WITH_STATE, TOUCH_CHECKS
+from dd_hooks.engine.levels import STOPPING, STRICT
 from dd_hooks.hook.outcomes import note_call_going_through
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
+    from dd_hooks.checks.judge import Judge
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.context import Context
     from dd_hooks.hosts.event import Answer
@@ -40,8 +42,10 @@ def _answer(context: Context, planned: PlannedCall, from_state: list[Finding]) -
     is_guarded = guard != "off"
     findings = [each for each in from_state if not each.is_known]
     findings += _findings(context, planned, is_guarded=is_guarded)
-    if is_retry:  # it was promised a way through, unless a debt has arisen since or a person must decide
-        findings = [each for each in findings if each.is_debt or each.check["enforce"] == "ask"]
+    if is_retry:  # it was promised a way through, unless a debt has arisen since or its check is strict
+        findings = [each for each in findings if each.is_debt or each.level in STRICT]
+    if refused := [each for each in findings if each.level == "deny"]:
+        return context.outbox.refuse(context.reporter().reports(refused), matches)
     reports = context.reporter().reports(findings) if findings else []
     called_for = {each.enforcement(is_guarded=is_guarded) for report in reports for each in report.findings}
     # A pause comes first, since its retry is still put to the person.
@@ -55,19 +59,30 @@ def _answer(context: Context, planned: PlannedCall, from_state: list[Finding]) -
     return context.inform(reports, matches)
 
 
+def _judge(context: Context, planned: PlannedCall) -> Judge:
+    def branch() -> str | None:
+        from dd_hooks.checks.branches import final_branch
+
+        return final_branch(planned)
+
+    judge = context.judge()
+    judge.branch = branch
+    return judge
+
+
 def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
     if not _could_be_found_wrong(context.index, planned):
         return []
-    findings = context.judge().before(planned, is_guarded=is_guarded)
+    findings = _judge(context, planned).before(planned, is_guarded=is_guarded)
     if is_guarded and context.index.has(FILE_CHECKS) and planned.publishes():
         untold = context.reporter().untold(_in_this_turn(context, planned))
-        findings += [each for each in untold if each.check["enforce"] != "report"]
+        findings += [each for each in untold if each.enforcement(is_guarded=True) in STOPPING]
     return findings
 
 
 def _standing(context: Context, planned: PlannedCall) -> list[Finding]:
     """All that is wrong with the call, whether or not the agent has heard of it."""
-    findings = context.judge().before(planned, is_guarded=True)
+    findings = _judge(context, planned).before(planned, is_guarded=True)
     return findings + _in_this_turn(context, planned) if planned.publishes() else findings
 
 
@@ -86,7 +101,7 @@ def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
 
 def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
     """What the end of the turn would find. A file that the line itself changes may be mended by it."""
-    judge, rewritten = context.judge(), planned.edits_by_path()
+    judge, rewritten = _judge(context, planned), planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
     standing = judge.files([file for file in files if file.path not in rewritten])
     return standing + judge.outcome(planned, lambda check: not check["is_immediate"])

@@ -22,9 +22,7 @@ class Proposal(BaseModel):
     title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
     not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
-    triggers: Annotated[list[schema.WrittenClause], Listed] = Field(
-        [], description="Optional with if_changed or if_touched"
-    )
+    triggers: Annotated[list[schema.WrittenClause], Listed] = Field([], description="Optional with a check")
     check: schema.WrittenCheck | None = None
     evidence: Annotated[list[schema.Evidence], Listed] = []
     revisit_when: Annotated[list[schema.Condition], Listed] = []

@@ -39,7 +39,7 @@ class Dispatch:
         self._command.programs.append(at)
         name, start, scope = _subcommand(words, at, scope)
         program = program_named(name)
-        self._command.role = program.role
+        self._command.role, self._command.stdin = program.role, stdin
         handler = getattr(self, "_as_" + program.role, None)
         stops = (
             handler is not None

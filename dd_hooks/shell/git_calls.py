@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from dd_hooks.shell.model import Command
 
 _GIT = Program("other", "-C -c --git-dir --work-tree --namespace").ready()
-_GH = Program("other", "-R --repo").ready()
+_GH_VALUED = """-R --repo -t --title -b --body -F --body-file -B --base -H --head -l --label -a --assignee
+    -r --reviewer -m --milestone -p --project -T --template"""
+_GH = Program("other", _GH_VALUED).ready()
 _NEW_BRANCH = ["-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"]
 # The flags that take a value, for the verbs whose operands matter.
 _VALUED = {
     "push": "-o --push-option --repo --receive-pack --exec",
     "checkout": " ".join(_NEW_BRANCH),
     "switch": " ".join(_NEW_BRANCH),
+    "commit": "-m -F --file -C -c --author --date --trailer -t --template --cleanup --fixup --squash",
     "stash": "-m",
     "merge": "-m -s -X",
 }

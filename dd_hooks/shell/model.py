@@ -98,6 +98,7 @@ class Command:
         self.tokens, self.words, self.scope = tokens, words, scope
         self.programs: list[int] = []  # positions in `words`: each wrapper, and what it runs
         self.fed: list[Token] = []  # the bodies of its heredocs
+        self.stdin: Stream | None = None
         self.code: list[str] = []  # text that it hands to an interpreter
         self.role = ""  # of the program that runs in the end
         self.folder = scope.cwd  # in which that runs
@@ -149,6 +150,10 @@ class Line:
         copy.commands = commands
         copy.pipelines = [stages for stages in self.pipelines if stages and stages[0] in commands]
         return copy
+
+    def effects_of(self, command: Command) -> list[Effect]:
+        later = self.commands[self.commands.index(command) + 1 :]
+        return self.effects[command.effects_before : later[0].effects_before if later else None]
 
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from dd_hooks.checks.change import ChangedFile, FileChange
+from dd_hooks.checks.definitions import definitions_of
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.compiled import Check
@@ -42,10 +43,10 @@ def try_check(toml: str, sample: str, store: Store, repository: Repository) -> C
     check = compile_check(source)
     covered = [path for path in repository.files if is_about(check, path)]
     trial = CheckTrial(check_text(source), on_files=bool(check["paths"]), covered=len(covered))
-    if sample and check["reads_text"]:
+    if sample and definitions_of(source.given)[0].takes_a_text:
         trial.verdict = _as_a_text(check, sample)
     elif sample:
-        _play(trial, store, source, sample.strip())
+        _play(trial, store, source, check, sample.strip())
     deadline = time.monotonic() + _MOST_SECONDS
     for path in covered:
         if len(trial.hits) >= _MOST_HITS or time.monotonic() > deadline:
@@ -67,18 +68,18 @@ def _as_a_text(check: Check, sample: str) -> str:
     return f"The sample violates it at line {lines}." if lines else "The sample violates it."
 
 
-def _play(trial: CheckTrial, store: Store, source: schema.WrittenCheck, sample: str) -> None:
+def _play(trial: CheckTrial, store: Store, source: schema.WrittenCheck, check: Check, sample: str) -> None:
     """The sample is a command, or else a path that is read or changed."""
     fields = {"topic": "playground/check", "kind": "fact", "title": "This check", "body": "It is on trial."}
     draft = load_fields(new_fields(fields | {"check": source.model_dump(exclude_defaults=True)}, ""))
-    is_path = trial.on_files and (
+    is_path = (trial.on_files or bool(check["touched"])) and (
         len(sample.split()) == 1 or os.path.exists(os.path.join(store.root, sample))
     )
     kinds = ("edit", "read") if is_path else ("run",)
     results = [explain(store, Situation(kind, sample), store.root, os.environ, draft) for kind in kinds]
-    result = max(results, key=lambda each: bool(each.reports))
-    trial.reports = result.reports + [each["effect"] for each in result.obligations]
-    if result.reports:
+    result = max(results, key=lambda each: bool(each.reports or each.watched))
+    trial.reports = result.reports + result.watched + [each["effect"] for each in result.obligations]
+    if result.reports or result.watched:
         trial.verdict = f"The sample violates it. {result.decision_text}".strip()
     elif result.obligations:
         trial.verdict = "The sample is covered."

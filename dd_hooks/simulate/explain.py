@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from dd_hooks.checks.branches import part_on_branches
 from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import WorkingTree
-from dd_hooks.engine.actions import Action
+from dd_hooks.engine.actions import KINDS, Action
 from dd_hooks.engine.clauses import Match, failing_field
 from dd_hooks.engine.compiled import Check
 from dd_hooks.hook.actions.shell import follow
@@ -66,18 +67,31 @@ class Explanation:
     silent: list[TriggerVerdict] = field(default_factory=list)
     silent_checks: list[CheckSilence] = field(default_factory=list)
     reports: list[str] = field(default_factory=list)
-    decision: str = ""  # pause or ask, if the call would be stopped
+    watched: list[str] = field(default_factory=list)
+    decision: str = ""  # pause, ask or deny, if the call would be stopped
     obligations: list[dict[str, str]] = field(default_factory=list)  # memory, title and effect
     note: str = ""
 
     @property
     def decision_text(self) -> str:
-        texts = {"pause": "The call would be paused once.", "ask": "The person would be asked."}
+        texts = {
+            "pause": "The call would be paused once.",
+            "ask": "The person would be asked.",
+            "deny": "The call would be refused.",
+        }
         return texts.get(self.decision, "")
 
     @property
     def is_empty(self) -> bool:
-        found = (self.fires, self.silent, self.silent_checks, self.reports, self.obligations, self.decision)
+        found = (
+            self.fires,
+            self.silent,
+            self.silent_checks,
+            self.reports,
+            self.watched,
+            self.obligations,
+            self.decision,
+        )
         return not any(found)
 
 
@@ -97,19 +111,21 @@ def explain(
         result.fires[-1].block, result.fires[-1].early = block(store, loaded), match.action.is_early
     if only and not result.fires:
         result.silent = list(_silences(only, index.with_early(actions)))
-    result.decision = _DECISIONS.get(played[0].answer.decision, "")
+    result.decision = "deny" if played[0].answer.is_final else _DECISIONS.get(played[0].answer.decision, "")
     # The agent may yet settle a debt that the call opens, so that is no report.
     findings = [
         finding
         for each in played
         for finding in each.answer.findings
-        if not (finding.is_debt and each.event.moment == "stop")
+        if not (finding.is_debt and each.event.moment == "stop" and situation.kind != "reply")
     ]
-    result.reports = list(dict.fromkeys(finding.report for finding in findings))
+    result.reports = list(dict.fromkeys(finding.report for finding in findings if finding.level != "watch"))
+    result.watched = list(dict.fromkeys(finding.report for finding in findings if finding.level == "watch"))
 
     call = played[0].event.call
     line = follow(store.project, call, cwd, env) if call.command and situation.kind != "output" else None
     planned = PlannedCall(store.project, cwd, call, line, WorkingTree())
+    planned.reply = situation.subject if situation.kind == "reply" else ""
     result.obligations = list(_bearings(index, planned))
     if only and only.rule["check"] and not findings:
         result.silent_checks = list(_check_silences(only.rule["check"], planned))
@@ -119,7 +135,7 @@ def explain(
     elif only and only.memory.id not in live.table(IDS):
         status = f"{only.memory.status} but replaced" if only.memory.live else only.memory.status
         result.note = f"status: it is {status}, so it is not delivered."
-    elif not actions and not findings:
+    elif not (actions or findings or result.obligations) and situation.kind in KINDS:
         result.note = "That is outside the project, so nothing can match."
     return result
 
@@ -132,6 +148,7 @@ def _cause(match: Match) -> str:
 
 def _bearings(index: Index, planned: PlannedCall) -> Iterator[dict[str, str]]:
     checks = [check for path in planned.edits_by_path() for check in index.file_checks(path)]
+    checks += index.subject_checks("reply") if planned.reply else []
     for check in {check["memory"]: check for check in checks + planned.checks_in(index)}.values():
         for form in forms_of(check):
             for effect in form.bearing_of(planned):
@@ -139,6 +156,12 @@ def _bearings(index: Index, planned: PlannedCall) -> Iterator[dict[str, str]]:
 
 
 def _check_silences(check: Check, planned: PlannedCall) -> Iterator[CheckSilence]:
+    if part_on_branches(check, planned) is None:
+        key = "branches" if check["branches"] else "not_branches"
+        yield CheckSilence(
+            check["memory"], check["title"], key, "it does not hold on the branch where this takes effect"
+        )
+        return
     for form in forms_of(check):
         with suppress(Undecided):  # the note says so
             yield CheckSilence(check["memory"], check["title"], *form.why_silent(planned))

@@ -12,7 +12,7 @@ from dd_hooks.simulate.simulation import Simulation
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 
-What = Literal["delivered", "reported", "paused", "timeout"]
+What = Literal["delivered", "reported", "paused", "watched", "timeout"]
 
 
 @dataclass

@@ -40,7 +40,7 @@ class Simulation:
         self._project = Project(project.root, project.checkout, ScratchHome(project.home.env))
         self._index, self._is_recorded = index, is_recorded
         self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
-        self._tree = SimulatedTree()
+        self._tree = SimulatedTree(is_todays=not is_recorded)
         self._agents: dict[str, Agent] = {}
         self._paused: dict[str, Event] = {}  # by the call's id
 
@@ -51,7 +51,7 @@ class Simulation:
             yield self._answer(paused)
         played = self._answer(event)
         yield played
-        if played.answer.decision == "deny":
+        if played.answer.decision == "deny" and not played.answer.is_final:
             self._paused[event.call.id] = event
         while played.answer.decision == "continue":
             played = self._answer(event)
@@ -60,6 +60,8 @@ class Simulation:
     def _answer(self, event: Event) -> Played:
         if event.agent not in self._agents:
             self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
+        if event.branch is not None:
+            self._tree.recorded_branch = event.branch
         project, call = self._project, event.call
         if event.moment != "stop":
             project = project.at(event.cwd) or project

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.phrases import mcp_spelling
@@ -10,10 +11,13 @@ from dd_hooks.hosts.event import Event
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.project import Project
 
+SITUATIONS = (*KINDS, "reply", "skill", "subagent", "tool")
+_TOOLS = {"read": "Read", "search": "Grep", "edit": "Edit", "write": "Write", "run": "Bash"}
+
 
 @dataclass
 class Situation:
-    """`subject` is the prompt, the path, the search pattern or the command."""
+    """`subject` is the prompt, the path, the search pattern, the command, the reply or a name."""
 
     kind: str
     subject: str
@@ -26,12 +30,17 @@ class Situation:
             prompt = Event("", "prompt", "", cwd)
             prompt.prompt = self.subject
             return [prompt]
+        if self.kind == "reply":
+            stop = Event("", "stop", "", cwd)
+            stop.end.reply = lambda: self.subject
+            return [stop]
         before, after = Event("", "before", "", cwd), Event("", "after", "", cwd)
         before.call = after.call = self._call(project, cwd)
         return [after] if self.kind == "output" else [before, after, Event("", "stop", "", cwd)]
 
     def _call(self, project: Project, cwd: str) -> Call:
         call, subject = Call(self.kind, ""), self.subject
+        call.standard_name = _TOOLS.get(self.kind, "")
         match self.kind:
             case "read":
                 call.reads = [subject]
@@ -47,6 +56,13 @@ class Situation:
                 call.mcp_name = mcp_spelling(subject)
             case "run":
                 call.command = subject
+            case "skill":
+                call.standard_name, call.skill = "Skill", subject
+            case "subagent":
+                call.standard_name, call.agent_type = "Agent", subject
+            case "tool":
+                call.standard_name = mcp_spelling(subject)
+                call.mcp_name = call.standard_name if subject.startswith("mcp__") else ""
             case other:
                 raise Invalid(f"{other!r} is not a kind of event")
         return call

@@ -8,6 +8,7 @@ from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import WorkingTree, fingerprint
 from dd_hooks.engine.call import Call
 from dd_hooks.state.files import Unreadable
+from dd_hooks.state.project import Project
 from dd_hooks.tracking.tracker import Tracker
 from dd_hooks.tracking.workspace import Workspace
 
@@ -17,7 +18,9 @@ class SimulatedTree(WorkingTree):
 
     is_real = False
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_todays: bool) -> None:
+        self.is_todays = is_todays
+        self.recorded_branch: str | None = None
         self._texts: dict[str, str | None] = {}  # as last known
         self._fingerprints: dict[str, str] = {}
         self.running: dict[str, PlannedCall] = {}  # by the call's id
@@ -31,6 +34,9 @@ class SimulatedTree(WorkingTree):
 
     def fingerprint(self, root: str, path: str) -> str:
         return self._fingerprints[path] if path in self._fingerprints else super().fingerprint(root, path)
+
+    def branch(self, project: Project) -> str | None:
+        return super().branch(project) if self.is_todays else self.recorded_branch
 
     def recall(self, path: str, call: Call) -> None:
         """How a recorded call found its file. One that it writes whole is new, unless it says otherwise."""

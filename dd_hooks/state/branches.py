@@ -39,6 +39,31 @@ def _ask_git(project: Project, env: Mapping[str, str]) -> str:
         return ""
 
 
+def previous_branch(checkout: Checkout) -> str | None:
+    """What `git switch -` would check out, if the reflog says."""
+    _, found, rest = _text(checkout.git_dir, "logs/HEAD").rpartition("\tcheckout: moving from ")
+    return rest.partition(" ")[0] if found else None
+
+
+def pushed_by_default(project: Project, branch: str, *, everything: bool) -> list[str]:
+    """The branches that a push with no refspec would update."""
+    from dd_hooks.state.git import Git, GitError
+
+    git = Git(project, project.home.env, _SECONDS_FOR_GIT)
+    try:
+        if everything:
+            return git.line("for-each-ref", "--format=%(refname:lstrip=2)", _HEADS).split()
+        if git.line("config", "--default", "simple", "push.default") in ("upstream", "tracking"):
+            return [git.line("config", f"branch.{branch}.merge").removeprefix(_HEADS)]
+    except GitError:  # it has no upstream, or git is missing
+        pass
+    return [branch]
+
+
+def remote_names(checkout: Checkout) -> list[str]:
+    return [rest.partition('"')[0] for rest in _text(checkout.common_dir, "config").split('[remote "')[1:]]
+
+
 def movement_marks(checkout: Checkout) -> tuple[str, str]:
     """One value that changes whenever HEAD moves, and one that does when the stash grows or shrinks."""
     tables = _text(checkout.git_dir, "reftable/tables.list")

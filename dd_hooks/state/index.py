@@ -216,6 +216,11 @@ class Index:
         text, table = text.lower(), self.table(keys.COMMAND_CHECKS)
         return self._checks(place for literal in table if literal in text for place in table[literal])
 
+    def subject_checks(self, *subjects: str) -> list[Check]:
+        table = self.table(keys.SUBJECT_CHECKS)
+        starts = [start for start in table if any(subject.startswith(start) for subject in subjects)]
+        return self._checks(place for start in starts for place in table[start])
+
     def sealed(self, place: int) -> bytes:
         head = self._head(place)
         return head + self._file.read(int.from_bytes(head[:4]))

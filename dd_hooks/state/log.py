@@ -15,14 +15,16 @@ if TYPE_CHECKING:
     from dd_hooks.state.shapes import Usage
 
     Outcome = Literal["heeded", "overridden", "fixed", "unfixed", "waived"]
-    What = Literal["session", "delivered", "reported", "paused", "asked", "timeout", "error", Outcome]
+    What = Literal[
+        "session", "delivered", "reported", "paused", "watched", "asked", "timeout", "error", Outcome
+    ]
 
 CURRENT, PREVIOUS = "log.jsonl", "log.1.jsonl"
 ROTATE_AT = 2 * 1024 * 1024
 _TOTALS = "totals"
 _SESSIONS_KEPT = 5000
 OUTCOMES = ("heeded", "overridden", "fixed", "unfixed", "waived")
-COUNTED = ("delivered", "reported", "paused", "timeout", *OUTCOMES)
+COUNTED = ("delivered", "reported", "paused", "watched", "timeout", *OUTCOMES)
 
 
 class EventLog:

@@ -15,6 +15,7 @@ _SECONDS_APART = 20  # a host runs the hooks of one event together
 
 class Record:
     def __init__(self, stored: dict[str, object]) -> None:
+        self.epoch = 0
         self.start_epoch()
         self._told: dict[str, list[str]] = {}  # per file and check: the lines reported in this turn
         self._turn = 0
@@ -30,6 +31,7 @@ class Record:
 
     def start_epoch(self) -> None:
         """The agent's context is empty."""
+        self.epoch += 1
         self._delivered: dict[str, str] = {}  # id and revision
         self._occasions: dict[str, str] = {}  # the call or turn with which each was delivered
         self._matched: list[str] | None = None  # in this turn, until it is known whether it follows a rewind
@@ -111,10 +113,10 @@ class Record:
     def note_told(self, key: str, line: str) -> None:
         self._told.setdefault(key, []).append(line)
 
-    def may_continue_for(self, memory: str) -> bool:
-        """Counts a continuation of this turn for an obligation, if one is left."""
+    def may_continue_for(self, memory: str, times: int = _MOST_HEARINGS) -> bool:
+        """Counts a continuation of this turn for a check, if one is left."""
         self.note_told(memory, "")
-        return len(self.lines_told(memory)) <= _MOST_HEARINGS
+        return len(self.lines_told(memory)) <= times
 
     def note_pause(self, identity: str) -> None:
         self._paused[identity] = (self._turn, "")

@@ -91,9 +91,11 @@ def _check_covers(known: MemoryFile, draft: MemoryFile) -> bool:
         return False
     their_keys, our_keys = known.memory.check.given, draft.memory.check.given
     if "unless_ran" in our_keys:
-        return family_of(our_keys["unless_ran"][0]) in map(family_of, their_keys.get("unless_ran", ()))
+        return family_of(our_keys["unless_ran"][0]) in [
+            family_of(step) for step in their_keys.get("unless_ran", ()) if isinstance(step, str)
+        ]
     if "examples" in our_keys:
-        return not theirs["reads_text"] and bool(in_sample(theirs, str(our_keys["examples"].violates)))
+        return "if_command" in their_keys and bool(in_sample(theirs, str(our_keys["examples"].violates)))
     event = our_keys.get("on", ["edit"])[0]
     return (
         theirs["forms"].keys() == ours["forms"].keys()

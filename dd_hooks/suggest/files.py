@@ -91,7 +91,12 @@ def secret_leads(repository: Repository) -> Iterator[Lead]:
             "user for a setting's name instead."
         ),
         "not_derivable": "These files are not in git.",
-        "check": {"on": ["read"], "if_touched": files, "say": "This file holds secrets. Do not read it."},
+        "check": {
+            "on": ["read"],
+            "if_touched": files,
+            "enforce": "ask",
+            "say": "This file holds secrets. Do not read it.",
+        },
     }
     evidence = f"Git ignores {counted(len(files), 'file')} with the name of a secret one."
     quotations = [Quotation("ignored by git", path) for path in files]

@@ -32,6 +32,7 @@ class Workspace:
     ) -> None:
         self.project, self.index, self.agent, self.env = project, index, agent, env
         self.deadline, self.person = deadline, person
+        self.unseen_steps: tuple[str, ...] = ()
         self.tree, self._open_index = WorkingTree(), open_index
 
     def worktrees(self, roots: Iterable[str]) -> Iterator[tuple[Project, Index]]:

@@ -6,7 +6,7 @@ import bracex
 
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.engine.globs import comparable
+from dd_hooks.engine.globs import HOME, comparable
 
 MOST_EXPANSIONS = 1000
 _LONGEST = 1000
@@ -35,7 +35,7 @@ class GlobBudget:
                         "use wildcards",
                     )
                 )
-        return [classify(self._folder + text) for text in texts]
+        return [classify(text if text.startswith(HOME) else self._folder + text) for text in texts]
 
 
 def compile_globs(sources: list[str]) -> list[Glob]:

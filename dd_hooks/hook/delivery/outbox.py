@@ -24,7 +24,14 @@ if TYPE_CHECKING:
     Outcome = Literal["reported", "paused"]
 
 HOST_LIMIT = 10_000  # UTF-16 units or UTF-8 bytes; hosts cut what is longer
-_PAUSE = "This call has not run. If it is still right, repeat it unchanged and it will go through."
+_PAUSE = (
+    "This call has not run. If you repeat it unchanged it will go through, but do so only if the user asked "
+    "for this very thing, or the rule plainly does not apply."
+)
+_REFUSAL = (
+    "This call is refused, and repeating or rewording it will not help. If the rule is wrong, ask the user."
+)
+_REFUSED = "dd-hooks refused this call, by a rule of the project that is sent with this message."
 _PAUSED = "dd-hooks paused this call, so that its project memory, sent with this message, is read first."
 FINAL_ANSWER = "Deal with this, then give your whole final answer again: only your last message is passed on."
 
@@ -60,6 +67,11 @@ class Outbox:
         self._agent.save()
         return self.if_on_record(answer)
 
+    def refuse(self, reports: list[Report], matches: list[Match]) -> Answer:
+        answer = Answer(decision="deny", reason=self._send(reports, matches, _REFUSAL, "paused"))
+        answer.summary, answer.is_final = _REFUSED, True
+        return answer
+
     def ask(self, reports: list[Report], matches: list[Match]) -> Answer:
         text = self._send(reports, matches, "", "paused")
         lines = "\n".join(report.text for report in reports)
@@ -69,7 +81,7 @@ class Outbox:
 
     def if_on_record(self, answer: Answer) -> Answer:
         """With state that cannot be written, nothing is held up: it would be held up again, for ever."""
-        if self._agent.failure and answer.decision == "deny":
+        if self._agent.failure and answer.decision == "deny" and not answer.is_final:
             return Answer(answer.reason.removesuffix(_PAUSE).rstrip())
         if self._agent.failure and answer.decision == "continue":
             self._notices.say(answer.context.partition("\n\n")[0])

@@ -7,6 +7,8 @@ from dd_hooks.engine.render import file_report, summary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.render import Measure
     from dd_hooks.hook.delivery.notices import Notices
@@ -20,14 +22,24 @@ class Report:
         """`subject` is what the cap counts; empty for a report outside the cap."""
         self.text, self.subject, self.findings, self.path = text, subject, findings, findings[0].path
         self.memories = list(dict.fromkeys(finding.check["memory"] for finding in findings))
-        self.can_be_mended = bool(findings[0].line or findings[0].is_debt)  # a command that has run cannot
+        self.can_be_mended = findings[0].can_be_mended
         self.told: list[tuple[str, str]] = []
 
 
 class Reporter:
     """For the findings of one worktree."""
 
-    def __init__(self, record: Record, notices: Notices, root: str, room: int, measure: Measure) -> None:
+    def __init__(
+        self,
+        record: Record,
+        notices: Notices,
+        root: str,
+        room: int,
+        measure: Measure,
+        watch: Callable[[list[Finding]], None],
+    ) -> None:
+        """`watch` gets the findings of which the agent is told nothing."""
+        self._watch = watch
         self._record, self._notices, self._root = record, notices, root
         self._room, self._measure = room, measure
 
@@ -38,8 +50,11 @@ class Reporter:
         """
         by_path: dict[str, list[Finding]] = {}
         on_calls = []
+        self._watch([finding for finding in findings if finding.level == "watch"])
         for finding in findings:
-            if finding.line:
+            if finding.level == "watch":
+                self._record.note_told(*self._mark(finding))
+            elif finding.line:
                 by_path.setdefault(finding.path, []).append(finding)
             elif report := self._on_call(finding):
                 on_calls.append(report)
@@ -69,7 +84,8 @@ class Reporter:
     def tell_person(self, findings: list[Finding], why: str) -> None:
         groups: dict[str, list[Finding]] = {}
         for finding in findings:
-            groups.setdefault(self._key(finding), []).append(finding)
+            if finding.level != "watch":
+                groups.setdefault(self._key(finding), []).append(finding)
         for group in groups.values():
             numbers = list(dict.fromkeys(str(finding.line) for finding in group[:_MOST_LINES_NAMED]))
             if len(group) > _MOST_LINES_NAMED:

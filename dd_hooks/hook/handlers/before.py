@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import EVIDENCE, TOUCH_CHECKS
+from dd_hooks.engine.keys import EVIDENCE, SUBJECT_CHECKS, TOUCH_CHECKS
 from dd_hooks.hook.actions.tools import tool_actions
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
@@ -25,7 +25,7 @@ def handle(context: Context) -> Answer:
     else:
         line, actions = None, tool_actions(context.project, call, event.cwd)
     matches = context.matches(actions, line)
-    if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS)):
+    if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS, SUBJECT_CHECKS)):
         return context.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.enforcement import answer_call

@@ -32,7 +32,7 @@ def handle(context: Context) -> Answer:
         context.record.suspect_rewind()
     with context.form_states() as states:
         for state in states:
-            state.at_prompt(event.prompt, is_subagents=bool(event.agent))
+            state.at_prompt(event.skill, is_subagents=bool(event.agent))
     context.form_states().note_latest_session()
     note_pauses_heeded(context.record, context.log)  # an interrupted turn has no end of its own
     context.record.start_turn()

@@ -1,5 +1,6 @@
 """Compiling a check, and holding it to its own examples."""
 
+from dd_hooks.checks.definition import refuse_cancelled
 from dd_hooks.checks.definitions import definitions_of
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
@@ -7,6 +8,7 @@ from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem, in_field
 from dd_hooks.engine.globs import comparable
+from dd_hooks.engine.levels import STOPPING
 from dd_hooks.memory.format import schema
 
 
@@ -23,7 +25,9 @@ def compile_check(
         "forms": {},
         "say": source.say,
         "enforce": source.given.get("enforce"),
-        "is_immediate": source.given.get("enforce") in ("pause", "ask"),
+        "is_immediate": source.given.get("enforce") in STOPPING,
+        "branches": [],
+        "not_branches": [],
         "paths": [],
         "not_paths": [],
         "counterparts": [],
@@ -31,6 +35,7 @@ def compile_check(
         "reads_text": False,
         "touched": [],
         "required_literals": [],
+        "subjects": [],
         "keeps_state": False,
     }
     budget, readings = GlobBudget(package), [check["forms"]]
@@ -39,6 +44,8 @@ def compile_check(
         for key in form.keys:
             with in_field(f"check.{key.name}"):
                 keys[key.name] = key.compile(getattr(source, key.name), budget)
+        check["branches"], check["not_branches"] = keys["branches"], keys["not_branches"]
+        refuse_cancelled(keys, "branches", "not_branches")
         form.prepare(check, keys)
         readings = [{**others, form.name: reading} for others in readings for reading in form.readings(keys)]
     failures = []
@@ -52,7 +59,6 @@ def compile_check(
 
 def _failing_examples(check: Check, examples: schema.Examples) -> list[Problem]:
     failures = []
-    remedy = forms_of(check)[0].remedy_for_examples()
     for name, samples in (("violates", examples.violates), ("passes", examples.passes)):
         field = f"check.examples.{name}"
         if samples == []:
@@ -61,6 +67,7 @@ def _failing_examples(check: Check, examples: schema.Examples) -> list[Problem]:
             try:
                 if bool(in_sample(check, sample)) != (name == "violates"):
                     verdict = "passes" if name == "violates" else "violates"
+                    remedy = forms_of(check)[0].remedy_for_example(sample)
                     failures.append(Problem(f"{sample[:80]!r} {verdict} the check", remedy, field))
             except Undecided as error:
                 raise Invalid(Problem(f"on {sample[:80]!r} {error}", "simplify the pattern", field)) from None

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from dd_hooks.checks.definitions import BY_KEY, KEYS, faults
+from dd_hooks.checks.definitions import KEYS, faults
 from dd_hooks.engine import compiled
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, NotBlank, Text, Texts
 from dd_hooks.engine.errors import Problem
@@ -212,21 +212,14 @@ class Memory(Model):
                     field="not_derivable",
                 )
             )
-        speaks_by_itself = self.check and _needs_no_trigger(self.check.given)
-        if self.live and not (self.triggers or speaks_by_itself or info.context):
+        if self.live and not (self.triggers or self.check or info.context):
             raise ValueError(
                 Problem("a live memory needs at least one, or it would never be delivered", field="triggers")
             )
         return self
 
 
-def _needs_no_trigger(check: Fields) -> bool:
-    return any(key in check and not form.is_pattern for key, form in BY_KEY.items())
-
-
 def validate(fields: Fields, *, without_check: bool = False) -> Memory:
     if not without_check:
         return validated(Memory, fields)
-    check = fields.get("check")
-    needs_no_trigger = isinstance(check, dict) and _needs_no_trigger(check)
-    return validated(Memory, {**fields, "check": None}, context=needs_no_trigger)
+    return validated(Memory, {**fields, "check": None}, context=bool(fields.get("check")))

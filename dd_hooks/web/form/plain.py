@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from dd_hooks.checks.definition import Definition
-from dd_hooks.checks.definitions import BY_KEY, KEYS
+from dd_hooks.checks.definitions import BY_KEY, KEYS, named_by
 from dd_hooks.checks.keys import Choices
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.memory.drafting import usual_events
@@ -46,12 +46,16 @@ def clauses_from(inputs: Inputs) -> list[Fields]:
 
 def check_inputs(check: Any) -> Inputs:
     check = check if isinstance(check, dict) else {}
-    inputs = {f"check.{key}": _text(value) for key, value in check.items() if key != "examples"}
+    inputs = {f"check.{key}": _key_text(key, value) for key, value in check.items() if key != "examples"}
     examples = check["examples"] if isinstance(check.get("examples"), dict) else {}
     for name in SAMPLES:
         for number, sample in enumerate(_as_list(examples.get(name)) or [""]):
             inputs[f"check.examples.{name}.{number}"] = str(sample)
-    return inputs | {"check.form": next((key for key in BY_KEY if key in check), "")}
+    return inputs | {"check.form": next((form.key for form in named_by(check)), "")}
+
+
+def _key_text(key: str, value: Any) -> str:
+    return _text(list(map(KEYS[key].as_text, _as_list(value))) if key in KEYS else value)
 
 
 def check_from(inputs: Inputs) -> Fields | None:
@@ -69,11 +73,11 @@ def _value(inputs: Inputs, form: Definition, key: str) -> object:
     if key == "examples":
         return {name: samples for name in SAMPLES if (samples := _samples(inputs, name))}
     if key == "on":
-        return _ticked(text, form.events) or (list(form.events) if form.is_pattern else [])
+        return _ticked(text, form.events) or (list(form.usual_events) if form.is_pattern else [])
     if isinstance(known := KEYS.get(key), Choices):
         return _ticked(text, known.options)
     if known and known.is_list:
-        return _entries(text)
+        return list(map(known.from_text, _entries(text)))
     is_pattern = key.startswith(("if_", "unless_"))  # of which a space may be a part
     return text.strip("\n") if is_pattern and text.strip() else text.strip()
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from starlette.responses import Response
 
 from dd_hooks.checks.definitions import BY_KEY, DEFINITIONS
-from dd_hooks.checks.keys import NOT_PATHS, PATHS, Key
+from dd_hooks.checks.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, Key
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.format.schema import CONTENT
@@ -18,6 +18,7 @@ from dd_hooks.web.form import plain
 from dd_hooks.web.form.reading import MemoryForm
 from dd_hooks.web.page import Page
 
+_LAST = (PATHS, NOT_PATHS, BRANCHES, NOT_BRANCHES)
 _SIMPLEST_FIRST = sorted(DEFINITIONS, key=lambda form: form.is_pattern)
 
 
@@ -95,7 +96,7 @@ def _input_for(field_name: str, form: MemoryForm) -> str:
 def _keys_in_order() -> list[Key]:
     """What a check looks for, then where."""
     keys = {key.name: key for form in _SIMPLEST_FIRST for key in form.keys}
-    return sorted(keys.values(), key=lambda key: (key is NOT_PATHS, key is PATHS))
+    return sorted(keys.values(), key=lambda key: _LAST.index(key) if key in _LAST else -1)
 
 
 def _forms_by_event() -> dict[str, list[str]]:

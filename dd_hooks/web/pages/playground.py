@@ -4,12 +4,11 @@ import os
 
 from starlette.responses import Response
 
-from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.simulate.check_trial import try_check
 from dd_hooks.simulate.explain import explain
-from dd_hooks.simulate.situation import Situation
+from dd_hooks.simulate.situation import SITUATIONS, Situation
 from dd_hooks.web.page import Page, route
 
 _STARTER = """[check]
@@ -25,7 +24,7 @@ def _render(page: Page, check: str = "", **results: object) -> Response:
     form = {name: page.text(name) for name in ("kind", "subject", "text", "memory", "sample")}
     form["check"] = page.text("check") or check or _STARTER
     empty: dict[str, object] = {"explanation": None, "problems": [], "check_problems": [], "trial": None}
-    return page.render("playground.html", form=form, kinds=KINDS, **empty | results)
+    return page.render("playground.html", form=form, kinds=SITUATIONS, **empty | results)
 
 
 @route("/playground")

@@ -11,8 +11,21 @@ class CommandDefinition(Definition):
     title = "A command that must not be run"
     own_keys = (
         keys.ON,
-        keys.Regex("if_command", "Pattern of the command", hint=keys.JAVASCRIPT, example="git push.*--force"),
-        keys.Regex("unless_command", "Unless the command matches", is_exception=True),
+        keys.Regex(
+            "if_command",
+            "Pattern of the command",
+            hint=keys.JAVASCRIPT,
+            example="git push.*--force",
+            flag="--if-command",
+            flag_help="Check: no command may match this.",
+        ),
+        keys.Regex(
+            "unless_command",
+            "Unless the command matches",
+            flag="--unless-command",
+            flag_help="Unless it matches this too.",
+            is_exception=True,
+        ),
         keys.WHEN,
     )
     events = ("run",)
@@ -26,4 +39,4 @@ class CommandDefinition(Definition):
         return [{**keys, "scope": scope} for scope in SCOPES]
 
 
-DEFINITION = CommandDefinition()
+DEFINITIONS = (CommandDefinition(),)

@@ -4,6 +4,7 @@ from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form
 from dd_hooks.checks.patterns import spans
 from dd_hooks.checks.places import is_in_package
+from dd_hooks.engine.levels import STRICT
 from dd_hooks.shell.reading import understand
 from dd_hooks.shell.texts import command_texts
 
@@ -38,6 +39,15 @@ class CommandForm(Form):
     def in_sample(self, sample: str) -> list[Finding]:
         return self._findings(command_texts(understand(sample, None, "")))
 
+    def remedy_for_example(self, sample: str) -> str:
+        """What matches only in prose, such as a commit's message, does not count."""
+        has_message = any(each.prose for each in command_texts(understand(sample, None, "")).lines)
+        if has_message and not {"commit", "pr"}.isdisjoint(sample.split()):
+            return (
+                'a command\'s pattern cannot see a message; for that, use on = ["commit"] or ["pull_request"]'
+            )
+        return super().remedy_for_example(sample)
+
     def why_silent(self, planned: PlannedCall) -> Silence:
         if planned.line is None:
             return "on", "no command is run"
@@ -46,13 +56,16 @@ class CommandForm(Form):
         if self._accused(self._texts(planned)):
             return "unless_command", "it matches the command"
         if self._accused(planned.command_texts()):
-            return "enforce", "the command is aimed at another repository, which only `ask` would stop"
+            return (
+                "enforce",
+                "the command is aimed at another repository, which only `ask` or `deny` would stop",
+            )
         return "if_command", "no command matches"
 
     def _texts(self, planned: PlannedCall) -> CommandTexts:
         """What a project says of `git` and `gh` is about its own repository."""
         line, check = planned.line, self.check
-        holds_anywhere = check["is_for_all_projects"] or check["enforce"] == "ask"
+        holds_anywhere = check["is_for_all_projects"] or check["enforce"] in STRICT
         if line is None or holds_anywhere or not any(command.is_elsewhere for command in line.commands):
             return planned.command_texts()
         from dd_hooks.shell.git_calls import GitCall

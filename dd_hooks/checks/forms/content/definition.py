@@ -1,4 +1,5 @@
 from dd_hooks.checks import keys
+from dd_hooks.checks.definition import Given, events_in
 from dd_hooks.checks.text_definition import TextDefinition
 
 
@@ -7,7 +8,7 @@ class ContentDefinition(TextDefinition):
     title = "Text that must not be written"
     own_keys = (
         keys.ON,
-        keys.Regex("if_content", "Pattern of the text", hint=keys.JAVASCRIPT, example=r"console\.log\("),
+        keys.IF_CONTENT,
         keys.UNLESS_CONTENT,
         keys.PATHS,
         keys.NOT_PATHS,
@@ -17,5 +18,8 @@ class ContentDefinition(TextDefinition):
     )
     parsing_key, without_a_grammar = "skip", "nothing is skipped"
 
+    def is_named_by(self, given: Given) -> bool:
+        return self.key in given and events_in(given).isdisjoint(keys.MESSAGES)
 
-DEFINITION = ContentDefinition()
+
+DEFINITIONS = (ContentDefinition(),)

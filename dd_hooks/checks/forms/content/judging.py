@@ -34,10 +34,10 @@ class ContentForm(TextForm):
         pairs = zip(found, starts, strict=True)
         return [span for span, start in pairs if regions[start] not in self.keys["skip"]]
 
-    def remedy_for_examples(self) -> str:
+    def remedy_for_example(self, sample: str) -> str:
         if self.keys["skip"] and not self.keys["language"]:
             return "set `language` if it has a grammar"
-        return super().remedy_for_examples()
+        return super().remedy_for_example(sample)
 
 
 def _first_visible(text: str, start: int, end: int) -> int:

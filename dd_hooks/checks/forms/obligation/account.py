@@ -5,7 +5,15 @@ from __future__ import annotations
 import os
 
 from dd_hooks.checks.forms.obligation.debts import all_work, new_debt, renew
-from dd_hooks.checks.forms.obligation.work import Movement, is_open, locate, new_version, version_here
+from dd_hooks.checks.forms.obligation.work import (
+    NO_FILE,
+    Movement,
+    is_open,
+    locate,
+    new_deed,
+    new_version,
+    version_here,
+)
 from dd_hooks.checks.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
@@ -44,7 +52,15 @@ def new_account() -> StoredAccount:
 class Account:
     """For one event."""
 
-    def __init__(self, around: Surroundings, project: Project, everywhere: dict[str, StoredAccount]) -> None:
+    def __init__(
+        self,
+        around: Surroundings,
+        project: Project,
+        everywhere: dict[str, StoredAccount],
+        own: dict[str, Debt],
+    ) -> None:
+        """`own` has the prerequisites, which this agent owes by itself and in any worktree."""
+        self._own = own
         self.around, self.project, self._everywhere = around, project, everywhere
         self.stored = everywhere.setdefault(project.root, new_account())
         self._fingerprints: dict[str, str] = {}
@@ -56,11 +72,21 @@ class Account:
     @property
     def branch(self) -> str:
         if self._branch is None:
-            self._branch = self.around.tree.branch(self.project)
+            self._branch = self.around.tree.branch(self.project) or ""
         return self._branch
 
     def debt(self, memory: str) -> Debt:
-        return self.stored["debts"].setdefault(memory, new_debt())
+        return self._own.get(memory) or self.stored["debts"].setdefault(memory, new_debt())
+
+    def owe_from_the_start(self, memory: str) -> None:
+        if memory not in self._own:
+            self._own[memory] = {**new_debt(), "work": {NO_FILE: [new_deed("started")]}}
+
+    def owe_for(self, memory: str, deed: str) -> Work:
+        debt = self.debt(memory)
+        debt["work"][NO_FILE], debt["failure"] = [new_deed(deed)], None
+        renew(debt)
+        return debt["work"][NO_FILE][0]
 
     def debts_elsewhere(self, memory: str) -> list[Debt]:
         """In the session's other worktrees."""
@@ -78,13 +104,17 @@ class Account:
         except Unreadable:
             return None
 
-    def open_paths(self, check: Check) -> list[str]:
-        debt = self.stored["debts"].get(check["memory"], new_debt())
-        return sorted({path for path, work in all_work(debt) if is_open(work) and is_about(check, path)})
+    def owed(self, check: Check) -> list[str]:
+        """The files that keep its debt open, or else the deed, in words."""
+        open_work = [(path, work) for path, work in all_work(self.debt(check["memory"])) if is_open(work)]
+        if check["paths"]:
+            return sorted(path for path, _ in open_work if is_about(check, path))
+        return [work["content"] for path, work in open_work if path == NO_FILE]
 
     def note_change(self, check: Check, path: str, change: FileChange, base: str, *, was_run: bool) -> None:
         """`base` is the file's fingerprint before it. `was_run`: a passing run on the same line saw it."""
-        debt, content = self.debt(check["memory"]), self.fingerprint(path)
+        debt = self.debt(check["memory"])
+        content = self.fingerprint(path) if change.after is None else fingerprint(change.after)
         if base == content != UNKNOWN_CONTENT:
             return
         if matches_any(check["counterparts"], path):
@@ -113,8 +143,8 @@ class Account:
         movement = self._movement(after_git)
         by_path: dict[str, list[list[Work]]] = {}
         for debt in self.stored["debts"].values():
-            for path, versions in debt["work"].items():
-                by_path.setdefault(path, []).append(versions)
+            for path in debt["work"].keys() - {NO_FILE}:
+                by_path.setdefault(path, []).append(debt["work"][path])
         for path, holders in by_path.items():
             now = stamp(os.path.join(self.project.root, path)) if self.around.tree.is_real else None
             if now is None or now != self.stored["stamps"].get(path):
@@ -138,7 +168,9 @@ class Account:
     def _take_in_merged_work(self, movement: Movement) -> None:
         """What the session did in another worktree is owed for here too, once these files have it."""
         for memory in {memory for other in self._everywhere.values() for memory in other["debts"]}:
-            theirs = [each for debt in self.debts_elsewhere(memory) for each in all_work(debt)]
+            theirs = [
+                each for debt in self.debts_elsewhere(memory) for each in all_work(debt) if each[0] != NO_FILE
+            ]
             for path, work in theirs:
                 debt = self.debt(memory)
                 ours = debt["work"].get(path, [])

@@ -65,6 +65,8 @@ def _changed_in_session(account: Account) -> list[str]:
 
 def _is_waived(account: Account, check: Check) -> bool:
     """By a line added to any file. Under `ask`, to a file in which adding it was put to the person."""
+    if check["enforce"] == "deny":
+        return False
     if account.added_waivers is None:
         account.added_waivers = _added_waivers(account)
     for path in account.added_waivers.get(check["topic"], ()):

@@ -1,9 +1,12 @@
 from __future__ import annotations
 
+from dd_hooks.checks.branches import holds_for
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
+from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, done_by, in_words
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
+from dd_hooks.engine.levels import LEVELS, STRICT
 from dd_hooks.engine.text import one_line, some_of
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.runs import really_runs
@@ -12,22 +15,32 @@ from dd_hooks.shell.statuses import guards
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import TypedDict
+    from typing import Literal, TypedDict
 
     from dd_hooks.checks.change import ChangedFile
     from dd_hooks.checks.form import Silence
+    from dd_hooks.checks.forms.obligation.steps import Step
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Check, Phrase
+    from dd_hooks.engine.compiled import Check
     from dd_hooks.shell.model import Command
     from dd_hooks.state.index import Index
 
     class ObligationKeys(TypedDict):
-        unless_ran: list[Phrase]
-        before: list[Phrase]
+        if_ran: list[Step]
+        unless_ran: list[Step]
+        before: list[Step]
 
 
-GOING_OUT: list[Phrase] = [
-    {"text": text, "words": text.split(), "flags": []} for text in ("git push", "gh pr create")
+GOING_OUT: list[Step] = [
+    {
+        "kind": "command",
+        "text": text,
+        "name": "",
+        "phrases": [{"text": text, "words": text.split(), "flags": []}],
+        "globs": [],
+        "keyword": [],
+    }
+    for text in ("git push", "gh pr create")
 ]
 
 
@@ -44,34 +57,53 @@ class ObligationForm(Form):
     def of_memories(cls, index: Index, memories: Iterable[str]) -> list[ObligationForm]:
         return cls.among([rule["check"] for rule in map(index.rule, memories) if rule and rule["check"]])
 
-    def waits(self, command: Command, *, is_guarded: bool) -> bool:
+    @property
+    def is_prerequisite(self) -> bool:
+        return not (self.check["paths"] or self.keys["if_ran"])
+
+    def waits(self, command: Command, planned: PlannedCall, *, is_guarded: bool) -> bool:
         """With the guard on, what the end of the turn would ask for is asked before the work goes out."""
-        if self.keys["before"]:
-            phrases = self.keys["before"]
-        else:
-            phrases = GOING_OUT if is_guarded and self.check["enforce"] is None else []
-        if not runs_any(command, phrases) or self._settles_first(command):
+        steps = self.keys["before"]
+        if not steps and is_guarded and self.check["enforce"] is None:
+            steps = GOING_OUT
+        step = done_by(command, steps, planned)
+        if step is None or self._settles_first(command, planned):
             return False
         call = GitCall.of(command)
-        names_deletion = any({"-d", "--delete"} & set(phrase["flags"]) for phrase in phrases)
-        return names_deletion or not (call and call.only_deletes)
+        names_deletion = any({"-d", "--delete"} & set(phrase["flags"]) for phrase in step["phrases"])
+        return (names_deletion or not (call and call.only_deletes)) and holds_for(
+            self.check, command, planned
+        )
 
-    def is_settled_by(self, command: Command, planned: PlannedCall) -> bool:
-        return runs_any(command, self.keys["unless_ran"]) and not (
-            command.background and planned.leaves_a_job
+    def step_done(
+        self, key: Literal["if_ran", "unless_ran"], command: Command, planned: PlannedCall
+    ) -> Step | None:
+        """A job that its line leaves behind is never seen to end."""
+        return (
+            None if command.background and planned.leaves_a_job else done_by(command, self.keys[key], planned)
         )
 
     def runs_before(self, waiting: Command, planned: PlannedCall) -> list[Command]:
-        """Those on its line that would settle the debt for it. Under `ask`, a failure must stop the line."""
-        commands = planned.commands()
-        runs = [
-            command
-            for command in commands[: commands.index(waiting)]
-            if self.is_settled_by(command, planned) and command not in waiting.after_failure_of
-        ]
-        if self.check["enforce"] == "ask" and planned.line:
-            return [run for run in runs if guards(planned.line, run, waiting)]
+        """Those on its line that would settle its debt. If that is strict, a failure must stop the line."""
+        commands, runs = planned.commands(), []
+        for command in commands[: commands.index(waiting)]:
+            step = self.step_done("unless_ran", command, planned)
+            if step is None or command in waiting.after_failure_of:
+                continue
+            is_sure = counts_as_it_starts(step, planned) or (
+                planned.line and guards(planned.line, command, waiting)
+            )
+            if is_sure or self.check["enforce"] not in STRICT:
+                runs.append(command)
         return runs
+
+    def is_claimed_in(self, reply: str) -> bool:
+        keywords = [step["keyword"] for step in self.keys["before"] if step["kind"] == "reply"]
+        if not (keywords and reply):
+            return False
+        from dd_hooks.engine.claims import claims
+
+        return any(claims(reply, keyword) for keyword in keywords)
 
     def in_diff(self, files: list[ChangedFile]) -> list[Finding]:
         """A diff does not show what was run, so only `unless_changed` can be judged."""
@@ -98,67 +130,81 @@ class ObligationForm(Form):
 
     def why_silent(self, planned: PlannedCall) -> Silence:
         changed = list(planned.edits_by_path())
-        if any(is_about(self.check, path) for path in changed):
-            if self.keys["before"]:
-                return "before", "no such command runs while the debt is open"
-            return "if_changed", "a debt is reported only if it stands as the turn ends"
-        if changed:
-            return why_not_about(self.check, changed, "if_changed")
-        return "if_changed", "no file has been changed, so nothing is owed"
+        opens = any(is_about(self.check, path) for path in changed) or self._does("if_ran", planned)
+        key = "if_ran" if self.keys["if_ran"] else "if_changed"
+        if self.is_prerequisite and self._does("unless_ran", planned):
+            return "unless_ran", "the call does what is owed"
+        if self.is_prerequisite or (opens and self.keys["before"]):
+            return "before", "no such step is taken while the debt is open"
+        if opens:
+            return key, "a debt is reported only if it stands as the turn ends"
+        if changed and key == "if_changed":
+            return why_not_about(self.check, changed, key)
+        cause = "no such step has been taken" if self.keys["if_ran"] else "no file has been changed"
+        return key, f"{cause}, so nothing is owed"
 
     def bearing_of(self, planned: PlannedCall) -> list[str]:
-        sentences = []
+        sentences, check = [], self.check
         for path in planned.edits_by_path():
-            if matches_any(self.check["counterparts"], path):
+            if matches_any(check["counterparts"], path):
                 sentences.append(f"Changing {path} settles it.")
-            elif is_about(self.check, path):
+            elif is_about(check, path):
                 sentences.append(f"Changing {path} opens a debt, which is settled by {self.remedy}.")
-        if any(runs_any(command, self.keys["unless_ran"]) for command in planned.commands()):
+        if self._does("if_ran", planned):
+            sentences.append(f"This opens a debt, which is settled by {self.remedy}.")
+        if self._does("unless_ran", planned):
             sentences.append("This run settles it, unless it fails or prints a failure.")
-        elif any(runs_any(command, self.keys["before"]) for command in planned.commands()):
+        elif self.is_prerequisite:  # the report says the rest
+            return sentences
+        elif any(self.waits(command, planned, is_guarded=False) for command in planned.commands()):
             sentences.append(
-                f"While a debt is open, this is {_STOPPED[self.check['enforce']]}: {self.check['say']}"
+                f"While a debt is open, this is {LEVELS[check['enforce'] or 'pause']}: {check['say']}"
             )
+        elif self.is_claimed_in(planned.reply):
+            sentences.append(f"While a debt is open, this claim is reported: {check['say']}")
         return sentences
+
+    def _does(self, key: Literal["if_ran", "unless_ran"], planned: PlannedCall) -> bool:
+        return any(self.step_done(key, command, planned) for command in planned.commands())
 
     @property
     def remedy(self) -> str:
-        ways = [f"running `{phrase['text']}`" for phrase in self.keys["unless_ran"]]
+        ways = [in_words(step["kind"], step["text"], "doing") for step in self.keys["unless_ran"]]
         if self.check["counterparts"]:
             ways.append(f"changing {some_of([glob['text'] for glob in self.check['counterparts']])}")
         return " or ".join(ways)
 
     def finding(self, place: str, owed: list[str], failure: str | None = None) -> Finding:
-        sentences = [f"You changed {some_of(owed)}."]
+        """`owed` has the files that were changed, or else what was done, in words."""
+        sentences = []
+        if not self.is_prerequisite:
+            sentences.append(f"You changed {some_of(owed)}." if self.check["paths"] else f"You {owed[-1]}.")
         if failure is not None:
-            sentences.append(
-                f'The latest run failed: "{one_line(failure, 200)}".' if failure else "The latest run failed."
-            )
-        finding = Finding(
-            self.check, place, detail=" ".join([*sentences, f"That is settled by {self.remedy}."])
-        )
-        finding.is_debt, finding.brief = True, self.remedy
+            quotation = f': "{one_line(failure, 200)}"' if failure else ""
+            sentences.append(f"The latest run failed{quotation}.")
+        sentences.append(f"That is settled by {self.remedy}{' first' if self.is_prerequisite else ''}.")
+        finding = Finding(self.check, place, detail=" ".join(sentences))
+        finding.is_debt = finding.can_be_mended = True
+        finding.brief = self.remedy
         return finding
 
-    def _settles_first(self, command: Command) -> bool:
+    def _settles_first(self, command: Command, planned: PlannedCall) -> bool:
         """One command may do both, as `make lint deploy` does."""
+        settling = done_by(command, self.keys["unless_ran"], planned)
+        if settling is None:
+            return False
+        if not settling["phrases"]:  # such as the very read that is owed, of a file that waits
+            return True
         words = [word.value for word in command.words]
 
-        def places(phrases: list[Phrase]) -> list[int]:
-            last_words = [
-                each["words"][-1] for each in phrases if each["words"] and runs_any(command, [each])
-            ]
+        def places(steps: list[Step]) -> list[int]:
+            phrases = [phrase for step in steps for phrase in step["phrases"] if phrase["words"]]
+            last_words = [phrase["words"][-1] for phrase in phrases if really_runs(command, phrase)]
             return [words.index(word) for word in last_words if word in words]
 
-        first_settling = min(places(self.keys["unless_ran"]), default=len(words))
-        return first_settling < min(places(self.keys["before"]), default=0)
-
-
-_STOPPED: dict[str | None, str] = {"report": "reported", "pause": "paused", "ask": "put to the person"}
-
-
-def runs_any(command: Command, phrases: list[Phrase]) -> bool:
-    return any(really_runs(command, phrase) for phrase in phrases)
+        return min(places(self.keys["unless_ran"]), default=len(words)) < min(
+            places(self.keys["before"]), default=0
+        )
 
 
 FORM = ObligationForm

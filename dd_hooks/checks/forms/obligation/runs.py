@@ -5,15 +5,18 @@ from __future__ import annotations
 import time
 
 from dd_hooks.checks.forms.obligation.debts import all_work, work_here
+from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.statuses import blame_for_failure
+from dd_hooks.shell.statuses import blame_for_failure, guards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.judging import ObligationForm
+    from dd_hooks.checks.forms.obligation.steps import Step
     from dd_hooks.checks.forms.obligation.work import Work
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Command
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     class Run(TypedDict):
         memory: str
         started: int
+        opens: str  # the deed, in words, if it opens the debt and does not settle it
+        counts_at_once: bool
+        is_a_test: bool  # so its failure opens a settled debt again
         hides_status: bool
         blame: Blame
         other_programs: list[str]  # on its line
@@ -41,20 +47,48 @@ if TYPE_CHECKING:
         was_waited_for: bool
 
 
-def planned_run(memory: str, debt: Debt, planned: PlannedCall, command: Command, followed_by: str) -> Run:
-    commands = planned.commands()
+def planned_runs(
+    obligation: ObligationForm, debt: Debt, planned: PlannedCall, *, is_guarded: bool
+) -> list[Run]:
+    """The steps of a call that open or settle the debt, in order."""
+    runs = []
+    for command in planned.commands():
+        if step := obligation.step_done("if_ran", command, planned):
+            runs.append(_run(obligation, debt, planned, command, step))
+            runs[-1]["opens"] = in_words(step["kind"], step["text"], "did")
+        if step := obligation.step_done("unless_ran", command, planned):
+            runs.append(_run(obligation, debt, planned, command, step))
+            runs[-1]["followed_by"] = _not_held_up(obligation, command, planned, is_guarded)
+    return runs
+
+
+def _run(obligation: ObligationForm, debt: Debt, planned: PlannedCall, command: Command, step: Step) -> Run:
+    commands, is_a_command = planned.commands(), step["kind"] == "command"
     at = commands.index(command)
     return {
-        "memory": memory,
+        "memory": obligation.check["memory"],
         "started": time.time_ns(),
-        "hides_status": command.hides_status,
+        "opens": "",
+        "counts_at_once": counts_as_it_starts(step, planned),
+        "is_a_test": is_a_command and not obligation.is_prerequisite,
+        "hides_status": is_a_command and command.hides_status,
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
         "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
         "present": {work["written"] for work in work_here(debt)},
-        "sees": _what_it_sees(commands[:at], commands[at + 1 :]),
-        "changed_later": planned.changed_between(command.effects_before),
-        "followed_by": followed_by,
+        "sees": _what_it_sees(commands[:at], commands[at + 1 :]) if obligation.check["paths"] else "start",
+        "changed_later": planned.changed_between(command.effects_before) if is_a_command else [],
+        "followed_by": "",
     }
+
+
+def _not_held_up(obligation: ObligationForm, run: Command, planned: PlannedCall, is_guarded: bool) -> str:
+    line = planned.line
+    if line is None:
+        return ""
+    for command in line.commands[line.commands.index(run) + 1 :]:
+        if obligation.waits(command, planned, is_guarded=is_guarded) and not guards(line, run, command):
+            return planned.place_of(command)
+    return ""
 
 
 def _programs(command: Command) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.checks.branches import holds_on
 from dd_hooks.checks.forms.obligation.debts import settle_by_counterpart, work_here
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.form_state import Person
     from dd_hooks.checks.forms.obligation.account import Account
+    from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.index import Index
 
@@ -25,24 +27,50 @@ def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]
     findings, awaited = [], _awaited(account, end)
     for obligation in ObligationForm.of_memories(index, account.stored["debts"]):
         check = obligation.check
-        debt, owed = account.debt(check["memory"]), account.open_paths(check)
-        if not owed:
+        debt, owed = account.debt(check["memory"]), account.owed(check)
+        if not owed or not (obligation.keys["before"] or _holds_here(account, check)):
             continue
         if is_excused(account, check):
             settle_by_counterpart(debt)
             continue
-        finding = obligation.finding(owed[0], owed, debt["failure"])
+        finding = obligation.finding(owed[0] if check["paths"] else "this turn", owed, debt["failure"])
         finding.is_known = True
         findings.append(finding)
         if obligation.keys["before"] or end.waits_for_subagent or check["memory"] in awaited:
             continue
         if not debt["was_reported"] and account.around.agent.record.may_continue_for(check["memory"]):
             finding.is_known = False
-        elif not debt["was_left"]:
+        elif not debt["was_left"] and check["enforce"] != "watch":
             debt["was_left"] = True
-            left.append(f"{check['say']} The change to {some_of(owed)} calls for {obligation.remedy}.")
+            cause = f"The change to {some_of(owed)}" if check["paths"] else f"The agent {owed[0]}, which"
+            left.append(f"{check['say']} {cause} calls for {obligation.remedy}.")
         debt["was_reported"] = True
     return findings
+
+
+def unfounded_claims(account: Account, obligations: list[ObligationForm], end: TurnEnd) -> list[Finding]:
+    """The turn is continued once for each. If the claim is made again, the person hears."""
+    account.look()
+    findings = []
+    for obligation in obligations:
+        check, around = obligation.check, account.around
+        owed = account.owed(check)
+        if not (owed and _holds_here(account, check) and obligation.is_claimed_in(end.last_message())):
+            continue
+        if not is_excused(account, check):
+            findings.append(obligation.finding("your reply", owed, account.debt(check["memory"])["failure"]))
+            findings[-1].is_known = not around.agent.record.may_continue_for(
+                f"reply {check['memory']}", times=1
+            )
+            if findings[-1].is_known and check["enforce"] != "watch":
+                around.person.say(
+                    f"the reply's claim is unfounded: {check['say']} It calls for {obligation.remedy}."
+                )
+    return findings
+
+
+def _holds_here(account: Account, check: Check) -> bool:
+    return holds_on(check, account.around.tree.branch(account.project))
 
 
 def _awaited(account: Account, end: TurnEnd) -> set[str]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dd_hooks.checks.forms.obligation.debts import all_work
 from dd_hooks.checks.forms.obligation.excuses import is_excused
+from dd_hooks.checks.forms.obligation.steps import in_words, is_possible
 from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.waivers import topics_in
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
+from dd_hooks.engine.levels import STRICT
 from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.texts import typed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.judging import ObligationForm
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Check
+    from dd_hooks.engine.compiled import Check, Enforcement
     from dd_hooks.shell.model import Command
 
 
@@ -28,12 +29,11 @@ def first_to_wait(
     """The line is played in order, up to each command that must wait."""
     check, is_guarded = obligation.check, account.around.index.header["settings"]["guard"] != "off"
     for command in planned.commands():
-        if not obligation.waits(command, is_guarded=is_guarded):
+        if not obligation.waits(command, planned, is_guarded=is_guarded):
             continue
         runs = obligation.runs_before(command, planned)
-        standing = [] if runs else account.open_paths(check) + _arriving(check, planned, command, account)
-        changed = planned.changed_between(runs[-1].effects_before if runs else 0, command.effects_before)
-        fresh = [path for path in changed if is_about(check, path)]
+        standing = [] if runs else account.owed(check) + _arriving(check, planned, command, account)
+        fresh = _opened_between(obligation, runs[-1] if runs else None, command, planned)
         if (
             not (standing or fresh)
             or _is_excused_on_the_line(check, planned, command)
@@ -42,24 +42,55 @@ def first_to_wait(
             continue
         debt = account.debt(check["memory"])
         owed = list(dict.fromkeys(standing + fresh))
-        finding = obligation.finding(typed_text(command), owed, debt["failure"] if standing else None)
-        is_told = _is_told(check, debt, turn)
+        finding = obligation.finding(planned.place_of(command), owed, debt["failure"] if standing else None)
+        finding.level = _level(obligation, account)
+        is_told = finding.level not in STRICT and _is_told(debt, turn)
         finding.is_debt = bool(standing) and not is_told
         finding.is_known = is_told and not fresh
         return finding
     return None
 
 
-def _is_told(check: Check, debt: Debt, turn: int) -> bool:
+def _opened_between(
+    obligation: ObligationForm, run: Command | None, waiting: Command, planned: PlannedCall
+) -> list[str]:
+    """By the line itself, since its last settling run."""
+    changed = planned.changed_between(run.effects_before if run else 0, waiting.effects_before)
+    commands = planned.commands()
+    between = commands[commands.index(run) + 1 if run else 0 : commands.index(waiting)]
+    steps = filter(None, (obligation.step_done("if_ran", command, planned) for command in between))
+    deeds = [in_words(step["kind"], step["text"], "did") for step in steps]
+    return deeds + [path for path in changed if is_about(obligation.check, path)]
+
+
+def _level(obligation: ObligationForm, account: Account) -> Enforcement | None:
+    """A refusal must never be a trap."""
+    check, around = obligation.check, account.around
+    if check["enforce"] != "deny" or check["counterparts"]:
+        return check["enforce"]
+    if any(
+        is_possible(step, around.unseen_steps, account.project.root) for step in obligation.keys["unless_ran"]
+    ):
+        return "deny"
+    around.person.once(
+        f'the check of "{check["title"]}" only pauses, since {obligation.remedy} cannot be done or seen '
+        "here. `dd-hooks doctor` and `dd-hooks health` say why."
+    )
+    return "pause"
+
+
+def _is_told(debt: Debt, turn: int) -> bool:
     """A pause that was heeded expires after the next turn."""
-    if debt["stopped_in"] is None or check["enforce"] == "ask":
+    if debt["stopped_in"] is None:
         return False
     return debt["was_overruled"] or turn <= debt["stopped_in"] + 1
 
 
 def _is_excused_on_the_line(check: Check, planned: PlannedCall, waiting: Command) -> bool:
     effects = planned.line.effects[: waiting.effects_before] if planned.line else []
-    if check["enforce"] != "ask" and any(check["topic"] in topics_in(each.content or "") for each in effects):
+    if check["enforce"] not in STRICT and any(
+        check["topic"] in topics_in(each.content or "") for each in effects
+    ):
         return True
     return any(
         matches_any(check["counterparts"], path)

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import time
 
+from dd_hooks.checks.change import FileChange
 from dd_hooks.engine.native import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal, TypedDict
-
-    from dd_hooks.checks.change import FileChange
 
     Whereabouts = Literal["here", "replaced", "undone", "stashed", "other_branch"]
 
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
         settled_by: Literal["", "run", "counterpart"]
 
 
+NO_FILE = ""  # the path of a deed
 _MOST_MARKS = 40
 
 
@@ -48,6 +48,11 @@ def is_open(work: Work) -> bool:
 
 def version_here(versions: list[Work]) -> Work | None:
     return next((work for work in versions if work["whereabouts"] == "here"), None)
+
+
+def new_deed(words: str) -> Work:
+    """What is owed for a step, or from the start. No file has it, so it is always here."""
+    return new_version(None, FileChange(None, None, ()), "", words, "")
 
 
 def new_version(former: Work | None, change: FileChange, base: str, content: str, branch: str) -> Work:

@@ -1,8 +1,9 @@
 from typing import Any
 
 from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Definition, Given, files_text, refuse_cancelled, what_becomes_of_a_call
+from dd_hooks.checks.definition import Definition, Given, files_text, refuse_cancelled
 from dd_hooks.engine.compiled import Check
+from dd_hooks.engine.levels import LEVELS
 
 _CHANGES = ["edit", "write", "delete"]
 _IF_TOUCHED = keys.Globs(
@@ -30,7 +31,7 @@ class ProtectedDefinition(Definition):
 
     def describe(self, given: Given) -> str:
         deeds, files = " or ".join(given.get("on", _CHANGES)), files_text(given, "if_touched")
-        return f"A call that would {deeds} {files} is {what_becomes_of_a_call(given.get('enforce'))}."
+        return f"A call that would {deeds} {files} is {LEVELS[given.get('enforce', 'pause')]}."
 
 
-DEFINITION = ProtectedDefinition()
+DEFINITIONS = (ProtectedDefinition(),)

@@ -3,6 +3,7 @@ from __future__ import annotations
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
 from dd_hooks.checks.forms.protected.folders import protected_in
+from dd_hooks.engine.globs import HOME, comparable
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.text import some_of
 
@@ -45,7 +46,10 @@ class ProtectedForm(Form):
     def _protected(self, root: str, touched: list[str]) -> list[str]:
         paths = []
         for path in touched:
-            if path.endswith("/"):
+            if path.startswith(HOME) and path.endswith("/"):
+                globs = [glob for glob in self.check["touched"] if glob["text"].startswith(comparable(path))]
+                paths += [path.removesuffix("/")] if globs else []
+            elif path.endswith("/"):
                 paths += protected_in(self.check, root, path.removeprefix("/"))
             elif is_about(self.check, path):
                 paths.append(path)

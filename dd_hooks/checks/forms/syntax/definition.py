@@ -40,4 +40,4 @@ class SyntaxDefinition(TextDefinition):
             raise Invalid(Problem(f"is not one piece of {keys['language']} code", remedy, "check.if_syntax"))
 
 
-DEFINITION = SyntaxDefinition()
+DEFINITIONS = (SyntaxDefinition(),)

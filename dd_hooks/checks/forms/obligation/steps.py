@@ -1,0 +1,107 @@
+"""Steps: the deeds that open a debt, settle one or wait for one."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.engine.globs import matches, matches_any
+from dd_hooks.shell.runs import really_runs
+from dd_hooks.shell.wildcards import name_fits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.compiled import Glob, Keyword, Phrase
+    from dd_hooks.shell.model import Command
+
+    class Step(TypedDict):
+        kind: str  # command, read, edit, skill, agent, tool or reply
+        text: str
+        name: str  # of a skill, an agent or a tool, as it is compared
+        phrases: list[Phrase]
+        globs: list[Glob]
+        keyword: Keyword
+
+
+_MOST_ENTRIES = 20_000  # looked through for a file that a read could settle with
+WITHOUT_AN_END = ("Read", "Grep", "Glob")  # no host is asked to report theirs
+# For each kind: its verb as it does, is doing and did, and its object.
+_WORDS = {
+    "command": ("runs", "running", "ran", "`{}`"),
+    "read": ("reads", "reading", "read", "{}"),
+    "edit": ("changes", "changing", "changed", "{}"),
+    "skill": ("uses", "using", "used", "the skill {}"),
+    "agent": ("starts", "starting", "started", "the subagent {}"),
+    "tool": ("calls", "calling", "called", "the tool {}"),
+    "reply": ("says", "saying", "said", '"{}"'),
+}
+
+
+def in_words(kind: str, text: str, tense: str) -> str:
+    """`tense` is does, doing or did."""
+    *verbs, subject = _WORDS[kind]
+    return f"{verbs[('does', 'doing', 'did').index(tense)]} {subject.format(text)}"
+
+
+def done_by(command: Command, steps: list[Step], planned: PlannedCall) -> Step | None:
+    """The first of the steps that one of a call's commands would do."""
+    return next((step for step in steps if _does(command, step, planned)), None)
+
+
+def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
+    match step["kind"]:
+        case "command":
+            return any(really_runs(command, phrase) for phrase in step["phrases"])
+        case "read":
+            paths = [path for kind, path in planned.touches_of(command) if kind == "read"]
+            return any(matches_any(step["globs"], path) and planned.has_file(path) for path in paths)
+        case "edit":
+            return any(
+                kind != "read" and matches_any(step["globs"], path)
+                for kind, path in planned.touches_of(command)
+            )
+        case "tool":
+            return name_fits(planned.call.standard_name, step["name"]) or name_fits(
+                planned.call.mcp_name, step["name"]
+            )
+        case "skill":
+            return is_named(step, planned.call.skill)
+        case "agent":
+            return is_named(step, planned.call.agent_type)
+    return False
+
+
+def is_named(step: Step, name: str) -> bool:
+    """A plugin's skill or agent has the plugin's name in front."""
+    return bool(name) and step["name"] in (name.lower(), name.lower().rpartition(":")[2])
+
+
+def counts_as_it_starts(step: Step, planned: PlannedCall) -> bool:
+    return step["kind"] == "read" or (step["kind"] == "tool" and planned.call.standard_name in WITHOUT_AN_END)
+
+
+def is_possible(step: Step, unseen: tuple[str, ...], root: str) -> bool:
+    """Whether it could be done, and be seen to be."""
+    if step["kind"] == "tool" and step["name"].startswith("mcp__"):  # every registration shows those
+        return True
+    if step["kind"] == "read":
+        return any(_has_a_file(glob, root) for glob in step["globs"])
+    return step["kind"] not in unseen
+
+
+def _has_a_file(glob: Glob, root: str) -> bool:
+    if glob["text"].startswith("~/"):  # only names are compared there
+        return True
+    if glob["shape"] == "literal":
+        return os.path.isfile(os.path.join(root, glob["text"]))
+    seen = 0
+    for parent, _, files in os.walk(os.path.join(root, glob["folder"])):
+        prefix = os.path.join(parent, "")[len(root) + 1 :].replace(os.sep, "/")
+        if (
+            any(matches(glob, prefix + name) for name in files)
+            or (seen := seen + len(files) + 1) > _MOST_ENTRIES
+        ):
+            return True
+    return False

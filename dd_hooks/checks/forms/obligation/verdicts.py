@@ -1,0 +1,51 @@
+"""What the runs of a call do to the debts, once it has ended."""
+
+from __future__ import annotations
+
+from dd_hooks.checks.forms.obligation import debts
+from dd_hooks.checks.forms.obligation.excuses import is_excused
+from dd_hooks.checks.forms.obligation.judging import ObligationForm
+from dd_hooks.checks.forms.obligation.runs import work_seen
+from dd_hooks.checks.forms.obligation.work import is_open
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.finding import Finding
+    from dd_hooks.checks.forms.obligation.account import Account
+    from dd_hooks.checks.forms.obligation.runs import Ending, Run
+
+
+def judge_runs(account: Account, runs: list[Run], ending: Ending) -> list[Finding]:
+    """A failure that a push did not wait for is reported at once."""
+    findings = {}
+    opened: set[int] = set()
+    for run in runs:
+        failure = ending.failure_of(run)
+        run["present"] |= opened
+        if run["opens"]:
+            if failure is None:
+                opened.add(account.owe_for(run["memory"], run["opens"])["written"])
+        elif failure is not None:
+            _note_failure(account, run, failure)
+            findings[run["memory"]] = _unheeded(account, run, failure)
+        elif ending.shows_a_pass(run):
+            debt = account.debt(run["memory"])
+            seen = work_seen(run, debt)
+            debts.note_run(debt, run["started"], seen, None)
+            debts.settle_copies(seen, account.debts_elsewhere(run["memory"]))
+    return list(filter(None, findings.values()))
+
+
+def _note_failure(account: Account, run: Run, failure: str) -> None:
+    debt = account.debt(run["memory"])
+    # What its own line changed is open anyway, and now has a failure to show.
+    seen = work_seen(run, debt) + [work for work in debts.work_here(debt) if work["written"] > run["started"]]
+    debts.note_run(debt, run["started"], seen if run["is_a_test"] else list(filter(is_open, seen)), failure)
+
+
+def _unheeded(account: Account, run: Run, failure: str) -> Finding | None:
+    for obligation in ObligationForm.of_memories(account.around.index, [run["memory"]]):
+        owed = account.owed(obligation.check)
+        if run["followed_by"] and owed and not is_excused(account, obligation.check):
+            return obligation.finding(run["followed_by"], owed, failure)
+    return None
