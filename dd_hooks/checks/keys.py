@@ -44,6 +44,10 @@ class Key:
         """Raises Invalid."""
         return value.strip()
 
+    def globs(self, value: Any) -> list[str]:
+        """Those of files, for `health` to look at."""
+        return []
+
     def as_text(self, entry: Any) -> str:
         """An entry of its list, as a flag or a line in the UI has it."""
         return str(entry)
@@ -88,6 +92,9 @@ class Globs(Key):
 
     def compile(self, value: list[str], budget: GlobBudget) -> list[Glob]:
         return budget.compile(value)
+
+    def globs(self, value: list[str]) -> list[str]:
+        return value
 
 
 class BranchGlobs(Key):

@@ -49,7 +49,7 @@ def _echo_text(judgement: Judgement) -> None:
 
 
 def _place(path: str, line: int) -> str:
-    """Without a line, it is a commit and no file."""
+    """Without a line, it is no file, but a commit or a folder."""
     return f"{one_line(path)}:{line}" if line else path
 
 

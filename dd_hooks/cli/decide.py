@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from dd_hooks.cli.common import actor, current_store, echo, json_option
-from dd_hooks.cli.outcomes import echo_outcome
+from dd_hooks.cli.outcomes import echo_outcome, warn_of_older_releases
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.journal import Outcome
@@ -24,9 +24,12 @@ def _decide(
     as_json: bool,
     act: Callable[[Lifecycle, MemoryFile], Outcome],
 ) -> None:
-    with changing(current_store(), by=actor()) as lifecycle:
+    store = current_store()
+    with changing(store, by=actor()) as lifecycle:
         outcome = lifecycle.atomically(lambda it: act(it, it.get(reference, prefer)))
     echo_outcome(verb, outcome, as_json)
+    if outcome.memory.memory.live:
+        warn_of_older_releases(store, outcome.memory)
 
 
 @click.command()

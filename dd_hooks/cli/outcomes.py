@@ -12,6 +12,7 @@ from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.memory.teammates import note_on_older_releases
 from dd_hooks.state.shapes import Summary
 
 
@@ -62,6 +63,11 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
         echo(f"{named(other)} is now overridden.")
     for warning in warnings:
         warn(str(warning))
+
+
+def warn_of_older_releases(store: Store, *memories: MemoryFile) -> None:
+    if note := note_on_older_releases(store, list(memories)):
+        echo(f"note: {note}", err=True)
 
 
 def _source_tag(summary: Summary) -> str:

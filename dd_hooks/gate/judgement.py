@@ -17,12 +17,13 @@ from dd_hooks.gate.incoming import brought_texts, paths_brought
 from dd_hooks.gate.notices import Notice, notices, waiver_notice, watched_notice
 from dd_hooks.gate.store_changes import memory_changes
 from dd_hooks.memory.format.config import hiding_stores
+from dd_hooks.memory.indexing import UPGRADE
 from dd_hooks.memory.store import Store
 from dd_hooks.state.branches import current_branch
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside
 from dd_hooks.state.git import LFS, STAGING_AREA, Git
 from dd_hooks.state.index import Index
-from dd_hooks.state.project import CONFIG
+from dd_hooks.state.project import CONFIG, MEMORIES
 
 _ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, so `on` narrows nothing
 _TOO_LARGE = "is larger than 5 MiB"
@@ -57,7 +58,8 @@ class Judgement:
 
 def judge_change(store: Store, span: GitRange) -> Judgement:
     index = store.index()
-    judgement = Judgement(problems=[p for p in index.header["problems"] if not p.startswith(CONFIG)])
+    problems = index.header["problems"]
+    judgement = Judgement(problems=[each for each in problems if not each.startswith((CONFIG, UPGRADE))])
     judge, texts = Judge(index, judgement.note_undecided), _Texts(store.root, span, index)
     judgement.problems += hiding_stores(store.root) + texts.problems
     judge.earlier_work = texts.deleted
@@ -65,6 +67,9 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     findings = judge.files(texts.files) + judge.diff(texts.authors_own())
     findings += _in_commits(judge, span) if index.subject_checks("commit") else []
     judgement.notices = notices(store, span, memory_changes(store, span))
+    judgement.notices += [
+        Notice("upgrade", MEMORIES, 0, "", "", p) for p in problems if p.startswith(UPGRADE)
+    ]
     judgement.notices += map(waiver_notice, judge.waivers(texts.files))
     by_place = {(each.path, each.line, each.check["memory"]): each for each in findings}
     for place in sorted(by_place):

@@ -9,6 +9,7 @@ from dd_hooks.checks.finding import Finding
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.store_changes import MemoryChange
+from dd_hooks.memory.format.releases import later_release
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.json_files import parse_object
@@ -24,6 +25,7 @@ class Notice:
         "check_watched",
         "config_changed",
         "include_changed",
+        "upgrade",
     ]
     path: str
     line: int
@@ -66,6 +68,8 @@ def _about_check(change: MemoryChange) -> Notice | None:
     before, after = change.before, change.after
     if before is None or before.memory.check is None or before.check_problems:
         return None
+    if after and change.deed != "retired" and after.fields.get("check") and later_release(after.fields):
+        return None  # we cannot read it
     memory, path = before.memory, change.latest.path
     if change.deed == "retired" or after is None or after.memory.check is None or after.check_problems:
         message = f'This change removes the check of "{memory.title}".'

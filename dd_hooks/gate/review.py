@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from dd_hooks.checks.definitions import KEYS
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_under_dd
 from dd_hooks.engine.text import some_of
@@ -88,10 +89,7 @@ def _text(loaded: MemoryFile, key: str) -> str:
         return "; or ".join(map(clause_text, memory.triggers))
     if key == "check":
         keys = memory.check.model_dump(exclude_defaults=True, exclude={"examples"}) if memory.check else {}
-        spelled = (
-            f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
-            for name, value in keys.items()
-        )
+        spelled = (f"{name}: {_spelled(name, value)}" for name, value in keys.items())
         return f"{check_text(memory.check)} {'; '.join(spelled)}".strip()
     if key == "evidence":
         return ", ".join(each.path or each.summary for each in memory.evidence)
@@ -100,6 +98,12 @@ def _text(loaded: MemoryFile, key: str) -> str:
             f"{each.kind} {each.date or each.path} {each.description}" for each in memory.revisit_when
         )
     return loaded.source.folder if key == "store" else str(getattr(memory, key))
+
+
+def _spelled(name: str, value: object) -> str:
+    return (
+        ", ".join(map(KEYS[name].as_text, value)) if name in KEYS and isinstance(value, list) else str(value)
+    )
 
 
 def _touched(store: Store, span: GitRange) -> list[Item]:

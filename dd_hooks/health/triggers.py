@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from dd_hooks.checks.definitions import definitions_of
-from dd_hooks.checks.keys import NOT_PATHS, Globs
+from dd_hooks.checks.keys import NOT_PATHS
 from dd_hooks.checks.languages import language_of
 from dd_hooks.checks.text_definition import TextDefinition
 from dd_hooks.engine.compile.globs import compile_globs
 from dd_hooks.engine.compiled import Check, Clause, Glob
-from dd_hooks.engine.globs import EVERY_FILE, excludes
+from dd_hooks.engine.globs import EVERY_FILE, HOME, excludes
 from dd_hooks.engine.text import some_of
 from dd_hooks.engine.words import has_keyword, split_words
 from dd_hooks.health.diagnostic import Diagnostic
@@ -31,7 +31,9 @@ _EVERYDAY_WORDS = frozenset("a an the and or to of in is it add fix code file ch
 def all_globs(loaded: MemoryFile) -> list[Glob]:
     check = loaded.rule["check"]
     globs = [glob for clause in loaded.rule["clauses"] for glob in (*clause["paths"], *clause["not_paths"])]
-    return globs + (check["paths"] + check["not_paths"] + check["counterparts"] if check else [])
+    if check:
+        globs += check["paths"] + check["not_paths"] + check["counterparts"] + check["touched"]
+    return globs
 
 
 def files_reached(
@@ -98,10 +100,10 @@ class _Review:
         for form in definitions_of(given):
             events = given["on"] if form.is_pattern else ["edit"]
             for key in form.keys:
-                globs, field = given.get(key.name, ()), f"check.{key.name}"
+                globs, field = key.globs(given.get(key.name, [])), f"check.{key.name}"
                 if key is NOT_PATHS:
                     yield from self._moved_exclusions(loaded, field, globs)
-                elif isinstance(key, Globs):
+                else:
                     for glob in globs:
                         yield from self._dead_glob(loaded, field, glob, events)
             if isinstance(form, TextDefinition) and form.parsing_key in given:
@@ -134,6 +136,8 @@ class _Review:
     def _dead_glob(
         self, loaded: MemoryFile, field: str, typed: str, events: Sequence[str]
     ) -> Iterator[Diagnostic]:
+        if typed.startswith(HOME):  # nothing there is looked at
+            return
         package, root = loaded.source.package, self._repository.root
         source = package + typed
         globs = compile_globs([source])

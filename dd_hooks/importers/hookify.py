@@ -52,11 +52,11 @@ def hookify_fields(fields: dict[str, str], name: str, message: str) -> Fields:
     check: Fields = {"say": one_line(first_line, 200)}
     if not rest:
         if action == "block":
-            return {"check": {"if_touched": paths[0], "on": ["edit", "write"], **check}}
+            return {"check": {"if_touched": paths[0], "on": ["edit", "write"], "enforce": "deny", **check}}
         return {"triggers": [{"on": ["edit", "write"], "paths": paths[0]}]}
     check |= _patterns(rest, event) | ({"paths": paths[0]} if paths else {})
-    check["enforce"] = "pause" if action == "block" else "report"
-    return {"triggers": [{"on": ["prompt"], "keywords": [name.replace("-", " ")]}], "check": check}
+    check["enforce"] = "deny" if action == "block" else "report"
+    return {"check": check}
 
 
 def _conditions(fields: dict[str, str], default_field: str) -> list[HookifyCondition]:

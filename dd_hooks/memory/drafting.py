@@ -12,6 +12,7 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import has_private_span, redact
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.messages import field_name
+from dd_hooks.memory.format.releases import with_needed_release
 from dd_hooks.memory.format.schema import LONGEST_FILE, Fields, Memory
 from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
@@ -69,6 +70,8 @@ def prepare(
         if text not in known:
             refuse_credentials(field, text)
     fields = _tidied(_as_seen_by(loaded, project), fields, loaded.memory, before)
+    if not loaded.check_problems:
+        fields = with_needed_release(fields, loaded.memory)
     if len(serialise_mergeable(fields).decode()) > LONGEST_FILE and not loaded.memory.review.migrated:
         raise Invalid(Problem(f"the memory would have more than {LONGEST_FILE:,} characters", "shorten it"))
     return loaded.with_fields(fields)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from dd_hooks.memory.loading import MemoryFile
 
 MOST_MEMORIES = 20_000
+UPGRADE = "Upgrade dd-hooks"  # starts the one problem that is nobody's fault
 
 
 def build(project: Project, previous: Index | None, seconds: float) -> bytes:
@@ -164,11 +165,14 @@ def _settings(root: str, previous: Index | None, config_stamp: Stamp | None) -> 
 def _compile(root: str, source: Source, path: str, *, is_copy: bool = False) -> Entry | None:
     # pydantic takes longer to import than everything else here, and a removed file does not need it.
     from dd_hooks.engine.errors import Invalid, in_one_line
+    from dd_hooks.memory.format.releases import NeedsUpgrade, later_release
     from dd_hooks.memory.loading import load_file
 
     file_stamp = stamp(os.path.join(root, path))
     try:
         loaded = load_file(root, source, path)
+    except NeedsUpgrade as error:
+        return Entry(file_stamp, needs=error.release)
     except Invalid as error:
         return Entry(file_stamp, problems=[f"{path} is left out: {in_one_line(error.problems)}."])
     if loaded is None:
@@ -178,6 +182,8 @@ def _compile(root: str, source: Source, path: str, *, is_copy: bool = False) -> 
     entry = Entry(file_stamp, loaded.summary())
     if not loaded.memory.live:
         return entry
+    if loaded.check_problems and (release := later_release(loaded.fields)):
+        return _with_rule(entry, loaded.rule)._replace(needs=release)
     problems = [f"{path}: its check is left out: {in_one_line(loaded.check_problems)}."]
     return _with_rule(entry, loaded.rule)._replace(
         problems=problems if loaded.check_problems else [],
@@ -210,9 +216,8 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
                 tables[layout.WATCHED][watched] = True
     tables[layout.CATALOG] = {name: (*entry[:-1], places.get(name, 0)) for name, entry in entries.items()}
     header["tables"] = {name: writer.add(seal(table)) for name, table in tables.items()}
-    header["problems"] = _first(
-        header["problems"] + [p for entry in entries.values() for p in entry.problems]
-    )
+    problems = header["problems"] + [p for entry in entries.values() for p in entry.problems]
+    header["problems"] = _calls_to_upgrade(entries) + _first(problems)
     header["warnings"] = _first(
         header["warnings"] + [warning for entry in entries.values() for warning in entry.warnings]
     )
@@ -222,6 +227,17 @@ def assemble(entries: dict[str, Entry], header: Header) -> bytes:
     header["candidates"] = sum(summary["status"] == "candidate" for summary in unique)
     layout.forget_decoded()
     return writer.finish(header)
+
+
+def _calls_to_upgrade(entries: dict[str, Entry]) -> list[str]:
+    waiting = {path: entry.needs for path, entry in entries.items() if entry.needs}
+    if not waiting:
+        return []
+    from dd_hooks.engine.text import some_of
+    from dd_hooks.memory.format.releases import in_order
+
+    release = max(waiting.values(), key=in_order)
+    return [f"{UPGRADE} to {release}. Until then, checks are left out: {some_of(list(waiting))}."]
 
 
 def _one_file_per_id(summaries: list[Summary], header: Header) -> list[Summary]:

@@ -13,6 +13,7 @@ from dd_hooks.engine.native import digest
 from dd_hooks.memory.compile.check import compile_check
 from dd_hooks.memory.compile.rule import compile_rule
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
+from dd_hooks.memory.format.releases import NeedsUpgrade, later_release, upgrade_problem
 from dd_hooks.memory.format.schema import LONGEST_FILE, Memory, validate
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
@@ -85,14 +86,23 @@ class MemoryFile:
         }
 
 
+def _validated(fields: dict[str, Any]) -> tuple[Memory, list[Problem]]:
+    """A later release's check is left out even if it looks valid: a key that we do not know may narrow it."""
+    if release := later_release(fields):
+        try:
+            memory = validate(fields, without_check=True)
+        except Invalid:
+            raise NeedsUpgrade(release) from None
+        return memory, [upgrade_problem(release)] if fields.get("check") else []
+    try:
+        return validate(fields), []
+    except Invalid as error:
+        return validate(fields, without_check=True), error.problems
+
+
 def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) -> MemoryFile:
     """Raises Invalid, unless only the check is at fault: that is left out by itself."""
-    check_problems = []
-    try:
-        memory = validate(fields)
-    except Invalid as error:
-        memory = validate(fields, without_check=True)
-        check_problems = error.problems
+    memory, check_problems = _validated(fields)
     rule = compile_rule(memory, source.package)
     if memory.check:
         try:

@@ -238,6 +238,10 @@ class Walker:
     def _heredoc(self, node: Node, command: Command, scope: Scope) -> Stream:
         parts = {child.type: child for child in node.children}
         opening = decoded(self._source, node.start_byte, parts.get("heredoc_start", node).end_byte)
+        earlier = node.prev_sibling
+        if earlier and self._source[earlier.end_byte : node.start_byte].strip() == b"-":
+            command.words.append(Word("-"))  # which the grammar drops before a heredoc
+            command.tokens.append(command.words[-1].token)
         command.tokens.append(Token(opening))
         for extra in node.children_by_field_name("argument"):
             command.words += self._words(extra, command, scope)

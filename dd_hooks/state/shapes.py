@@ -68,6 +68,7 @@ class Entry(NamedTuple):
     warnings: Sequence[str] = ()
     keys: Sequence[tuple[str, str]] = ()
     watched: Sequence[str] = ()  # folders and files whose changes matter; "" is the whole project
+    needs: str = ""  # a later release, without which it or its check is left out
     rule: bytes = b""  # sealed; empty unless live
 
 

@@ -39,7 +39,7 @@ def test_engrams_newer_tools(tools):
 
 def test_the_tools_stay_within_their_budget_of_context(tools):
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.listed()]
-    assert len(json.dumps(listed, separators=(",", ":"))) < 8500
+    assert len(json.dumps(listed, separators=(",", ":"))) < 9000
 
 
 def test_a_new_engram_registration_lists_only_its_tools_and_an_old_one_all(box):

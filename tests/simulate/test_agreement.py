@@ -36,6 +36,10 @@ CASES = [
     (lint_first(), ("run", "echo two >> a.go && git push"), "pause", "pause"),
     (lint_first(enforce="ask"), ("run", "echo two >> a.go && git push"), "ask", "ask"),
     (lint_first(enforce="report"), ("run", "echo two >> a.go && git push"), "", ""),
+    (lint_first(if_changed=None), ("run", "git push"), "pause", "pause"),
+    (lint_first(if_changed=None, if_ran=["make gen"]), ("run", "make gen && git push"), "pause", "pause"),
+    (lint_first(if_changed=None, before=[{"edit": "src/**"}]), ("edit", "src/a.py", "two"), "pause", "pause"),
+    (no_print(on=["commit"], paths=None), ("run", "git commit -m 'print(1)'"), "pause", "pause"),
 ]
 
 

@@ -137,7 +137,7 @@ def test_what_the_files_show(box, agent):
     assert found["generated"]["draft"]["check"]["if_touched"] == ["**/*.pb.go", "gen/**"]
     for lead in found.values():
         box.cli("accept", lead["draft"]["topic"])
-    assert agent.read(".env").decision == "deny"
+    assert agent.read(".env").decision == "ask"
     assert agent.intend("npm i zod").places == ["npm i zod"]
     assert agent.intend("pnpm install").silent
 

@@ -243,8 +243,16 @@ class Agent:
     def prompt(self, text="Go on."):
         return self.send("UserPromptSubmit", prompt=text)
 
-    def stop(self):
-        return self.send("SubagentStop" if self.subagent else "Stop")
+    def stop(self, reply=""):
+        said = {"last_assistant_message": reply} if reply else {}
+        return self.send("SubagentStop" if self.subagent else "Stop", **said)
+
+    def call(self, tool, failed=False, **arguments):
+        """Both events of a tool that changes nothing."""
+        heard, call = self.begin(tool, **arguments)
+        if heard.decision:
+            return heard
+        return heard + self.send("PostToolUseFailure" if failed else "PostToolUse", **call)
 
     def begin(self, tool, **arguments):
         """PreToolUse, and the fields that the call's PostToolUse must carry."""

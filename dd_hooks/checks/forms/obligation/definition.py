@@ -36,6 +36,7 @@ UNLESS_RAN = Steps(
     "The agent must run one of",
     hint=_A_STEP,
     example="npm test",
+    description="A step is a command, or one of {read|edit: glob}, {skill|agent|tool: name}",
     flag="--unless-ran",
     flag_help="That something is this step.",
     is_exception=True,
@@ -53,7 +54,7 @@ BEFORE = Steps(
     "Before it runs",
     hint="A step, or reply: PHRASE. If empty, it is told as its turn ends.",
     example="git push",
-    description="Steps that wait for that, such as 'git push'. With no if_ key, it is owed from the start",
+    description="Steps that wait for that, or {reply: phrase}. With no if_ key, it is owed from the start",
     flag="--before",
     flag_help="Pause this step, or reply: PHRASE, until then. Without an --if- flag, from the start.",
 )

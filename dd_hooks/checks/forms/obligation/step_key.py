@@ -24,7 +24,6 @@ _LONGEST = 200
 _QUOTED = r"""\\.|'[^']*'|"[^"]*\""""
 # `skill: code-review`, or the table as TOML or JSON has it.
 _TYPED = re.compile(rf"""\{{\s*"?(\w+)"?\s*[=:]\s*(.*?)\s*\}}|({"|".join(KINDS)})\s*[=:]\s*(.*)""")
-_TABLE = {"type": "object", "properties": {kind: {"type": "string"} for kind in KINDS}}
 
 WrittenStep = str | dict[str, str]
 
@@ -54,7 +53,7 @@ class Steps(Key):
     metavar, is_list = "STEP", True
 
     def annotation(self) -> Any:
-        schema = WithJsonSchema({"anyOf": [{"type": "string"}, _TABLE]})
+        schema = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "object"}]})
         return Annotated[list[Annotated[Any, PlainValidator(_valid), schema]], Listed]
 
     def as_text(self, entry: Any) -> str:
@@ -67,6 +66,9 @@ class Steps(Key):
     def from_text(self, text: str) -> WrittenStep:
         match = _TYPED.fullmatch(text.strip())
         return {match[1] or match[3]: (match[2] or match[4] or "").strip("\"'")} if match else text
+
+    def globs(self, value: list[WrittenStep]) -> list[str]:
+        return [text for kind, text in map(kind_and_text, value) if kind in ("read", "edit")]
 
     def compile(self, value: list[WrittenStep], budget: GlobBudget) -> list[Step]:
         return [self._step(*kind_and_text(each), budget) for each in value]

@@ -1,0 +1,66 @@
+"""The branch on which a call takes effect."""
+
+import pytest
+
+from tests.support.sandbox import lint_first, no_print
+
+ON_MAIN = {
+    "on": ["run"],
+    "if_command": r"^git (commit|push)\b",
+    "branches": ["main", "release/*"],
+    "enforce": "deny",
+    "say": "Use a branch.",
+    "examples": {"violates": "git commit", "passes": "git status"},
+}
+
+
+@pytest.mark.parametrize(
+    ("setup", "command", "is_stopped"),
+    [
+        ("", "git commit -m x", True),
+        ("", "git checkout -b fix && git commit -m x", False),
+        ("", "git commit -m x && git checkout -b fix", True),
+        ("", "git checkout a.go && git commit -m x", True),
+        ("", "git checkout -- a.go; git commit -m x", True),
+        ("", "git switch $BRANCH && git commit -m x", False),
+        ("", "git push origin fix", False),
+        ("", "git push --tags", False),
+        ("git switch -qc release/1", "git commit -m x", True),
+        ("git switch -qc fix", "git commit -m x && git push", False),
+        ("git switch -qc fix", "git switch main && git commit -m x", True),
+        ("git switch -qc fix", "git switch - && git commit -m x", True),
+        ("git switch -qc fix", "git push origin +HEAD:refs/heads/main", True),
+        ("git switch -qc fix", "git push --all", True),
+        ("git switch -q --detach", "git commit -m x", False),
+        ("git worktree add -qb fix trees/fix", "cd trees/fix && git commit -m x", False),
+        ("git worktree add -qb fix trees/fix", "git -C trees/fix commit -m x", False),
+        (
+            "git commit -q --allow-empty -m 2 && GIT_SEQUENCE_EDITOR='sed -i 1ibreak' git rebase -qi HEAD~",
+            "git commit",
+            True,
+        ),
+    ],
+)
+def test_a_command(box, agent, setup, command, is_stopped):
+    box.remember("c", check=ON_MAIN)
+    box.commit({"a.go": "one\n", ".gitignore": "trees/\n"})
+    box.sh(setup)
+    assert agent.intend(command).decision == "deny" * is_stopped
+    assert box.json("explain", "--run", command)["decision"] == "deny" * is_stopped
+
+
+@pytest.mark.parametrize(("branch", "places"), [("fix", ["src/a.py:1"]), ("spike/x", [])])
+def test_a_pattern_in_the_hook_and_in_the_gate(box, agent, branch, places):
+    box.remember("c", check=no_print(not_branches=["spike/**"]))
+    box.commit()
+    box.sh(f"git switch -qc {branch}")
+    assert (agent.write("src/a.py", "print(1)\n") + agent.stop()).places == places
+    assert len(box.json("check", code=len(places))["violations"]) == len(places)
+
+
+def test_a_debt_stops_only_a_push_to_its_branches(box, agent):
+    box.remember("c", check=lint_first(branches=["main"]))
+    box.commit({"a.go": "one\n"})
+    agent.edit("a.go", "one", "two")
+    assert agent.intend("git push origin HEAD:fix").silent
+    assert agent.intend("git push").decision == "deny"

@@ -1,0 +1,113 @@
+"""Commit messages, pull requests and replies."""
+
+import pytest
+
+from dd_hooks.engine.claims import claims
+from dd_hooks.engine.compile.plurals import word_forms
+from tests.support.sandbox import no_force
+
+TYPED = {
+    "on": ["commit"],
+    "unless_content": "^fix: ",
+    "say": "Start with a type.",
+    "examples": {"violates": "stuff", "passes": "fix: stuff"},
+}
+NO_EXCUSE = {
+    "on": ["reply"],
+    "if_content": "flaky",
+    "say": "Find the cause.",
+    "examples": {"violates": "It is flaky.", "passes": "Done."},
+}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git commit -m '{}'",
+        "git -C . commit -qam'{}'",
+        "git commit --message='{}' -m 'More.'",
+        "git commit -F - <<'END'\n{}\nEND",
+        "git commit -m \"$(cat <<'END'\n{}\n\nMore.\nEND\n)\"",
+        "echo '{}' > note.txt && git commit -F note.txt",
+    ],
+)
+def test_however_a_message_is_given(box, agent, command):
+    box.remember("c", check=TYPED)
+    box.commit()
+    assert agent.intend(command.format("fix: totals")).silent
+    assert agent.intend(command.format("totals")).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git commit",
+        'git commit -m "$MESSAGE"',
+        'git commit -m "$(make-message)"',
+        "git commit --amend --no-edit",
+        "git commit -F missing.txt",
+        "git commit --dry-run -m stuff",
+        "git commit --fixup HEAD",
+        "echo git commit -m stuff",
+    ],
+)
+def test_a_message_that_the_line_does_not_show_is_not_judged(box, agent, command):
+    box.remember("c", check=TYPED)
+    box.commit()
+    assert agent.intend(command).silent
+
+
+def test_a_pull_request_is_its_title_and_its_body(box, agent):
+    examples = {"violates": "Fix", "passes": "Fix\n\nWhy: a"}
+    box.remember(
+        "c", check=TYPED | {"on": ["pull_request"], "unless_content": r"^Fix\n\nWhy:", "examples": examples}
+    )
+    box.commit({"good.md": "Why: a\n", "bad.md": "No.\n"})
+    assert agent.intend("gh pr create -t Fix --body-file good.md").silent
+    assert agent.intend("gh pr create --fill").silent
+    assert agent.intend("gh pr create -t Fix --body-file bad.md").decision == "deny"
+
+
+def test_the_gate_judges_each_commit_but_merges(box):
+    box.remember("c", check=TYPED)
+    box.commit()
+    commit = "git commit -q --allow-empty -m"
+    box.sh(f"git switch -qc side && {commit} 'fix: a' && git switch -qc work main && {commit} stuff")
+    bad = box.sh("git rev-parse HEAD")
+    box.sh("git merge -q --no-edit side")
+    (violation,) = box.json("check", "--base", "main", code=1)["violations"]
+    assert bad.startswith(violation["path"].removeprefix("commit "))
+
+
+def test_a_reply_continues_the_main_agents_turn_once(box, agent):
+    box.remember("c", check=NO_EXCUSE)
+    assert box.agent(subagent="helper").stop("It is flaky.").silent
+    assert len(agent.stop("It is flaky.").places) == 1
+    assert agent.stop("It is still flaky.").places == []
+
+
+def test_a_command_check_that_looks_for_a_message_is_pointed_to_the_right_form(box):
+    examples = {"violates": "git commit -m stuff", "passes": "git commit -m 'fix: stuff'"}
+    check = no_force(if_command="git commit", unless_command="fix: ", examples=examples)
+    box.remember("c", check=check)
+    assert '"commit"' in box.cli("health")
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_claimed"),
+    [
+        ("All tests pass.", True),
+        ("Done. The test passes, and I did not touch the docs.", False),
+        ("I did not touch the docs, and the tests pass.", True),
+        ("- **Tests pass**\n- Lint is clean", True),
+        ("I have not checked that the tests pass.", False),
+        ("I don't know whether the tests pass.", False),
+        ("If the tests pass, merge it.", False),
+        ("Merge it once the tests pass.", False),
+        ("Do the tests pass?", False),
+        ("Run them to make sure that the tests pass.", False),
+        ('You asked me to say "tests pass".', False),
+    ],
+)
+def test_what_counts_as_a_claim(reply, is_claimed):
+    assert claims(reply, [word_forms("tests"), ("pass",)]) == is_claimed
