@@ -12,7 +12,8 @@ from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.engine import folder_globs, privacy
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.health.triggers import trigger_diagnostics
-from dd_hooks.history.conversations import find_conversations
+from dd_hooks.history.reading import read_history
+from dd_hooks.history.sources import Sources
 from dd_hooks.hosts import commented_json
 from dd_hooks.importers import dialects
 from dd_hooks.memory.drafting import prepare
@@ -210,9 +211,9 @@ def test_transcripts(box, host):
 
     def hits(entries):
         file.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
-        conversations = find_conversations(store.project, [file.parent], box.env)
-        suggest(store, conversations, box.env)
-        return replay(store.project, store.index(), conversations).hits
+        with read_history(store.project, Sources((file.parent,)), box.env) as history:
+            suggest(store, history, box.env)
+            return replay(store.project, store.index(), history).hits
 
     assert hits(good)
     for copy in copies(good):

@@ -1,100 +1,109 @@
-"""`suggest` and `replay`: what past conversations teach, and what the store would have done in them."""
+"""`history`: what is in past conversations."""
 
 import os
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Iterable
 
 import click
 
-from dd_hooks.cli.activity import echo_counts
-from dd_hooks.cli.common import current_store, echo, echo_json, json_option, with_progress
+from dd_hooks.cli.common import echo, echo_json, json_option, project_here, with_progress
+from dd_hooks.cli.sources import open_history, source_options
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
-from dd_hooks.history.conversations import find_conversations
-from dd_hooks.memory.indexing import index_of
-from dd_hooks.memory.store import short_id
-from dd_hooks.simulate import replay as replaying
-from dd_hooks.suggest import choosing as suggesting
-from dd_hooks.suggest.wording import NO_LEADS, lead_lines
+from dd_hooks.history.overview import overview
+from dd_hooks.history.reading import History, read_history, search_pattern
+from dd_hooks.history.records import ROLES
+from dd_hooks.history.showing import hit_lines, overview_lines, prompt_lines, record_lines
+from dd_hooks.history.sources import Sources
 
-transcripts_argument = click.argument(
-    "transcripts", metavar="[TRANSCRIPT|FOLDER]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
-)
+_MOST_HITS = 100
 
 
-def _skipped(count: int) -> str:
-    return f" Skipped {counted(count, 'line')}: cut short, huge or unknown." if count else ""
-
-
-@click.command()
-@transcripts_argument
-@click.option("--add", is_flag=True, help="Store the drafts as candidates, for you to review.")
+@click.group(invoke_without_command=True)
+@source_options
+@click.option("--all", "everything", is_flag=True, help="List rare commands and errors too.")
 @json_option
-def suggest(transcripts: tuple[Path, ...], add: bool, as_json: bool) -> None:
-    """Find memories worth having in past conversations, git's history and the files.
+def history(sources: Sources, everything: bool, as_json: bool) -> None:
+    """Sum up, list and search this project's past conversations.
 
-    By default it reads this project's Claude Code and Codex transcripts. It uses no model, and nothing leaves
-    this machine.
+    It reads those of all five hosts, and those that teammates have published with Entire. Nothing leaves this
+    machine.
     """
-    store = current_store()
-    conversations = find_conversations(store.project, list(transcripts), os.environ)
-    echo(f"Reading {counted(len(conversations), 'conversation')}, git's history and the files.", err=True)
-    leads = suggesting.suggest(store, with_progress(conversations, "Reading"), os.environ)
-    if skipped := _skipped(sum(conversation.skipped for conversation in conversations)):
-        echo(skipped.strip(), err=True)
-    if add:
-        suggesting.add_as_candidates(store, leads)
-    if as_json:
-        echo_json([lead.as_json() for lead in leads])
+    context = click.get_current_context()
+    if context.invoked_subcommand:
+        context.obj = (sources, as_json)
         return
-    for number, lead in enumerate(leads, 1):
-        heading, *lines = lead_lines(number, lead, suggesting.drafted(store, lead))
-        echo(f"\n{heading}", bold=True)
-        echo("\n".join(lines))
-    if not leads:
-        echo(NO_LEADS)
-    elif add:
-        echo(
-            f"\nAdded {counted(len(leads), 'candidate')}. Decide in `dd-hooks "
-            "ui`, or by `dd-hooks accept TOPIC`:"
-        )
-        echo("\n".join(f"  {lead.draft['topic']}" for lead in leads))
+    with read_history(project_here(), sources, os.environ, with_progress) as past:
+        summary = overview(past, everything=everything)
+    if as_json:
+        echo_json(summary)
     else:
-        echo(
-            "\n`dd-hooks suggest --add` stores these as candidates, and "
-            "`dd-hooks ui` lets you edit and accept them."
-        )
+        echo("\n".join(overview_lines(summary)))
 
 
-@click.command()
-@transcripts_argument
-@click.option("--memory", "--candidate", help="Try only this memory, whatever its status.")
-@json_option
-def replay(transcripts: tuple[Path, ...], memory: str | None, as_json: bool) -> None:
-    """List what would have fired in past Claude Code and Codex conversations; by default, this project's."""
-    store = current_store()
-    conversations = find_conversations(store.project, list(transcripts), os.environ)
-    if not conversations:
-        raise Invalid(
-            "there is no transcript of this project. Name a .jsonl file, or a folder that has some."
-        )
-    index = index_of([store.get(memory)], store.config.settings()) if memory else store.index()
-    result = replaying.replay(store.project, index, with_progress(conversations, "Replaying"))
-    counts = {memory_id: dict(row) for memory_id, row in result.counts.items()}
-    if as_json:
-        totals = {name: getattr(result, name) for name in ("sessions", "events", "skipped", "never_fired")}
-        echo_json({**totals, "memories": counts, "hits": list(map(asdict, result.hits))})
-        return
-    titles = {summary["id"]: summary["title"] for summary in store.summaries()}
-    for hit in result.hits:
-        cause = "check" if hit.clause is None else f"triggers[{hit.clause}]{', early' if hit.early else ''}"
-        echo(f"{one_line(hit.at[:16]):17}{hit.what:10}{short_id(hit.memory)} ({cause})  {hit.action}")
-    summary = (
-        f"{counted(result.events, 'event')} in "
-        f"{counted(result.sessions, 'session')}.{_skipped(result.skipped)}"
+def _opened(sources: Sources) -> History:
+    """The options may come before the subcommand, too."""
+    earlier, _ = click.get_current_context().obj
+    both = Sources(
+        earlier.given + sources.given, earlier.mine or sources.mine, sources.since or earlier.since
     )
-    echo(summary if counts else f"{summary} Nothing fires.")
-    if counts:
-        echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))
-    for memory_id in result.never_fired:
-        echo(f"Never fired: {short_id(memory_id)} {one_line(titles[memory_id], 70)}")
+    return open_history(project_here(), both, may_be_empty=True)
+
+
+def _echo_all(as_json: bool, objects: Iterable[object], blocks: Iterable[list[str]], closing: str) -> None:
+    if as_json or click.get_current_context().obj[1]:
+        echo_json(list(objects))
+    else:
+        echo("\n".join([*(line for block in blocks for line in block), closing]).rstrip())
+
+
+@history.command()
+@source_options
+@json_option
+def prompts(sources: Sources, as_json: bool) -> None:
+    """List all that people said, oldest first, each with what the agent had just done."""
+    with _opened(sources) as past:
+        said = past.prompts()
+        closing = f"{counted(len(said), 'prompt')} in {counted(len(past.conversations), 'conversation')}."
+    _echo_all(as_json, (each.as_json() for each in said), map(prompt_lines, said), closing)
+
+
+@history.command()
+@click.argument("pattern", metavar="REGEX")
+@source_options
+@click.option("--role", type=click.Choice(ROLES), help="Search only events of this role.")
+@click.option("--all", "everything", is_flag=True, help=f"List every match, not the latest {_MOST_HITS}.")
+@json_option
+def search(pattern: str, sources: Sources, role: str | None, everything: bool, as_json: bool) -> None:
+    """List the events whose text matches, in any letter case. --json has them all."""
+    search_pattern(pattern)
+    with _opened(sources) as past:
+        found = past.search(pattern, role)
+    shown = found if everything else found[-_MOST_HITS:]
+    reached = len({each.conversation for each in found})
+    closing = f"{counted(len(found), 'match', 'matches')} in {counted(reached, 'conversation')}."
+    if len(shown) < len(found):
+        closing += f" These are the latest {len(shown)}; --all lists the rest."
+    _echo_all(
+        as_json, (each.as_json() for each in found), (hit_lines(each, pattern) for each in shown), closing
+    )
+
+
+@history.command()
+@click.argument("ref")
+@source_options
+@click.option("--before", type=click.IntRange(0), default=6, help="So many events before it. Default: 6.")
+@click.option("--after", type=click.IntRange(0), default=6, help="And after it. Default: 6.")
+@json_option
+def show(ref: str, sources: Sources, before: int, after: int, as_json: bool) -> None:
+    """Show one event whole, with those around it."""
+    with _opened(sources) as past:
+        records = past.around(ref, before, after)
+    if not records:
+        raise Invalid(
+            f"no event has the ref {one_line(ref, 40)}. If it came from a run with --from, give that again."
+        )
+    blocks = (record_lines(each, None) if each.ref == ref else record_lines(each) for each in records)
+    chosen = next(each for each in records if each.ref == ref)
+    where = ", ".join(filter(None, (chosen.host, chosen.branch and f"on the branch {chosen.branch}")))
+    closing = one_line(f"In conversation {chosen.conversation} ({where}). --before and --after show more.")
+    _echo_all(as_json, (each.as_json() for each in records), blocks, closing)

@@ -16,11 +16,17 @@ from dd_hooks.state.git import GitError
 # A command's module is imported only when that command runs.
 SECTIONS = {
     "Set up": {"init": "setup", "uninstall": "setup", "doctor": "doctor", "demo": "demo"},
-    "Write": {"suggest": "history", "add": "write", "edit": "write", "schema": "browse"},
+    "Write": {"suggest": "suggest", "add": "write", "edit": "write", "schema": "browse"},
     "Review": {"ui": "ui"}
     | dict.fromkeys(("list", "show", "recall"), "browse")
     | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),
-    "Understand": {"explain": "explain", "log": "activity", "replay": "history", "sdd": "sdd"},
+    "Understand": {
+        "explain": "explain",
+        "log": "activity",
+        "history": "history",
+        "replay": "replay",
+        "sdd": "sdd",
+    },
     "Keep true": {
         "check": "check",
         "diff": "diff",

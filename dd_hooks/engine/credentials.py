@@ -56,25 +56,25 @@ def quotable(text: str, most: int = 140) -> str:
 
 
 def _kinds(text: str) -> Iterator[str]:
-    for kind, rule in _rules():
+    for kind, rule in credential_rules():
         match = rule.search(text)
-        if match and (kind != "Basic Auth Credentials" or _is_plausible(match[1])):
+        if match and (kind != "Basic Auth Credentials" or is_plausible(match[1])):
             yield kind
     if any(word in text.lower() for word in ("key", "pass", "pwd", "secret")):
         from detect_secrets.plugins.keyword import KeywordDetector
 
-        if any(len(value) >= 12 and _is_plausible(value) for value in KeywordDetector().analyze_string(text)):
+        if any(len(value) >= 12 and is_plausible(value) for value in KeywordDetector().analyze_string(text)):
             yield "a quoted secret"
 
 
-def _is_plausible(value: str) -> bool:
+def is_plausible(value: str) -> bool:
     """Not `password`, `${TOKEN}`, a sentence or a path, as documents have them."""
     mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
     return mixed and " " not in value and value.count("/") < 2 and not _PLACEHOLDER.search(value)
 
 
 @functools.cache
-def _rules() -> list[tuple[str, re.Pattern[str]]]:
+def credential_rules() -> list[tuple[str, re.Pattern[str]]]:
     modules = [importlib.import_module(f"detect_secrets.plugins.{name}") for name in _PLUGINS.split()]
     detectors = [
         member()

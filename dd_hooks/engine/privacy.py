@@ -25,3 +25,11 @@ def redact(field: str, text: str) -> str:
 
 def has_private_span(text: str) -> bool:
     return {tag[1] for tag in _TAG.finditer(text)} == {"", "/"}
+
+
+def without_private_spans(text: str) -> str:
+    """For text that cannot be refused: a span that is never closed runs to the end."""
+    try:
+        return redact("", text)
+    except Invalid:
+        return redact("", text + "</private>" * len(_TAG.findall(text)))

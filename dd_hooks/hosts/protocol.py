@@ -1,38 +1,70 @@
 """What a host's `transcripts.py` must provide. The event path imports this module for type checking only."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import IO, Protocol
+
+from dd_hooks.hosts.entries import Entry
+
+Fields = Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Heading:
-    """What the start of a transcript says of it."""
+    """What a transcript says of itself. Its reader may put that right as it reads on."""
 
     conversation: str  # a subagent's is its parent's; empty if unknown
     cwd: str
     agent: str = ""  # empty for the main agent
 
 
-def prompt_payload(common: dict[str, Any], prompt: str, *, is_objection: bool) -> dict[str, Any]:
-    return {**common, "hook_event_name": "UserPromptSubmit", "prompt": prompt, "is_objection": is_objection}
+@dataclass(frozen=True)
+class Transcript:
+    """Lines of JSON, wherever they are kept."""
+
+    location: str
+    name: str
+    size: int
+    changed: float  # when it last did
+    open: Callable[[], IO[bytes]]
+    file: Path | None = None  # the one that holds it
 
 
 class Transcripts(Protocol):
-    ENTRY_TYPES: frozenset[str]
+    def of_projects(self, roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
+        """Those that may have been made in these folders, with their subagents'."""
 
-    def of_projects(self, roots: list[str]) -> list[Path]:
-        """Those that may have been made in these folders."""
+    def beside(self, path: Path) -> list[Path]:
+        """The files of this one's subagents, if it is this host's."""
 
-    def heading(self, entry: dict[str, Any]) -> Heading | None:
-        """None for an entry that says nothing of that, or that is another host's."""
+    def heading(self, line: Fields, file: Path | None) -> Heading | None:
+        """None for a line that says nothing of that, or that is another host's."""
 
-    def subagents_of(self, path: Path) -> list[Path]: ...
+    def entries(self, lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
+        """A line may hold anything, and one of an unknown type is passed over."""
 
-    def payloads(self, entries: Iterable[dict[str, Any]], heading: Heading) -> Iterator[dict[str, Any]]:
-        """The hook payloads that the entries gave rise to, each with a `timestamp`.
 
-        A prompt has `is_objection` if it follows an interruption or a refusal. What no hook saw has no
-        event name.
-        """
+def hosts_folder(env: Mapping[str, str], variable: str, default: str) -> Path:
+    return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
+
+
+def in_files(paths: Iterable[Path]) -> list[Transcript]:
+    """Without what is no plain file, or has just gone."""
+    found = []
+    for path in sorted(set(paths)):
+        try:
+            status = path.stat()
+        except OSError:
+            continue
+        if path.is_file():
+            name = path.name.removesuffix(".zst")
+            found.append(
+                Transcript(str(path), name, status.st_size, status.st_mtime, partial(_open, path), path)
+            )
+    return found
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

@@ -99,16 +99,18 @@ def memory_dispute(dispute: Dispute) -> str:
 @tool(Trial, read_only=True)
 def memory_suggest(trial: Trial) -> str:
     """Leads for new memories from past conversations, with their evidence. Slow: only when asked."""
-    from dd_hooks.history.conversations import find_conversations
+    from dd_hooks.history.reading import read_history
+    from dd_hooks.history.sources import Sources
     from dd_hooks.suggest.choosing import drafted, suggest
     from dd_hooks.suggest.wording import NO_LEADS, lead_lines, replay_lines
 
     store = current_store()
-    conversations = find_conversations(store.project, [], os.environ)
-    if trial.replay:
-        return "\n".join(replay_lines(store, store.get(trial.replay), conversations))
+    with read_history(store.project, Sources(), os.environ) as history:
+        if trial.replay:
+            return "\n".join(replay_lines(store, store.get(trial.replay), history))
+        leads = suggest(store, history, os.environ)
     lines = []
-    for number, lead in enumerate(suggest(store, conversations, os.environ), 1):
+    for number, lead in enumerate(leads, 1):
         lines += [*lead_lines(number, lead, drafted(store, lead)), f"   Topic: {lead.draft['topic']}"]
     if not lines:
         return NO_LEADS

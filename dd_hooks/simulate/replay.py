@@ -1,18 +1,26 @@
 """What a store would have done in past conversations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from dd_hooks.capture import new_draft
+from dd_hooks.checks.finding import Finding
 from dd_hooks.engine.credentials import quotable
-from dd_hooks.history.conversations import Conversation, Copies
-from dd_hooks.hosts.event import Event
-from dd_hooks.simulate.simulation import Simulation
+from dd_hooks.engine.text import one_line
+from dd_hooks.history.reading import History
+from dd_hooks.history.records import Conversation, Progress, Record, no_progress
+from dd_hooks.history.steps import Step
+from dd_hooks.memory.indexing import index_of
+from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.store import Store
+from dd_hooks.simulate.simulation import Played, Simulation
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 
 What = Literal["delivered", "reported", "paused", "watched", "timeout"]
+_LONGEST_MATCHED = 300
 
 
 @dataclass
@@ -24,6 +32,11 @@ class Hit:
     action: str
     clause: int | None  # None where its check spoke
     early: bool
+    ref: str
+    conversation: str
+    person: str
+    matched: str  # the offending text, or the debt
+    refused: bool  # the call did not run
 
 
 @dataclass
@@ -43,34 +56,94 @@ class Replayed:
             self.hits.append(hit)
 
 
-def replay(project: Project, index: Index, conversations: Iterable[Conversation]) -> Replayed:
-    result, copies = Replayed(), Copies()
-    for conversation in conversations:
-        simulation = Simulation(project, index, {}, is_recorded=True)
-        for payload, event in conversation.events(project):
-            if event is None:
-                continue
-            entries = [entry for played in simulation.play(event) for entry in played.log]
-            if copies.has_seen(payload):
-                continue
-            result.events += 1
-            for entry in entries:
+def plays(
+    project: Project, index: Index, history: History, conversation: Conversation
+) -> Iterator[tuple[Record, Played]]:
+    """Each simulated event, with the call or prompt that it stands for.
+
+    The end of a turn stands for the reply, or else the last record. What a fork copied is not given.
+    """
+    simulation = Simulation(project, index, {}, is_recorded=True)
+    latest: dict[str, Step] = {}  # with a record, by agent
+    for step in history.steps(conversation, with_originals=True):
+        if step.row.role:
+            latest[step.row.agent] = step
+        source = latest.get(step.row.agent)
+        for event in step.events(source.row.text if source and source.row.kind == "reply" else ""):
+            for played in simulation.play(event):
+                if source and step.counts:
+                    yield source.record(), played
+
+
+def replay(project: Project, index: Index, history: History, progress: Progress = no_progress) -> Replayed:
+    result = Replayed(sessions=len(history.conversations), skipped=history.skipped_lines)
+    for conversation in progress(history.conversations, "Replaying"):
+        events = set()
+        for record, played in plays(project, index, history, conversation):
+            events.add((record.ref, played.event.moment))
+            for entry in played.log:
                 if entry["what"] in get_args(What):
-                    result.note(_hit(entry, event, payload["timestamp"], conversation.name, project))
-        result.sessions += 1
-        result.skipped += conversation.skipped
+                    result.note(_hit(entry, record, played, conversation, project))
+        result.events += len(events)
     result.never_fired = [memory for memory in index.table(IDS) if memory not in result.counts]
     return result
 
 
-def _hit(entry: dict[str, Any], event: Event, at: str, transcript: str, project: Project) -> Hit:
-    call = event.call
+def try_draft(
+    store: Store, draft: dict[str, Any], history: History, progress: Progress = no_progress
+) -> Replayed:
+    """Of a draft as `add -` takes it. Raises Invalid as that would, and stores nothing."""
+    return replay(
+        store.project, index_of([drafted(store, draft)], store.config.settings()), history, progress
+    )
+
+
+def drafted(store: Store, draft: dict[str, Any]) -> MemoryFile:
+    fields = {name: value for name, value in draft.items() if name != "source"}  # as `show --json` adds it
+    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest())
+
+
+def _hit(
+    entry: dict[str, Any], record: Record, played: Played, conversation: Conversation, project: Project
+) -> Hit:
+    event, call = played.event, played.event.call
     paths = [
         project.relative(path, event.cwd) or path
         for path in (*call.reads, *(edit.path for edit in call.edits))
     ]
     subject = call.command or event.prompt or ", ".join(paths) or entry.get("path", "")
-    action = f"{entry.get('on') or call.tool or event.name} {quotable(subject)}".strip()
     return Hit(
-        entry["memory"], entry["what"], at, transcript, action, entry.get("clause"), bool(entry.get("early"))
+        memory=entry["memory"],
+        what=entry["what"],
+        at=record.at,
+        transcript=conversation.name,
+        action=f"{entry.get('on') or call.tool or event.name} {quotable(subject)}".strip(),
+        clause=entry.get("clause"),
+        early=bool(entry.get("early")),
+        ref=record.ref,
+        conversation=conversation.id,
+        person=record.person,
+        matched=one_line(" ".join(_matched(entry, played).split()), _LONGEST_MATCHED),
+        refused=record.refused and event.moment != "stop",
+    )
+
+
+def _matched(entry: dict[str, Any], played: Played) -> str:
+    if "clause" in entry:
+        fired = [match for match in played.matches if match.rule["id"] == entry["memory"]]
+        return (fired[0].path or fired[0].action.text) if fired else ""
+    findings = [
+        each
+        for each in played.answer.findings
+        if each.check["memory"] == entry["memory"] and entry.get("path", each.path) == each.path
+    ]
+    return "; ".join(dict.fromkeys(map(matched_by, findings)))
+
+
+def matched_by(finding: Finding) -> str:
+    """The offending text, or what is owed."""
+    if finding.line:
+        return f"{finding.place}: {finding.text.strip()}"
+    return (
+        finding.detail if finding.is_debt and finding.detail else f"{finding.text} {finding.detail}".strip()
     )

@@ -1,16 +1,15 @@
 """The best few leads that the store does not already cover."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import tee
 
 from dd_hooks.checks.form import in_sample
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.globs import matches_any
-from dd_hooks.history.conversations import Conversation
+from dd_hooks.history.reading import History
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.lifecycle import changing
@@ -30,16 +29,15 @@ from dd_hooks.suggest.trial import try_drafts
 _MOST_LEADS, _MOST_OF_A_KIND = 10, 5
 
 
-def suggest(store: Store, conversations: Iterable[Conversation], env: Mapping[str, str]) -> list[Lead]:
-    to_read, to_try = tee(conversations)
-    pasts, repository = read_all(store.project, to_read), Repository(store.project, env)
-    history, present = commits.read_commits(repository), set(repository.files)
+def suggest(store: Store, history: History, env: Mapping[str, str]) -> list[Lead]:
+    pasts, repository = read_all(store.project, history), Repository(store.project, env)
+    log, present = commits.read_commits(repository), set(repository.files)
     leads = [
         *omission_leads(pasts),
-        *request_leads(pasts, [commit.subject for commit in history]),
+        *request_leads(pasts, [commit.subject for commit in log]),
         *error_leads(pasts),
-        *commits.co_change_leads(history, present),
-        *commits.revert_leads(history, present),
+        *commits.co_change_leads(log, present),
+        *commits.revert_leads(log, present),
         *files.generated_leads(repository),
         *files.secret_leads(repository),
         *files.package_manager_leads(present),
@@ -48,7 +46,7 @@ def suggest(store: Store, conversations: Iterable[Conversation], env: Mapping[st
     for lead in leads:
         with suppress(Invalid):  # it would hold a credential, or go over a limit
             drafts[lead.draft["topic"]] = (lead, drafted(store, lead))
-    trials = try_drafts(store, [draft for _, draft in drafts.values()], list(to_try))
+    trials = try_drafts(store, [draft for _, draft in drafts.values()], history)
     tried = [(lead, draft) for lead, draft in drafts.values() if lead.take(trials[draft.memory.id])]
     omissions = [lead for lead, _ in tried if isinstance(lead, Omission)]
     known = [store.load(summary) for summary in store.summaries()]

@@ -1,15 +1,15 @@
 """A conversation, cut down to what leads are made of, so that thousands fit in memory."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import WorkingTree
-from dd_hooks.history.conversations import Conversation, Copies, Payload
+from dd_hooks.engine.call import Call
+from dd_hooks.history.reading import History
+from dd_hooks.history.steps import Step
 from dd_hooks.hook.actions.output import has_own_output
 from dd_hooks.hook.actions.shell import follow
-from dd_hooks.hosts.event import Event
 from dd_hooks.memory.repeats.errors import error_phrases
 from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.state.project import Project
@@ -53,47 +53,42 @@ class PastConversation:
         return Quotation(text, self.name, step.at[:10])
 
 
-def read_all(project: Project, conversations: Iterable[Conversation]) -> list[PastConversation]:
-    copies, pasts = Copies(), []
-    for conversation in conversations:
-        steps = []
-        for payload, event in conversation.events(project):
-            if not copies.has_seen(payload) and (step := _step(project, payload, event)):
-                steps.append(step)
-        pasts.append(PastConversation(conversation.name, steps))
+def read_all(project: Project, history: History) -> list[PastConversation]:
+    pasts = []
+    for conversation in history.conversations:
+        steps = (_step(project, each) for each in history.steps(conversation) if each.counts)
+        pasts.append(PastConversation(conversation.name, list(filter(None, steps))))
     return pasts
 
 
-def _step(project: Project, payload: Payload, event: Event | None) -> PastStep | None:
-    step = PastStep(payload["timestamp"], tool=str(payload.get("tool_name") or ""))
-    if "prompt" in payload:
-        step.prompt = (event.prompt if event else payload["prompt"])[:_LONGEST_KEPT]
-        step.is_objection = payload["is_objection"]
-        return None if event and event.is_notice else step
-    if event and event.moment != "after":
+def _step(project: Project, recorded: Step) -> PastStep | None:
+    row = recorded.row
+    step = PastStep(row.at, tool=row.tool)
+    if row.role == "person":
+        step.prompt, step.is_objection = row.text[:_LONGEST_KEPT], row.is_objection
+        return step
+    if row.kind != "call":
         return None
-    if event and event.call.command:
-        return _of_command(project, event, step)
-    step.failed = event is None or event.call.failed
-    if event and not step.failed:
-        step.changed = list(
-            filter(None, (project.relative(edit.path, event.cwd) for edit in event.call.edits))
-        )
-    elif not (error := str(payload.get("error") or "")).startswith("The user doesn't want"):
-        step.errors = error_phrases(f"error: {error}")
+    call = recorded.call()
+    if call.command and row.outcome != "invalid":
+        return _of_command(project, call, row.cwd, step)
+    step.failed = call.failed
+    if not step.failed:
+        step.changed = list(filter(None, (project.relative(edit.path, row.cwd) for edit in call.edits)))
+    elif row.failed:
+        step.errors = error_phrases(f"error: {row.output}")
     return step
 
 
-def _of_command(project: Project, event: Event, step: PastStep) -> PastStep | None:
-    call = event.call
+def _of_command(project: Project, call: Call, cwd: str, step: PastStep) -> PastStep | None:
     if call.interrupted or len(call.command) > LONGEST_COMMAND or _ONLY_LOOKS.fullmatch(call.command):
         return None
-    line = follow(project, call, event.cwd, {})
+    line = follow(project, call, cwd, {})
     for command in filter(has_own_output, line.commands):
         settings = [token.typed for token in command.tokens if re.match(r"[A-Z_]+=", token.typed)]
         words = [word.value for word in command.words[:_MOST_WORDS] if not word.token.prose]
         step.commands.append(CommandRun(settings + words, task_of(command)))
-    step.changed = PlannedCall(project, event.cwd, call, line, WorkingTree()).changed_between(0)
+    step.changed = PlannedCall(project, cwd, call, line, WorkingTree()).changed_between(0)
     step.failed = call.failed
     if step.commands:
         step.errors = error_phrases("\n".join(call.output))

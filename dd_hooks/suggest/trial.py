@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.text import counted
-from dd_hooks.history.conversations import Conversation
+from dd_hooks.history.reading import History
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
@@ -34,10 +34,10 @@ class Trial:
         return f"would have {' and '.join(parts)}" if parts else f"would have said nothing in {everything}"
 
 
-def try_drafts(store: Store, drafts: list[MemoryFile], conversations: list[Conversation]) -> dict[str, Trial]:
+def try_drafts(store: Store, drafts: list[MemoryFile], history: History) -> dict[str, Trial]:
     """All in one pass, by id."""
-    trials: dict[str, Trial] = defaultdict(lambda: Trial(len(conversations)))
+    trials: dict[str, Trial] = defaultdict(lambda: Trial(len(history.conversations)))
     if drafts:
-        for hit in replay(store.project, index_of(drafts, store.config.settings()), conversations).hits:
+        for hit in replay(store.project, index_of(drafts, store.config.settings()), history).hits:
             trials[hit.memory].hits.append(hit)
     return trials

@@ -1,7 +1,7 @@
 """A lead, for a person or an agent to read."""
 
 from dd_hooks.engine.text import counted, one_line
-from dd_hooks.history.conversations import Conversation
+from dd_hooks.history.reading import History
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store
@@ -30,8 +30,10 @@ def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
     return [f"{number}. {one_line(memory.title)}  [{lead.kind}]", *(f"   {one_line(line)}" for line in lines)]
 
 
-def replay_lines(store: Store, loaded: MemoryFile, conversations: list[Conversation]) -> list[str]:
-    hits = try_drafts(store, [loaded], conversations)[loaded.memory.id].hits
+def replay_lines(store: Store, loaded: MemoryFile, history: History) -> list[str]:
+    hits = try_drafts(store, [loaded], history)[loaded.memory.id].hits
     reached = len({hit.transcript for hit in hits})
-    summary = f"{counted(len(hits), 'hit')}, in {reached} of {counted(len(conversations), 'conversation')}."
+    summary = (
+        f"{counted(len(hits), 'hit')}, in {reached} of {counted(len(history.conversations), 'conversation')}."
+    )
     return [summary, *(f"{one_line(hit.at[:10])} {hit.what}: {hit.action}" for hit in hits[:_MOST_HITS])]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
-from dd_hooks.history.conversations import find_conversations
+from dd_hooks.history.reading import read_history
+from dd_hooks.history.sources import Sources
 from dd_hooks.memory.store import Store
 from dd_hooks.state.project import Project
 from dd_hooks.suggest.choosing import suggest
@@ -40,10 +41,9 @@ class LeadSearch:
                 raise Invalid(
                     f"{self.transcripts} does not exist; name a .jsonl file or a folder, or nothing"
                 )
-            conversations = find_conversations(store.project, given, os.environ)
-            self.conversations = len(conversations)
-            self.leads = suggest(store, conversations, os.environ)
-            self.skipped = sum(conversation.skipped for conversation in conversations)
+            with read_history(store.project, Sources(tuple(given)), os.environ) as history:
+                self.conversations, self.skipped = len(history.conversations), history.skipped_lines
+                self.leads = suggest(store, history, os.environ)
         except (Invalid, OSError) as error:
             self.problem = str(error)
         except Exception as error:

@@ -3,6 +3,7 @@
 import random
 
 from dd_hooks.history.conversations import find_conversations
+
 from tests.benchmarks.stores import prose
 
 CALLS = 250

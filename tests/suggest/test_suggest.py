@@ -148,7 +148,7 @@ def test_odd_lines_are_skipped_and_counted_and_copies_count_once(box):
     with file.open("a") as lines:
         lines.write('{"type": "novel"}\n' + json.dumps({"type": "user", "x": "x" * 5_000_000}) + '\n{"cut')
     said = box.cli("suggest", "../transcripts")
-    assert ("1 conversation," in said, "Skipped 3 lines" in said) == (True, True)
+    assert ("1 conversation," in said, "Skipped 2 lines" in said) == (True, True)
 
 
 def test_replay_finds_long_paths_worktrees_and_slash_commands(box):

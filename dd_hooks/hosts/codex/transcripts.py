@@ -1,123 +1,95 @@
-"""Reading a Codex rollout back into the hook payloads that it gave rise to."""
+"""Reading a Codex rollout."""
 
-import json
-import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from dd_hooks.hosts.payload import part, parts
-from dd_hooks.hosts.protocol import Heading, prompt_payload
-from dd_hooks.hosts.setup import user_folder
+from dd_hooks.hosts.codex.recorded_calls import Calls
+from dd_hooks.hosts.entries import Entry, Mark, Notice, Origin, Prompt, Reply, ToolCall, joined_text, string
+from dd_hooks.hosts.payload import own_words, part
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
 
-Payload = dict[str, Any]
-Fields = Mapping[str, Any]
-ENTRY_TYPES = frozenset(
-    "session_meta turn_context response_item event_msg compacted token_usage_record world_state".split()
-)
-_EXIT_CODE = re.compile(r'(?:Process exited with code |Exit code: |"exit_code": ?)(-?\d+)')
-_STILL_RUNNING = re.compile(r"Process running with session ID (\d+)")
+_MAY_SWITCH = re.compile(r"\bgit (-C \S+ )?(switch|checkout)\b(?! --\s)|\bgh pr checkout\b")
 
 
-def of_projects(roots: list[str]) -> list[Path]:
-    return sorted((user_folder("CODEX_HOME", ".codex") / "sessions").rglob("*.jsonl"))
+def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
+    home = hosts_folder(env, "CODEX_HOME", ".codex")
+    folders, patterns = ("sessions", "archived_sessions"), ("*.jsonl", "*.jsonl.zst")
+    return in_files(path for folder in folders for each in patterns for path in (home / folder).rglob(each))
 
 
-def heading(entry: Payload) -> Heading | None:
-    meta = part(entry, "payload")
-    if entry.get("type") != "session_meta" or not isinstance(meta.get("cwd"), str):
-        return None
-    own, source = str(meta.get("id") or ""), part(meta, "source")
-    parent = part(part(source, "subagent"), "thread_spawn").get("parent_thread_id")
-    return Heading(str(parent or own), str(meta["cwd"]), own if "subagent" in source else "")
-
-
-def subagents_of(path: Path) -> list[Path]:
+def beside(path: Path) -> list[Path]:
     return []
 
 
-def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
-    calls = _Calls()
-    cwd, was_stopped = heading.cwd, False
-    for entry in entries:
-        item = part(entry, "payload")
-        if entry.get("type") in ("session_meta", "turn_context"):
-            cwd = str(item.get("cwd") or cwd)
-        common = {"session_id": heading.conversation, "cwd": cwd, "agent_id": heading.agent}
-        common["timestamp"] = str(entry.get("timestamp") or "")
-        match item.get("type") or entry.get("type"):
-            case "function_call" | "custom_tool_call":
-                calls.begin(item, common)
-            case "function_call_output" | "custom_tool_call_output":
-                yield from calls.end(item)
-            case "turn_aborted":
-                was_stopped = True
-            case "compacted":
-                yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
-            case "task_complete":
-                yield {**common, "hook_event_name": "SubagentStop" if heading.agent else "Stop"}
-            case _ if (prompt := _prompt(item)) and not heading.agent:
-                yield prompt_payload(common, prompt, is_objection=was_stopped)
-                was_stopped = False
+def heading(line: Fields, file: Path | None) -> Heading | None:
+    meta = part(line, "payload")
+    if line.get("type") != "session_meta" or not isinstance(cwd := meta.get("cwd"), str):
+        return None
+    own = string(meta.get("id"))
+    parent = string(part(part(part(meta, "source"), "subagent"), "thread_spawn").get("parent_thread_id"))
+    return Heading(parent or own, cwd, own if parent else "")
 
 
-def _prompt(item: Fields) -> str:
-    if item.get("type") == "user_message":
-        return str(item.get("message") or "")
-    completed = part(item, "item")
-    if item.get("type") == "item_completed" and completed.get("type") == "UserMessage":
-        return "\n".join(str(block.get("text") or "") for block in parts(completed, "content"))
-    return ""
+def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
+    calls, meta, last_reply = Calls(), None, ""
+    origin = Origin("", heading.cwd, agent=heading.agent)
+    for line in _own_lines(lines):
+        item = part(line, "payload")
+        origin = replace(origin, at=string(line.get("timestamp")))
+        if line.get("type") == "session_meta" and meta is None:
+            meta, origin = item, replace(origin, branch=string(part(item, "git").get("branch")))
+        elif line.get("type") == "turn_context":
+            origin = replace(origin, cwd=string(item.get("cwd")) or origin.cwd)
+        elif line.get("type") == "compacted":
+            yield Mark(origin, "compaction")
+        for entry in (*calls.read(item, origin), *_said(item, origin, meta or {})):
+            if isinstance(entry, ToolCall) and _MAY_SWITCH.search(entry.call.command):
+                origin = replace(origin, branch="")  # only the first is recorded
+            # One message may be there as an event, as an item and as the turn's result.
+            if not (isinstance(entry, Reply) and entry.text == last_reply):
+                yield entry
+            if isinstance(entry, Reply | Prompt):
+                last_reply = entry.text if isinstance(entry, Reply) else ""
+    yield from calls.unanswered()
 
 
-class _Calls:
-    """A long command is answered at once, and its end comes as the answer to a later poll."""
-
-    def __init__(self) -> None:
-        self._waiting: dict[str, Payload] = {}  # by the id of the call or of its poll
-        self._running: dict[str, Payload] = {}  # by the id of its process
-
-    def begin(self, item: Fields, common: Payload) -> None:
-        name, call_id, arguments = str(item.get("name")), str(item.get("call_id")), _arguments(item)
-        command = arguments.get("cmd") or arguments.get("command")
-        if isinstance(command, list):
-            command = command[-1] if command[1:2] in (["-c"], ["-lc"]) else shlex.join(map(str, command))
-        if name == "write_stdin":
-            if call := self._running.pop(str(arguments.get("session_id")), None):
-                self._waiting[call_id] = call
-            return
-        if name == "apply_patch":
-            arguments = {"command": item.get("input") or arguments.get("input")}
-        elif name in ("exec_command", "shell", "shell_command"):
-            common = {**common, "cwd": os.path.join(common["cwd"], str(arguments.get("workdir") or ""))}
-            name, arguments = "Bash", {"command": command}
-        elif item.get("namespace"):
-            name = f"{str(item['namespace']).removesuffix('__')}__{name}"
-        call = {"tool_name": name, "tool_input": arguments, "tool_use_id": call_id}
-        self._waiting[call_id] = common | call
-
-    def end(self, item: Fields) -> Iterator[Payload]:
-        call = self._waiting.pop(str(item.get("call_id")), None)
-        if call is None:
-            return
-        if "tool_response" not in call:
-            yield {**call, "hook_event_name": "PreToolUse"}
-        said = str(item.get("output") or "")
-        status, marker, printed = said.partition("\nOutput:\n")
-        call["tool_response"] = call.get("tool_response", "") + (printed if marker else said)
-        if running := _STILL_RUNNING.search(status[:300]):
-            self._running[running[1]] = call
-            return
-        code = _EXIT_CODE.search(status)
-        failed = code[1] != "0" if code else call["tool_name"] == "apply_patch" and "Success" not in said
-        yield {**call, "hook_event_name": "PostToolUseFailure" if failed else "PostToolUse"}
+def _own_lines(lines: Iterable[Fields]) -> Iterator[Fields]:
+    """Without the copy of its parent's history with which a fork or a subagent may start."""
+    own: Fields = {}
+    is_copied = False
+    for number, line in enumerate(lines):
+        item, start = part(line, "payload"), own.get("subagent_history_start_ordinal")
+        if line.get("type") == "session_meta" and not own:
+            own = item
+        elif isinstance(start, int):
+            ordinal = line.get("ordinal")
+            is_copied = (ordinal if isinstance(ordinal, int) else number) < start
+        elif line.get("type") == "session_meta":
+            is_copied = item.get("id") != own.get("id")
+        elif item.get("type") == "task_started" and string(item.get("turn_id")) > string(own.get("id")):
+            is_copied = False  # ids begin with their time
+        if not is_copied:
+            yield line
 
 
-def _arguments(item: Fields) -> Payload:
-    try:
-        arguments = json.loads(item.get("arguments") or "{}")
-    except (ValueError, TypeError):
-        return {}
-    return arguments if isinstance(arguments, dict) else {}
+def _said(item: Fields, origin: Origin, meta: Fields) -> Iterator[Entry]:
+    completed = part(item, "item") if item.get("type") == "item_completed" else {}
+    text = string(item.get("message")) or joined_text(completed.get("content"))
+    match completed.get("type") or item.get("type"):
+        case "user_message" | "UserMessage" if not origin.agent and (typed := own_words(text).strip()):
+            source = meta.get("source")
+            is_scripted = source in ("exec", "mcp") or isinstance(source, dict)
+            yield Prompt(origin, typed, is_persons=not is_scripted)
+        case "agent_message" | "AgentMessage" if text.strip():
+            yield Reply(origin, text)
+        case "turn_aborted":
+            yield Mark(origin, "interruption")
+        case "task_complete":
+            if reply := string(item.get("last_agent_message")):
+                yield Reply(origin, reply)
+            yield Mark(origin, "turn_end")
+            if origin.agent:
+                names = f"{origin.agent} <{string(meta.get('agent_role')) or 'default'}>"
+                yield Notice(replace(origin, agent=""), names, "completed")

@@ -1,0 +1,65 @@
+"""Taking credentials out of the text that is kept, and changing as little else as possible."""
+
+import re
+
+from dd_hooks.engine.credentials import credential_rules, is_plausible
+from dd_hooks.engine.privacy import has_private_span, without_private_spans
+
+HIDDEN = "[hidden]"
+_PRIVATE_KEY = re.compile(r"(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=:,\s\\→]|-(?!-)){40,}")
+_NAMED = re.compile(
+    r"""((?:(?:api|access|private|secret|auth|account|_)[_ -]?key|token|secret|passw(?:or)?d|pwd|credential)s?
+        ["']?(?:\s{0,3}(?::=|[=:])\s{0,3}|\ is\ )["']?
+        |bearer\ |authorization:\ (?:basic|token)\ |--password\ |--token\ )
+        ([\w+/=~!@\#^.-]{6,})(?![\w(\[])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_IN_ADDRESS = re.compile(r"(://[^/\s:@]{0,100}:)[^/\s@${<]{1,200}(?=@)")
+_NAMES = ("key", "token", "secret", "passw", "pwd", "credential", "bearer", "authorization")
+# Every format of a key has a long word with a digit or a capital in it.
+_LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
+_KEY_LIKE = re.compile(r"\d.*\d|[A-Z]{8}|[a-z][A-Z].*[a-z][A-Z].*[A-Z]{2}")
+_WINDOW = 2000  # some rules take quadratic time
+
+
+class Hider:
+    """For one transcript, in which the same lines come again and again."""
+
+    def __init__(self) -> None:
+        self._clean: set[str] = set()
+
+    def __call__(self, text: str) -> str:
+        if not text.isascii():
+            text = text.encode(errors="replace").decode()  # a lone surrogate cannot be stored
+        if "PRIVATE KEY" in text:
+            text = _PRIVATE_KEY.sub(rf"\1{HIDDEN}", text)
+        if "<" in text and has_private_span(text):
+            text = without_private_spans(text)
+        lines = text.split("\n")
+        new = set(lines) - self._clean
+        changed = {line: hidden for line in new if (hidden := _hidden(line)) != line}
+        if len(self._clean) > 100_000:
+            self._clean.clear()
+        self._clean |= new - changed.keys()
+        return "\n".join(changed.get(line, line) for line in lines) if changed else text
+
+
+def _hidden(line: str) -> str:
+    if len(line) < 10:
+        return line
+    lowered = line.lower()
+    for name in _NAMES:
+        if name in lowered:
+            line = _NAMED.sub(lambda match: match[1] + HIDDEN if is_plausible(match[2]) else match[0], line)
+            break
+    if "://" in line:
+        line = _IN_ADDRESS.sub(rf"\1{HIDDEN}", line)
+    return _LONG_WORD.sub(_unless_a_key, line)
+
+
+def _unless_a_key(match: re.Match[str]) -> str:
+    word = match[0][:_WINDOW]
+    if not _KEY_LIKE.search(word[:200]):
+        return match[0]
+    starts = [found.start() for _, rule in credential_rules() if (found := rule.search(word))]
+    return word[: min(starts)] + HIDDEN if starts else match[0]

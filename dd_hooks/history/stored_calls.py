@@ -1,0 +1,62 @@
+"""A call as plain data, and back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.engine.file_filter import FileFilter
+from dd_hooks.engine.native import digest
+
+_KEPT_APART = ("output", "original", "result", "edits", "filters", "arguments")
+_BLANK = vars(Call("", ""))
+
+
+def call_fields(call: Call, hide: Callable[[str], str]) -> dict[str, Any]:
+    fields = {
+        name: value for name, value in vars(call).items() if name not in _KEPT_APART and value != _BLANK[name]
+    }
+    for name, parts in (("edits", call.edits), ("filters", call.filters)):
+        if parts:
+            fields[name] = [{slot: getattr(each, slot) for slot in each.__slots__} for each in parts]
+    for edit in fields.get("edits", ()):
+        if edit["text"] == FileEdit("", content=edit["content"], replacements=edit["replacements"]).text:
+            edit["text"] = ""
+    hidden: dict[str, Any] = _hidden(fields, hide)
+    # These only tell one call from another.
+    return hidden | {"_id": call.id, "arguments": call.arguments and digest(call.arguments)}
+
+
+def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _hidden(each, hide) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_hidden(each, hide) for each in value]
+    return hide(value) if isinstance(value, str) else value
+
+
+def call_from(fields: dict[str, Any]) -> Call:
+    call = Call("", "")
+    vars(call).update(fields)
+    call.search = (call.search[0], call.search[1]) if call.search else None
+    call.edits = [_edit(each) for each in fields.get("edits", ())]
+    call.filters = [_filter(each) for each in fields.get("filters", ())]
+    return call
+
+
+def _edit(fields: dict[str, Any]) -> FileEdit:
+    edit = FileEdit(
+        fields["path"],
+        content=fields["content"],
+        replacements=[(old, new, everywhere) for old, new, everywhere in fields["replacements"]],
+        text=fields["text"],
+        moved_from=fields["moved_from"],
+    )
+    edit.deletes, edit.appended, edit.existed = fields["deletes"], fields["appended"], fields["existed"]
+    return edit
+
+
+def _filter(fields: dict[str, Any]) -> FileFilter:
+    made = FileFilter([], "", [])
+    for name, value in fields.items():
+        setattr(made, name, value)
+    return made
