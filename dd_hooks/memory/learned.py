@@ -1,0 +1,42 @@
+"""What a memory keeps under `review.learned`: where it came from, and how its trial went."""
+
+from pydantic import BaseModel, ValidationError
+
+from dd_hooks.memory.format.schema import Memory
+
+
+class WrittenRule(BaseModel):
+    """A line of an instruction file, from the project's root."""
+
+    file: str
+    line: int
+    text: str = ""
+    written: str = ""  # when, in UTC; empty if git cannot tell
+
+
+class TrialCounts(BaseModel):
+    conversations: int = 0  # on which it was tried
+    breaches: int = 0  # hits of its check, since its line was written
+    breached_in: int = 0  # conversations
+    before_written: int = 0  # hits of its check that are older than its line
+    interruptions: int = 0  # calls that it would have stopped, and reports
+    delivered_in: int = 0  # conversations in which a trigger fired
+    cites_in_time: int = 0
+
+
+class Learned(BaseModel):
+    run: str = ""
+    cites: list[str] = []  # refs into history, which stays on its owner's machine
+    source: WrittenRule | None = None
+    trial: TrialCounts = TrialCounts()
+
+
+def learned_of(memory: Memory) -> Learned | None:
+    """A note that is damaged still says that the memory was learned."""
+    note = (memory.review.model_extra or {}).get("learned")
+    if note is None:
+        return None
+    try:
+        return Learned.model_validate(note)
+    except ValidationError:
+        return Learned()
