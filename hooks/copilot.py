@@ -8,4 +8,6 @@ sys.path += sys.argv[2:]
 
 from dd_hooks.hook.entry import run  # noqa: E402
 
-run(["--host", "copilot", "--scope", "".join(sys.argv[1:2]) or "local"])
+scope = "".join(sys.argv[1:2]) or "local"
+edition = globals().get("EDITION", "")  # set by the registered line that starts this script
+run(["--host", "copilot", "--scope", scope, "--edition", edition])

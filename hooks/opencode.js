@@ -6,6 +6,7 @@ const { hook, matchers, servers } = JSON.parse(String.raw`{}`);
 
 const hasArgument = (...words) => process.argv.some((argument) => words.includes(argument));
 const isHeadless = hasArgument("run") && !hasArgument("-i", "--interactive");
+const TASK_ENDED = /^<task id="([^"]+)" state="(\w+)">/;
 
 // These outlive one instance of the plugin: `opencode run` starts another for a turn that we continue.
 const sessions = new Map();
@@ -103,7 +104,8 @@ export const DdHooks = async ({ client, directory }) => {
     const isFinal = message?.finish && message.finish !== "tool-calls" && !message.error && !message.summary;
     if (!isFinal || session.judged === message.id) return "";
     session.judged = message.id;
-    if ((await send(session, "Stop"))?.decision !== "continue") return "";
+    const last_assistant_message = session.said?.messageID === message.id ? session.said.texts.join("\n") : "";
+    if ((await send(session, "Stop", { last_assistant_message }))?.decision !== "continue") return "";
     const { agent, providerID, modelID, variant } = message;
     const parts = [{ type: "text", text: takeContext(session) }];
     if (isLeaving) await tell(parts[0].text);
@@ -166,14 +168,29 @@ export const DdHooks = async ({ client, directory }) => {
 
     event: guarded(({ event }) => onEvent[event.type]?.(event.properties)),
 
+    "experimental.text.complete": guarded(({ sessionID, messageID }, { text }) => {
+      const session = sessionNamed(sessionID);
+      if (session.said?.messageID !== messageID) session.said = { messageID, texts: [] };
+      session.said.texts.push(text);
+    }),
+
+    // The prompt that follows has the skill's text, and not its name.
+    "command.execute.before": guarded(({ sessionID, command }) => {
+      sessionNamed(sessionID).command = command;
+    }),
+
     "chat.message": guarded(async ({ sessionID }, { message, parts }) => {
       const session = sessionNamed(sessionID);
       if (!session.hasStarted && (await mainOf(session)) === sessionID) {
         session.hasStarted = true;
         await send(session, "SessionStart", { source: session.source });
       }
+      const { command } = session;
+      delete session.command;
+      const [, task, state] = (parts[0]?.synthetic && TASK_ENDED.exec(parts[0].text)) || [];
+      if (task) await send(session, "Notification", { task, state });
       if (!textOf(parts)) return;
-      await send(session, "UserPromptSubmit", { prompt: textOf(parts) });
+      await send(session, "UserPromptSubmit", { prompt: textOf(parts), command });
       const text = takeContext(session);
       const id = `${parts.at(-1).id}0`; // parts are shown in the order of their ids
       if (text) parts.push({ type: "text", text, synthetic: true, id, sessionID, messageID: message.id });
@@ -188,7 +205,7 @@ export const DdHooks = async ({ client, directory }) => {
       const session = sessionNamed(sessionID);
       const { exit, sessionId: subagent, background } = result?.metadata ?? {};
       const output = result?.content ? textOf(result.content) : result?.output;
-      await endCall(session, callID, "PostToolUse", { output, exit });
+      await endCall(session, callID, "PostToolUse", { output, exit, task: background ? subagent : undefined });
       if (!result) return;
       if (tool === "task" && subagent && !background) {
         const reply = await endTurn(sessionNamed(subagent));

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import NoReturn
 
-    from dd_hooks.hosts.event import Event
+    from dd_hooks.hosts.event import Answer, Event
 
 MIB = 1024 * 1024
 LARGEST_PAYLOAD = 32 * MIB
@@ -50,7 +50,7 @@ def run(arguments: list[str]) -> NoReturn:
     output: dict[str, object] = {}
     try:
         _thread.start_new_thread(watchdog, ())
-        output = answer(_read_stdin(), host, os.environ, options.get("--scope", "local"))
+        output = answer(_read_stdin(), host, os.environ, options.get("--scope"), options.get("--edition"))
     finally:
         leave(output)
 
@@ -67,9 +67,12 @@ def _read_stdin() -> bytes:
     return b"".join(chunks)
 
 
-def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "local") -> dict[str, object]:
+def answer(
+    payload: object, host: str, env: Mapping[str, str], scope: str | None = None, edition: str | None = None
+) -> dict[str, object]:
+    """`scope` and `edition` are the registration's. Whoever calls without one may send any event."""
     from dd_hooks.hosts import HOSTS, host_named
-    from dd_hooks.hosts.event import Answer
+    from dd_hooks.hosts.event import STEPS_SINCE_EDITION_2, Answer
 
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
@@ -79,14 +82,27 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str = "loc
         event = adapter.read_event(_decode(payload), env)
         result = Answer()
         if event:
-            from dd_hooks.hook.dispatch import handle_event
-
-            event.scope = scope if scope.isalpha() else "local"
-            result = handle_event(event, env)
+            event.scope = scope if scope and scope.isalpha() else "local"
+            if scope and not edition:
+                event.unseen_steps = STEPS_SINCE_EDITION_2
+            result = _handle(event, env)
     except Exception as error:
         result = Answer()
-        result.message = _report_failure(error, event, env)
+        result.message = _report(_described(error), event, env)
     return adapter.write_answer(event.name if event else "", result)
+
+
+def _handle(event: Event, env: Mapping[str, str]) -> Answer:
+    from dd_hooks.hook.dispatch import handle_event
+
+    result = handle_event(event, env)
+    messages = [result.message]
+    if event.ended_task and result.decision != "continue":
+        messages.append(handle_event(event.as_notice(), env).message)
+    if event.fault:
+        messages.append(_report(event.fault, event, env))
+    result.message = "\n".join(filter(None, messages))
+    return result
 
 
 def _decode(payload: object) -> Mapping[str, object]:
@@ -106,17 +122,20 @@ def _decode(payload: object) -> Mapping[str, object]:
     return payload
 
 
-def _report_failure(error: Exception, event: Event | None, env: Mapping[str, str]) -> str:
-    from dd_hooks.hook.delivery.notices import Notices
+def _described(error: Exception) -> str:
     from dd_hooks.hosts.event import BadPayload
+
+    if isinstance(error, BadPayload):
+        return f"skipped an event that {error}."
+    return f"failed with {_locate(error)}, and skipped the event. Run `dd-hooks doctor`."
+
+
+def _report(message: str, event: Event | None, env: Mapping[str, str]) -> str:
+    from dd_hooks.hook.delivery.notices import Notices
     from dd_hooks.state import log
     from dd_hooks.state.folder import state_folder
     from dd_hooks.state.project import find_project
 
-    if isinstance(error, BadPayload):
-        message = f"skipped an event that {error}."
-    else:
-        message = f"failed with {_locate(error)}, and skipped the event. Run `dd-hooks doctor`."
     try:
         start = event.started_in if event else env.get("CLAUDE_PROJECT_DIR") or os.getcwd()
         project = find_project(start, state_folder(env))

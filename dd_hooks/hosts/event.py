@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     Decision = Literal["", "deny", "ask", "continue"]
 
 DEADLINE_SECONDS = 9  # for an answer
+# A registration passes this with each event. One that passes none has hooks for files, commands and MCP only.
+EDITION = "2"
+STEPS_SINCE_EDITION_2 = ("skill", "agent", "tool")
 
 
 class BadPayload(Exception):
@@ -34,6 +37,7 @@ class Event:
         self.unseen_steps: tuple[str, ...] = ()  # of skill, agent and tool: those that it never shows us
         self.is_notice = False  # the prompt is the host's news of a background task
         self.task_ending = ""  # what that news says: completed, failed, or something else
+        self.ended_task = ""  # of a subagent's stop, where the host sends no such news: what it would name
         self.turn = ""  # the id of the prompt that is being answered
         # Where a conversation can be rewound: the turns and calls that it has lost, or None while unknown.
         self.find_rewound: Callable[[], set[str] | None] | None = None
@@ -44,6 +48,14 @@ class Event:
         self.cwd_wanders = False  # a call's `cwd` is its own, and nothing says where the session started
         self.call = Call("", "")  # of a notice, only its output
         self.end = TurnEnd()
+        self.fault = ""  # for the person: something that the host was asked for and did not give
+
+    def as_notice(self) -> Event:
+        """The news for the main agent that this subagent has finished."""
+        notice = Event("Notification", "prompt", self.session, self.cwd)
+        notice.is_notice, notice.prompt, notice.task_ending = True, self.ended_task, "completed"
+        notice.started_in, notice.scope, notice.carries_context = self.started_in, self.scope, False
+        return notice
 
 
 class Answer:

@@ -34,8 +34,9 @@ class PluginEnvironment:
         if libraries := self.libraries():
             sys.path.append(libraries)
             from dd_hooks.hook.entry import run
+            from dd_hooks.hosts.event import EDITION
 
-            run(["--host", "claude", "--scope", "plugin"])
+            run(["--host", "claude", "--scope", "plugin", "--edition", EDITION])
         failure = self._folder.load("failure")
         message = (
             failure or "the plugin is installing its libraries; memories arrive as soon as that is done."

@@ -13,11 +13,11 @@ from tests.client.scripted_api import ScriptedApi
 class ChatApi(ScriptedApi):
     def respond(self, _path, request):
         is_side_call = not request.get("tools") or "a detailed summary" in all_text(request["messages"][-1])
-        step, tokens = (None, 1) if is_side_call else self.next_step(request)
-        delta = {"role": "assistant", "content": "Done."}
-        if step:
+        step, tokens = ("Done.", 1) if is_side_call else self.next_step(request)
+        delta = {"role": "assistant", "content": step}
+        if is_call := isinstance(step, dict):
             delta = {"role": "assistant", "tool_calls": [{"index": 0, "id": uuid.uuid4().hex, **_call(step)}]}
-        choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if step else "stop"}
+        choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if is_call else "stop"}
         usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
         content_type, body = event_stream([{"id": "c", "model": "mock", "choices": [choice], "usage": usage}])
         return content_type, body + b"data: [DONE]\n\n"

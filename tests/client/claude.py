@@ -33,13 +33,13 @@ def tool(name, /, **arguments):
     return {"name": name, "input": arguments}
 
 
-def delegate(task):
+def delegate(task, kind="general-purpose", *, background=False):
     return tool(
         "Agent",
         description="Help",
         prompt=f"{SUBAGENT} {task}",
-        subagent_type="general-purpose",
-        run_in_background=False,
+        subagent_type=kind,
+        run_in_background=background,
     )
 
 
@@ -63,11 +63,12 @@ class MessagesApi(MockApi):
 
 
 def _message(model, step):
-    if step:
+    is_call = isinstance(step, dict)
+    if is_call:
         block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": step["name"], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
     else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step or "Done."}
     usage = {"input_tokens": 10, "output_tokens": 1}
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": model}
     return [
@@ -77,7 +78,7 @@ def _message(model, step):
         {"type": "content_block_stop", "index": 0},
         {
             "type": "message_delta",
-            "delta": {"stop_reason": "tool_use" if step else "end_turn"},
+            "delta": {"stop_reason": "tool_use" if is_call else "end_turn"},
             "usage": usage,
         },
         {"type": "message_stop"},

@@ -12,10 +12,11 @@ class ResponsesApi(ScriptedApi):
     HISTORY = "input"
 
     def respond(self, _path, request):
-        done = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
         is_summary = "CONTEXT CHECKPOINT COMPACTION" in all_text(request["input"][-1])
-        step, tokens = (None, 1) if is_summary else self.next_step(request)
-        item = {**step, "call_id": uuid.uuid4().hex} if step else done
+        step, tokens = ("Done.", 1) if is_summary else self.next_step(request)
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
+        if isinstance(step, dict):
+            item = {**step, "call_id": uuid.uuid4().hex}
         usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
         return event_stream(
             [
@@ -57,10 +58,10 @@ class GeminiApi(ScriptedApi):
 
     def respond(self, path, request):
         streams = "streamGenerateContent" in path
-        step = self.next_step(request)[0] if streams else None
+        step = self.next_step(request)[0] if streams else "{}"
         content = {
             "role": "model",
-            "parts": [{"functionCall": step} if step else {"text": "Done." if streams else "{}"}],
+            "parts": [{"functionCall": step} if isinstance(step, dict) else {"text": step}],
         }
         answer = {"candidates": [{"content": content, "finishReason": "STOP"}], "totalTokens": 1}
         return event_stream([answer]) if streams else ("application/json", json.dumps(answer).encode())

@@ -1,6 +1,6 @@
 """A model that follows a script: one for the main agent, and one for its subagent.
 
-A step is a tool call, or None to end the turn, or a function from the model's context to one of those.
+A step is a tool call, or a text or None to end the turn, or a function from the model's context to one.
 """
 
 import html
@@ -37,7 +37,7 @@ class ScriptedApi(MockApi):
         return html.unescape(all_text(request[self.HISTORY]))  # some clients escape hook text
 
     def next_step(self, request):
-        """The call, and the size of the context to report."""
+        """The call or the last words, and the size of the context to report."""
         prompts = [each for each in request[self.HISTORY] if each.get("role") == "user"]
         is_subagent = SUBAGENT in all_text(prompts)
         if not is_subagent:
@@ -45,8 +45,8 @@ class ScriptedApi(MockApi):
         script = self.subagent_script if is_subagent else self.script
         step = script.pop(0) if script else None
         step = step(self.context_of(request)) if callable(step) else step
-        if step is None:
-            return None, 1
+        if not isinstance(step, dict):
+            return step or "Done.", 1
         call = {key: value for key, value in step.items() if key != "fills"}
         return call, FULL_CONTEXT if "fills" in step else 1
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, parts, text
 from dd_hooks.state.files import last_bytes
 
@@ -40,14 +41,17 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         event.call.output = [last_bytes(output_file, _END_OF_OUTPUT).decode(errors="replace")]
     event.end.reply = lambda: text(payload, "last_assistant_message")
     if event.prompt.lstrip().startswith("/"):
-        event.skill = event.prompt.split()[0].removeprefix("/")
+        name = event.prompt.split(maxsplit=1)[0].removeprefix("/")
+        event.skill = "" if "/" in name else name  # that is a path
+    if isinstance(branch := payload.get("recorded_branch"), str):
+        event.branch = branch
     if isinstance(payload.get("background_tasks"), list):
         running = [each for each in parts(payload, "background_tasks") if each.get("status") in _UNFINISHED]
         event.end.tasks = [str(each.get("id")) for each in running]
         event.end.waits_for_subagent = any(each.get("type") == "subagent" for each in running)
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event.started_in)
-        event.call.failed = event.name == "PostToolUseFailure"
+        event.call.failed |= event.name == "PostToolUseFailure"
     return event
 
 
@@ -87,18 +91,28 @@ def read_call(payload: Fields, root: str) -> Call:
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
-    elif call.tool == "Skill":
-        call.skill = call.arguments = text(arguments, "skill")
-    elif call.tool == "Agent":
-        call.agent_type = call.arguments = text(arguments, "subagent_type") or "general-purpose"
     elif call.tool.startswith("mcp__"):
         from dd_hooks.hosts.mcp_files import read_mcp_call
 
         read_mcp_call(call, call.tool, arguments, root)
         call.result = payload.get("tool_response")
+    else:
+        call.arguments = dumps(payload.get("tool_input"))
+        _read_delegation(call, arguments, response)
     if isinstance(duration := payload.get("duration_ms"), int):
         call.milliseconds = duration
     return call
+
+
+def _read_delegation(call: Call, arguments: Fields, response: Fields) -> None:
+    """A skill or a subagent. Either may go on in the background."""
+    if call.tool == "Skill":
+        call.skill = text(arguments, "skill").strip().removeprefix("/")
+        call.failed = response.get("success") is False
+        call.task = text(response, "agentId") if response.get("background") is True else ""
+    elif call.tool in ("Agent", "Task"):
+        call.standard_name, call.agent_type = "Agent", text(arguments, "subagent_type") or "general-purpose"
+        call.task = text(response, "agentId") if response.get("status") == "async_launched" else ""
 
 
 def _was_cut_short(payload: Fields) -> bool:

@@ -6,10 +6,12 @@ from typing import Any
 from dd_hooks.hosts.claude.advice import advice
 from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
 from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
+from dd_hooks.hosts.event import EDITION
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
-_CHANGING_TOOLS = "Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell|Skill|Agent"
+# Nothing is learned after a read or a search, so those calls pay for one hook and not two.
+ALL_BUT_READS = "^(?!(Read|Grep|Glob)$).*"
 
 
 def _places(project: Project, scope: str) -> Places:
@@ -37,7 +39,7 @@ def _hook(scope: str, event: str) -> dict[str, Any]:
 def _resident_hook(scope: str, event: str) -> dict[str, Any]:
     if event in ("SessionStart", "SessionEnd"):  # the client calls no server then
         return _hook(scope, event)
-    fields = {"scope": scope, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
+    fields = {"scope": scope, "edition": EDITION, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
     return {
         "type": "mcp_tool",
         "server": "dd-hooks",
@@ -50,13 +52,12 @@ def _resident_hook(scope: str, event: str) -> dict[str, Any]:
 SETUP = Setup(
     name="claude",
     title="Claude Code",
-    # Nothing is learned after a read or a search, so those calls pay for one hook and not two.
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}", "mcp__.*"],
-        "PostToolUse": [_CHANGING_TOOLS, "mcp__.*"],
-        "PostToolUseFailure": [_CHANGING_TOOLS, "mcp__.*"],
+        "PreToolUse": [""],
+        "PostToolUse": [ALL_BUT_READS],
+        "PostToolUseFailure": [ALL_BUT_READS],
         "Stop": [""],
         "SubagentStop": [""],
         "SessionEnd": [""],

@@ -39,13 +39,14 @@ def subagents_of(path: Path) -> list[Path]:
 def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
     calls: dict[str, Payload] = {}
     was_stopped = False
-    for entry in entries:
+    for entry in _with_whole_replies(entries):
         common = {
             "session_id": heading.conversation,
             "cwd": entry.get("cwd") or heading.cwd,
             "agent_id": str(entry.get("agentId") or ""),
             "timestamp": str(entry.get("timestamp") or ""),
             "entry": str(entry.get("uuid") or ""),
+            "recorded_branch": _branch(entry),
         }
         blocks = _blocks(entry)
         if entry.get("subtype") == "compact_boundary":
@@ -67,6 +68,29 @@ def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
             if is_typed and (prompt := _as_typed(text)):
                 yield prompt_payload(common, prompt, is_objection=was_stopped)
                 was_stopped = False
+
+
+def _with_whole_replies(entries: Iterable[Payload]) -> Iterator[Payload]:
+    """Each block of a message has its own entry. Those that are texts in a row become one entry."""
+    held: Payload | None = None
+    for entry in entries:
+        message, blocks = part(entry, "message"), _blocks(entry)
+        is_text = entry.get("type") == "assistant" and all(block.get("type") == "text" for block in blocks)
+        if held and is_text and message.get("id") and message["id"] == part(held, "message").get("id"):
+            entry = {**entry, "message": {**message, "content": _blocks(held) + blocks}}
+        elif held:
+            yield held
+        held = entry if is_text else None
+        if not is_text:
+            yield entry
+    if held:
+        yield held
+
+
+def _branch(entry: Payload) -> object:
+    """The client writes HEAD both in a rebase and where git told it nothing."""
+    branch = entry.get("gitBranch")
+    return None if branch in ("", "HEAD") else branch
 
 
 def _blocks(entry: Payload) -> list[Payload]:
@@ -109,7 +133,8 @@ def _from_assistant(
             calls[str(block.get("id"))] = common | call
     ends_in_text = blocks and blocks[-1].get("type") == "text"
     if ends_in_text and part(entry, "message").get("stop_reason") == "end_turn":
-        yield {**common, "hook_event_name": "SubagentStop" if common["agent_id"] else "Stop"}
+        name = "SubagentStop" if common["agent_id"] else "Stop"
+        yield {**common, "hook_event_name": name, "last_assistant_message": _text(blocks)}
 
 
 def _from_result(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.hosts.claude import events as claude
+from dd_hooks.hosts.codex.skills import skill_named_in, skill_read_by
 from dd_hooks.hosts.event import Answer
 from dd_hooks.hosts.payload import given, part, text
 from dd_hooks.state.files import last_bytes
@@ -11,10 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from dd_hooks.engine.call import Call
     from dd_hooks.hosts.event import Event
     from dd_hooks.hosts.payload import Fields
 
 _TAIL = 256 * 1024
+STANDARD_NAMES = {"apply_patch": "Edit", "spawn_agent": "Agent", "update_plan": "TodoWrite"}
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -24,13 +27,33 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         return None
     event.find_rewound = None
     event.counts_bytes = event.cwd_wanders = True
-    if event.call.tool == "apply_patch":
+    event.unseen_steps = ("skill",)  # the agent may read one in a way that we do not recognise
+    event.skill, event.call.skill = skill_named_in(event.prompt), skill_read_by(event.call.command)
+    event.call.standard_name = STANDARD_NAMES.get(event.call.tool, event.call.standard_name)
+    if event.name == "SubagentStop":
+        event.ended_task = subagents_names(event.agent, text(payload, "agent_type"))
+    elif event.call.tool.endswith("spawn_agent") and not event.call.mcp_name:
+        _read_spawn(event.call, payload)
+    elif event.call.tool == "apply_patch":
         from dd_hooks.hosts.patches import patch_edits
 
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))
     if event.moment == "after" and event.call.command:
         event.call.failed |= _has_failed(text(payload, "transcript_path"), event.call.id)
     return event
+
+
+def subagents_names(agent: str, agent_type: str) -> str:
+    return f"{agent} <{agent_type or 'default'}>"
+
+
+def _read_spawn(call: Call, payload: Fields) -> None:
+    """It always runs in the background. The newer tools do not give its id, so then its type names it."""
+    call.standard_name = "Agent"
+    call.agent_type = text(part(payload, "tool_input"), "agent_type") or "default"
+    if isinstance(said := payload.get("tool_response"), str):
+        call.failed |= not said.startswith("{")
+        call.task = said.partition('"agent_id":"')[2].partition('"')[0] or f"<{call.agent_type}>"
 
 
 def _has_failed(transcript: str, call_id: str) -> bool:

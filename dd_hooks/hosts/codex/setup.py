@@ -28,8 +28,8 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": ["Bash|apply_patch", "mcp__.*"],
-        "PostToolUse": ["Bash|apply_patch", "mcp__.*"],
+        "PreToolUse": [""],
+        "PostToolUse": [""],
         "Stop": [""],
         "SubagentStop": [""],
     },

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from dd_hooks.hosts.codex.events import subagents_names
 from dd_hooks.hosts.payload import part, parts
 from dd_hooks.hosts.protocol import Heading, prompt_payload
 from dd_hooks.hosts.setup import user_folder
@@ -19,6 +20,7 @@ ENTRY_TYPES = frozenset(
 )
 _EXIT_CODE = re.compile(r'(?:Process exited with code |Exit code: |"exit_code": ?)(-?\d+)')
 _STILL_RUNNING = re.compile(r"Process running with session ID (\d+)")
+_MAY_SWITCH = re.compile(r"\bgit\b.*\b(switch|checkout)\b|\bgh pr checkout\b")
 
 
 def of_projects(roots: list[str]) -> list[Path]:
@@ -41,26 +43,42 @@ def subagents_of(path: Path) -> list[Path]:
 def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
     calls = _Calls()
     cwd, was_stopped = heading.cwd, False
+    branch, role = None, ""
     for entry in entries:
         item = part(entry, "payload")
         if entry.get("type") in ("session_meta", "turn_context"):
             cwd = str(item.get("cwd") or cwd)
-        common = {"session_id": heading.conversation, "cwd": cwd, "agent_id": heading.agent}
+        if entry.get("type") == "session_meta":
+            branch, role = part(item, "git").get("branch"), role or str(item.get("agent_role") or "")
+        common: Payload = {"session_id": heading.conversation, "cwd": cwd, "agent_id": heading.agent}
+        common["recorded_branch"] = branch
         common["timestamp"] = str(entry.get("timestamp") or "")
         match item.get("type") or entry.get("type"):
             case "function_call" | "custom_tool_call":
                 calls.begin(item, common)
+                if _MAY_SWITCH.search(str(item.get("arguments"))):  # only the first branch is recorded
+                    branch = None
             case "function_call_output" | "custom_tool_call_output":
                 yield from calls.end(item)
             case "turn_aborted":
                 was_stopped = True
             case "compacted":
                 yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
+            case "task_complete" if heading.agent:
+                yield {**common, "hook_event_name": "SubagentStop"}
+                yield _notice(common, subagents_names(heading.agent, role))
             case "task_complete":
-                yield {**common, "hook_event_name": "SubagentStop" if heading.agent else "Stop"}
+                reply = str(item.get("last_agent_message") or "")
+                yield {**common, "hook_event_name": "Stop", "last_assistant_message": reply}
             case _ if (prompt := _prompt(item)) and not heading.agent:
                 yield prompt_payload(common, prompt, is_objection=was_stopped)
                 was_stopped = False
+
+
+def _notice(common: Payload, task: str) -> Payload:
+    """The hook tells the main agent's side of a subagent's end. Here that takes a payload of its own."""
+    news = f"<task-notification>{task}<status>completed</status></task-notification>"
+    return prompt_payload({**common, "agent_id": ""}, news, is_objection=False)
 
 
 def _prompt(item: Fields) -> str:

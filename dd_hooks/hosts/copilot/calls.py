@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.call import Call, FileEdit
-from dd_hooks.engine.native import digest
+from dd_hooks.engine.native import digest, dumps
 from dd_hooks.hosts.payload import glob_search, part, text
 from dd_hooks.hosts.searches import grep_filters
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     Ending = Literal["", "running", "completed", "failed", "unknown"]
 
+STANDARD_NAMES = {"skill": "Skill", "powershell": "PowerShell"}  # it translates the others itself
+_IN_BACKGROUND = "Agent started in background with agent_id: "
 _SHELL = "shellId: "
 _EXIT_CODE = " with exit code "
 # What follows a shell's id, which the model may choose, in a result or a notification.
@@ -29,6 +31,7 @@ def read_call(payload: Fields, event: Event, env: Mapping[str, str]) -> Call:
     call = Call(text(payload, "tool_name", required=True), "")
     arguments, result = part(payload, "tool_input"), text(part(payload, "tool_result"), "text_result_for_llm")
     call.failed = event.name == "PostToolUseFailure"
+    call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
     if call.tool == "Read":
         call.reads = [text(arguments, "path")]
     elif call.tool in ("Grep", "Glob"):
@@ -45,6 +48,14 @@ def read_call(payload: Fields, event: Event, env: Mapping[str, str]) -> Call:
 
         call.tool, call.result = mcp_name(call.tool, env), result
         read_mcp_call(call, call.tool, arguments, event.cwd)
+    else:
+        call.arguments = dumps(payload.get("tool_input"))
+        if call.tool == "skill":
+            call.skill = text(arguments, "skill")
+        elif call.tool == "Agent":
+            call.agent_type = text(arguments, "agent_type")
+            if result.startswith(_IN_BACKGROUND):
+                call.task = result.removeprefix(_IN_BACKGROUND).partition(". ")[0]
     return call
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _MOMENTS: dict[str, Moment] = {**MOMENTS, "PreCompact": "start", "Notification": "prompt"}
+_TYPED_SKILL = 'The user explicitly invoked the "/'
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -39,7 +40,24 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         return _as_notice(event, text(part(payload, "tool_result"), "text_result_for_llm"))
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event, env)
+    elif event.prompt.startswith(_TYPED_SKILL):
+        event.skill = event.prompt.removeprefix(_TYPED_SKILL).partition('"')[0]
+    elif event.name == "SubagentStop":  # the notification that follows has neither its id nor its outcome
+        event.ended_task = event.agent
+    elif event.name == "Stop":
+        event.end.reply = lambda: _last_reply(event, payload)
     return event
+
+
+def _last_reply(event: Event, payload: Fields) -> str:
+    from dd_hooks.hosts.copilot.replies import last_reply
+
+    if not event.fault:
+        reply = last_reply(text(payload, "transcript_path"), text(payload, "timestamp"))
+        if reply is not None:
+            return reply
+    event.fault = "did not find the agent's last message in Copilot CLI's transcript, so it was not checked."
+    return ""
 
 
 def _main_session(event: Event, parent: str, env: Mapping[str, str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.claude.advice import copilot_skips
+from dd_hooks.hosts.claude.setup import ALL_BUT_READS
 from dd_hooks.hosts.claude.setup import SETUP as CLAUDE
 from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in_powershell, shared_command
 from dd_hooks.hosts.copilot.events import progress_line
@@ -16,9 +17,6 @@ from dd_hooks.hosts.copilot.servers import PROJECT_FILES, USERS_FILE
 from dd_hooks.hosts.settings_file import open_settings
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Installed, Places, Setup, Verdict, user_folder
 from dd_hooks.state.project import Project
-
-_CHANGING_TOOLS = "Edit|Write|Bash|powershell"
-_MCP_TOOLS = ".+-.+"
 
 
 def _places(project: Project, scope: str) -> Places:
@@ -120,9 +118,9 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": [f"Read|Grep|Glob|{_CHANGING_TOOLS}|{_MCP_TOOLS}"],
-        "PostToolUse": [f"{_CHANGING_TOOLS}|read_bash|read_powershell|{_MCP_TOOLS}"],
-        "PostToolUseFailure": [f"{_CHANGING_TOOLS}|{_MCP_TOOLS}"],
+        "PreToolUse": [""],
+        "PostToolUse": [ALL_BUT_READS],
+        "PostToolUseFailure": [ALL_BUT_READS],
         "Notification": ["shell_completed|shell_detached_completed"],
         "PreCompact": [""],
         "Stop": [""],

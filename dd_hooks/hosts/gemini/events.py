@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import common_event, given, glob_search, part, text
 from dd_hooks.hosts.searches import tool_filters
 
@@ -23,6 +24,23 @@ _MOMENTS: dict[str, Moment] = {
     "AfterTool": "after",
     "AfterAgent": "stop",
 }
+STANDARD_NAMES = {
+    "read_file": "Read",
+    "read_many_files": "Read",
+    "grep_search": "Grep",
+    "glob": "Glob",
+    "write_file": "Write",
+    "replace": "Edit",
+    "run_shell_command": "Bash",
+    "activate_skill": "Skill",
+    "invoke_agent": "Agent",
+    "web_fetch": "WebFetch",
+    "google_web_search": "WebSearch",
+    "write_todos": "TodoWrite",
+    "ask_user": "AskUserQuestion",
+    "enter_plan_mode": "EnterPlanMode",
+    "exit_plan_mode": "ExitPlanMode",
+}
 _CANCELLED = ("Command was cancelled", "Command was automatically cancelled")
 
 
@@ -37,12 +55,26 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         event.source = "compact"
     if event.moment in ("before", "after"):
         event.call = _read_call(payload, event.cwd)
+    event.end.reply = lambda: _last_reply(payload)
     return event
+
+
+def _last_reply(payload: Fields) -> str:
+    """The payload has all the messages of the turn run together. The transcript tells them apart."""
+    from dd_hooks.hosts.recent_entries import latest_first
+
+    said = text(payload, "prompt_response")
+    for entry in latest_first(text(payload, "transcript_path")):
+        if entry.get("type") == "gemini":
+            last = entry.get("content")
+            return last if isinstance(last, str) and said.strip().endswith(last.strip()) else said
+    return said
 
 
 def _read_call(payload: Fields, cwd: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), "")
     arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
+    call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
     path, folder = text(arguments, "file_path"), text(arguments, "dir_path") or text(arguments, "path")
     if call.tool == "read_file":
         call.reads = [path]
@@ -68,6 +100,9 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         call.command, call.folder = text(arguments, "command"), os.path.join(cwd, folder)
         call.background, call.powershell = arguments.get("is_background") is True, os.name == "nt"
     else:
+        call.arguments = dumps(arguments)
+        call.skill = text(arguments, "name") if call.tool == "activate_skill" else ""
+        call.agent_type = text(arguments, "agent_name") if call.tool == "invoke_agent" else ""
         # What the model gets is wrapped in a tag, which would hide the first line.
         call.result = response.get("returnDisplay") or response.get("llmContent")
     if name := _mcp_name(call.tool, part(payload, "mcp_context")):
@@ -79,6 +114,8 @@ def _read_call(payload: Fields, cwd: str) -> Call:
     call.interrupted = any(words in said[:200] for words in _CANCELLED)
     exit_code = said[-300:].rpartition("\nExit Code: ")[2] if "\nExit Code: " in said[-300:] else "0"
     call.failed = bool(response.get("error")) or not exit_code.startswith("0")
+    if call.agent_type:  # one that gives up or runs out of turns has no error
+        call.failed |= part(response, "returnDisplay").get("terminateReason", "GOAL") != "GOAL"
     return call
 
 

@@ -7,8 +7,6 @@ from dd_hooks.hosts.command import shell_command
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
-_TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace|run_shell_command)$"
-
 
 def _places(project: Project, scope: str) -> Places:
     folder = user_folder("GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
@@ -27,8 +25,8 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "BeforeAgent": [""],
-        "BeforeTool": [_TOOLS, "^mcp_.*"],
-        "AfterTool": [_TOOLS, "^mcp_.*"],
+        "BeforeTool": [""],
+        "AfterTool": [""],  # reads too, since only this event can carry their memories
         "AfterAgent": [""],
         "PreCompress": ["manual"],
     },

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, text
 from dd_hooks.hosts.searches import tool_filters
 
@@ -16,11 +17,34 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _MOMENTS = {name: moment for name, moment in MOMENTS.items() if name not in ("SubagentStop", "SessionEnd")}
+_MOMENTS["Notification"] = "prompt"
+STANDARD_NAMES = {
+    "read": "Read",
+    "grep": "Grep",
+    "glob": "Glob",
+    "write": "Write",
+    "edit": "Edit",
+    "apply_patch": "Edit",
+    "bash": "Bash",
+    "skill": "Skill",
+    "task": "Agent",
+    "webfetch": "WebFetch",
+    "websearch": "WebSearch",
+    "todowrite": "TodoWrite",
+    "question": "AskUserQuestion",
+}
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     event = common_event(payload, _MOMENTS)
-    if event and event.moment in ("before", "after"):
+    if event is None:
+        return None
+    event.skill = text(payload, "command")
+    event.end.reply = lambda: text(payload, "last_assistant_message")
+    if event.name == "Notification":
+        event.is_notice, event.prompt, event.carries_context = True, text(payload, "task"), False
+        event.task_ending = "completed" if payload.get("state") == "completed" else "failed"
+    if event.moment in ("before", "after"):
         event.call = _read_call(payload, event.cwd)
         if event.moment == "after":
             _read_result(event.call, part(payload, "tool_response"), event.name == "PostToolUseFailure")
@@ -30,6 +54,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
 def _read_call(payload: Fields, cwd: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
     arguments = part(payload, "tool_input")
+    call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
     if call.tool == "read":
         call.reads = [text(arguments, "filePath")]
     elif call.tool == "grep":
@@ -54,11 +79,16 @@ def _read_call(payload: Fields, cwd: str) -> Call:
         from dd_hooks.hosts.mcp_files import read_mcp_call
 
         read_mcp_call(call, call.tool, arguments, cwd)
+    else:
+        call.arguments = dumps(arguments)
+        call.skill = text(arguments, "name") if call.tool == "skill" else ""
+        call.agent_type = text(arguments, "subagent_type") if call.tool == "task" else ""
     return call
 
 
 def _read_result(call: Call, response: Fields, has_failed: bool) -> None:
     call.failed, call.result = has_failed, text(response, "output")
+    call.task = text(response, "task")
     if call.command:
         exit_code = response.get("exit")  # there is none after a timeout or an interruption
         call.output = [text(response, "output")]

@@ -8,7 +8,7 @@ from dd_hooks.hosts.opencode.plugin_file import PluginFile
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
-_CHANGING_TOOLS = "edit|write|apply_patch|bash|mcp__.*"
+_ALL_BUT_READS = "(?!(read|grep|glob)$).*"
 
 
 def _places(project: Project, scope: str) -> Places:
@@ -37,9 +37,10 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "UserPromptSubmit": [""],
-        "PreToolUse": [f"read|grep|glob|{_CHANGING_TOOLS}"],
-        "PostToolUse": [_CHANGING_TOOLS],
-        "PostToolUseFailure": [_CHANGING_TOOLS],
+        "PreToolUse": [""],
+        "PostToolUse": [_ALL_BUT_READS],
+        "PostToolUseFailure": [_ALL_BUT_READS],
+        "Notification": [""],
         "Stop": [""],
     },
     places=_places,

@@ -1,0 +1,22 @@
+"""The end of a transcript that has one JSON object on each line."""
+
+from __future__ import annotations
+
+from dd_hooks.engine.native import loads
+from dd_hooks.state.files import MIB, last_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dd_hooks.hosts.payload import Fields
+
+
+def latest_first(transcript: str) -> Iterator[Fields]:
+    for line in reversed(last_bytes(transcript, MIB).splitlines()):
+        try:
+            entry = loads(line.decode(errors="replace"))
+        except ValueError:  # it is cut off, or still being written
+            continue
+        if isinstance(entry, dict):
+            yield entry
