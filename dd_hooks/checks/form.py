@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 class Form:
     """One check, in one form. A form overrides what concerns it. A method that judges may raise Undecided."""
 
+    has_occasions = False  # without them, it could be broken in any conversation
+
     def __init__(self, check: Check, keys: Any) -> None:
         self.check, self.keys = check, keys
 
@@ -51,6 +53,10 @@ class Form:
     def why_silent(self, planned: PlannedCall) -> Silence:
         """For a call in which it found nothing."""
         raise NotImplementedError
+
+    def is_occasion(self, planned: PlannedCall) -> bool:
+        """For `audit`: the call or the reply gives it something to judge. A form with state says so there."""
+        return False
 
     def bearing_of(self, planned: PlannedCall) -> list[str]:
         """In sentences, what the call means for what the form remembers."""

@@ -35,6 +35,7 @@ MOST_MATCHES = 50_000
 class TextForm(Form):
     key: str  # the one that says what to look for
     keys: TextKeys
+    has_occasions = True
 
     def matches(self, text: str, path: str) -> Iterable[tuple[int, int]]:
         """In the order of their starts. `path` is empty for a sample."""
@@ -109,6 +110,14 @@ class TextForm(Form):
     def _unwaived(self, text: str, violations: list[Occurrence]) -> list[Occurrence]:
         waived = waived_lines(text, self.check["topic"]) if violations else set()
         return [each for each in violations if each.number not in waived]
+
+    def is_occasion(self, planned: PlannedCall) -> bool:
+        """An edit whose text is not known cannot be judged, and so is no success either."""
+        for path, edits in planned.edits_by_path().items():
+            file = planned.predict(path, edits) if covers(self.check, path) else None
+            if file and not set(self.keys["on"]).isdisjoint(file.changes[0].kinds):
+                return True
+        return False
 
     def why_silent(self, planned: PlannedCall) -> Silence:
         edited = planned.edits_by_path()

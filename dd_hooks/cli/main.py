@@ -25,6 +25,7 @@ SECTIONS = {
         "log": "activity",
         "history": "history",
         "replay": "replay",
+        "audit": "audit",
         "sdd": "sdd",
     },
     "Keep true": {

@@ -59,6 +59,7 @@ class History:
         folder: Folder | None,
     ) -> None:
         self._earliest, self._folder, self._lock = sources.earliest(), folder, threading.Lock()
+        self.sources = sources
         self._cache = Cache(folder)
         try:
             gathering = Gathering(project, sources, env, self._cache)
@@ -109,6 +110,10 @@ class History:
     @property
     def skipped_lines(self) -> int:
         return sum(each.lines for each in self.skipped)
+
+    def is_own(self, conversation: Conversation) -> bool:
+        """A host on this machine keeps it, and may delete it."""
+        return self._transcripts[conversation][0].location.startswith("own ")
 
     def steps(self, conversation: Conversation, *, with_originals: bool = False) -> Iterator[Step]:
         """In the order of time, with what a fork copied and what is too old, which do not count."""

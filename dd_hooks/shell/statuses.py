@@ -26,6 +26,14 @@ def blame_for_failure(line: Line, command: Command) -> Blame:
     return "possible" if any(_can_fail(each) and each.role != "cd" for each in others) else "certain"
 
 
+def may_be_skipped(line: Line, command: Command) -> bool:
+    """On a line that failed: whether an earlier failure could have kept it from starting."""
+    if not (command.is_conditional or _has_option(line, "-e")):
+        return False
+    earlier = line.commands[: line.commands.index(command)]
+    return any(_can_fail(each) and each.role != "cd" for each in earlier)
+
+
 def guards(line: Line, first: Command, second: Command) -> bool:
     """Whether `second` runs only if `first` succeeds."""
     if any(first in stages[:-1] for stages in line.pipelines) and not _has_option(line, "pipefail"):

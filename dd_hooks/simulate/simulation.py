@@ -27,7 +27,7 @@ class Played:
     log: list[dict[str, Any]]
 
 
-class _SimulatedContext(Context):
+class SimulatedContext(Context):
     tree: SimulatedTree
 
     def tracker(self) -> Tracker:
@@ -57,7 +57,8 @@ class Simulation:
             played = self._answer(event)
             yield played
 
-    def _answer(self, event: Event) -> Played:
+    def context(self, event: Event) -> SimulatedContext:
+        """All that a handler would see of the event, were it played next."""
         if event.agent not in self._agents:
             self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
         if event.branch is not None:
@@ -67,11 +68,15 @@ class Simulation:
             project = project.at(event.cwd) or project
         if self._is_recorded and event.moment == "before" and len(call.edits) == 1:
             self._tree.recall(project.relative(call.edits[0].path, event.cwd) or "", call)
-        context = _SimulatedContext(
+        context = SimulatedContext(
             event, self._env, project, self._index, self._agents[event.agent], math.inf
         )
         context.tree = context.workspace().tree = self._tree
         context.lists_every_action = not self._is_recorded
+        return context
+
+    def _answer(self, event: Event) -> Played:
+        context = self.context(event)
         answer = run_handler(context)
         answer.message = context.notices.message()
         return Played(event, context.actions, context.fired, answer, context.log.entries)

@@ -26,6 +26,7 @@ _PLACES = {"commit": "the commit's message", "pull_request": "the pull request",
 
 class MessageForm(Form):
     keys: MessageKeys
+    has_occasions = True
 
     def in_call(self, planned: PlannedCall) -> list[Finding]:
         messages = self._messages(planned)
@@ -42,6 +43,11 @@ class MessageForm(Form):
 
     def in_sample(self, sample: str) -> list[Finding]:
         return self.in_message(self.keys["on"][0], sample)
+
+    def is_occasion(self, planned: PlannedCall) -> bool:
+        if planned.reply:
+            return "reply" in self.keys["on"]
+        return any(text is not None for _, text in self._messages(planned))
 
     def why_silent(self, planned: PlannedCall) -> Silence:
         texts = [text for _, text in self._messages(planned)]

@@ -46,6 +46,7 @@ GOING_OUT: list[Step] = [
 
 class ObligationForm(Form):
     keys: ObligationKeys
+    has_occasions = True
 
     @classmethod
     def among(cls, checks: list[Check]) -> list[ObligationForm]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from dd_hooks.checks.finding import Finding
-    from dd_hooks.checks.form_state import Surroundings
+    from dd_hooks.checks.form_state import Occasion, Surroundings
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.runs import OpenCall, Run
@@ -168,6 +168,20 @@ class Ledger(FormState):
             findings += standing_debts(account, index, end, left)
         tell_of_what_is_left(self.around.person, left)
         return findings
+
+    def occasions_in(self, planned: PlannedCall, *, was_refused: bool) -> list[Occasion]:
+        from dd_hooks.checks.forms.obligation.occasions import in_call
+
+        self._account.look()
+        return list(in_call(self._named_by(planned), planned, self._account, was_refused=was_refused))
+
+    def occasions_at_stop(self, end: TurnEnd) -> list[Occasion]:
+        from dd_hooks.checks.forms.obligation.occasions import in_claims, in_standing_debts
+
+        account, claimable = self._account, self._owing(self.around.index.subject_checks("reply"))
+        account.look()
+        judged = self.stored.setdefault("audited", {})
+        return [*in_claims(claimable, account, end), *in_standing_debts(account, end, judged)]
 
     def _account_in(self, project: Project) -> Account:
         return Account(self.around, project, self._accounts, self._own)

@@ -24,11 +24,11 @@ _MOST_NAMED = 5
 def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]) -> list[Finding]:
     """Adds to `left` what the person should now hear of."""
     account.look()
-    findings, awaited = [], _awaited(account, end)
+    findings, awaited = [], awaited_memories(account, end)
     for obligation in ObligationForm.of_memories(index, account.stored["debts"]):
         check = obligation.check
         debt, owed = account.debt(check["memory"]), account.owed(check)
-        if not owed or not (obligation.keys["before"] or _holds_here(account, check)):
+        if not owed or not (obligation.keys["before"] or holds_here(account, check)):
             continue
         if is_excused(account, check):
             settle_by_counterpart(debt)
@@ -55,7 +55,7 @@ def unfounded_claims(account: Account, obligations: list[ObligationForm], end: T
     for obligation in obligations:
         check, around = obligation.check, account.around
         owed = account.owed(check)
-        if not (owed and _holds_here(account, check) and obligation.is_claimed_in(end.last_message())):
+        if not (owed and holds_here(account, check) and obligation.is_claimed_in(end.last_message())):
             continue
         if not is_excused(account, check):
             findings.append(obligation.finding("your reply", owed, account.debt(check["memory"])["failure"]))
@@ -69,11 +69,11 @@ def unfounded_claims(account: Account, obligations: list[ObligationForm], end: T
     return findings
 
 
-def _holds_here(account: Account, check: Check) -> bool:
+def holds_here(account: Account, check: Check) -> bool:
     return holds_on(check, account.around.tree.branch(account.project))
 
 
-def _awaited(account: Account, end: TurnEnd) -> set[str]:
+def awaited_memories(account: Account, end: TurnEnd) -> set[str]:
     """The memories whose debts a command that still runs would settle.
 
     Where the host does not list its running commands, each is waited for once: its end may never be heard of.

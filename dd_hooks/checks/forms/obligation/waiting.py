@@ -33,7 +33,7 @@ def first_to_wait(
             continue
         runs = obligation.runs_before(command, planned)
         standing = [] if runs else account.owed(check) + _arriving(check, planned, command, account)
-        fresh = _opened_between(obligation, runs[-1] if runs else None, command, planned)
+        fresh = opened_between(obligation, runs[-1] if runs else None, command, planned)
         if (
             not (standing or fresh)
             or _is_excused_on_the_line(check, planned, command)
@@ -51,7 +51,7 @@ def first_to_wait(
     return None
 
 
-def _opened_between(
+def opened_between(
     obligation: ObligationForm, run: Command | None, waiting: Command, planned: PlannedCall
 ) -> list[str]:
     """By the line itself, since its last settling run."""

@@ -1,0 +1,1 @@
+"""Whether the checks were kept in past conversations, before and since they went live."""

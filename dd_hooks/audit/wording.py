@@ -1,0 +1,158 @@
+"""An audit in words, for the terminal and the page."""
+
+from math import comb
+
+from dd_hooks.audit.results import Audit, CheckAudit, Hit, Period
+from dd_hooks.engine.text import counted, one_line
+from dd_hooks.memory.store import short_id
+
+FEWEST_OCCASIONS = 5  # for a rate
+_CHANCE = 0.025  # on each side
+_OUTCOMES = {"broken": "broken", "stopped": "stopped", "unsure": "not seen to go through"}
+
+
+def audit_lines(audit: Audit, most_hits: int | None = 3) -> list[str]:
+    """With the latest `most_hits` of each check, or all for None."""
+    lines = [headline(audit), *map(one_line, notes(audit))]
+    is_cut = False
+    for check in audit.checks if audit.conversations else []:
+        lines += ["", *_check_lines(check)]
+        shown = latest_first(check)[:most_hits]
+        lines += [f"    {_hit_line(hit)}" for hit in shown]
+        if more := len(check.hits) - len(shown):
+            lines.append(f"    and {more:,} more")
+            is_cut = True
+    if any(check.hits for check in audit.checks):
+        rest = " `dd-hooks audit --all` lists every hit." if is_cut else ""
+        lines += ["", f"`dd-hooks history show REF` gives the events around a hit.{rest}"]
+    return lines
+
+
+def headline(audit: Audit) -> str:
+    if not audit.checks:
+        return "There is no check to audit, live or candidate."
+    if not audit.conversations:
+        return "There is no conversation to audit yet."
+    totals = [check.total() for check in audit.checks]
+    broken = sum(bool(each.broken) for each in totals)
+    scant = sum(not each.broken and each.occasions < FEWEST_OCCASIONS for each in totals)
+    where, rules = counted(audit.conversations, "conversation"), counted(len(totals), "rule")
+    if broken:
+        answer = f"In {where}, {broken:,} of {rules} {'was' if broken == 1 else 'were'} broken."
+    else:
+        answer = f"In {where}, no rule was broken."
+    if scant:
+        answer += f" Of {counted(scant, 'other' if broken else 'rule')}, there is too little to tell."
+    return answer
+
+
+def notes(audit: Audit) -> list[str]:
+    if not audit.counts_only:
+        return audit.problems
+    gone = counted(audit.counts_only, "conversation is", "conversations are")
+    return [f"{gone} counts only: the host has deleted the text, so no hit can be shown.", *audit.problems]
+
+
+def periods(check: CheckAudit) -> list[tuple[str, str]]:
+    """A label and the figures, for each that it has."""
+    live = check.rule.live_since
+    if live is None:
+        return [("So far", _figures(check, "before"))]
+    if not live:
+        return [("So far", _figures(check, "since"))]
+    return [("Before", _figures(check, "before")), (f"Since {live[:10]}", _figures(check, "since"))]
+
+
+def _figures(check: CheckAudit, name: str) -> str:
+    """No rate counts what came before the rule's line: it could not be broken then."""
+    whole, period = check.period(name), check.period(name, once_written=True)
+    if not whole.conversations:
+        return "no conversation"
+    text = "no occasion"
+    if period.occasions:
+        text = f"broken in {period.broken:,} of {counted(period.occasions, 'occasion')}"
+    if period.occasions >= FEWEST_OCCASIONS:
+        text += f" ({_rate(period)})"
+    if whole.stopped:
+        text += f", stopped in {whole.stopped:,}"
+    text += f"; {counted(whole.conversations, 'conversation')}"
+    if earlier := whole.occasions - period.occasions:
+        text += f", with {counted(earlier, 'more occasion')} before its line was written"
+    return text
+
+
+def _rate(period: Period) -> str:
+    """Rounding never makes it none or all."""
+    percent = round(100 * period.broken / period.occasions)
+    return f"{min(max(percent, 1), 99) if 0 < period.broken < period.occasions else percent}%"
+
+
+def verdict(check: CheckAudit) -> str:
+    total = check.total()
+    before, since = (check.period(name, once_written=True) for name in ("before", "since"))
+    if not total.broken and total.occasions < FEWEST_OCCASIONS:
+        return "Too little to tell."
+    if not total.broken:
+        return "Never broken, though it was tried." if total.stopped else "Never broken."
+    if check.rule.live_since is None:
+        scant = " Too little to tell how often." if total.occasions < FEWEST_OCCASIONS else ""
+        return f"Broken, and not enforced yet.{scant}"
+    if min(before.occasions, since.occasions) < FEWEST_OCCASIONS:
+        return "Broken. Too little to tell whether enforcing it helped."
+    if _chance_of_so_few(since, before) < _CHANCE:
+        return "Broken less often since it went live."
+    if _chance_of_so_few(before, since) < _CHANCE:
+        return "Broken more often since it went live."
+    return "Broken. No change since it went live that chance would not explain."
+
+
+def _chance_of_so_few(period: Period, other: Period) -> float:
+    """Of so few breaches in `period`, were both alike: one tail of Fisher's exact test."""
+    broken = period.broken + other.broken
+    ways = sum(
+        comb(period.occasions, n) * comb(other.occasions, broken - n) for n in range(period.broken + 1)
+    )
+    return ways / comb(period.occasions + other.occasions, broken)
+
+
+def caveats(check: CheckAudit) -> list[str]:
+    lines = []
+    if check.counts_only:
+        lines.append(f"Counts only: {counted(check.counts_only, 'conversation')}.")
+    if check.undecided:
+        lines.append(
+            f"In {counted(check.undecided, 'conversation')} the check gave no answer, as when a pattern is too "
+            "slow. One with no other hit is left out."
+        )
+    return lines
+
+
+def source_text(check: CheckAudit) -> str:
+    source, written = check.rule.source, check.rule.written
+    if source is None:
+        return ""
+    place = f"{source.file}:{source.line}{f', written {written[:10]}' if written else ''}"
+    return f"{place}: {source.text.strip()}" if source.text.strip() else place
+
+
+def latest_first(check: CheckAudit) -> list[Hit]:
+    """The breaches lead."""
+    return sorted(reversed(check.hits), key=lambda hit: not hit.is_breach)
+
+
+def outcome_text(hit: Hit) -> str:
+    return "before its line" if hit.before_written and hit.outcome == "broken" else _OUTCOMES[hit.outcome]
+
+
+def _check_lines(check: CheckAudit) -> list[str]:
+    memory = check.rule.loaded.memory
+    status = "" if memory.live else ", a candidate"
+    details = [one_line(source_text(check), 200), verdict(check)]
+    details += [f"{label}: {figures}" for label, figures in periods(check)]
+    heading = f"{one_line(memory.title)} ({one_line(short_id(memory.id))}{status})"
+    return [heading, *(f"  {line}" for line in (*details, *caveats(check)) if line)]
+
+
+def _hit_line(hit: Hit) -> str:
+    parts = (hit.ref, hit.at[:10], outcome_text(hit), one_line(hit.person, 40), one_line(hit.matched, 120))
+    return "  ".join(filter(None, parts))
