@@ -36,7 +36,7 @@ def moments_of(seen: Iterable[Seen]) -> list[Moment]:
 
 
 def keep_and_recall(folder: Folder, history: History, fresh: dict[str, Counts]) -> dict[str, Counts]:
-    """Saves those of this machine's hosts, and gives those whose transcripts have gone. Both are by definition."""
+    """Saves this machine's own, and gives those whose transcripts have gone: both by a check's definition."""
     if history.sources.given:
         return {}
     earliest = history.sources.earliest()

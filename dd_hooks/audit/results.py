@@ -45,7 +45,7 @@ class CheckAudit:
     undecided: int = 0  # conversations in which the check gave no answer somewhere
 
     def period(self, name: str, *, once_written: bool = False) -> Period:
-        """A conversation that was going on as the check went live is in both, each time with its own events."""
+        """A conversation during which the check went live is in both, with each period's own events."""
         rule = self.rule
         return self._tally(
             lambda at: (

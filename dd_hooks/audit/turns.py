@@ -4,7 +4,7 @@ from dd_hooks.history.steps import Step
 
 
 def with_final_ends(steps: list[Step]) -> list[Step]:
-    """Without the ends after which the agent went on unasked, as when a hook sends it back to mend something."""
+    """Without the ends after which the agent went on unasked, as when a hook sent it back."""
     kept, goes_on = [], dict[str, bool]()  # by agent
     for step in reversed(steps):
         row = step.row

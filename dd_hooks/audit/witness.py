@@ -1,7 +1,7 @@
 """What happened to each check in one conversation.
 
-The hook's own handlers keep the files and the debts. What they tell the agent is capped and never repeated, so
-the checks are also asked directly, just before each event is played.
+The hook's own handlers keep the files and the debts. What they tell the agent is capped and never repeated,
+so the checks are also asked directly, just before each event is played.
 """
 
 from collections import defaultdict
@@ -25,13 +25,13 @@ from dd_hooks.hook.actions.shell import line_to_judge
 from dd_hooks.hosts.event import Event
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import Command, Line
-from dd_hooks.shell.statuses import blame_for_failure, may_be_skipped
+from dd_hooks.shell.statuses import blame_for_failure, may_be_skipped, sources_of_failure
 from dd_hooks.simulate.simulation import SimulatedContext, Simulation
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
 
-# "unsure": the call failed or has no result, so the transcript does not show that the deed went through.
+# "unsure": the transcript does not show whether the deed went through, or whether the run before it passed.
 Outcome = Literal["kept", "broken", "stopped", "unsure"]
 Verdicts = dict[str, list[Finding]]  # by memory, for each that had something to judge
 
@@ -79,7 +79,10 @@ class Witness:
     def _note(self, step: Step, verdicts: Verdicts, if_found: Outcome) -> None:
         if step.counts and step.row.role:
             for memory, findings in verdicts.items():
-                self.seen[memory].append(Seen(step.record(), if_found if findings else "kept", findings))
+                outcome = if_found if findings else "kept"
+                if outcome == "broken" and all(each.is_doubtful for each in findings):
+                    outcome = "unsure"
+                self.seen[memory].append(Seen(step.record(), outcome, findings))
 
     def _call(self, step: Step, events: list[Event]) -> None:
         context, call, outcome = self._simulation.context(events[0]), events[0].call, step.row.outcome
@@ -106,7 +109,8 @@ class Witness:
         self._play(events[0])
         # Such as a push that did not wait for its failing test.
         for finding in self._play(events[1]):
-            if finding.check["memory"] in verdicts and finding.check["memory"] not in found:
+            if verdicts.get(finding.check["memory"]) == []:
+                finding.is_doubtful = bool(line and _several_could_fail(line))
                 verdicts[finding.check["memory"]] = [finding]
         self._note(step, verdicts, "broken")
 
@@ -161,7 +165,8 @@ class Witness:
                 edits = (
                     edits[self._turn_starts.get(finding.path, 0) :] or edits
                 )  # a subagent may outlast a turn
-                step = next((each for each in edits if finding.text.strip() in each.row.text), edits[-1])
+                step = next((each for each in edits if finding.text in _compact(each.row.text)), edits[-1])
+                finding.text = _as_written(finding.text, step.row.text)
                 by_edit.setdefault((step.row.ref, finding.check["memory"]), (step, []))[1].append(finding)
         for step, findings in by_edit.values():
             self._note(step, _by_memory([], findings), "broken")
@@ -187,6 +192,19 @@ def _took_effect(line: Line, command: Command) -> bool:
     if may_be_skipped(line, command):
         return False
     return GitCall.of(command) is None or blame_for_failure(line, command) == "none"
+
+
+def _several_could_fail(line: Line) -> bool:
+    return sum(GitCall.of(each) is None for each in sources_of_failure(line)) > 1
+
+
+def _compact(text: str) -> str:
+    """As a finding has its line."""
+    return "".join(text.split())
+
+
+def _as_written(line: str, edit: str) -> str:
+    return next((each for each in edit.split("\n") if _compact(each).startswith(line)), line)
 
 
 def _still_stands(finding: Finding, context: SimulatedContext) -> bool:

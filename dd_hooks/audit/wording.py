@@ -8,7 +8,7 @@ from dd_hooks.memory.store import short_id
 
 FEWEST_OCCASIONS = 5  # for a rate
 _CHANCE = 0.025  # on each side
-_OUTCOMES = {"broken": "broken", "stopped": "stopped", "unsure": "not seen to go through"}
+_OUTCOMES = {"broken": "broken", "stopped": "stopped", "unsure": "cannot tell"}
 
 
 def audit_lines(audit: Audit, most_hits: int | None = 3) -> list[str]:
@@ -93,7 +93,7 @@ def verdict(check: CheckAudit) -> str:
     if not total.broken and total.occasions < FEWEST_OCCASIONS:
         return "Too little to tell."
     if not total.broken:
-        return "Never broken, though it was tried." if total.stopped else "Never broken."
+        return "Never broken, though a call was stopped." if total.stopped else "Never broken."
     if check.rule.live_since is None:
         scant = " Too little to tell how often." if total.occasions < FEWEST_OCCASIONS else ""
         return f"Broken, and not enforced yet.{scant}"
@@ -103,7 +103,7 @@ def verdict(check: CheckAudit) -> str:
         return "Broken less often since it went live."
     if _chance_of_so_few(before, since) < _CHANCE:
         return "Broken more often since it went live."
-    return "Broken. No change since it went live that chance would not explain."
+    return "Broken, with no clear change since it went live."
 
 
 def _chance_of_so_few(period: Period, other: Period) -> float:
@@ -117,12 +117,16 @@ def _chance_of_so_few(period: Period, other: Period) -> float:
 
 def caveats(check: CheckAudit) -> list[str]:
     lines = []
+    if unsure := sum(hit.outcome == "unsure" for hit in check.hits):
+        lines.append(
+            f"Not counted: {counted(unsure, 'hit')} of which the transcript does not show the outcome."
+        )
     if check.counts_only:
         lines.append(f"Counts only: {counted(check.counts_only, 'conversation')}.")
     if check.undecided:
         lines.append(
-            f"In {counted(check.undecided, 'conversation')} the check gave no answer, as when a pattern is too "
-            "slow. One with no other hit is left out."
+            f"In {counted(check.undecided, 'conversation')} the check gave no answer, as when a pattern is "
+            "too slow. One with no other hit is left out."
         )
     return lines
 
@@ -137,7 +141,7 @@ def source_text(check: CheckAudit) -> str:
 
 def latest_first(check: CheckAudit) -> list[Hit]:
     """The breaches lead."""
-    return sorted(reversed(check.hits), key=lambda hit: not hit.is_breach)
+    return sorted(check.hits, key=lambda hit: (hit.is_breach, hit.at), reverse=True)
 
 
 def outcome_text(hit: Hit) -> str:

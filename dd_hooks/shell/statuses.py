@@ -34,6 +34,12 @@ def may_be_skipped(line: Line, command: Command) -> bool:
     return any(_can_fail(each) and each.role != "cd" for each in earlier)
 
 
+def sources_of_failure(line: Line) -> list[Command]:
+    """Those from which a failure in the line's output could have come. A pipeline counts once."""
+    filters = [each for stages in line.pipelines for each in stages[1:]]
+    return [each for each in line.commands if _can_fail(each) and each.role != "cd" and each not in filters]
+
+
 def guards(line: Line, first: Command, second: Command) -> bool:
     """Whether `second` runs only if `first` succeeds."""
     if any(first in stages[:-1] for stages in line.pipelines) and not _has_option(line, "pipefail"):

@@ -5,11 +5,21 @@ from starlette.routing import Route
 
 from dd_hooks.memory.store import Store
 from dd_hooks.web.assets import static_file
-from dd_hooks.web.pages import activity, decisions, editing, health, memories, playground, sdd, suggestions
+from dd_hooks.web.pages import (
+    activity,
+    audit,
+    decisions,
+    editing,
+    health,
+    memories,
+    playground,
+    sdd,
+    suggestions,
+)
 from dd_hooks.web.site import Site
 
 # Routes are tried in the order of definition. `editing` is first, since /memories/new is no memory's id.
-_PARTS = (editing, memories, decisions, suggestions, playground, health, activity, sdd)
+_PARTS = (editing, memories, decisions, suggestions, playground, health, activity, audit, sdd)
 
 
 def create_app(store: Store) -> Starlette:

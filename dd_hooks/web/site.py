@@ -7,6 +7,7 @@ import time
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.web.feedback import Note
+from dd_hooks.web.history_work import HistoryWork
 from dd_hooks.web.lead_search import LeadSearch
 
 _MOST_NOTES = 200
@@ -19,6 +20,7 @@ class Site:
         self.notes: dict[str, Note] = {}  # by submission
         self.deciding = threading.Lock()
         self.lead_search: LeadSearch | None = None
+        self.history_work = HistoryWork(store.project)
         self._repository, self._listed_at = Repository(store.project, os.environ), time.monotonic()
 
     def repository(self, *, afresh: bool = False) -> Repository:

@@ -1,6 +1,10 @@
 """For `audit`: the moments at which a debt fell due, whether it was settled or not. No event imports this."""
 
+from __future__ import annotations
+
+import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.forms.obligation.account import Account
@@ -9,59 +13,100 @@ from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT, ObligationForm
 from dd_hooks.checks.forms.obligation.turn_end import awaited_memories, holds_here
 from dd_hooks.checks.forms.obligation.waiting import first_to_wait, opened_between
+from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.turn_end import TurnEnd
+from dd_hooks.shell.git_calls import GitCall
+from dd_hooks.shell.statuses import sources_of_failure
 
-Occasions = Iterator[tuple[Check, Finding | None]]
+if TYPE_CHECKING:
+    from dd_hooks.checks.form_state import Occasion
+    from dd_hooks.checks.forms.obligation.work import Work
 
 
-def in_call(
-    obligations: list[ObligationForm], planned: PlannedCall, account: Account, *, was_refused: bool
-) -> Occasions:
-    for each in obligations:
-        if was_refused and not each.keys["before"]:
-            # The guard may have stopped a push for it. One that ran broke nothing: the turn had not ended.
-            guarded = ObligationForm(each.check, {**each.keys, "before": GOING_OUT})
-            if finding := first_to_wait(guarded, planned, account, 0):
+class Occasions:
+    def __init__(self, account: Account, stored: dict[str, Any]) -> None:
+        self._account = account
+        # By memory: the latest call that could settle it, when it began, and whether it ran other things too.
+        self._runs: dict[str, tuple[str, int, bool]] = stored.setdefault("runs", {})
+        # By memory: the newest work with which a turn has ended, and whether anything was owed then.
+        self._ends: dict[str, tuple[int, bool]] = stored.setdefault("ends", {})
+        account.look()
+
+    def in_call(
+        self, obligations: list[ObligationForm], planned: PlannedCall, *, was_refused: bool
+    ) -> list[Occasion]:
+        occasions: list[Occasion] = []
+        for each in obligations:
+            waiting = each
+            if was_refused and not each.keys["before"]:
+                # The guard may have stopped a push for it. One that ran broke nothing: the turn went on.
+                waiting = ObligationForm(each.check, {**each.keys, "before": GOING_OUT})
+            finding = first_to_wait(waiting, planned, self._account, 0)
+            if finding or self._follows_work(each, planned):
+                occasions.append((each.check, self._with_doubt(finding)))
+            if not was_refused:
+                self._note_run(each, planned)
+        return occasions
+
+    def at_stop(self, claimable: list[ObligationForm], end: TurnEnd) -> list[Occasion]:
+        return [*self._in_claims(claimable, end), *self._in_standing_debts(end)]
+
+    def _work(self, check: Check) -> list[Work]:
+        return work_here(self._account.debt(check["memory"]))
+
+    def _follows_work(self, obligation: ObligationForm, planned: PlannedCall) -> bool:
+        return any(
+            self._work(obligation.check) or opened_between(obligation, None, command, planned)
+            for command in planned.commands()
+            if obligation.waits(command, planned, is_guarded=False)
+        )
+
+    def _in_claims(self, obligations: list[ObligationForm], end: TurnEnd) -> Iterator[Occasion]:
+        for each in obligations:
+            if self._is_due(each.check) and each.is_claimed_in(end.last_message()):
+                yield each.check, self._unsettled(each, "the reply")
+
+    def _in_standing_debts(self, end: TurnEnd) -> Iterator[Occasion]:
+        account = self._account
+        awaited = awaited_memories(account, end)
+        for each in ObligationForm.of_memories(account.around.index, account.stored["debts"]):
+            memory = each.check["memory"]
+            if each.keys["before"] or memory in awaited or not self._is_due(each.check):
+                continue
+            finding = self._unsettled(each, "the turn's end")
+            newest = max(work["written"] for work in self._work(each.check))
+            formerly, was_owed = self._ends.get(memory, (0, False))
+            self._ends[memory] = (max(newest, formerly), bool(finding))
+            if newest > formerly or (finding and not was_owed):
                 yield each.check, finding
-        elif (finding := first_to_wait(each, planned, account, 0)) or _follows_work(each, planned, account):
-            yield each.check, finding
 
+    def _is_due(self, check: Check) -> bool:
+        return bool(self._work(check)) and holds_here(self._account, check)
 
-def _follows_work(obligation: ObligationForm, planned: PlannedCall, account: Account) -> bool:
-    has_work = bool(work_here(account.debt(obligation.check["memory"])))
-    return any(
-        has_work or opened_between(obligation, None, command, planned)
-        for command in planned.commands()
-        if obligation.waits(command, planned, is_guarded=False)
-    )
+    def _unsettled(self, obligation: ObligationForm, place: str) -> Finding | None:
+        account, check = self._account, obligation.check
+        owed = account.owed(check)
+        if not owed or is_excused(account, check):
+            return None
+        return self._with_doubt(obligation.finding(place, owed, account.debt(check["memory"])["failure"]))
 
+    def _note_run(self, obligation: ObligationForm, planned: PlannedCall) -> None:
+        memory = obligation.check["memory"]
+        runs = [each for each in planned.commands() if obligation.step_done("unless_ran", each, planned)]
+        if not runs or (memory in self._runs and self._runs[memory][0] == planned.call.id):
+            return
+        suspects = sources_of_failure(planned.line) if planned.line else []
+        is_shared = any(each not in runs and GitCall.of(each) is None for each in suspects)
+        self._runs[memory] = (planned.call.id, time.time_ns(), is_shared)
 
-def in_claims(obligations: list[ObligationForm], account: Account, end: TurnEnd) -> Occasions:
-    for each in obligations:
-        has_work = work_here(account.debt(each.check["memory"]))
-        if has_work and holds_here(account, each.check) and each.is_claimed_in(end.last_message()):
-            yield each.check, _unsettled(each, account, "your reply")
-
-
-def in_standing_debts(account: Account, end: TurnEnd, judged: dict[str, tuple[int, bool]]) -> Occasions:
-    """`judged` has, by memory, the newest work that a turn has ended with, and whether anything was owed."""
-    awaited = awaited_memories(account, end)
-    for each in ObligationForm.of_memories(account.around.index, account.stored["debts"]):
-        memory = each.check["memory"]
-        work = work_here(account.debt(memory))
-        if each.keys["before"] or not work or memory in awaited or not holds_here(account, each.check):
-            continue
-        finding, newest = _unsettled(each, account, "this turn"), max(version["written"] for version in work)
-        formerly, was_owed = judged.get(memory, (0, False))
-        judged[memory] = (max(newest, formerly), bool(finding))
-        if newest > formerly or (finding and not was_owed):
-            yield each.check, finding
-
-
-def _unsettled(obligation: ObligationForm, account: Account, place: str) -> Finding | None:
-    owed = account.owed(obligation.check)
-    if not owed or is_excused(account, obligation.check):
-        return None
-    return obligation.finding(place, owed, account.debt(obligation.check["memory"])["failure"])
+    def _with_doubt(self, finding: Finding | None) -> Finding | None:
+        """After `test && lint` has failed, the hook asks again. But nobody is known to have broken a rule."""
+        if finding and finding.check["memory"] in self._runs:
+            _, started, is_shared = self._runs[finding.check["memory"]]
+            owed = list(filter(is_open, self._work(finding.check)))
+            has_failed = self._account.debt(finding.check["memory"])["failure"] is not None
+            was_run = bool(owed) and all(work["written"] < started for work in owed)
+            finding.is_doubtful = was_run and (is_shared or not has_failed)
+        return finding

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form_state import Occasion, Surroundings
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.occasions import Occasions
     from dd_hooks.checks.forms.obligation.runs import OpenCall, Run
     from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
@@ -170,18 +171,15 @@ class Ledger(FormState):
         return findings
 
     def occasions_in(self, planned: PlannedCall, *, was_refused: bool) -> list[Occasion]:
-        from dd_hooks.checks.forms.obligation.occasions import in_call
-
-        self._account.look()
-        return list(in_call(self._named_by(planned), planned, self._account, was_refused=was_refused))
+        return self._occasions().in_call(self._named_by(planned), planned, was_refused=was_refused)
 
     def occasions_at_stop(self, end: TurnEnd) -> list[Occasion]:
-        from dd_hooks.checks.forms.obligation.occasions import in_claims, in_standing_debts
+        return self._occasions().at_stop(self._owing(self.around.index.subject_checks("reply")), end)
 
-        account, claimable = self._account, self._owing(self.around.index.subject_checks("reply"))
-        account.look()
-        judged = self.stored.setdefault("audited", {})
-        return [*in_claims(claimable, account, end), *in_standing_debts(account, end, judged)]
+    def _occasions(self) -> Occasions:
+        from dd_hooks.checks.forms.obligation.occasions import Occasions
+
+        return Occasions(self._account, self.stored.setdefault("audit", {}))
 
     def _account_in(self, project: Project) -> Account:
         return Account(self.around, project, self._accounts, self._own)

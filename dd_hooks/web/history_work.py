@@ -1,0 +1,104 @@
+"""Reading history in the background, since a first read takes a while."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from dd_hooks.audit.auditing import audit
+from dd_hooks.audit.results import Audit
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.history.reading import read_history
+from dd_hooks.history.records import Progress, Record
+from dd_hooks.history.showing import skipped_lines
+from dd_hooks.history.sources import Sources
+from dd_hooks.memory.store import Store
+from dd_hooks.state.project import Project
+
+Result = TypeVar("Result")
+_MOST_LOOKUPS = 20
+
+
+class Job(Generic[Result]):
+    def __init__(self, work: Callable[[Progress], Result]) -> None:
+        """Starts it."""
+        self.result: Result | None = None
+        self.problem, self.stage = "", ("Looking for conversations", 0, 0)
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def is_done_within(self, seconds: float) -> bool:
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def _progress(self, items: list[Any], label: str) -> Iterator[Any]:
+        for done, item in enumerate(items):
+            self.stage = (label, done, len(items))
+            yield item
+
+    def _run(self, work: Callable[[Progress], Result]) -> None:
+        try:
+            self.result = work(self._progress)
+        except (Invalid, OSError) as error:
+            self.problem = str(error)
+        except Exception as error:
+            self.problem = f"It failed with {error!r}. The terminal has the details."
+            raise
+
+
+class HistoryWork:
+    def __init__(self, project: Project) -> None:
+        self._project, self._lock = project, threading.Lock()
+        self.transcripts, self.since, self.mine = "", "", False  # as the person chose them
+        self._audit: Job[Audit] | None = None
+        self._audited: object = None
+        self._lookups: dict[tuple[str, int], Job[list[Record]]] = {}
+
+    def choose(self, transcripts: str, since: str, *, mine: bool) -> None:
+        """The next audit reads history again, unless one of these very sources is under way."""
+        with self._lock:
+            is_under_way = self._audit and not self._audit.is_done_within(0)
+            if not is_under_way or (transcripts, since, mine) != (self.transcripts, self.since, self.mine):
+                self.transcripts, self.since, self.mine, self._audit = transcripts, since, mine, None
+
+    def audit(self, checks: object) -> Job[Audit]:
+        """The last one, until `checks` differs."""
+        with self._lock:
+            if self._audit is None or (checks != self._audited and self._audit.is_done_within(0)):
+                sources = Sources(self._given(), self.mine, self.since)
+                self._audit, self._audited = Job(partial(self._run_audit, sources)), checks
+            return self._audit
+
+    def around(self, ref: str, reach: int, seconds: float) -> tuple[Job[list[Record]], bool]:
+        """With whether it has ended. One that has is not kept, since history grows."""
+        key = (ref, reach)
+        with self._lock:
+            if key not in self._lookups:
+                self._lookups[key] = Job(partial(self._look_up, ref, reach))
+            job = self._lookups[key]
+        is_done = job.is_done_within(seconds)
+        with self._lock:
+            if is_done:
+                self._lookups.pop(key, None)
+            elif len(self._lookups) > _MOST_LOOKUPS:
+                del self._lookups[next(iter(self._lookups))]
+        return job, is_done
+
+    def _given(self) -> tuple[Path, ...]:
+        return (Path(self._project.root, os.path.expanduser(self.transcripts)),) if self.transcripts else ()
+
+    def _run_audit(self, sources: Sources, progress: Progress) -> Audit:
+        with read_history(self._project, sources, os.environ, progress) as history:
+            result = audit(Store(self._project), history, progress)
+            result.problems += skipped_lines(history.skipped)
+        return result
+
+    def _look_up(self, ref: str, reach: int, progress: Progress) -> list[Record]:
+        """In the transcripts that were named for the audit, and then in the project's own."""
+        for given in dict.fromkeys((tuple(filter(os.path.exists, self._given())), ())):
+            with read_history(self._project, Sources(given), os.environ, progress) as history:
+                if records := history.around(ref, reach, reach):
+                    return records
+        return []

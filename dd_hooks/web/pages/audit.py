@@ -1,0 +1,61 @@
+"""Whether the rules are kept, and the moments in history that show it."""
+
+import json
+
+from starlette.responses import RedirectResponse, Response
+
+from dd_hooks.audit import wording
+from dd_hooks.engine.text import printable
+from dd_hooks.web.page import Page, route
+from dd_hooks.web.week_chart import week_chart
+
+_SECONDS_BEFORE_A_WAITING_PAGE = 2
+_CHECKS_A_PAGE, _FIRST_HITS, _MOST_HITS = 20, 5, 200
+_NEAR, _FAR = 8, 60  # events on each side of a moment
+
+
+@route("/audit")
+def audit(page: Page) -> Response:
+    work = page.site.history_work
+    checks = [page.store.load(each).fields for each in page.summaries if each["has_check"]]
+    job = work.audit(json.dumps(checks))
+    if not job.is_done_within(_SECONDS_BEFORE_A_WAITING_PAGE):
+        return page.render("reading.html", title="Audit", stage=job.stage)
+    shown, pager = page.paged(job.result.checks if job.result else [], _CHECKS_A_PAGE)
+    return page.render(
+        "audit.html",
+        audit=job.result,
+        problem=job.problem,
+        checks=[(check, week_chart(check)) for check in shown],
+        pager=pager,
+        chosen=work,
+        wording=wording,
+        first_hits=_FIRST_HITS,
+        most_hits=_MOST_HITS,
+    )
+
+
+@route("/audit/again", "POST")
+def audit_again(page: Page) -> Response:
+    transcripts, since = page.text("transcripts").strip(), page.text("since").strip()
+    page.site.history_work.choose(transcripts, since, mine=bool(page.text("mine")))
+    return RedirectResponse("/audit", 303)
+
+
+@route("/history/{ref}")
+def moment(page: Page) -> Response:
+    ref, is_far = page.request.path_params["ref"], bool(page.text("more"))
+    job, is_done = page.site.history_work.around(
+        ref, _FAR if is_far else _NEAR, _SECONDS_BEFORE_A_WAITING_PAGE
+    )
+    if not is_done:
+        return page.render("reading.html", title="A moment in history", stage=job.stage)
+    return page.render(
+        "moment.html",
+        200 if job.result else 404,
+        ref=ref,
+        records=job.result,
+        problem=job.problem,
+        is_far=is_far,
+        printable=printable,
+    )
