@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ class Job(Generic[Result]):
     def __init__(self, work: Callable[[Progress], Result]) -> None:
         """Starts it."""
         self.result: Result | None = None
+        self.started = time.time()
         self.problem, self.stage = "", ("Looking for conversations", 0, 0)
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -66,7 +68,7 @@ class HistoryWork:
     def audit(self, checks: object) -> Job[Audit]:
         """The last one, until `checks` differs."""
         with self._lock:
-            if self._audit is None or (checks != self._audited and self._audit.is_done_within(0)):
+            if self._audit is None or checks != self._audited:
                 sources = Sources(self._given(), self.mine, self.since)
                 self._audit, self._audited = Job(partial(self._run_audit, sources)), checks
             return self._audit

@@ -26,6 +26,7 @@ def audit(page: Page) -> Response:
         "audit.html",
         audit=job.result,
         problem=job.problem,
+        started=job.started,
         checks=[(check, week_chart(check)) for check in shown],
         pager=pager,
         chosen=work,
