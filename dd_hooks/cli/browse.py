@@ -4,10 +4,12 @@ import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
 from dd_hooks.cli.outcomes import as_json_object, echo_difference, echo_problems, echo_summaries, named
-from dd_hooks.engine.text import LABELS
+from dd_hooks.engine.text import LABELS, one_line
+from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.memory import recall as search
 from dd_hooks.memory.format.schema import IN_PLAY, STATUSES, Memory
 from dd_hooks.memory.format.toml_form import difference
+from dd_hooks.memory.learned import learned_of
 from dd_hooks.memory.showing import details, revised_by
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import on_topic_of
@@ -37,7 +39,12 @@ def list_memories(statuses: tuple[str, ...], kinds: tuple[str, ...], everything:
     wanted = statuses or (STATUSES if everything else IN_PLAY)
     found = [s for s in store.summaries() if s["status"] in wanted and s["kind"] in (kinds or LABELS)]
     found.sort(key=lambda summary: (summary["topic"], summary["updated"]))
-    _echo_found(store, found, as_json, "No such memories. `dd-hooks add` writes one.")
+    _echo_found(
+        store, found, as_json, "No such memories. `dd-hooks learn` proposes some, and `add` writes one."
+    )
+    if "candidate" in wanted and not (kinds or as_json):
+        for edit in InstructionEdits(store.project).waiting():
+            echo(f"{edit.id}  an edit to {one_line(edit.file)}: {one_line(edit.why, 100)}")
 
 
 @click.command()
@@ -48,12 +55,19 @@ def show(memory: str, as_json: bool) -> None:
 
     Here and elsewhere, MEMORY is an id, the start of one, or a topic.
     """
+    from dd_hooks.cli.learned import echo_moments, show_edit
+
     store = current_store()
+    if edit := InstructionEdits(store.project).find(memory):
+        show_edit(store, edit, as_json)
+        return
     loaded = store.get(memory)
     if as_json:
         echo_json(as_json_object(loaded))
         return
     echo(details(store, loaded))
+    if learned := learned_of(loaded.memory):
+        echo_moments(store, learned.cites)
     if old := revised_by(store, loaded, store.summaries()):
         echo(f"\nAgainst {named(old)}:", bold=True)
         echo_difference(difference(old.fields, loaded.fields))

@@ -7,6 +7,7 @@ import click
 from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome, warn_of_older_releases
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, changing
@@ -34,13 +35,22 @@ def _decide(
 
 @click.command()
 @memory_argument
+@click.option("--watch", is_flag=True, help="Only count what its check finds, and tell the agent nothing.")
 @json_option
-def accept(memory: str, as_json: bool) -> None:
-    """Make a candidate live, or settle a dispute in the memory's favour."""
+def accept(memory: str, watch: bool, as_json: bool) -> None:
+    """Make a candidate live, settle a dispute in the memory's favour, or apply an edit from `learn`."""
+    store = current_store()
+    if edit := InstructionEdits(store.project).find(memory):
+        from dd_hooks.cli.learned import apply_edit
+
+        apply_edit(store, edit, as_json)
+        return
 
     def act(lifecycle: Lifecycle, loaded: MemoryFile) -> Outcome:
+        if watch and not loaded.fields.get("check"):
+            raise Invalid(f'"{loaded.memory.title}" has no check to watch; accept it without --watch.')
         try:
-            return lifecycle.accept(loaded)
+            return lifecycle.accept_as_watch(loaded) if watch else lifecycle.accept(loaded)
         except Invalid as error:
             if loaded.memory.status != "candidate":
                 raise
@@ -59,6 +69,12 @@ def accept(memory: str, as_json: bool) -> None:
 @json_option
 def reject(memory: str, reason: str, as_json: bool) -> None:
     """Turn a candidate down. Its file stays, archived."""
+    store = current_store()
+    if edit := InstructionEdits(store.project).find(memory):
+        from dd_hooks.cli.learned import reject_edit
+
+        reject_edit(store, edit, as_json)
+        return
     _decide("Rejected", memory, ("candidate",), as_json, lambda lifecycle, it: lifecycle.reject(it, reason))
 
 

@@ -16,7 +16,7 @@ from dd_hooks.state.git import GitError
 # A command's module is imported only when that command runs.
 SECTIONS = {
     "Set up": {"init": "setup", "uninstall": "setup", "doctor": "doctor", "demo": "demo"},
-    "Write": {"suggest": "suggest", "add": "write", "edit": "write", "schema": "browse"},
+    "Write": {"learn": "learn", "suggest": "suggest", "add": "write", "edit": "write", "schema": "browse"},
     "Review": {"ui": "ui"}
     | dict.fromkeys(("list", "show", "recall"), "browse")
     | dict.fromkeys(("accept", "reject", "dispute", "archive", "restore", "merge"), "decide"),

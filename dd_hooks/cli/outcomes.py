@@ -9,6 +9,7 @@ from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
@@ -55,6 +56,8 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
                 echo(f"  fires {one_line(clause_text(clause))}")
             if meaning := check_text(after.memory.check):
                 echo(f"  {one_line(meaning)}")
+            for _, text in learned_rows(learned) if (learned := learned_of(after.memory)) else ():
+                echo(f"  {one_line(text)}")
     for other in outcome.others:
         echo(f"{named(other)} is now {other.memory.status}.")
         if other.memory.status == "superseded":

@@ -56,7 +56,9 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
         echo(f"Registered dd-hooks in {path}." + (" Commit it." if shared else ""))
     echo(registration.host.next_step if changed else "Already registered.")
     if scope != "user" and not OWN.files(project.root):
-        echo("The store is empty. `dd-hooks suggest` finds memories in this project's history.")
+        echo(
+            "The store is empty. Next, `dd-hooks learn` turns your instruction files and history into rules."
+        )
     for file in registration.files:
         if registration.is_private(file):
             continue

@@ -47,6 +47,10 @@ paths = []  # and any of symbols, commands, keywords, not, not_paths
 @memory_options
 @click.option("--candidate", is_flag=True, help="Leave it for review instead of making it live.")
 @click.option(
+    "--cite", "cites", multiple=True, metavar="REF", help="A moment in history that shows the need."
+)
+@click.option("--source", "rule", metavar="FILE:LINE", help="The written rule that it enforces.")
+@click.option(
     "--package",
     metavar="FOLDER",
     help="Keep it in this package. Default: the one you are in, if it has a store.",
@@ -56,6 +60,8 @@ paths = []  # and any of symbols, commands, keywords, not, not_paths
 def add(
     source: str | None,
     candidate: bool,
+    cites: tuple[str, ...],
+    rule: str | None,
     package: str | None,
     personal: bool,
     all_projects: bool,
@@ -66,6 +72,7 @@ def add(
 
     On a topic that has a live memory, the new one supersedes it. The trigger flags make one clause, which
     fires when all of them match. For more clauses or a pattern, use a FILE or the editor.
+    With --cite or --source it is tried on history, and is always a candidate.
     """
     store = current_store()
     if (personal and package) or (all_projects and not personal):
@@ -76,6 +83,10 @@ def add(
         home = store.package(package) if package else store.nearest()
 
     def save(fields: Fields) -> capture.Captured:
+        if cites or rule:
+            from dd_hooks.learn.adding import add_learned
+
+            return add_learned(store, fields, list(cites), _file_and_line(rule), os.environ, actor(), home)
         return capture.add(
             store, {"kind": "fact", **fields}, os.environ, by=actor(), as_candidate=candidate, source=home
         )
@@ -88,6 +99,15 @@ def add(
     captured = save(fields) if fields else in_editor(_TEMPLATE, save, "dd-hooks add")
     echo_outcome("Added", captured.outcome, as_json, captured.warnings)
     warn_of_older_releases(store, captured.outcome.memory)
+
+
+def _file_and_line(rule: str | None) -> tuple[str, int] | None:
+    if rule is None:
+        return None
+    file, _, line = rule.rpartition(":")
+    if not (file and line.isdecimal()):
+        raise Invalid(f"--source: {rule!r} should be a file and a line, such as CLAUDE.md:12.")
+    return os.path.abspath(file) if os.path.exists(file) else file, int(line)
 
 
 @click.command()

@@ -18,7 +18,7 @@ _NEWER = {
     "Google API key": r"AIza[\w-]{35}",
     "OpenAI key": r"sk-proj-[\w-]{40,}",
 }
-_PRAGMA = "pragma: allowlist secret"
+PRAGMA = "pragma: allowlist secret"
 _PLACEHOLDER = re.compile(
     r"pass|secret|example|change|dummy|fake|test|your|xxx|redacted|[*$<{%]|\.\.\.", re.I
 )
@@ -33,13 +33,13 @@ _WINDOW, _OVERLAP = 1000, 200  # some rules take quadratic time on a long line
 def refuse_credentials(field: str, text: str) -> None:
     """The message gives the line and the kind, never the credential."""
     for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > 12 and _PRAGMA not in line:
+        if len(line) > 12 and PRAGMA not in line:
             for start in range(0, len(line), _WINDOW - _OVERLAP):
                 for kind in _kinds(line[start : start + _WINDOW]):
                     raise Invalid(
                         Problem(
                             f"line {number} looks like a credential ({kind}). Say where it is kept instead",
-                            f"if it is made up, put `{_PRAGMA}` on that line.",
+                            f"if it is made up, put `{PRAGMA}` on that line.",
                             field,
                         )
                     )

@@ -10,6 +10,8 @@ from typing import get_args
 
 from dd_hooks.checks.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.text import one_line
+from dd_hooks.engine.words import split_words
 from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.notes import usage_notes
@@ -17,6 +19,7 @@ from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.memory.copied import derived_id, originals_of_copies
 from dd_hooks.memory.format.config import read_config
 from dd_hooks.memory.format.schema import IN_PLAY, Condition
+from dd_hooks.memory.learned import learned_of
 from dd_hooks.memory.loading import MemoryFile, load_file
 from dd_hooks.memory.repository import Progress, Repository
 from dd_hooks.memory.sourcing import find_sources
@@ -102,6 +105,7 @@ def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[D
             f"supply it in `dd-hooks ui`, or with `dd-hooks edit {short_id(memory.id)} --not-derivable ...`"
         )
         yield Diagnostic.about(loaded, "not_derivable_missing", "not_derivable", "", "is missing", remedy)
+    yield from _of_written_rule(loaded, repository)
     for number, evidence in enumerate(memory.evidence):
         field, path = f"evidence[{number}].path", loaded.source.package + evidence.path
         if evidence.type != "file":
@@ -123,6 +127,20 @@ def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[D
             remedy = "check that the memory still holds, then edit or archive it"
             value = condition.date or condition.path
             yield Diagnostic.about(loaded, "revisit_due", f"revisit_when[{number}]", value, due, remedy)
+
+
+def _of_written_rule(loaded: MemoryFile, repository: Repository) -> Iterator[Diagnostic]:
+    """Its line may have moved, or been wrapped anew."""
+    learned = learned_of(loaded.memory)
+    rule = learned.source if learned and loaded.source.kind != "included" else None
+    if rule is None or "[hidden]" in rule.text:
+        return
+    if " ".join(split_words(rule.text)[:30]) not in " ".join(split_words(repository.text(rule.file) or "")):
+        problem = f'{rule.file} no longer says "{one_line(rule.text, 80)}"'
+        remedy = (
+            "archive the memory if the rule is gone; if it was reworded, put the new text there in its file"
+        )
+        yield Diagnostic.about(loaded, "source_gone", "review.learned.source", rule.file, problem, remedy)
 
 
 def _why_due(condition: Condition, loaded: MemoryFile, repository: Repository) -> str:

@@ -14,6 +14,9 @@ class Sources:
     mine: bool = False  # without what teammates have published
     since: str = ""  # a date, a time, or so many days or weeks ago
 
+    def absolute(self) -> "Sources":
+        return Sources(tuple(path.absolute() for path in self.given), self.mine, self.since)
+
     def earliest(self) -> str:
         """`since` as a record's time is spelled, or empty."""
         if ago := re.fullmatch(r"(\d{1,4})([dw])", self.since):

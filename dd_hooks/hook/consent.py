@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     from dd_hooks.shell.model import Command
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
+    from dd_hooks.state.shapes import Summary
 
 # `ui` prints the key to pages that can do all of these.
 _DECIDING = ("accept", "reject", "add", "edit", "archive", "restore", "merge", "migrate", "uninstall", "ui")
 _DECIDING_WITH_ARGUMENTS = ("confirm",)  # bare, it only shows
 _WITHOUT_VALUE = (
     "-h --help --json --dry-run --candidate --rehash --archive --no-browser --shared --user "
-    "--all --personal --all-projects"
+    "--all --personal --all-projects --watch --yes --print --mine"
 ).split()
 _WRITING_CODE = (
     r"(?<!stdout)(?<!stderr)\.write\w*\s*\(|\b(writeFile|appendFile|copyFile|rmSync|rmtree|file_put_contents)"
@@ -31,6 +32,7 @@ _WRITING_CODE = (
     r"|\)\.replace\(\s*[\"'][^\"']*[\"']\s*\)|\bsed -i|\brm "
 )
 _MOST_NAMED = 5
+_LEARNING = "which sends this project's history to a model"
 
 
 def question(planned: PlannedCall, index: Index) -> str:
@@ -43,11 +45,33 @@ def question(planned: PlannedCall, index: Index) -> str:
     paths = [name for path in spelled for name in guarded.names(path, planned.cwd)]
     deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
     deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command, guarded.marks)]
+    if deeds and index.header["settings"]["auto_accept"]:
+        deeds = _about_learning(deeds, index)
     if not deeds:
         return ""
     what = ", and ".join(one_line(deed, 150) for deed, _ in deeds[:_MOST_NAMED])
     titles = _titles(index, [reference for _, references in deeds for reference in references])
     return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
+
+
+def _about_learning(deeds: list[tuple[str, list[str]]], index: Index) -> list[tuple[str, list[str]]]:
+    """History is untrusted, so `auto_accept` does not reach what was learned from it."""
+    waiting = [each for each in index.summaries() if each["is_learned"] and each["status"] != "active"]
+    return [
+        (deed, references)
+        for deed, references in deeds
+        if _LEARNING in deed
+        or any(name.startswith("edit-") for name in references)
+        or any(_names(references, summary) for summary in waiting)
+        or (waiting and (deed.startswith(("run `dd-hooks ui", "run code")) or "\0" in deed))
+    ]
+
+
+def _names(references: list[str], summary: Summary) -> bool:
+    return any(
+        name in (summary["file"].rpartition("/")[2], summary["topic"]) or summary["id"].startswith(name)
+        for name in filter(None, references)
+    )
 
 
 class _Guarded:
@@ -94,6 +118,8 @@ def _deeds(command: Command, marks: list[str]) -> list[tuple[str, list[str]]]:
             decides |= verb in _DECIDING_WITH_ARGUMENTS and bool(references or "--all" in flags)
             if decides and not flags & {"--help", "-h", "--dry-run", "--candidate"}:
                 deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
+            if verb == "learn" and not flags & {"--help", "-h", "--dry-run", "--print"}:
+                deeds.append((f"run `dd-hooks learn`, {_LEARNING}", []))
     for code in command.code:
         if any(mark in code for mark in marks) and _may_write(code):
             files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
@@ -127,12 +153,7 @@ def _may_write(code: str) -> bool:
 
 def _titles(index: Index, references: list[str]) -> str:
     titles = [
-        f'"{one_line(summary["title"])}"'
-        for summary in index.summaries()
-        if any(
-            name in (summary["file"].rpartition("/")[2], summary["topic"]) or summary["id"].startswith(name)
-            for name in filter(None, references)
-        )
+        f'"{one_line(summary["title"])}"' for summary in index.summaries() if _names(references, summary)
     ]
     if len(titles) > _MOST_NAMED:
         titles[_MOST_NAMED:] = ["…"]

@@ -19,10 +19,14 @@ from dd_hooks.state.git import GitError
 
 def serve(*, only_engram: bool) -> None:
     tools = sdd_tools.TOOLS if only_engram else memory_tools.TOOLS + sdd_tools.TOOLS
-    anyio.run(_serve, {tool.name: tool for tool in tools})
+    anyio.run(partial(_serve, {tool.name: tool for tool in tools}, takes_events=True))
 
 
-async def _serve(tools: dict[str, Tool]) -> None:
+def serve_only(tools: list[Tool]) -> None:
+    anyio.run(partial(_serve, {tool.name: tool for tool in tools}, takes_events=False))
+
+
+async def _serve(tools: dict[str, Tool], *, takes_events: bool) -> None:
     # Calls run in threads, and events in threads of their own, so that no slow call holds up an event.
     event_threads = anyio.CapacityLimiter(16)
 
@@ -34,7 +38,7 @@ async def _serve(tools: dict[str, Tool]) -> None:
     ) -> types.CallToolResult:
         try:
             arguments = params.arguments or {}
-            if params.name == EVENT_TOOL:
+            if params.name == EVENT_TOOL and takes_events:
                 run = partial(answer_event, arguments, params.meta)
                 return _result(await anyio.to_thread.run_sync(run, limiter=event_threads))
             if params.name not in tools:

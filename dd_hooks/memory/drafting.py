@@ -59,14 +59,14 @@ def prepare(
 ) -> MemoryFile:
     """Raises Invalid for any fault, except one that `before` already had."""
     check_values(fields)
-    known = {text for _, text in _texts(before.fields)} if before else set()
+    known = {text for _, text in texts_in(before.fields)} if before else set()
     fields = without_private_text(fields, known)
     loaded = load_fields(fields, before.name if before else "", before.source if before else source)
     problems = [*loaded.check_problems, *over_limits(loaded.memory), *unknown_keys(loaded.memory)]
     inherited = [*before.check_problems, *before.warnings] if before else []
     if problems := [problem for problem in problems if problem not in inherited]:
         raise Invalid(*problems)
-    for field, text in _texts(fields):
+    for field, text in texts_in(fields):
         if text not in known:
             refuse_credentials(field, text)
     fields = _tidied(_as_seen_by(loaded, project), fields, loaded.memory, before)
@@ -170,10 +170,10 @@ def _hashed(project: Project, path: str, field: str) -> dict[str, str]:
     return {"path": relative, "sha256": evidence_hash(content)}
 
 
-def _texts(value: object, location: tuple[int | str, ...] = ()) -> Iterator[tuple[str, str]]:
+def texts_in(value: object, location: tuple[int | str, ...] = ()) -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
         yield field_name(location), value
     elif isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else enumerate(value)
         for key, item in items:
-            yield from _texts(item, (*location, key))
+            yield from texts_in(item, (*location, key))

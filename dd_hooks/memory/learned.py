@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, ValidationError
 
+from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Memory
 
 
@@ -40,3 +41,30 @@ def learned_of(memory: Memory) -> Learned | None:
         return Learned.model_validate(note)
     except ValidationError:
         return Learned()
+
+
+def trial_text(trial: TrialCounts) -> str:
+    if not trial.conversations:
+        return "Untried: there was no history."
+    found = []
+    if trial.breaches:
+        found.append(f"{counted(trial.breaches, 'breach', 'breaches')}, in {trial.breached_in:,} of them")
+    if trial.before_written:
+        found.append(f"{counted(trial.before_written, 'hit')} from before its line was written")
+    if trial.interruptions:
+        found.append(f"{trial.interruptions / trial.conversations:.2g} interruptions per conversation")
+    if trial.delivered_in:
+        found.append(f"its advice comes in {trial.delivered_in:,} of them, and stops nothing")
+    return f"Tried on {counted(trial.conversations, 'conversation')}: {'; '.join(found) or 'it never fires'}."
+
+
+def learned_rows(learned: Learned) -> list[tuple[str, str]]:
+    """Each with its label."""
+    rule = learned.source
+    rows = [("written rule", f"{rule.file}:{rule.line}: {rule.text}")] if rule else []
+    trial = trial_text(learned.trial)
+    if learned.cites and learned.trial.conversations:
+        trial += (
+            f" In time for {learned.trial.cites_in_time} of {counted(len(learned.cites), 'cited moment')}."
+        )
+    return [*rows, ("trial", trial)]

@@ -18,6 +18,7 @@ from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome, Write
+from dd_hooks.memory.learned import learned_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
@@ -106,7 +107,13 @@ class Lifecycle:
         _expect(loaded, IN_PLAY, "restore it first")
         if loaded.check_problems and not loaded.memory.live:
             raise Invalid(*loaded.check_problems)
-        return self._make_live(loaded, loaded, accepted={"by": self.approver, "at": now()}, disputes=None)
+        approver = "person" if learned_of(loaded.memory) else self.approver  # who is always asked of those
+        return self._make_live(loaded, loaded, accepted={"by": approver, "at": now()}, disputes=None)
+
+    def accept_as_watch(self, loaded: MemoryFile) -> Outcome:
+        _expect(loaded, IN_PLAY, "restore it first")
+        watching = self.edit(loaded, {"check": {**(loaded.fields.get("check") or {}), "enforce": "watch"}})
+        return watching.followed_by(self.accept(watching.memory))
 
     def reject(self, loaded: MemoryFile, reason: str = "") -> Outcome:
         _expect(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")

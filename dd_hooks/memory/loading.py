@@ -82,6 +82,7 @@ class MemoryFile:
             "triggers": ", ".join(dict.fromkeys(entries)),
             "grounds": " ".join([memory.not_derivable, *(each.summary for each in memory.evidence)]),
             "has_check": bool(self.fields.get("check")),
+            "is_learned": "learned" in (memory.review.model_extra or {}),
             "justified": bool(memory.not_derivable.strip()),
         }
 

@@ -5,6 +5,7 @@ from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
 from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
 from dd_hooks.memory.format.toml_form import to_toml
+from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.memory.topics import on_topic_of
@@ -77,6 +78,7 @@ def details(store: Store, loaded: MemoryFile) -> str:
         ("evidence", f"{each.path or each.ref or each.type}: {each.summary}") for each in memory.evidence
     ]
     rows += [("revisit", condition_text(each)) for each in memory.revisit_when]
+    rows += learned_rows(learned) if (learned := learned_of(memory)) else []
     rows += provenance(loaded)
     rows += [("check left out", str(problem)) for problem in loaded.check_problems]
     lines = [f"{name:15}{one_line(value)}" for name, value in rows if value]

@@ -56,6 +56,7 @@ class Summary(TypedDict):
     triggers: str  # every entry of every clause
     grounds: str  # why it is not derivable, and its evidence
     has_check: bool
+    is_learned: bool
     justified: bool  # it has a not_derivable
 
 

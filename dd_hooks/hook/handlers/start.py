@@ -8,6 +8,7 @@ from dd_hooks.engine.text import counted
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.agent import DAYS_KEPT, FORMER_SESSIONS, SESSIONS, STARTS
+from dd_hooks.state.learning import CONVERSATIONS_UNTIL_A_REMINDER, LastLearning
 from dd_hooks.state.sparse import hidden_store
 from dd_hooks.tracking.history import drop_idle_copies
 
@@ -32,6 +33,8 @@ def handle(context: Context) -> Answer:
     if source == "startup" and (waiting := context.index.header["candidates"]):
         count = counted(waiting, "candidate memory waits", "candidate memories wait")
         context.notices.once(f"{count} for review: run `dd-hooks ui`, or `dd-hooks list --status candidate`.")
+    if source == "startup":
+        _remind_to_learn(context)
     form_states = context.form_states()
     with form_states as states:
         if source == "clear":
@@ -42,6 +45,17 @@ def handle(context: Context) -> Answer:
         return Answer()
     reminder = SddReminder(context.project, context.agent)
     return Answer(reminder.block(is_subagent=bool(context.event.agent), was_cleared=source == "clear"))
+
+
+def _remind_to_learn(context: Context) -> None:
+    try:
+        if LastLearning(context.project).count_conversation():
+            count = f"{CONVERSATIONS_UNTIL_A_REMINDER} conversations"
+            context.notices.once(
+                f"{count} have passed since `dd-hooks learn`. Run it again to learn from them."
+            )
+    except OSError:  # the record's own failure is what the person hears of
+        pass
 
 
 def _prune(project: Project) -> None:

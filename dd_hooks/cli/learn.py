@@ -1,0 +1,157 @@
+"""`learn`."""
+
+import os
+import shlex
+import signal
+import sys
+from functools import partial
+
+import click
+
+from dd_hooks.cli.common import Exit, current_store, echo, echo_json, json_option, warn
+from dd_hooks.cli.learned import echo_results, results_as_json
+from dd_hooks.cli.outcomes import warn_of_older_releases
+from dd_hooks.cli.sources import open_history, source_options
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.text import counted, one_line, some_of
+from dd_hooks.history.records import Conversation
+from dd_hooks.history.sources import Sources
+from dd_hooks.hosts.headless import AGENTS
+from dd_hooks.learn.brief import brief_with_commands
+from dd_hooks.learn.plan import Plan
+from dd_hooks.learn.running import Caps, Client, find_client, run_agent
+from dd_hooks.learn.workbench import Workbench, proposed_in
+from dd_hooks.state.learning import LastLearning
+
+_POSITIVE = click.FloatRange(0, 100_000, min_open=True)
+_DOINGS = {
+    "history_overview": "looking over the history",
+    "history_prompts": "reading what people said",
+    "history_search": "searching the history",
+    "history_show": "opening a moment",
+    "project_instructions": "reading the instructions",
+    "project_read": "reading a file",
+    "project_search": "searching the files",
+    "draft_try": "trying a draft",
+    "draft_propose": "proposing a rule",
+    "draft_withdraw": "leaving something out",
+    "instruction_propose": "proposing an instruction",
+}
+
+
+@click.command()
+@click.option(
+    "--agent", type=click.Choice(AGENTS), help="Default: the first that is installed and logged in."
+)
+@click.option("--model", default="", help="Default: the agent's own.")
+@click.option("--yes", is_flag=True, help="Do not ask before sending. Required without a terminal.")
+@click.option("--dry-run", is_flag=True, help="Say what would be sent, and to whom, and stop.")
+@click.option("--print", "only_brief", is_flag=True, help="Print the brief, to give to any other agent.")
+@click.option("--max-minutes", type=_POSITIVE, default=20, show_default=True, help="Stop after so long.")
+@click.option(
+    "--max-calls", type=click.IntRange(1), default=150, show_default=True, help="Or so many tool calls."
+)
+@click.option(
+    "--max-cost", type=_POSITIVE, default=10, show_default=True, help="Or so many dollars; Claude Code only."
+)
+@source_options
+@json_option
+def learn(
+    agent: str | None,
+    model: str,
+    yes: bool,
+    dry_run: bool,
+    only_brief: bool,
+    max_minutes: float,
+    max_calls: int,
+    max_cost: float,
+    sources: Sources,
+    as_json: bool,
+) -> None:
+    """Have your own agent turn your instruction files and history into a few rules to review.
+
+    This is the one command that uses a model. It sends history and files to your agent's provider, and asks
+    first. The agent gets our tools and no others, and can only make candidates.
+    """
+    store, sources, caps = current_store(), sources.absolute(), Caps(max_minutes, max_calls, max_cost)
+    last = LastLearning(store.project)
+    if only_brief:
+        last.note_given(list(map(str, sources.given)))
+        echo(brief_with_commands(max_calls, _as_options(sources)))
+        return
+    plan = Plan(root=store.root, sources=sources, most_calls=max_calls)
+    with open_history(store.project, sources, may_be_empty=True) as history:
+        conversations, instructions = (
+            history.conversations,
+            Workbench(store, history, os.environ, "").instructions,
+        )
+    for problem in instructions.problems:
+        warn(problem)
+    if not (conversations or instructions.texts):
+        raise Invalid("there is nothing to learn from: no conversation, and no CLAUDE.md or AGENTS.md.")
+    echo(_found(conversations, list(instructions.texts), last), err=as_json)
+    client = find_client(agent, os.environ)
+    echo("\n".join(_terms(client, model, caps)), err=as_json)
+    if dry_run:
+        _end_unsent(as_json)
+        return
+    if not (yes or sys.stdin.isatty()):
+        raise Invalid("there is no terminal in which to ask. Nothing was sent; to agree, add --yes.")
+    if not (yes or click.confirm("Send it?", err=True)):
+        _end_unsent(as_json)
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    ran = run_agent(client, model, plan, caps, os.environ, partial(_show_progress, caps))
+    if ran.ending == "finished" and ran.progress.calls:
+        last.note_finished({each.id: each.last for each in conversations})
+    if as_json:
+        echo_json(results_as_json(store, plan.run, ran))
+    elif ran.progress.calls or ran.ending != "failed":
+        echo_results(store, plan.run, ran)
+    warn_of_older_releases(store, *proposed_in(store, plan.run))
+    if ran.ending == "failed":
+        echo(f"error: {one_line(ran.progress.failure)}.", err=True)
+        sys.exit(Exit.COULD_NOT)
+
+
+def _as_options(sources: Sources) -> str:
+    words = [word for path in sources.given for word in ("--from", str(path))]
+    words += ["--mine"] * sources.mine + ["--since", sources.since] * bool(sources.since)
+    return "".join(f" {shlex.quote(word)}" for word in words)
+
+
+def _found(conversations: list[Conversation], files: list[str], last: LastLearning) -> str:
+    written = one_line(some_of(files)) or "no instruction file"
+    if not conversations:
+        return f"Found {written}, and no conversation. So the drafts will be untried."
+    people, read = {each.person for each in conversations} - {""}, last.read_until
+    whose = f" of {counted(len(people), 'person', 'people')}" if people else ""
+    dates = sorted(filter(None, (time[:10] for each in conversations for time in (each.first, each.last))))
+    span = f", from {dates[0]} to {dates[-1]}" if dates else ""
+    new = f" ({sum(each.last > read.get(each.id, '') for each in conversations):,} new)" if read else ""
+    return f"Found {counted(len(conversations), 'conversation')}{new}{whose}{span}, and {written}."
+
+
+def _terms(client: Client, model: str, caps: Caps) -> list[str]:
+    host = client.host
+    key, reader = host.billed_key(os.environ), f"{host.TITLE} ({model})" if model else host.TITLE
+    money = f" or about ${caps.dollars:g}" if host.COUNTS_DOLLARS else f"; {host.TITLE} cannot count dollars"
+    return [
+        f"{reader} would read that history and the files that git tracks.",
+        f"This sends them to {host.provider(os.environ)}. Credentials that we recognise are hidden.",
+        f"It stops after {caps.minutes:g} minutes, {counted(caps.calls, 'tool call')}{money}.",
+        f"{key} is set, so that key would be billed by the token."
+        if key
+        else "No API key is in the environment, so it uses the login that it has.",
+    ]
+
+
+def _end_unsent(as_json: bool) -> None:
+    echo("Nothing was sent.", err=as_json)
+    if as_json:
+        echo_json({"proposed": [], "instructions": [], "dropped": [], "cost": None, "ended": "unsent"})
+
+
+def _show_progress(caps: Caps, number: int, tool: str) -> None:
+    doing = _DOINGS.get(tool) or f"refused: {one_line(tool, 60)}"
+    echo(f"  {number:>3}/{caps.calls}  {doing}", err=True)

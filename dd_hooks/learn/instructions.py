@@ -1,0 +1,132 @@
+"""What a team has written for its agents, and when it wrote each line."""
+
+import os
+import posixpath
+import re
+from datetime import UTC, datetime
+from functools import cached_property
+
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.text import counted, one_line, some_of
+from dd_hooks.history.sources import in_utc
+from dd_hooks.importers.rule_files import rule_text
+from dd_hooks.learn.pages import Block
+from dd_hooks.learn.readable import ReadableFiles, shown_lines
+from dd_hooks.memory.learned import WrittenRule
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.store import Store
+from dd_hooks.state.git import NO_COMMIT, Git, GitError
+
+_INSTRUCTIONS = re.compile(
+    r"(.*/)?(claude|agents?|gemini)\.md|(\.github/|docs/)?contributing\.(md|rst)|\.(cursor|windsurf|cline)rules"
+    r"|\.github/(copilot-instructions|instructions/.*)\.md|\.(claude|cursor|windsurf)/rules/.*\.mdc?",
+    re.IGNORECASE,
+)
+_SAMPLES = re.compile(
+    r"(^|/)_*(fixtures?|test-?data|examples?|samples?|templates?|vendor|node_modules)_*/", re.I
+)
+_IMPORT = re.compile(r"(?<![\w`@])@([\w./-]*\w)")
+_BESIDE_THEM = {
+    "Task runners": r"(gnu)?makefile|justfile|taskfile\.ya?ml|\.?mise\.toml|\.?mise-tasks/.*|package\.json"
+    r"|pyproject\.toml|tox\.ini|noxfile\.py|cargo\.toml|rakefile|build\.gradle(\.kts)?|pom\.xml|composer\.json",
+    "Git hooks": r"\.husky/[^/]*|\.githooks/.*|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml",
+    "CI": r"\.github/workflows/.*|\.gitlab-ci\.yml|\.circleci/.*|jenkinsfile|\.buildkite/.*",
+    "Agents' settings, skills and commands": r"\.(claude|codex|gemini|agents)/"
+    r"(settings\.json|hooks\.json|skills/[^/]*/skill\.md|(commands|agents)/.*\.md)|\.mcp\.json",
+}
+_MOST_FILES = 100
+
+
+class Instructions:
+    def __init__(self, store: Store, repository: Repository, readable: ReadableFiles) -> None:
+        self._project, self._repository, self._readable = store.project, repository, readable
+        self.problems: list[str] = []  # once `texts` has been asked for
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """By path, the nearest to the root first. They need not be committed, but may not be ignored."""
+        files = set(self._repository.files)
+        named = [path for path in files if _INSTRUCTIONS.fullmatch(path) and not _SAMPLES.search(path)]
+        waiting = [path for path in named if self._readable.allows(path, files)]
+        waiting.sort(key=lambda path: (path.count("/"), "contributing" in path.lower(), path))
+        texts: dict[str, str] = {}
+        seen = set()
+        while waiting and len(texts) < _MOST_FILES:
+            path = self.real_name(waiting.pop(0))
+            if path in seen:
+                continue
+            seen.add(path)
+            try:
+                texts[path] = rule_text(self._project.root, path)
+            except Invalid as error:
+                self.problems.append(f"{path} is left out: {error}")
+                continue
+            waiting[:0] = self._imports_of(path, texts[path])
+        if waiting:
+            self.problems.append(f"Only {_MOST_FILES} instruction files are read, and not {some_of(waiting)}")
+        return texts
+
+    def real_name(self, path: str) -> str:
+        return self._project.relative(path, self._project.root) or path
+
+    def _imports_of(self, path: str, text: str) -> list[str]:
+        named = (
+            posixpath.normpath(posixpath.join(posixpath.dirname(path), each))
+            for each in _IMPORT.findall(text)
+        )
+        return [each for each in named if each in self._readable.tracked and self._readable.allows(each)]
+
+    def blocks(self) -> list[Block]:
+        sizes = [f"{path} ({counted(text.count(chr(10)), 'line')})" for path, text in self.texts.items()]
+        blocks = [[one_line(f"Instruction files, in the order below: {', '.join(sizes) or 'none'}", 4000)]]
+        blocks += [[one_line(problem)] for problem in self.problems]
+        for title, pattern in _BESIDE_THEM.items():
+            paths = sorted(
+                path for path in self._readable.tracked if re.fullmatch(pattern, path, re.IGNORECASE)
+            )
+            blocks.append([one_line(f"{title}, for project_read: {some_of(paths, 25) or 'none'}", 3000)])
+        blocks.append(["Each line has its number. A date says when the lines below it were last written."])
+        for path, text in self.texts.items():
+            dates, shown_date = self._dates(path), None
+            blocks.append(["", f"== {one_line(path)}"])
+            for number, line in enumerate(shown_lines(text), 1):
+                if line.strip():
+                    date = dates.get(number, "")[:10] or "date unknown"
+                    blocks.append([f"[{date}]"] * (date != shown_date) + [f"{number} {line}"])
+                    shown_date = date
+        return blocks
+
+    def rule_at(self, file: str, line: int) -> WrittenRule:
+        path = self.real_name(file)
+        text = self.texts.get(path)
+        if text is None and self._readable.allows(file):
+            text = self._repository.text(path)
+        if text is None:
+            remedy = f"name one of {some_of(list(self.texts)) or 'the tracked files'}"
+            raise Invalid(
+                Problem(f"{one_line(file, 200)} is no instruction file or tracked file", remedy, "source")
+            )
+        lines = shown_lines(text)
+        if not (1 <= line <= len(lines) and lines[line - 1].strip()):
+            raise Invalid(Problem(f"{path} has no text on line {line}", "give the rule's own line", "source"))
+        written = self._dates(path).get(line, "")
+        return WrittenRule(file=path, line=line, text=lines[line - 1].strip()[:300], written=written)
+
+    def _dates(self, path: str) -> dict[int, str]:
+        """By line. None for what is older than a shallow clone's first commit, or is not committed."""
+        if self._project.checkout is None:
+            return {}
+        try:
+            git = Git(self._project, self._project.home.env, 60)
+            blame = git.ask("blame", "--line-porcelain", "-w", "-M", "-C", "--", path).decode(
+                errors="replace"
+            )
+        except GitError:
+            return {}
+        is_shallow = os.path.exists(os.path.join(self._project.checkout.common_dir, "shallow"))
+        dates = {}
+        for commit, number, heading in re.findall(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)(.*?)^\t", blame):
+            if not (commit.startswith(NO_COMMIT) or (is_shallow and "\nboundary\n" in heading)):
+                seconds = int(heading.partition("\nauthor-time ")[2].split()[0])
+                dates[int(number)] = in_utc(datetime.fromtimestamp(seconds, UTC).isoformat())
+        return dates

@@ -1,0 +1,28 @@
+"""Finding the moments that a proposal cites, if this machine has them."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from dd_hooks.history.reading import read_history
+from dd_hooks.history.records import Record
+from dd_hooks.history.sources import Sources
+from dd_hooks.state.learning import LastLearning
+from dd_hooks.state.project import Project
+
+NOT_HERE = "not on this machine"
+
+
+def likely_sources(project: Project) -> list[Sources]:
+    """The project's own, and then those that `learn --from` was given."""
+    given = tuple(Path(path) for path in LastLearning(project).given_paths if os.path.exists(path))
+    return [Sources(), Sources(given)] if given else [Sources()]
+
+
+def find_moments(project: Project, refs: list[str], env: Mapping[str, str]) -> dict[str, Record | None]:
+    found: dict[str, Record | None] = dict.fromkeys(refs)
+    for sources in likely_sources(project):
+        if missing := [ref for ref, record in found.items() if record is None]:
+            with read_history(project, sources, env) as history:
+                found |= {ref: history.get(ref) for ref in missing}
+    return found

@@ -1,0 +1,102 @@
+"""The project's files that may be sent to a model."""
+
+import os
+import time
+from functools import cached_property
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.keys import is_about
+from dd_hooks.engine.text import counted, one_line, printable
+from dd_hooks.history.hiding import Hider
+from dd_hooks.history.reading import search_pattern
+from dd_hooks.learn.pages import Block
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.store import Store
+
+_SECONDS_TO_SEARCH = 15
+_MOST_IN_A_FILE, _MOST_LISTED = 8, 300
+
+
+class ReadableFiles:
+    """Those that git tracks, and that no memory protects from reading."""
+
+    def __init__(self, store: Store, repository: Repository) -> None:
+        self._project, self._repository, self._index = store.project, repository, store.index()
+
+    @cached_property
+    def tracked(self) -> set[str]:
+        return set(self._repository.ask_git("ls-files", "-z") or ())
+
+    def allows(self, path: str, among: set[str] | None = None) -> bool:
+        """A link is held to it too, and so is its target."""
+        names = self._project.names(path, self._project.root)
+        known = self.tracked if among is None else among
+        real = self._project.relative(path, self._project.root)
+        return real in known and not any(map(self._is_protected, names))
+
+    def _is_protected(self, path: str) -> bool:
+        return any(
+            "read" in check["forms"].get("protected", {}).get("on", ()) and is_about(check, path)
+            for check in self._index.touch_checks([path])
+        )
+
+    def read(self, path: str) -> list[Block]:
+        """A file by line, or what a folder holds."""
+        name = self._project.relative(path, self._project.root)
+        if name is not None and os.path.isdir(os.path.join(self._project.root, name)):
+            return self._listing(f"{name}/".removeprefix("/"))
+        if not self.allows(path):
+            raise Invalid(
+                f"path: {one_line(path, 200)} is not tracked by git, or is protected from reading. "
+                'Give a folder, such as ".", to see what there is.'
+            )
+        text = self._repository.text(name or "")
+        if text is None:
+            raise Invalid(f"path: {one_line(path, 200)} is binary, too large or gone.")
+        return [[f"{number} {line}"] for number, line in enumerate(shown_lines(text), 1)]
+
+    def _listing(self, folder: str) -> list[Block]:
+        inside = [path.removeprefix(folder) for path in self.tracked if path.startswith(folder)]
+        if len(inside) > _MOST_LISTED:
+            inside = ["".join(path.partition("/")[:2]) for path in inside]
+        return [[one_line(folder + name)] for name in sorted(set(inside))] or [["Git tracks nothing there."]]
+
+    def search(self, pattern: str) -> list[Block]:
+        """In the files' names and their lines."""
+        compiled, deadline = search_pattern(pattern), time.monotonic() + _SECONDS_TO_SEARCH
+        blocks: list[Block] = []
+        for path in sorted(self.tracked, key=lambda path: (path.count("/"), path)):
+            text = self._repository.text(path) or ""
+            try:
+                seconds = max(deadline - time.monotonic(), 0.000_001)
+                is_named = bool(compiled.search(path, timeout=seconds))
+                if not ((is_named or compiled.search(text, timeout=seconds)) and self.allows(path)):
+                    continue
+                lines = enumerate(shown_lines(text), 1)
+                found = [(number, line) for number, line in lines if compiled.search(line, timeout=seconds)]
+            except TimeoutError:
+                return [
+                    [f"[The search ran out of time at {one_line(path)}. Use a simpler pattern.]"],
+                    *blocks,
+                ]
+            if found or is_named:
+                blocks.append(_matches_in(one_line(path), found))
+        return blocks or [["No tracked file has it, in its name or in a line."]]
+
+
+def _matches_in(path: str, found: list[tuple[int, str]]) -> Block:
+    lines = [f"{path}:{number}: {one_line(line, 200)}" for number, line in found[:_MOST_IN_A_FILE]]
+    if more := len(found[_MOST_IN_A_FILE:]):
+        lines.append(f"{path}: [and {counted(more, 'more line')}; project_read has them]")
+    return lines or [f"{path} (by its name)"]
+
+
+def shown_lines(text: str) -> list[str]:
+    """With credentials hidden, and each line at its own number."""
+    hide, lines = Hider(), text.removesuffix("\n").split("\n")
+    in_key, shown = False, []
+    for line in lines:
+        shown.append("[hidden]" if in_key else printable(hide(line)).replace("\n", " "))
+        if "PRIVATE KEY" in line and "-----" in line:
+            in_key = "-----BEGIN" in line and "-----END" not in line
+    return shown

@@ -1,0 +1,183 @@
+"""Trying drafts, and storing those that are proposed. Nothing here makes one live, or edits a file."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dd_hooks.capture import new_draft, warnings_about
+from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.native import digest
+from dd_hooks.engine.text import one_line, printable, some_of
+from dd_hooks.health.diagnostic import Diagnostic
+from dd_hooks.history.reading import History
+from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdit, InstructionEdits
+from dd_hooks.learn.evidence import cited
+from dd_hooks.learn.instructions import Instructions
+from dd_hooks.learn.privacy import PrivacyGuard
+from dd_hooks.learn.readable import ReadableFiles
+from dd_hooks.learn.trial import Trial, hit_in_time
+from dd_hooks.memory.drafting import now, texts_in
+from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, Actor, Fields, Memory
+from dd_hooks.memory.indexing import index_of
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.learned import Learned, WrittenRule, learned_of
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.loading import MemoryFile, load_fields
+from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.store import Store, short_id
+from dd_hooks.simulate.replay import replay
+from dd_hooks.state.sources import OWN, Source
+
+Line = tuple[str, int]  # of a file
+MOST_CITES, MOST_PROPOSALS = 12, 30
+_NEW_FILES = ("AGENTS.md", "CLAUDE.md")
+_PROSE = re.compile(r".*(\.(mdc?|rst|txt)|rules)", re.IGNORECASE)  # an imported file may be code
+_LONGEST_EDIT = 4000
+
+
+@dataclass
+class Proposed:
+    outcome: Outcome
+    trial: Trial
+    warnings: list[Diagnostic]
+
+
+def proposed_in(store: Store, run: str) -> list[MemoryFile]:
+    """Those that still wait, in the order of their proposal."""
+    waiting = (store.load(each) for each in store.summaries() if each["status"] == "candidate")
+    own = [each for each in waiting if (learned := learned_of(each.memory)) and learned.run == run]
+    return sorted(own, key=lambda each: each.memory.created)
+
+
+class Workbench:
+    def __init__(self, store: Store, history: History, env: Mapping[str, str], run: str) -> None:
+        self.store, self.history, self._run = store, history, run
+        self._repository = Repository(store.project, env)
+        self.readable = ReadableFiles(store, self._repository)
+        self.instructions = Instructions(store, self._repository, self.readable)
+        self.edits = InstructionEdits(store.project)
+        self._guard = PrivacyGuard(history, self.instructions.texts.values(), env.get("HOME", ""))
+
+    def drafted(self, given: Fields, by: Actor = "agent", home: Source = OWN) -> MemoryFile:
+        """Of what an author supplies. The rest, such as a status, is ignored."""
+        content = {
+            key: value for key, value in given.items() if key in CONTENT or key not in Memory.model_fields
+        }
+        draft = new_draft(self.store, {"kind": "fact", **content}, by, home)
+        load_fields({**draft.fields, "status": "active"})  # what could never be accepted is refused now
+        for number, evidence in enumerate(draft.memory.evidence):
+            if evidence.type == "file" and not self.readable.allows(home.package + evidence.path):
+                raise Invalid(Problem("is no tracked file", "leave it out", f"evidence[{number}].path"))
+        return draft
+
+    def warnings_about(self, draft: MemoryFile) -> list[Diagnostic]:
+        earlier = {each.memory.id for each in self._on_topic(draft.memory.topic)}
+        return [
+            each for each in warnings_about(self.store, draft, self._repository) if each.value not in earlier
+        ]
+
+    def rule_at(self, source: Line | None) -> WrittenRule | None:
+        return self.instructions.rule_at(*source) if source else None
+
+    def trial_of(self, draft: MemoryFile, cites: list[str], rule: WrittenRule | None) -> Trial:
+        moments = cited(self.history, _few(cites))
+        index = index_of([draft], self.store.config.settings())
+        hits = replay(self.store.project, index, self.history).hits
+        timing = {moment.ref: hit_in_time(moment, hits, self.history) for moment in moments}
+        return Trial(len(self.history.conversations), hits, rule.written if rule else "", timing)
+
+    def propose(self, draft: MemoryFile, cites: list[str], source: Line | None) -> Proposed:
+        if not (cites or source):
+            raise Invalid(
+                "a proposal needs `cites`, which are refs from history, or a `source` line, or both."
+            )
+        self._guard.refuse_leaks(texts_in({key: draft.fields.get(key) for key in CONTENT}))
+        self._refuse_repeat(draft)
+        rule = self.rule_at(source)
+        trial, warnings = self.trial_of(draft, cites, rule), self.warnings_about(draft)
+        learned = Learned(run=self._run, cites=list(trial.timing), source=rule, trial=trial.counts)
+        review = {**draft.fields["review"], "learned": learned.model_dump(exclude_none=True)}
+        with changing(self.store) as lifecycle:
+            earlier = self._on_topic(draft.memory.topic)
+            self._need_room(len(earlier))
+            outcome = lifecycle.create(draft.with_fields({**draft.fields, "review": review}))
+            for each in earlier:
+                self.store.remove(each)
+        return Proposed(outcome, trial, warnings)
+
+    def withdraw(self, name: str) -> bool:
+        """By a topic, or an edit's id. False if this run has proposed no such thing."""
+        edits = [edit for edit in self._own_edits() if edit.id == name]
+        for edit in edits:
+            self.edits.remove(edit)
+        with changing(self.store):
+            memories = self._on_topic(name)
+            for each in memories:
+                self.store.remove(each)
+        return bool(edits or memories)
+
+    def propose_edit(self, file: str, old: str, new: str, why: str, cites: list[str]) -> InstructionEdit:
+        path = self._editable(file)
+        if old == new or printable(new) != new or len(old + new) > _LONGEST_EDIT:
+            remedy = f"give a different text, of visible characters, with at most {_LONGEST_EDIT:,} in both"
+            raise Invalid(Problem("is no edit that a person could review", remedy, "new"))
+        if not (cites or old):
+            raise Invalid(Problem("is empty", "a new instruction needs refs that show the need", "cites"))
+        added = "\n".join(line for line in new.split("\n") if line not in old.split("\n"))
+        self._guard.refuse_leaks([("new", added), ("why", why)])
+        edit = InstructionEdit(
+            id=EDIT_PREFIX + digest(path, old or new)[:8],
+            run=self._run,
+            file=path,
+            old=old,
+            new=new,
+            why=why,
+            cites=[moment.ref for moment in cited(self.history, _few(cites))],
+            created=now(),
+        )
+        edit.applied_to(self.edits.text_of(edit))
+        others = [each for each in self.edits.all() if each.file == path]
+        if any(each.is_rejected and (each.old, each.new) == (old, new) for each in others):
+            raise Invalid("a person has rejected this very edit.")
+        self._need_room(sum(each.id == edit.id for each in others))
+        self.edits.save(edit)
+        return edit
+
+    def _editable(self, file: str) -> str:
+        path, files = (
+            self.instructions.real_name(file),
+            list(filter(_PROSE.fullmatch, self.instructions.texts)),
+        )
+        if path in files or (path in _NEW_FILES and not os.path.lexists(os.path.join(self.store.root, path))):
+            return path
+        remedy = f"name one of {some_of(files or list(_NEW_FILES))}"
+        raise Invalid(Problem(f"{one_line(file, 200)} is no instruction file", remedy, "file"))
+
+    def _on_topic(self, topic: str) -> list[MemoryFile]:
+        return [each for each in proposed_in(self.store, self._run) if each.memory.topic == topic]
+
+    def _own_edits(self) -> list[InstructionEdit]:
+        return [edit for edit in self.edits.waiting() if edit.run == self._run]
+
+    def _need_room(self, replaced: int) -> None:
+        if len(proposed_in(self.store, self._run)) + len(self._own_edits()) - replaced >= MOST_PROPOSALS:
+            raise Invalid(f"one run may propose {MOST_PROPOSALS} things at most. Withdraw a weaker one.")
+
+    def _refuse_repeat(self, draft: MemoryFile) -> None:
+        earlier = {each.memory.id for each in self._on_topic(draft.memory.topic)}
+        for summary in self.store.summaries():
+            if summary["topic"] != draft.memory.topic or summary["id"] in earlier:
+                continue
+            fields = self.store.load(summary).fields
+            if summary["status"] != "superseded" and all(
+                fields.get(key) == draft.fields.get(key) for key in ("body", "triggers", "check")
+            ):
+                state = summary["status"] if summary["status"] in IN_PLAY else "rejected or archived"
+                raise Invalid(f"this is already recorded, as {short_id(summary['id'])} ({state}).")
+
+
+def _few(cites: list[str]) -> list[str]:
+    if len(cites) > MOST_CITES:
+        raise Invalid(Problem(f"has {len(cites)} refs", f"keep the best {MOST_CITES}", "cites"))
+    return cites
