@@ -7,6 +7,7 @@ from typing import Any
 
 from dd_hooks.hosts.payload import part
 from dd_hooks.hosts.protocol import Heading, prompt_payload
+from dd_hooks.hosts.recorded_branch import RecordedBranch
 from dd_hooks.hosts.setup import user_folder
 
 Payload = dict[str, Any]
@@ -38,21 +39,25 @@ def subagents_of(path: Path) -> list[Path]:
 
 def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
     calls: dict[str, Payload] = {}
-    was_stopped = False
+    was_stopped, branch = False, RecordedBranch()
     for entry in _with_whole_replies(entries):
+        if "gitBranch" in entry:
+            branch.note(entry["gitBranch"])
         common = {
             "session_id": heading.conversation,
             "cwd": entry.get("cwd") or heading.cwd,
             "agent_id": str(entry.get("agentId") or ""),
             "timestamp": str(entry.get("timestamp") or ""),
             "entry": str(entry.get("uuid") or ""),
-            "recorded_branch": _branch(entry),
+            "recorded_branch": branch.name,
         }
         blocks = _blocks(entry)
         if entry.get("subtype") == "compact_boundary":
             yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
         elif entry.get("type") == "assistant":
             yield from _from_assistant(entry, blocks, common, calls)
+            for block in blocks:
+                branch.note_command(part(block, "input").get("command"))
         elif entry.get("type") in ("user", "attachment"):
             for block in blocks:
                 yield from _from_result(entry, block, common, calls)
@@ -68,6 +73,7 @@ def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
             if is_typed and (prompt := _as_typed(text)):
                 yield prompt_payload(common, prompt, is_objection=was_stopped)
                 was_stopped = False
+                branch.trust()  # the client has had time to notice
 
 
 def _with_whole_replies(entries: Iterable[Payload]) -> Iterator[Payload]:
@@ -85,12 +91,6 @@ def _with_whole_replies(entries: Iterable[Payload]) -> Iterator[Payload]:
             yield entry
     if held:
         yield held
-
-
-def _branch(entry: Payload) -> object:
-    """The client writes HEAD both in a rebase and where git told it nothing."""
-    branch = entry.get("gitBranch")
-    return None if branch in ("", "HEAD") else branch
 
 
 def _blocks(entry: Payload) -> list[Payload]:

@@ -11,6 +11,7 @@ from typing import Any
 from dd_hooks.hosts.codex.events import subagents_names
 from dd_hooks.hosts.payload import part, parts
 from dd_hooks.hosts.protocol import Heading, prompt_payload
+from dd_hooks.hosts.recorded_branch import RecordedBranch
 from dd_hooks.hosts.setup import user_folder
 
 Payload = dict[str, Any]
@@ -20,7 +21,6 @@ ENTRY_TYPES = frozenset(
 )
 _EXIT_CODE = re.compile(r'(?:Process exited with code |Exit code: |"exit_code": ?)(-?\d+)')
 _STILL_RUNNING = re.compile(r"Process running with session ID (\d+)")
-_MAY_SWITCH = re.compile(r"\bgit\b.*\b(switch|checkout)\b|\bgh pr checkout\b")
 
 
 def of_projects(roots: list[str]) -> list[Path]:
@@ -43,21 +43,21 @@ def subagents_of(path: Path) -> list[Path]:
 def payloads(entries: Iterable[Payload], heading: Heading) -> Iterator[Payload]:
     calls = _Calls()
     cwd, was_stopped = heading.cwd, False
-    branch, role = None, ""
+    branch, role = RecordedBranch(), ""
     for entry in entries:
         item = part(entry, "payload")
         if entry.get("type") in ("session_meta", "turn_context"):
             cwd = str(item.get("cwd") or cwd)
         if entry.get("type") == "session_meta":
-            branch, role = part(item, "git").get("branch"), role or str(item.get("agent_role") or "")
+            branch.note(part(item, "git").get("branch"))
+            role = role or str(item.get("agent_role") or "")
         common: Payload = {"session_id": heading.conversation, "cwd": cwd, "agent_id": heading.agent}
-        common["recorded_branch"] = branch
+        common["recorded_branch"] = branch.name
         common["timestamp"] = str(entry.get("timestamp") or "")
         match item.get("type") or entry.get("type"):
             case "function_call" | "custom_tool_call":
                 calls.begin(item, common)
-                if _MAY_SWITCH.search(str(item.get("arguments"))):  # only the first branch is recorded
-                    branch = None
+                branch.note_command(item.get("arguments"))
             case "function_call_output" | "custom_tool_call_output":
                 yield from calls.end(item)
             case "turn_aborted":
