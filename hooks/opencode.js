@@ -75,7 +75,7 @@ export const DdHooks = async ({ client, directory }) => {
 
   const send = guarded(async (session, event, fields = {}) => {
     const isWanted = (matcher) => !matcher || new RegExp(`^(${matcher})$`).test(fields.tool_name);
-    if (!matchers[event].some(isWanted)) return;
+    if (fields.tool_name && !matchers[event].some(isWanted)) return;
     if (event !== "SessionStart") await session.compacting;
     const main = await mainOf(session);
     const who = { session_id: main, agent_id: main === session.id ? "" : session.id };

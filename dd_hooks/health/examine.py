@@ -14,6 +14,7 @@ from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.notes import usage_notes
 from dd_hooks.health.triggers import trigger_diagnostics
+from dd_hooks.health.unseen import unseen_subjects
 from dd_hooks.memory.copied import derived_id, originals_of_copies
 from dd_hooks.memory.format.config import read_config
 from dd_hooks.memory.format.schema import IN_PLAY, Condition
@@ -46,6 +47,7 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     repository = Repository(store.project, env, progress)
     diagnostics += [*_shared_topics(live), *_timeouts(store, live), *trigger_diagnostics(ours, repository)]
     diagnostics += [diagnostic for loaded in live for diagnostic in memory_diagnostics(loaded, repository)]
+    diagnostics += unseen_subjects(store.project, live)
     topics = {each.memory.topic for each in memories if each.memory.status in IN_PLAY}
     diagnostics += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
     return sorted(

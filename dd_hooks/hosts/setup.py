@@ -1,7 +1,7 @@
 """What `init` and `doctor` need to know about a host."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +12,11 @@ from dd_hooks.state.project import Project
 
 SCOPES = ("local", "shared", "user")
 TIMEOUT_SECONDS = DEADLINE_SECONDS + 6
+# Those that a step is likely to name.
+CLAUDES_TOOLS = frozenset(
+    """Read Grep Glob Edit Write NotebookEdit Bash Skill Agent WebFetch WebSearch TodoWrite AskUserQuestion
+    EnterPlanMode ExitPlanMode""".split()
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,9 @@ class Setup:
     hook: Callable[[str, str], dict[str, Any]]  # by scope and event
     next_step: str
     server_fields: dict[str, Any]  # what the MCP server's entry needs beside its command
+    standard_tools: Collection[str] = CLAUDES_TOOLS  # those that its hooks see, by Claude Code's names
+    why_skills_are_hidden: str = ""
+    picks_fields: bool = False  # its registration decides which fields an event has
     allows_comments: bool = False  # in its JSON settings
     owns_hooks_file: bool = False  # each scope's hooks are in a file of ours, in a folder that the host scans
     file_format: type[SettingsFile] | None = None  # if it is neither JSON nor TOML

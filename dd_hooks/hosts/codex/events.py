@@ -27,7 +27,8 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         return None
     event.find_rewound = None
     event.counts_bytes = event.cwd_wanders = True
-    event.unseen_steps = ("skill",)  # the agent may read one in a way that we do not recognise
+    # The agent may read a skill in a way that we do not recognise, and it lacks most of Claude Code's tools.
+    event.unseen_steps = ("skill", "tool")
     event.skill, event.call.skill = skill_named_in(event.prompt), skill_read_by(event.call.command)
     event.call.standard_name = STANDARD_NAMES.get(event.call.tool, event.call.standard_name)
     if event.name == "SubagentStop":

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from dd_hooks.hosts.codex.events import STANDARD_NAMES
 from dd_hooks.hosts.command import hook_command, shell_command
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
@@ -38,4 +39,6 @@ SETUP = Setup(
     next_step="Codex runs new hooks only once you trust them: start it here, and review them in /hooks.",
     # Codex passes a server only a short list of variables, and those that its entry names.
     server_fields={"env_vars": ["DD_HOOKS_HOME", "DD_HOOKS_DATA", "XDG_STATE_HOME", "XDG_DATA_HOME"]},
+    standard_tools={"Bash", *STANDARD_NAMES.values()},
+    why_skills_are_hidden="it has no tool for skills, so only a typed $name or a read of SKILL.md counts",
 )

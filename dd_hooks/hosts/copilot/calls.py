@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 
     Ending = Literal["", "running", "completed", "failed", "unknown"]
 
-STANDARD_NAMES = {"skill": "Skill", "powershell": "PowerShell"}  # it translates the others itself
+STANDARD_NAMES = {  # it translates the others itself
+    "skill": "Skill",
+    "powershell": "PowerShell",
+    "exit_plan_mode": "ExitPlanMode",
+    "web_fetch": "WebFetch",
+    "web_search": "WebSearch",
+    "update_todo": "TodoWrite",
+    "ask_user": "AskUserQuestion",
+}
 _IN_BACKGROUND = "Agent started in background with agent_id: "
 _SHELL = "shellId: "
 _EXIT_CODE = " with exit code "

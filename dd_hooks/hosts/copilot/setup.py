@@ -15,7 +15,15 @@ from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in
 from dd_hooks.hosts.copilot.events import progress_line
 from dd_hooks.hosts.copilot.servers import PROJECT_FILES, USERS_FILE
 from dd_hooks.hosts.settings_file import open_settings
-from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Installed, Places, Setup, Verdict, user_folder
+from dd_hooks.hosts.setup import (
+    CLAUDES_TOOLS,
+    TIMEOUT_SECONDS,
+    Installed,
+    Places,
+    Setup,
+    Verdict,
+    user_folder,
+)
 from dd_hooks.state.project import Project
 
 
@@ -131,6 +139,7 @@ SETUP = Setup(
     hook=_hook,
     next_step="Start Copilot CLI here; it runs a project's hooks once you trust the folder.",
     server_fields={"type": "stdio"},
+    standard_tools=CLAUDES_TOOLS - {"NotebookEdit", "EnterPlanMode"},
     allows_comments=True,
     owns_hooks_file=True,
     advice=_advice,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import shell_command
+from dd_hooks.hosts.gemini.events import STANDARD_NAMES
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
@@ -34,6 +35,7 @@ SETUP = Setup(
     hook=_hook,
     next_step="Start Gemini CLI here; it runs a project's hooks once you trust the folder.",
     server_fields={},
+    standard_tools=set(STANDARD_NAMES.values()),
     allows_comments=True,
     before_shell=("BeforeTool", "run_shell_command"),
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import GONE, MISSING, hook_command, shared_command
+from dd_hooks.hosts.opencode.events import STANDARD_NAMES
 from dd_hooks.hosts.opencode.plugin_file import PluginFile
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
@@ -40,13 +41,14 @@ SETUP = Setup(
         "PreToolUse": [""],
         "PostToolUse": [_ALL_BUT_READS],
         "PostToolUseFailure": [_ALL_BUT_READS],
-        "Notification": [""],
         "Stop": [""],
     },
     places=_places,
     hook=_hook,
     next_step="Restart OpenCode to load the plugin.",
     server_fields={},
+    standard_tools=set(STANDARD_NAMES.values()),
+    picks_fields=True,
     owns_hooks_file=True,
     file_format=PluginFile,
     before_shell=("PreToolUse", "bash"),
