@@ -2,39 +2,18 @@
 
 import json
 import re
-import shutil
-import sys
-import sysconfig
-from pathlib import Path
 
 import pytest
 
 from tests.support.mcp_client import connected
-from tests.support.sandbox import DD_HOOKS, REPOSITORY
+from tests.support.releases import RELEASES, unpack
 
-RELEASE = Path(__file__).with_name("releases") / "89ef74e"
+RELEASE = RELEASES / "89ef74e"
 
 
 @pytest.fixture(autouse=True)
-def released(box, tmp_path):
-    shutil.copytree(RELEASE / "project", box.root, dirs_exist_ok=True)
-    shutil.copytree(RELEASE / "home", box.home, dirs_exist_ok=True)
-    shutil.copytree(RELEASE / "data", box.home / ".local/share/dd-hooks")
-    libraries = tmp_path / "libraries"
-    libraries.mkdir()
-    for entry in [*Path(sysconfig.get_path("purelib")).iterdir(), REPOSITORY / "dd_hooks"]:
-        if entry.name != "dd_hooks" or entry.parent == REPOSITORY:
-            (libraries / entry.name).symlink_to(entry)
-    places = {
-        "PYTHON": sys.executable,
-        "HOOKS": REPOSITORY / "hooks",
-        "LIBRARIES": libraries,
-        "PROJECT": box.root,
-    }
-    for file in [*box.root.glob(".c*/*"), *box.root.glob(".gemini/*"), box.home / ".claude.json"]:
-        file.write_text(re.sub(r"@([A-Z]+)@", lambda match: str(places[match[1]]), file.read_text()))
-    box.env["PATH"] += f":{Path(DD_HOOKS).parent}"
-    box.commit()
+def released(box):
+    unpack(box, RELEASE.name)
 
 
 @pytest.mark.real_process

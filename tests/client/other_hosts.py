@@ -84,6 +84,6 @@ def gemini_command(box, api):
     return ["node", installed("@google/gemini-cli/bundle/gemini.js"), "--yolo", "-m", "gemini-2.5-pro"]
 
 
-def gemini(box, prompt, steps):
-    api = GeminiApi(steps)
+def gemini(box, prompt, steps, subagent=()):
+    api = GeminiApi(steps, subagent)
     return api.finish(box.run([*gemini_command(box, api), "-p", prompt]))

@@ -26,6 +26,10 @@ def noting(contexts, step=None):
     return take
 
 
+def _is_prompt(message):
+    return message.get("role") == "user" or message.get("type") == "agent_message"
+
+
 class ScriptedApi(MockApi):
     HISTORY = "messages"  # the key of a request that holds the conversation
 
@@ -38,7 +42,7 @@ class ScriptedApi(MockApi):
 
     def next_step(self, request):
         """The call or the last words, and the size of the context to report."""
-        prompts = [each for each in request[self.HISTORY] if each.get("role") == "user"]
+        prompts = [each for each in request[self.HISTORY] if _is_prompt(each)]
         is_subagent = SUBAGENT in all_text(prompts)
         if not is_subagent:
             self.requests.append(request)

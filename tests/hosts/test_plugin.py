@@ -64,6 +64,12 @@ def test_the_plugin_alone_delivers_and_with_init_too_it_delivers_once(box, plugi
         context = claude.turn("Push.", push, tool("mcp__plugin_dd-hooks_dd-hooks__memory_get", id="lease"))
         assert (context.count("[CHECK]"), context.count("Body<lease>")) == (1, 2)
         assert "dd-hooks:write-memory" in json.dumps(claude.events[:9])
+    check = {"before": ["echo"], "unless_ran": [{"skill": "write-memory"}], "enforce": "deny"}
+    box.remember("skill", triggers=[], check=check | {"say": "Learn first."})
+    note = tool("Bash", command="echo once >> noted")
+    with Claude(box, tools="Skill") as claude:
+        claude.turn("Go.", note, note, tool("Skill", skill="dd-hooks:write-memory"), note)
+    assert box.read("noted") == "once\n"
     box.cli("init")
     with Claude(box) as claude:
         context = claude.turn("Push.", push)
