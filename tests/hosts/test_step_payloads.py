@@ -1,4 +1,4 @@
-"""What the adapters and the transcripts' readers make of skills, subagents, branches and replies."""
+"""What the adapters make of skills, subagents, other tools and replies."""
 
 import json
 import re
@@ -8,7 +8,6 @@ import pytest
 from dd_hooks.hosts import HOSTS, host_named
 from dd_hooks.hosts.codex.skills import skill_named_in, skill_read_by
 from dd_hooks.hosts.copilot import replies
-from dd_hooks.hosts.protocol import Heading
 from tests.support.sandbox import cached_hook_command, lint_first
 
 
@@ -77,25 +76,6 @@ def test_a_reply_that_copilot_never_writes_is_not_passed_in_silence(box, agent):
     assert box.run(cached_hook_command("copilot"), stdin=stop).stdout == ""
     box.remember("reply", triggers=[], check=check | {"say": "Be kind."})
     assert "was not checked" in box.run(cached_hook_command("copilot"), stdin=stop).stdout
-
-
-def test_claudes_reader_gives_one_whole_reply_and_doubts_the_branch_after_a_switch():
-    def said(branch, block, **message):
-        return {"type": "assistant", "gitBranch": branch, "message": {"content": [block], **message}}
-
-    def ran(branch, command):
-        call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": command}}
-        result = {"content": [{"type": "tool_result", "tool_use_id": "1"}]}
-        return [said(branch, call), {"type": "user", "gitBranch": branch, "message": result}]
-
-    entries = [*ran("main", "git switch fix"), *ran("main", "ls"), *ran("fix", "ls"), *ran("HEAD", "ls")]
-    entries += [said("fix", {"type": "text", "text": each}, id="m", stop_reason="end_turn") for each in "ab"]
-    claude = host_named("claude")
-    events = [
-        claude.read_event(each, {}) for each in claude.transcripts().payloads(entries, Heading("", "/"))
-    ]
-    assert [event.branch for event in events if event.moment == "before"] == ["main", None, "fix", None]
-    assert [event.end.reply() for event in events if event.moment == "stop"] == ["a\nb"]
 
 
 def test_health_names_a_tool_that_a_registered_host_lacks(box):
