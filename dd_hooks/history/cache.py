@@ -108,7 +108,9 @@ class Cache:
             self._db.execute(statement, (kept.id, *row))
             kept.opening, kept.first, kept.last = kept.opening or row.ref, kept.first or row.at, row.ended
             kept.rows += 1
-            kept.size += _BYTES_A_ROW + sum(map(len, (row.text, row.output, row.details, row.original or "")))
+            kept.size += _BYTES_A_ROW + sum(
+                map(len, (row.text, row.output, row.words, row.details, row.original or ""))
+            )
 
     def forget(self, kept: Kept) -> None:
         with self._transaction():

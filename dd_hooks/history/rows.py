@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 
 from dd_hooks.engine.call import Call
 from dd_hooks.engine.failures import failure_line
-from dd_hooks.history.commands import command_names, error_line, hidden_failure
+from dd_hooks.history.commands import Reach, command_names, error_line, hidden_failure, reach_of, words_of
 from dd_hooks.history.hiding import Hider
 from dd_hooks.history.sources import in_utc
 from dd_hooks.history.stored_calls import call_fields
 from dd_hooks.hook.actions.shell import follow
+from dd_hooks.hook.delivery.outbox import FINAL_ANSWER
 from dd_hooks.hosts.entries import Entry, Mark, Notice, Origin, Prompt, Reply, ToolCall
 from dd_hooks.hosts.protocol import Heading
 from dd_hooks.shell.model import LONGEST_COMMAND
@@ -44,6 +45,8 @@ class Row(NamedTuple):
     is_objection: bool = False
     commands: str = ""  # one a line
     error: str = ""
+    reach: Reach = "far"
+    words: str = ""  # of a command line that does not reach far
     details: str = ""  # a call's fields as JSON, or the skill that a prompt names
     original: bytes | None = None  # the edited file as the call found it, compressed
 
@@ -98,6 +101,8 @@ class _RowMaker:
 
     def rows(self, entry: Entry) -> Iterator[Row]:
         match entry:
+            case Prompt() if FINAL_ANSWER in entry.text:  # our own report, which continued the turn
+                pass
             case Prompt():
                 row = self._row("answer" if entry.given_as == "answer" else "prompt", entry.origin)
                 role, text = "person" if entry.is_persons else "agent", self._kept(entry.text)
@@ -136,16 +141,18 @@ class _RowMaker:
         return ref
 
     def _of_call(self, entry: ToolCall) -> Row:
-        call, commands, error = entry.call, [], ""
+        call, commands, error, line = entry.call, [], "", None
         output = self._kept(entry.output, _AT_EACH_END if call.command else _AT_EACH_END_OF_A_FILE)
         failed = call.failed and entry.outcome in ("ran", "invalid")
         if call.command and len(call.command) <= LONGEST_COMMAND and entry.outcome != "invalid":
+            call.command = self._hide(call.command)
             line = follow(self._project, call, entry.origin.cwd, {})
             commands = command_names(line)
             if entry.outcome == "ran":
                 error = error_line(line, output) if failed else hidden_failure(line, output)
         elif failed:
             error = output.strip().partition("\n")[0][:300]
+        reach = reach_of(call, line)
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
         return self._row("call", entry.origin, entry.ended)._replace(
             role="call",
@@ -154,8 +161,10 @@ class _RowMaker:
             tool=self._kept(call.tool, 100),
             outcome=entry.outcome,
             failed=failed or bool(error),
-            commands=self._hide("\n".join(commands)),
+            commands="\n".join(commands),
             error=error,
+            reach=reach,
+            words=words_of(line) if line and reach != "far" else "",
             details=json.dumps(call_fields(call, self._hide)),
             original=zlib.compress(self._hide(original).encode(), 1) if original else None,
         )

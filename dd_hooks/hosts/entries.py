@@ -1,5 +1,7 @@
 """What a transcript records, in terms that no host owns."""
 
+import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +11,7 @@ from dd_hooks.hosts.event import BadPayload, Event
 
 # "refused" by a hook or the person. "invalid": the client turned it down before any hook saw it.
 Outcome = Literal["ran", "refused", "invalid", "unanswered"]
+_MAY_SWITCH = re.compile(r"\bgit (-C \S+ )?(switch|checkout)\b(?! --\s)|\bgh pr checkout\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +76,30 @@ def call_as_hooks_see_it(read_event: ReadEvent, payload: Mapping[str, object]) -
     """By the host's own adapter. Of a call with faulty arguments, only the tool's name is known."""
     try:
         event = read_event(payload, {})
-    except BadPayload:
+    except (BadPayload, RecursionError):
         event = None
     return event.call if event else Call(str(payload.get("tool_name") or "unknown"), "")
+
+
+def branch_after(entry: Entry, branch: str) -> str:
+    """For a host that records only the first. After a command that may switch, it is unknown."""
+    may_switch = (
+        isinstance(entry, ToolCall) and entry.outcome == "ran" and _MAY_SWITCH.search(entry.call.command)
+    )
+    return "" if may_switch else branch
+
+
+def is_our_refusal(error: str) -> bool:
+    """Where a host gives a hook's reason as the call's error, with nothing to tell them apart."""
+    return error.startswith(("[CHECK] ", "Project memory", "dd-hooks ", "dd-hooks: "))
+
+
+def parsed_object(text: object) -> Mapping[str, object]:
+    try:
+        fields = json.loads(string(text))
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
 
 
 def string(value: object) -> str:

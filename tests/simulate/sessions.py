@@ -17,6 +17,7 @@ class Session:
         self.box, self.agent, self._entries = box, box.agent(), []
 
     def prompt(self, text):
+        self._break_off()
         self._note("user", text)
         return self.agent.prompt(text)
 
@@ -75,12 +76,17 @@ class Session:
         entry |= {"timestamp": "2026-01-05T09:00:00Z", "gitBranch": "main", "toolUseResult": result}
         self._entries.append(entry | {"message": {"content": content, **message}})
 
+    def _break_off(self):
+        """What the client writes when a turn has no end."""
+        self._note("user", "[Request interrupted by user]")
+
     def logged(self):
         entries = self.box.json("log", "--limit", 10_000)["entries"]
         return Counter((each["memory"], each["what"]) for each in entries if each["what"] in COUNTED)
 
     def replayed(self):
         """With the files as they were when the session began."""
+        self._break_off()
         self.box.sh("git checkout -q . && git clean -fdq")
         path = self.box.write("../session.jsonl", "".join(json.dumps(each) + "\n" for each in self._entries))
         counts = self.box.json("replay", path)["memories"]

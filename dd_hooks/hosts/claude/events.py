@@ -43,8 +43,6 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     if event.prompt.lstrip().startswith("/"):
         name = event.prompt.split(maxsplit=1)[0].removeprefix("/")
         event.skill = "" if "/" in name else name  # that is a path
-    if isinstance(branch := payload.get("recorded_branch"), str):
-        event.branch = branch
     if isinstance(payload.get("background_tasks"), list):
         running = [each for each in parts(payload, "background_tasks") if each.get("status") in _UNFINISHED]
         event.end.tasks = [str(each.get("id")) for each in running]

@@ -17,6 +17,7 @@ from dd_hooks.hosts.entries import (
     Reply,
     ToolCall,
     call_as_hooks_see_it,
+    is_our_refusal,
     joined_text,
     string,
 )
@@ -27,7 +28,7 @@ _LONGEST_FOLDER_NAME = 200  # the client cuts a longer one, and adds a hash
 _INTERRUPTED = "[Request interrupted"
 _DECLINED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _DENIED = re.compile(
-    r"(Error: )?(PreToolUse:|Hook PreToolUse|dd-hooks[ :]|Permission (to use|for this)|\[CHECK\]"
+    r"(Error: )?(PreToolUse:|Hook PreToolUse|Permission (to use|for this)"
     r"|Claude requested permission|This (Bash )?command (requires approval|contains multiple operations))"
 )
 _NOT_TYPED = ("<local-command-", "<bash-", "Caveat: The messages below", "Stop hook feedback:")
@@ -163,7 +164,9 @@ def _tool_call(origin: Origin, block: Fields, ending: Fields, output: str, outco
 def _outcome(error: str) -> Outcome:
     if error.startswith("<tool_use_error>"):
         return "invalid"
-    return "refused" if error.startswith(_DECLINED) or _DENIED.match(error) else "ran"
+    return (
+        "refused" if error.startswith(_DECLINED) or _DENIED.match(error) or is_our_refusal(error) else "ran"
+    )
 
 
 def _said(line: Fields, text: str, origin: Origin, *, is_queued: bool = False) -> Iterator[Entry]:

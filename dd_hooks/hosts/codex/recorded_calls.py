@@ -1,6 +1,5 @@
 """The calls in a Codex rollout: those that the model made itself, and those that its JavaScript made."""
 
-import json
 import os
 import re
 import shlex
@@ -10,7 +9,16 @@ from urllib.parse import unquote, urlsplit
 
 from dd_hooks.engine.call import Call
 from dd_hooks.hosts.codex.events import read_event
-from dd_hooks.hosts.entries import Entry, Origin, Prompt, ToolCall, call_as_hooks_see_it, joined_text, string
+from dd_hooks.hosts.entries import (
+    Entry,
+    Origin,
+    Prompt,
+    ToolCall,
+    call_as_hooks_see_it,
+    joined_text,
+    parsed_object,
+    string,
+)
 from dd_hooks.hosts.payload import part
 from dd_hooks.hosts.protocol import Fields
 
@@ -18,6 +26,7 @@ _EXIT_CODE = re.compile(r'(?:^Process exited with code |^Exit code: |"exit_code"
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.M)
 _REFUSED = re.compile(r"(blocked by PreToolUse hook|rejected by user|rejected: )", re.I)
 _SCRIPT = "exec"
+_CALL_IN_A_SCRIPT = re.compile(r'(\bcmd"?: ?|\bapply_patch\()("(?:[^"\\]|\\.)*+")')
 
 
 class Calls:
@@ -55,13 +64,16 @@ class Calls:
 
     def _begin(self, item: Fields, origin: Origin) -> None:
         name, call_id = string(item.get("name")), string(item.get("call_id"))
-        arguments = _parsed(item.get("arguments"))
+        arguments = parsed_object(item.get("arguments"))
         self._direct.add(call_id)
         if name == "write_stdin":
             if polled := self._running.pop(str(arguments.get("session_id")), None):
                 self._waiting[call_id] = polled
             return
-        if name in ("apply_patch", _SCRIPT):
+        if name == _SCRIPT:
+            self._waiting[call_id] = ToolCall(origin, Call(name, call_id), item.get("input"))
+            return
+        if name == "apply_patch":
             arguments = {"command": item.get("input") or arguments.get("input")}
         elif name in ("exec_command", "shell", "shell_command"):
             origin = replace(origin, cwd=os.path.join(origin.cwd, string(arguments.get("workdir"))))
@@ -75,7 +87,7 @@ class Calls:
         if entry is None:
             return
         status, marker, printed = said.partition("\nOutput:\n")
-        entry.output += printed if marker else string(_parsed(said).get("output")) or said
+        entry.output += printed if marker else string(parsed_object(said).get("output")) or said
         entry.ended, tool = origin.at, entry.call.tool
         if running := _STILL_RUNNING.search(status):
             self._running[running[1]] = entry
@@ -83,7 +95,7 @@ class Calls:
         code = _EXIT_CODE.search(status) if tool in ("Bash", "apply_patch") else None
         if tool == _SCRIPT:
             if said.startswith("Script failed"):  # what it did before that has items of its own
-                yield _failed_script(entry)
+                yield _failed_script(entry, string(entry.arguments))
             return
         entry.call = _call(tool, entry.arguments, entry.call.id, entry.origin, entry.output)
         if code:
@@ -136,14 +148,20 @@ def _made_by_a_script(done: Fields, origin: Origin) -> ToolCall | None:
     return ToolCall(origin, call, arguments, output, "refused" if done.get("status") == "declined" else "ran")
 
 
-def _failed_script(entry: ToolCall) -> ToolCall:
-    """A call that a hook blocks has no item, but the message names a command."""
-    entry.call.failed, entry.outcome = True, "invalid"
-    if _REFUSED.search(entry.output):
-        entry.outcome = "refused"
-        if command := entry.output.partition(". Command: ")[2].strip():
-            tool = "apply_patch" if command.startswith("*** Begin Patch") else "Bash"
-            entry.call = _call(tool, {"command": command}, entry.call.id, entry.origin)
+def _failed_script(entry: ToolCall, source: str) -> ToolCall:
+    """A blocked call and a patch that missed have no item. A script with only one call shows which."""
+    entry.output = entry.output.strip().removeprefix("Script error:").strip()
+    is_refused = bool(_REFUSED.search(entry.output[:200]))
+    entry.outcome = "refused" if is_refused else "invalid"
+    made = _CALL_IN_A_SCRIPT.findall(source)
+    if len(made) == 1 and (is_refused or entry.output.startswith("apply_patch")):
+        opening, literal = made[0]
+        arguments = parsed_object(f'{{"command": {literal}}}')
+        entry.call = _call(
+            "Bash" if "cmd" in opening else "apply_patch", arguments, entry.call.id, entry.origin
+        )
+        entry.outcome = "refused" if is_refused else "ran"
+    entry.call.failed = True
     return entry
 
 
@@ -175,14 +193,6 @@ def _command(given: object) -> str:
 
 
 def _answers(said: str) -> str:
-    by_question = part(_parsed(said), "answers")
+    by_question = part(parsed_object(said), "answers")
     lists = [part(by_question, question).get("answers") for question in by_question]
     return "\n".join(string(answer) for each in lists if isinstance(each, list) for answer in each)
-
-
-def _parsed(text: object) -> Fields:
-    try:
-        fields = json.loads(string(text))
-    except (ValueError, RecursionError):
-        return {}
-    return fields if isinstance(fields, dict) else {}

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _MOMENTS: dict[str, Moment] = {**MOMENTS, "PreCompact": "start", "Notification": "prompt"}
-_TYPED_SKILL = 'The user explicitly invoked the "/'
+TYPED_SKILL = 'The user explicitly invoked the "/'
 
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
@@ -40,8 +40,8 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         return _as_notice(event, text(part(payload, "tool_result"), "text_result_for_llm"))
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event, env)
-    elif event.prompt.startswith(_TYPED_SKILL):
-        event.skill = event.prompt.removeprefix(_TYPED_SKILL).partition('"')[0]
+    elif event.prompt.startswith(TYPED_SKILL):
+        event.skill = event.prompt.removeprefix(TYPED_SKILL).partition('"')[0]
     elif event.name == "SubagentStop":  # the notification that follows has neither its id nor its outcome
         event.ended_task = event.agent
     elif event.name == "Stop":
