@@ -9,6 +9,7 @@ from dd_hooks.engine.call import Call
 from dd_hooks.history.records import Conversation, Record, Role
 from dd_hooks.history.rows import Row
 from dd_hooks.history.stored_calls import call_from
+from dd_hooks.hosts.codex.events import UNSEEN_STEPS
 from dd_hooks.hosts.event import Event
 
 RESULT = "-r"  # after a call's ref, it names the result
@@ -60,6 +61,12 @@ class Step:
             call.failed = call.interrupted = True
         return call
 
+    @property
+    def event_count(self) -> int:
+        if self.row.kind == "call":
+            return 0 if self.row.outcome == "invalid" else 2
+        return 0 if self.row.kind in ("answer", "reply") else 1
+
     def events(self, reply: str = "") -> list[Event]:
         """`reply` is the agent's last message, if this is the end of a turn."""
         row, session = self.row, self.conversation.id
@@ -85,4 +92,5 @@ class Step:
                 return []
         for event in events:
             event.agent, event.branch = row.agent, row.branch or None
+            event.unseen_steps = UNSEEN_STEPS if self.conversation.host == "codex" else ()
         return events

@@ -1,7 +1,7 @@
 """What a store would have done in past conversations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -15,6 +15,7 @@ from dd_hooks.history.steps import Step
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
+from dd_hooks.simulate.concern import Concern
 from dd_hooks.simulate.simulation import Played, Simulation
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
@@ -57,34 +58,51 @@ class Replayed:
 
 
 def plays(
-    project: Project, index: Index, history: History, conversation: Conversation
+    project: Project, index: Index, history: History, conversation: Conversation, *, every_call: bool = True
 ) -> Iterator[tuple[Record, Played]]:
     """Each simulated event, with the call or prompt that it stands for.
 
-    The end of a turn stands for the reply, or else the last record. What a fork copied is not given.
+    The end of a turn stands for the reply, or else the last record. What a fork copied is not given. Without
+    `every_call`, nor is a call that cannot concern the index, which is much quicker.
     """
-    simulation = Simulation(project, index, {}, is_recorded=True)
+    return _plays(project, index, history.steps(conversation, with_originals=True), every_call)
+
+
+def _plays(
+    project: Project, index: Index, steps: Iterable[Step], every_call: bool
+) -> Iterator[tuple[Record, Played]]:
+    simulation, concern, branch = Simulation(project, index, {}, is_recorded=True), Concern(index), ""
     latest: dict[str, Step] = {}  # with a record, by agent
-    for step in history.steps(conversation, with_originals=True):
-        if step.row.role:
-            latest[step.row.agent] = step
-        source = latest.get(step.row.agent)
+    for step in steps:
+        row = step.row
+        if row.role:
+            latest[row.agent] = step
+        if not (every_call or row.branch != branch or concern.may_include(row) or simulation.has_more_to_say):
+            continue
+        source = latest.get(row.agent)
         for event in step.events(source.row.text if source and source.row.kind == "reply" else ""):
+            branch = row.branch
             for played in simulation.play(event):
                 if source and step.counts:
                     yield source.record(), played
 
 
-def replay(project: Project, index: Index, history: History, progress: Progress = no_progress) -> Replayed:
+def replay(
+    project: Project,
+    index: Index,
+    history: History,
+    progress: Progress = no_progress,
+    *,
+    every_call: bool = False,
+) -> Replayed:
     result = Replayed(sessions=len(history.conversations), skipped=history.skipped_lines)
     for conversation in progress(history.conversations, "Replaying"):
-        events = set()
-        for record, played in plays(project, index, history, conversation):
-            events.add((record.ref, played.event.moment))
+        steps = list(history.steps(conversation, with_originals=True))
+        result.events += sum(step.event_count for step in steps if step.counts)
+        for record, played in _plays(project, index, steps, every_call):
             for entry in played.log:
                 if entry["what"] in get_args(What):
                     result.note(_hit(entry, record, played, conversation, project))
-        result.events += len(events)
     result.never_fired = [memory for memory in index.table(IDS) if memory not in result.counts]
     return result
 

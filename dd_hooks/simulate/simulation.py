@@ -44,6 +44,11 @@ class Simulation:
         self._agents: dict[str, Agent] = {}
         self._paused: dict[str, Event] = {}  # by the call's id
 
+    @property
+    def has_more_to_say(self) -> bool:
+        """Something did not fit in an answer, and goes with the next event of any kind."""
+        return any(agent.record.has_something_pending for agent in self._agents.values())
+
     def play(self, event: Event) -> Iterator[Played]:
         """With what must follow: a paused call that ran was repeated, and a continued turn ended."""
         paused = self._paused.pop(event.call.id, None) if event.moment == "after" else None

@@ -32,7 +32,7 @@ def codex_call(name, namespace=None, /, **arguments):
     return call | {"namespace": namespace} if namespace else call
 
 
-def codex(box, prompt, steps, subagent=()):
+def codex(box, prompt, steps, subagent=(), options=()):
     api = ResponsesApi(steps, subagent)
     box.write(
         box.home / ".codex/config.toml",
@@ -47,7 +47,7 @@ def codex(box, prompt, steps, subagent=()):
         """,
     )
     # The hooks are this test's own, in a scratch home; the flag stands in for the person's review in /hooks.
-    options = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
+    options = [*options, "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
     options += ["-c", "mcp_servers.dd-hooks.required=true"]  # or Codex would not wait for the server
     options += ["-c", 'mcp_servers.dd-hooks.default_tools_approval_mode="approve"']  # the person's Yes
     return api.finish(box.run([installed("@openai/codex-*/vendor/*/bin/codex"), "exec", *options, prompt]))
@@ -84,6 +84,6 @@ def gemini_command(box, api):
     return ["node", installed("@google/gemini-cli/bundle/gemini.js"), "--yolo", "-m", "gemini-2.5-pro"]
 
 
-def gemini(box, prompt, steps):
-    api = GeminiApi(steps)
+def gemini(box, prompt, steps, subagent=()):
+    api = GeminiApi(steps, subagent)
     return api.finish(box.run([*gemini_command(box, api), "-p", prompt]))

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _TAIL = 256 * 1024
+# The agent may read a skill in a way that we do not recognise, and it lacks most of Claude Code's tools.
+UNSEEN_STEPS = ("skill", "tool")
 STANDARD_NAMES = {"apply_patch": "Edit", "spawn_agent": "Agent", "update_plan": "TodoWrite"}
 
 
@@ -27,7 +29,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
         return None
     event.find_rewound = None
     event.counts_bytes = event.cwd_wanders = True
-    event.unseen_steps = ("skill",)  # the agent may read one in a way that we do not recognise
+    event.unseen_steps = UNSEEN_STEPS
     event.skill, event.call.skill = skill_named_in(event.prompt), skill_read_by(event.call.command)
     event.call.standard_name = STANDARD_NAMES.get(event.call.tool, event.call.standard_name)
     if event.name == "SubagentStop":
