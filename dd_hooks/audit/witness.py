@@ -12,7 +12,7 @@ from typing import Literal
 from dd_hooks.audit.fragments import make_edits_fit
 from dd_hooks.audit.rules import AuditedRule
 from dd_hooks.audit.turns import with_final_ends
-from dd_hooks.checks.branches import final_branch, part_on_branches
+from dd_hooks.checks.branches import final_branch, holds_on, part_on_branches
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.judge import Judge
@@ -54,6 +54,8 @@ class Witness:
         self.undecided: set[str] = set()  # the memories whose checks gave no answer somewhere
 
     def follow(self, steps: list[Step]) -> None:
+        if not any(step.row.branch for step in steps):
+            self.undecided |= {each["memory"] for each in self._checks if not holds_on(each, None)}
         latest: dict[str, Step] = {}  # with a record, by agent
         for step in with_final_ends(steps):
             if step.row.role:
@@ -176,7 +178,7 @@ class Witness:
     def _judge(self, context: SimulatedContext) -> Judge:
         """With no deadline, so that a slow check cannot use up another's time."""
         judge = Judge(context.index, lambda check, _place, _why: self.undecided.add(check["memory"]))
-        judge.branch = lambda: context.tree.recorded_branch
+        judge.branch = lambda: context.tree.branch(context.project)
         return judge
 
 

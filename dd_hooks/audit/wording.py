@@ -125,8 +125,8 @@ def caveats(check: CheckAudit) -> list[str]:
         lines.append(f"Counts only: {counted(check.counts_only, 'conversation')}.")
     if check.undecided:
         lines.append(
-            f"In {counted(check.undecided, 'conversation')} the check gave no answer, as when a pattern is "
-            "too slow. One with no other hit is left out."
+            f"In {counted(check.undecided, 'conversation')} the check gave no answer: its pattern was too "
+            "slow, or the branch is not on record. One with no hit is left out."
         )
     return lines
 

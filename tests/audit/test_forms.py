@@ -34,6 +34,7 @@ CHECKS = {
     "prerequisite": lint_first(if_changed=None, before=[{"edit": "*.go"}], unless_ran=[{"skill": "go"}]),
     "command": no_force(),
     "on-release": no_force(branches=["release"]),
+    "on-main": no_force(branches=["main"]),
     "protected": {"if_touched": ["*.go"], "say": "It is generated."},
     "content": no_print(),
     "at-once": no_print(when="edit"),
@@ -86,6 +87,8 @@ CASES = [
     ("command", [run("git push --force; make", failed=True)], BROKEN),
     ("on-release", [FORCE], KEPT),
     ("on-release", [run("git push --force origin release")], BROKEN),
+    ("on-main", [FORCE], BROKEN),
+    ("on-main", [run("git switch other"), FORCE], KEPT),
     ("protected", [reply()], KEPT),
     ("protected", [CHANGE], BROKEN),
     ("protected", [refused(CHANGE)], STOPPED),
@@ -138,6 +141,12 @@ def test_a_debt_that_stands_for_several_turns_is_one_hit(box):
     box.remember("rule", check=CHECKS["turn"])
     conversation(box, CHANGE, reply(), "Why?", reply(), "And?", write("b.go", "b"), reply())
     assert len(audited(box)["rule"]["hits"]) == 2
+
+
+def test_a_check_for_some_branches_is_not_called_kept_where_the_branch_is_unknown(box):
+    box.remember("rule", check=CHECKS["on-release"])
+    conversation(box, FORCE, branch="HEAD")
+    assert figures(audited(box)["rule"]["since"]) == (0, 0, 0, 0)
 
 
 def test_a_pattern_that_runs_away_is_no_pass(box):

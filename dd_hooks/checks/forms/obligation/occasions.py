@@ -45,7 +45,7 @@ class Occasions:
                 waiting = ObligationForm(each.check, {**each.keys, "before": GOING_OUT})
             finding = first_to_wait(waiting, planned, self._account, 0)
             if finding or self._follows_work(each, planned):
-                occasions.append((each.check, self._with_doubt(finding)))
+                occasions.append((each.check, self._with_doubt(each, finding)))
             if not was_refused:
                 self._note_run(each, planned)
         return occasions
@@ -90,7 +90,9 @@ class Occasions:
         owed = account.owed(check)
         if not owed or is_excused(account, check):
             return None
-        return self._with_doubt(obligation.finding(place, owed, account.debt(check["memory"])["failure"]))
+        return self._with_doubt(
+            obligation, obligation.finding(place, owed, account.debt(check["memory"])["failure"])
+        )
 
     def _note_run(self, obligation: ObligationForm, planned: PlannedCall) -> None:
         memory = obligation.check["memory"]
@@ -101,12 +103,18 @@ class Occasions:
         is_shared = any(each not in runs and GitCall.of(each) is None for each in suspects)
         self._runs[memory] = (planned.call.id, time.time_ns(), is_shared)
 
-    def _with_doubt(self, finding: Finding | None) -> Finding | None:
-        """After `test && lint` has failed, the hook asks again. But nobody is known to have broken a rule."""
-        if finding and finding.check["memory"] in self._runs:
-            _, started, is_shared = self._runs[finding.check["memory"]]
-            owed = list(filter(is_open, self._work(finding.check)))
-            has_failed = self._account.debt(finding.check["memory"])["failure"] is not None
-            was_run = bool(owed) and all(work["written"] < started for work in owed)
-            finding.is_doubtful = was_run and (is_shared or not has_failed)
+    def _with_doubt(self, obligation: ObligationForm, finding: Finding | None) -> Finding | None:
+        if finding:
+            unseen = self._account.around.unseen_steps
+            may_have_been_settled = any(step["kind"] in unseen for step in obligation.keys["unless_ran"])
+            finding.is_doubtful = may_have_been_settled or self._run_may_have_passed(obligation.check)
         return finding
+
+    def _run_may_have_passed(self, check: Check) -> bool:
+        """After `test && lint` has failed, the hook asks again. But nobody is known to have broken a rule."""
+        if check["memory"] not in self._runs:
+            return False
+        _, started, is_shared = self._runs[check["memory"]]
+        owed = list(filter(is_open, self._work(check)))
+        has_seen_it_all = bool(owed) and all(work["written"] < started for work in owed)
+        return has_seen_it_all and (is_shared or self._account.debt(check["memory"])["failure"] is None)
