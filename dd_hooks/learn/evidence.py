@@ -9,7 +9,7 @@ from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.overview import overview
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Record, Said
-from dd_hooks.history.showing import hit_lines, overview_lines, prompt_lines, record_lines
+from dd_hooks.history.showing import hit_lines, overview_lines, record_lines
 from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.learn.pages import Block
 from dd_hooks.memory.format.schema import LIVE
@@ -24,7 +24,7 @@ from dd_hooks.suggest.wording import lead_lines
 _BARE_ASSENT = re.compile(
     r"\W*((yes|yeah|yep|y|ok|okay|sure|please|thanks|go|on|ahead|do|it|continue|proceed|\d)\b\W*){1,5}", re.I
 )
-_LONGEST_PROMPT, _LONGEST_NEIGHBOUR = 400, 600
+_LONGEST_PROMPT, _LONGEST_NEIGHBOUR, _END_OF_A_REPLY = 350, 600, 70
 _OUTCOMES = ("paused", "heeded", "overridden", "reported", "fixed", "unfixed", "watched")
 
 
@@ -78,14 +78,34 @@ def prompt_blocks(store: Store, history: History) -> list[Block]:
     heading = (
         f"{counted(len(said), 'prompt')}, oldest first, without {len(everything) - len(said):,} bare assents."
     )
-    blocks = [[heading], *_prompts(new)]
+    key = 'Each is: ref (what the agent had just done; "…the end of its reply") > words.'
+    blocks = [[heading, key], *_prompts(new)]
     if old:
         blocks += [["", "[That was all that is new. An earlier run has read what follows.]"], *_prompts(old)]
     return blocks
 
 
 def _prompts(said: list[Said]) -> list[Block]:
-    return [prompt_lines(each, _LONGEST_PROMPT) for each in said]
+    """Tersely, since a model reads them all."""
+    blocks, conversation = [], ""
+    for each in said:
+        record = each.record
+        if record.conversation != conversation:
+            conversation = record.conversation
+            blocks.append([one_line(f"== #{conversation[-6:]} {record.at[:10]} {record.person}")])
+        words = " ".join(record.text.split())
+        if len(words) > _LONGEST_PROMPT + 50:
+            words = f"{words[: _LONGEST_PROMPT - 100]} [{len(words) - _LONGEST_PROMPT:,} cut] {words[-100:]}"
+        blocks.append([one_line(f"{record.ref} {_what_it_answers(each)}> {words}")])
+    return blocks
+
+
+def _what_it_answers(said: Said) -> str:
+    deeds = [name for call in said.calls for name in call.commands or [call.tool]]
+    reply = " ".join(said.reply.text.split())[-_END_OF_A_REPLY:] if said.reply else ""
+    parts = [", ".join(list(dict.fromkeys(deeds))[-3:]), f'"…{reply}"' if reply else ""]
+    parts += ["STOPPED BY THE PERSON"] * said.record.is_objection
+    return f"({'; '.join(filter(None, parts))}) " if any(parts) else ""
 
 
 def search_blocks(history: History, pattern: str, role: str | None) -> list[Block]:

@@ -132,8 +132,8 @@ class LearnTools:
         return page_of(evidence.overview_blocks(self._store, self._bench.history, os.environ), given.page)
 
     def history_prompts(self, given: Paged) -> str:
-        """All that people said to their agents, each with its ref, time, person, #conversation, and what the
-        agent had just done. Long ones are shortened.
+        """All that people said to their agents, under its #conversation, date and person, each with its ref
+        and what the agent had just done. Long ones are shortened.
         """
         return page_of(evidence.prompt_blocks(self._store, self._bench.history), given.page)
 
