@@ -141,7 +141,7 @@ def test_a_codex_skill_counts_when_it_is_typed_or_read_and_deny_is_only_a_pause(
     assert "[CHECK]" not in drive(box, "codex", [["sed -n 1,200p .agents/skills/tidy/SKILL.md"], PUSH])
     assert "[CHECK]" in drive(box, "codex", [PUSH, PUSH])
     assert box.read("pushed") == "old\n" * 3
-    assert replayed(box)["tidy"]["paused"] == 1
+    assert len({hit["transcript"] for hit in box.json("replay")["hits"]}) == 1
 
 
 def test_geminis_skills_and_subagents_settle_a_debt(box):
