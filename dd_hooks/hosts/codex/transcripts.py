@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from dd_hooks.hosts.codex.events import subagents_names
 from dd_hooks.hosts.codex.recorded_calls import Calls
+from dd_hooks.hosts.codex.skills import skill_named_in
 from dd_hooks.hosts.entries import Entry, Mark, Notice, Origin, Prompt, Reply, ToolCall, joined_text, string
 from dd_hooks.hosts.payload import own_words, part
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
@@ -81,7 +83,7 @@ def _said(item: Fields, origin: Origin, meta: Fields) -> Iterator[Entry]:
         case "user_message" | "UserMessage" if not origin.agent and (typed := own_words(text).strip()):
             source = meta.get("source")
             is_scripted = source in ("exec", "mcp") or isinstance(source, dict)
-            yield Prompt(origin, typed, is_persons=not is_scripted)
+            yield Prompt(origin, typed, is_persons=not is_scripted, skill=skill_named_in(typed))
         case "agent_message" | "AgentMessage" if text.strip():
             yield Reply(origin, text)
         case "turn_aborted":
@@ -91,5 +93,5 @@ def _said(item: Fields, origin: Origin, meta: Fields) -> Iterator[Entry]:
                 yield Reply(origin, reply)
             yield Mark(origin, "turn_end")
             if origin.agent:
-                names = f"{origin.agent} <{string(meta.get('agent_role')) or 'default'}>"
+                names = subagents_names(origin.agent, string(meta.get("agent_role")))
                 yield Notice(replace(origin, agent=""), names, "completed")
