@@ -52,7 +52,7 @@ def _could_matter(index: Index, command: str, cwd: str) -> bool:
         return True
     included = (folder.rpartition("/")[2].lower() for folder in index.header["settings"]["include"])
     marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
-    if not index.header["settings"]["auto_accept"] and any(mark in cwd.lower() + plain for mark in marks):
+    if any(mark in cwd.lower() + plain for mark in marks):
         return True
     required_literals = (
         literal.translate(_QUOTING).lower().split() for name in tables for literal in index.table(name)
