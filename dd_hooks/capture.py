@@ -71,12 +71,14 @@ def add(
         )
 
 
-def new_draft(store: Store, given: Fields, by: Actor, source: Source) -> MemoryFile:
+def new_draft(
+    store: Store, given: Fields, by: Actor, source: Source, *, is_for_a_trial: bool = False
+) -> MemoryFile:
     """A candidate that is not stored yet."""
     topic = given.get("topic") or _derived_topic(store, given)
     origin = "user_explicit" if by == "person" else "model_initiated"
     fields = new_fields({**given, "topic": topic}, store.project_id, status="candidate", origin=origin)
-    return prepare(store.project, fields, source=source)
+    return prepare(store.project, fields, source=source, is_for_a_trial=is_for_a_trial)
 
 
 def _derived_topic(store: Store, given: Fields) -> str:

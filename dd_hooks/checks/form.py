@@ -41,6 +41,10 @@ class Form:
         """Of a check that has the subject `commit` or `reply`."""
         return []
 
+    def speaks_only_at(self) -> list[str] | None:
+        """Whole words, if it can only report a command with one of them. A replay stops after the last."""
+        return None
+
     def in_sample(self, sample: str) -> list[Finding]:
         """Of a pattern: for its examples, and the playground."""
         return []

@@ -1,19 +1,13 @@
 """What a recorded command line ran, as a person would name it, and whether it really failed."""
 
 import re
-from typing import Literal
 
-from dd_hooks.engine.call import Call
 from dd_hooks.engine.failures import failure_line
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.hook.actions.output import has_own_output
 from dd_hooks.memory.repeats.errors import error_phrases
 from dd_hooks.shell.model import Command, Line
-from dd_hooks.shell.texts import command_texts, invocations
 
-# "near" names no file, "looks" only reads or searches, and "far" may do anything.
-Reach = Literal["near", "looks", "far"]
-_SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _NO_PART_OF_A_NAME = frozenset("env time timeout nice nohup sudo command exec xargs stdbuf builtin".split())
 _PLUMBING = frozenset(
     """if then else elif fi for while until do done case esac in function return break continue shift read
@@ -74,33 +68,6 @@ def _verbs(program: str, arguments: list[str]) -> list[str]:
         return []
     goes_on = program in _WITH_TWO_VERBS or plain[0] in _VERBS_WITH_AN_OBJECT
     return plain[:2] if goes_on and plain[1:] and _WORD.fullmatch(plain[1]) else plain[:1]
-
-
-def reach_of(call: Call, line: Line | None) -> Reach:
-    if call.edits or call.mcp_name or (call.command and line is None):
-        return "far"
-    if line is None:
-        return "looks" if call.reads or call.search else "near"
-    programs = [
-        word.value for command in line.commands for at in command.programs for word in command.words[at:][:1]
-    ]
-    # What a script does is as its file is on the day of a replay.
-    may_run_a_script = any("/" in each or each in _SHELLS for each in programs)
-    if (
-        may_run_a_script
-        or not line.followed
-        or line.changes()
-        or line.git_sources is not None
-        or line.may_publish()
-    ):
-        return "far"
-    return "looks" if line.effects or line.filters else "near"
-
-
-def words_of(line: Line) -> str:
-    """In lower case, all in which a check's literal or a trigger's program could be found."""
-    programs = (base_name(word) for each in line.commands for run in invocations(each) for word in run.words)
-    return f"{command_texts(line).all_text()}\n{' '.join(dict.fromkeys(programs))}".lower()
 
 
 def hidden_failure(line: Line, output: str) -> str:

@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from dd_hooks.engine.call import Call
 from dd_hooks.engine.failures import failure_line
-from dd_hooks.history.commands import Reach, command_names, error_line, hidden_failure, reach_of, words_of
+from dd_hooks.history.commands import command_names, error_line, hidden_failure
 from dd_hooks.history.hiding import Hider
+from dd_hooks.history.reach import Reach, reach_of, words_of
 from dd_hooks.history.sources import in_utc
 from dd_hooks.history.stored_calls import call_fields
 from dd_hooks.hook.actions.shell import follow
@@ -45,8 +46,8 @@ class Row(NamedTuple):
     is_objection: bool = False
     commands: str = ""  # one a line
     error: str = ""
-    reach: Reach = "far"
-    words: str = ""  # of a command line that does not reach far
+    reach: Reach = "unknown"
+    words: str = ""  # of a command line, for telling which checks it could concern
     details: str = ""  # a call's fields as JSON, or the skill that a prompt names
     original: bytes | None = None  # the edited file as the call found it, compressed
 
@@ -152,7 +153,6 @@ class _RowMaker:
                 error = error_line(line, output) if failed else hidden_failure(line, output)
         elif failed:
             error = output.strip().partition("\n")[0][:300]
-        reach = reach_of(call, line)
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
         return self._row("call", entry.origin, entry.ended)._replace(
             role="call",
@@ -163,8 +163,8 @@ class _RowMaker:
             failed=failed or bool(error),
             commands="\n".join(commands),
             error=error,
-            reach=reach,
-            words=words_of(line) if line and reach != "far" else "",
+            reach=reach_of(call, line, self._project, entry.origin.cwd),
+            words=words_of(line) if line else "",
             details=json.dumps(call_fields(call, self._hide)),
             original=zlib.compress(self._hide(original).encode(), 1) if original else None,
         )

@@ -55,9 +55,17 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
 
 
 def prepare(
-    project: Project, fields: Fields, before: MemoryFile | None = None, source: Source = OWN
+    project: Project,
+    fields: Fields,
+    before: MemoryFile | None = None,
+    source: Source = OWN,
+    *,
+    is_for_a_trial: bool = False,
 ) -> MemoryFile:
-    """Raises Invalid for any fault, except one that `before` already had."""
+    """Raises Invalid for any fault, except one that `before` already had.
+
+    What is only for a trial is spared the slow search for credentials.
+    """
     check_values(fields)
     known = {text for _, text in texts_in(before.fields)} if before else set()
     fields = without_private_text(fields, known)
@@ -67,7 +75,7 @@ def prepare(
     if problems := [problem for problem in problems if problem not in inherited]:
         raise Invalid(*problems)
     for field, text in texts_in(fields):
-        if text not in known:
+        if text not in known and not is_for_a_trial:
             refuse_credentials(field, text)
     fields = _tidied(_as_seen_by(loaded, project), fields, loaded.memory, before)
     if not loaded.check_problems:

@@ -1,13 +1,12 @@
 """What a store would have done in past conversations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from dd_hooks.capture import new_draft
 from dd_hooks.checks.finding import Finding
-from dd_hooks.engine.credentials import quotable
 from dd_hooks.engine.text import one_line
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation, Progress, Record, no_progress
@@ -65,15 +64,15 @@ def plays(
     The end of a turn stands for the reply, or else the last record. What a fork copied is not given. Without
     `every_call`, nor is a call that cannot concern the index, which is much quicker.
     """
-    return _plays(project, index, history.steps(conversation, with_originals=True), every_call)
+    return _plays(project, index, list(history.steps(conversation, with_originals=True)), every_call)
 
 
 def _plays(
-    project: Project, index: Index, steps: Iterable[Step], every_call: bool
+    project: Project, index: Index, steps: list[Step], every_call: bool
 ) -> Iterator[tuple[Record, Played]]:
     simulation, concern, branch = Simulation(project, index, {}, is_recorded=True), Concern(index), ""
     latest: dict[str, Step] = {}  # with a record, by agent
-    for step in steps:
+    for step in steps if every_call else concern.up_to_the_last_occasion(steps):
         row = step.row
         if row.role:
             latest[row.agent] = step
@@ -82,6 +81,8 @@ def _plays(
         source = latest.get(row.agent)
         for event in step.events(source.row.text if source and source.row.kind == "reply" else ""):
             branch = row.branch
+            if not (every_call or concern.reads_prompts or event.is_notice):
+                event.prompt = ""  # each of its words would be looked for on disk
             for played in simulation.play(event):
                 if source and step.counts:
                     yield source.record(), played
@@ -110,7 +111,7 @@ def replay(
 def try_draft(
     store: Store, draft: dict[str, Any], history: History, progress: Progress = no_progress
 ) -> Replayed:
-    """Of a draft as `add -` takes it. Raises Invalid as that would, and stores nothing."""
+    """Of a draft as `add -` takes it. Raises Invalid for a faulty one, and stores nothing."""
     return replay(
         store.project, index_of([drafted(store, draft)], store.config.settings()), history, progress
     )
@@ -118,7 +119,7 @@ def try_draft(
 
 def drafted(store: Store, draft: dict[str, Any]) -> MemoryFile:
     fields = {name: value for name, value in draft.items() if name != "source"}  # as `show --json` adds it
-    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest())
+    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest(), is_for_a_trial=True)
 
 
 def _hit(
@@ -135,15 +136,19 @@ def _hit(
         what=entry["what"],
         at=record.at,
         transcript=conversation.name,
-        action=f"{entry.get('on') or call.tool or event.name} {quotable(subject)}".strip(),
+        action=f"{entry.get('on') or call.tool or event.name} {_in_brief(subject, 140)}".strip(),
         clause=entry.get("clause"),
         early=bool(entry.get("early")),
         ref=record.ref,
         conversation=conversation.id,
         person=record.person,
-        matched=one_line(" ".join(_matched(entry, played).split()), _LONGEST_MATCHED),
+        matched=_in_brief(_matched(entry, played), _LONGEST_MATCHED),
         refused=record.refused and event.moment != "stop",
     )
+
+
+def _in_brief(text: str, most: int) -> str:
+    return one_line(" ".join(text[: 10 * most].split()), most)
 
 
 def _matched(entry: dict[str, Any], played: Played) -> str:

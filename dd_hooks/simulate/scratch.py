@@ -1,12 +1,20 @@
-"""A state folder that is held in memory."""
+"""A project whose state is held in memory."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
+from dd_hooks.checks.form_state import FormState
 from dd_hooks.state.folder import Folder, Home
 from dd_hooks.state.lock import Lock
+from dd_hooks.state.project import Project
+from dd_hooks.tracking.form_states import FormStates
+
+if TYPE_CHECKING:
+    from dd_hooks.checks.form_state import Surroundings
 
 
 class _Uncontested(Lock):
@@ -57,3 +65,34 @@ class ScratchHome(Home):
 
     def prune(self, days: float, prefix: str = "") -> None:
         pass
+
+
+class ScratchProject(Project):
+    """It remembers where each path lies, since no file moves during a simulation."""
+
+    __slots__ = ("_names", "_relative", "_worktrees")
+
+    def __init__(self, real: Project) -> None:
+        super().__init__(real.root, real.checkout, ScratchHome(real.home.env))
+        self._relative, self._names = cache(super().relative), cache(super().names)
+        self._worktrees = cache(super().at)
+
+    def relative(self, path: str, cwd: str) -> str | None:
+        return self._relative(path, cwd)
+
+    def names(self, path: str, cwd: str) -> list[str]:
+        return list(self._names(path, cwd))
+
+    def at(self, location: str) -> Project | None:
+        return self._worktrees(location)
+
+
+class HeldStates(FormStates):
+    """What the forms remember is never written down."""
+
+    def __init__(self, around: Surroundings, forms: Iterable[str], held: dict[str, Any]) -> None:
+        super().__init__(around, forms)
+        self._held = held
+
+    def __enter__(self) -> list[FormState]:
+        return self._states(self._held)

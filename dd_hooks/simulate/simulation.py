@@ -7,14 +7,16 @@ from typing import Any
 
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.clauses import Match
+from dd_hooks.engine.keys import FORMS_WITH_STATE
 from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Answer, Event
-from dd_hooks.simulate.scratch import ScratchHome
+from dd_hooks.simulate.scratch import HeldStates, ScratchProject
 from dd_hooks.simulate.tracker import SimulatedTracker, SimulatedTree
 from dd_hooks.state.agent import Agent
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
+from dd_hooks.tracking.form_states import FormStates
 from dd_hooks.tracking.tracker import Tracker
 
 
@@ -29,6 +31,10 @@ class Played:
 
 class _SimulatedContext(Context):
     tree: SimulatedTree
+    held: dict[str, Any]
+
+    def form_states(self) -> FormStates:
+        return HeldStates(self.workspace(), self.index.table(FORMS_WITH_STATE), self.held)
 
     def tracker(self) -> Tracker:
         return SimulatedTracker(self.workspace(), self.tree)
@@ -37,11 +43,12 @@ class _SimulatedContext(Context):
 class Simulation:
     def __init__(self, project: Project, index: Index, env: Mapping[str, str], *, is_recorded: bool) -> None:
         """Recorded events may say how they found their files. Of made-up ones, every action is listed."""
-        self._project = Project(project.root, project.checkout, ScratchHome(project.home.env))
+        self._project = ScratchProject(project)
         self._index, self._is_recorded = index, is_recorded
         self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
         self._tree = SimulatedTree(is_todays=not is_recorded)
         self._agents: dict[str, Agent] = {}
+        self._held: dict[str, Any] = {}  # by form
         self._paused: dict[str, Event] = {}  # by the call's id
 
     @property
@@ -67,7 +74,8 @@ class Simulation:
             self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
         if event.branch is not None:
             self._tree.recorded_branch = event.branch
-        project, call = self._project, event.call
+        project: Project = self._project
+        call = event.call
         if event.moment != "stop":
             project = project.at(event.cwd) or project
         if self._is_recorded and event.moment == "before" and len(call.edits) == 1:
@@ -76,7 +84,8 @@ class Simulation:
             event, self._env, project, self._index, self._agents[event.agent], math.inf
         )
         context.tree = context.workspace().tree = self._tree
-        context.lists_every_action = not self._is_recorded
+        context.held, context.lists_every_action = self._held, not self._is_recorded
+        context.asks_for_consent = not self._is_recorded
         answer = run_handler(context)
         answer.message = context.notices.message()
         return Played(event, context.actions, context.fired, answer, context.log.entries)

@@ -34,10 +34,11 @@ class FormStates:
             self._around.agent.failure = error
         self._stored: dict[str, Any] = self._session.load(_FILE) or {}
         self._as_loaded = repr(self._stored)
+        return self._states(self._stored)
+
+    def _states(self, stored: dict[str, Any]) -> list[FormState]:
         return [
-            imported(f"dd_hooks.checks.forms.{name}.state").STATE(
-                self._around, self._stored.setdefault(name, {})
-            )
+            imported(f"dd_hooks.checks.forms.{name}.state").STATE(self._around, stored.setdefault(name, {}))
             for name in self._forms
         ]
 

@@ -37,7 +37,7 @@ def handle(context: Context) -> Answer:
     if planned.may_write():
         context.tracker().before_call(planned)
         _note_evidence_in_hand(context, planned)
-    if planned.may_write() or (line and line.at_risk):
+    if context.asks_for_consent and (planned.may_write() or (line and line.at_risk)):
         from dd_hooks.hook.consent import question
 
         if text := question(planned, index):

@@ -35,7 +35,7 @@ def sessions(file: Path, roots: list[str]) -> list[Transcript]:
                     "type": SESSION,
                     "id": name,
                     "parent": parent,
-                    "cwd": folder,
+                    "directory": folder,
                     "permission": permissions,
                 }
                 changed = max(updated or 0, latest or 0) / 1000

@@ -39,7 +39,7 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
     if line.get("type") != SESSION:
         return None
     own, parent = string(line.get("id")), string(line.get("parent"))
-    return Heading(parent or own, string(line.get("cwd")), own if parent else "")
+    return Heading(parent or own, string(line.get("directory")), own if parent else "")
 
 
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:

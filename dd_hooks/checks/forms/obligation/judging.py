@@ -7,6 +7,7 @@ from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, done_by,
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.levels import LEVELS, STRICT
+from dd_hooks.engine.phrases import required_literal
 from dd_hooks.engine.text import one_line, some_of
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.runs import really_runs
@@ -60,6 +61,12 @@ class ObligationForm(Form):
     @property
     def is_prerequisite(self) -> bool:
         return not (self.check["paths"] or self.keys["if_ran"])
+
+    def speaks_only_at(self) -> list[str] | None:
+        steps = self.keys["before"]
+        if not steps or any(step["kind"] != "command" for step in steps):
+            return None
+        return [required_literal(phrase) for step in steps for phrase in step["phrases"]]
 
     def waits(self, command: Command, planned: PlannedCall, *, is_guarded: bool) -> bool:
         """With the guard on, what the end of the turn would ask for is asked before the work goes out."""

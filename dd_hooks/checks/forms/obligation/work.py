@@ -121,7 +121,8 @@ def _is_back(work: Work, marks: set[int], movement: Movement) -> bool:
 
 
 def _lines(text: str | None) -> set[str]:
-    return {"".join(line.split()) for line in (text or "").split("\n")} - {""}
+    without_blanks = (text or "").replace(" ", "").replace("\t", "").replace("\r", "")
+    return set(without_blanks.split("\n")) - {""}
 
 
 def _marks(lines: set[str]) -> set[int]:
