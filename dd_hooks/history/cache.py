@@ -56,7 +56,8 @@ class Cache:
     def __init__(self, folder: Folder | None) -> None:
         """Without a folder, it lasts only until it is closed."""
         if folder:
-            os.close(folder.open(FILE_NAME, os.O_RDWR))  # so that it is private from the start
+            if not os.path.isfile(folder.file(FILE_NAME)):  # closing it would release this process's locks
+                os.close(folder.open(FILE_NAME, os.O_RDWR))  # so that it is private from the start
             os.utime(folder.file(FILE_NAME))
         self._db = sqlite3.connect(
             folder.file(FILE_NAME) if folder else "",

@@ -102,8 +102,9 @@ class Gathering:
                 self._cache.add_rows(kept, rows_of(parser.entries(host, heading), heading, self._project))
                 kept.conversation, kept.agent = heading.conversation, heading.agent
                 kept.skipped_lines = parser.skipped
-        except OSError as error:
-            self.skipped.append(Skipped(_named(transcript), error.strerror or str(error)))
+        except (OSError, RecursionError) as error:
+            why = error.strerror or str(error) if isinstance(error, OSError) else "it is nested too deeply"
+            self.skipped.append(Skipped(_named(transcript), why))
             return None
         return kept
 
@@ -152,10 +153,9 @@ class Gathering:
         if partial := [each for each in published if each.absent_copies]:
             copies = counted(sum(each.absent_copies for each in partial), "copy", "copies")
             lost = sum(not each.blobs for each in partial)
-            why = (
-                f"this clone lacks them, so {counted(lost, 'conversation')} could not be read and "
-                f"{len(partial) - lost:,} may end early; a full clone has them"
-            )
+            effects = {"cannot be read": lost, "may end early": len(partial) - lost}
+            effect = " and ".join(f"{counted(n, 'conversation')} {what}" for what, n in effects.items() if n)
+            why = f"this clone lacks them, so {effect}; a full clone has them"
             self.skipped.append(Skipped(f"{copies} of transcripts in Entire's checkpoints", why))
         return [Found(entire.transcript(each), "published", each.person) for each in published if each.blobs]
 

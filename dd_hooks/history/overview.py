@@ -10,8 +10,9 @@ from dd_hooks.history.records import Record
 
 MOST_COMMANDS, MOST_ERRORS = 40, 20
 _CALLS_LOOKED_AHEAD = 5
-# What differs from one time to the next: quoted text, paths, and numbers.
-_VARYING = re.compile(r"""(?<!\w)(["'`]).*?\1|\S*[/\\]\S*|\S*\d\S*""")
+_NUMBER = re.compile(r"\b(?=[a-f]*\d)[\da-f]{7,}\b|(?<![A-Za-z_])\d[\d.]*")
+_QUOTED_OR_PATH = re.compile(r"""(?<!\w)(["'`]).*?\1|\S*[/\\]\S*""")
+_FEWEST_WORDS = 4
 _ANOTHER_CALLS_FAULT = ("Sibling tool call errored", "Cancelled: parallel tool call")
 
 
@@ -76,7 +77,11 @@ def overview(history: History, *, everything: bool = False) -> dict[str, Any]:
 
 
 def _shape(error: str) -> str:
-    return " ".join(_VARYING.sub("", error).lower().split()) or error
+    """Without numbers. Paths and quoted names go too, unless little else says what went wrong."""
+    words = _NUMBER.sub("", error).lower().split()
+    general = _QUOTED_OR_PATH.sub("", " ".join(words)).split()
+    is_telling = sum(word.strip(":.,").isalpha() for word in general) >= _FEWEST_WORDS
+    return " ".join(general if is_telling else words)
 
 
 def _run_next(failed: Record, later: list[Record]) -> list[str]:
@@ -100,6 +105,7 @@ def _error(seen: _Seen) -> dict[str, Any]:
     failing = Counter(", ".join(record.commands[:3]) or record.tool for record in seen.records)
     return {
         "error": sample.error,
+        "variants": len({_NUMBER.sub("", record.error) for record in seen.records}),
         **seen.counts(),
         "ref": sample.ref,
         "from": [name for name, _ in failing.most_common(3)],

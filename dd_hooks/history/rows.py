@@ -122,17 +122,17 @@ class _RowMaker:
             case Mark(kind="turn_end" | "compaction" as kind):
                 yield self._row(kind, entry.origin)
 
-    def _row(self, kind: Kind, origin: Origin, ended: str = "") -> Row:
+    def _row(self, kind: Kind, origin: Origin, ended: str = "", call: str = "") -> Row:
         at = in_utc(origin.at) or self._latest
         self._latest = max(self._latest, at, in_utc(ended))
         agent, cwd, branch = (
             each.encode(errors="replace").decode() for each in (origin.agent, origin.cwd, origin.branch)
         )
-        return Row(self._ref(kind, origin), kind, at, self._latest, agent, cwd, branch)
+        return Row(self._ref(kind, origin, call), kind, at, self._latest, agent, cwd, branch)
 
-    def _ref(self, kind: Kind, origin: Origin) -> str:
+    def _ref(self, kind: Kind, origin: Origin, call: str) -> str:
         """The same in every clone and in a fork, and whatever comes after it."""
-        seed = f"{kind} {origin.id or self._scope} {origin.at}".encode(errors="replace")
+        seed = f"{kind} {origin.id or self._scope + call} {origin.at}".encode(errors="replace")
         if not origin.id and not origin.at:
             seed += str(len(self._refs)).encode()
         attempt = 0
@@ -154,7 +154,7 @@ class _RowMaker:
         elif failed:
             error = output.strip().partition("\n")[0][:300]
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
-        return self._row("call", entry.origin, entry.ended)._replace(
+        return self._row("call", entry.origin, entry.ended, call.id)._replace(
             role="call",
             text=self._kept(_described(call, entry.arguments)),
             output=output,

@@ -8,9 +8,13 @@ from dd_hooks.history.reading import search_pattern
 from dd_hooks.history.records import Record, Said, Skipped
 
 _MOST_SKIPPED = 5
+NO_CONVERSATION = "No conversation was found. --from names a transcript or a folder that is kept elsewhere."
 
 
 def overview_lines(overview: dict[str, Any]) -> list[str]:
+    skipped = skipped_lines([Skipped(**each) for each in overview["skipped"]])
+    if not overview["conversations"]:
+        return [NO_CONVERSATION, *skipped]
     lines = [
         f"{counted(overview['conversations'], 'conversation')}, from {overview['first'][:10] or '?'} to "
         f"{overview['last'][:10] or '?'}: {counted(overview['prompts'], 'prompt')} by people, and "
@@ -33,7 +37,7 @@ def overview_lines(overview: dict[str, Any]) -> list[str]:
             counted(count, f"rarer {name[:-1]}") for name, count in left_out.items() if count
         )
         lines += ["", f"Not listed: {rarer}. `dd-hooks history --all` has them."]
-    return lines + skipped_lines([Skipped(**each) for each in overview["skipped"]])
+    return lines + skipped
 
 
 def _with_counts(counts: dict[str, int]) -> str:
@@ -44,7 +48,7 @@ def _error_lines(error: dict[str, Any]) -> list[str]:
     people = f", {one_line(', '.join(error['people']), 100)}" if error["people"] else ""
     following = "; ".join(f"{one_line(each['command'], 60)} ({each['times']})" for each in error["next"])
     return [
-        f"  {one_line(error['error'], 160)}",
+        f"  {one_line(error['error'], 160)}{' (or the like)' * (error['variants'] > 1)}",
         f"    {counted(error['times'], 'time')} in {counted(error['conversations'], 'conversation')}, "
         f"{error['first'][:10]} to {error['last'][:10]}{people}; as in {error['ref']}",
         f"    from: {one_line('; '.join(error['from']), 160)}",

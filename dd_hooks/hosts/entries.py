@@ -12,6 +12,7 @@ from dd_hooks.hosts.event import BadPayload, Event
 # "refused" by a hook or the person. "invalid": the client turned it down before any hook saw it.
 Outcome = Literal["ran", "refused", "invalid", "unanswered"]
 _MAY_SWITCH = re.compile(r"\bgit (-C \S+ )?(switch|checkout)\b(?! --\s)|\bgh pr checkout\b")
+_SWITCH_BY_NAME = re.compile(r"git (?:checkout -[bB]|switch -[cC]|switch) (\w[\w./-]*)(?![^\s;&])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +83,13 @@ def call_as_hooks_see_it(read_event: ReadEvent, payload: Mapping[str, object]) -
 
 
 def branch_after(entry: Entry, branch: str) -> str:
-    """For a host that records only the first. After a command that may switch, it is unknown."""
-    may_switch = (
-        isinstance(entry, ToolCall) and entry.outcome == "ran" and _MAY_SWITCH.search(entry.call.command)
-    )
-    return "" if may_switch else branch
+    """For a host that records only the first. It is unknown after a switch that is not plain to see."""
+    if not (isinstance(entry, ToolCall) and entry.outcome == "ran"):
+        return branch
+    for switch in _MAY_SWITCH.finditer(entry.call.command):
+        named = _SWITCH_BY_NAME.match(entry.call.command, switch.start())
+        branch = named[1] if named and not entry.call.failed else ""
+    return branch
 
 
 def is_our_refusal(error: str) -> bool:

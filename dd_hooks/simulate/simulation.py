@@ -72,8 +72,7 @@ class Simulation:
     def _answer(self, event: Event) -> Played:
         if event.agent not in self._agents:
             self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
-        if event.branch is not None:
-            self._tree.recorded_branch = event.branch
+        self._tree.recorded_branch = event.branch
         project: Project = self._project
         call = event.call
         if event.moment != "stop":

@@ -67,6 +67,7 @@ def _prune(project: Project) -> None:
             for name in FORMER_SESSIONS:
                 project.home.remove(name)
             drop_idle_copies(project.home / SESSIONS)
-            project.state.prune(DAYS_KEPT, "index-")
+            for start in ("index-", "history.db"):
+                project.state.prune(DAYS_KEPT, start)
     except OSError:  # the record's own failure is what the person hears of
         pass
