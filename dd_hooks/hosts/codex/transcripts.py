@@ -1,6 +1,5 @@
 """Reading a Codex rollout."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,11 +7,19 @@ from pathlib import Path
 from dd_hooks.hosts.codex.events import subagents_names
 from dd_hooks.hosts.codex.recorded_calls import Calls
 from dd_hooks.hosts.codex.skills import skill_named_in
-from dd_hooks.hosts.entries import Entry, Mark, Notice, Origin, Prompt, Reply, ToolCall, joined_text, string
+from dd_hooks.hosts.entries import (
+    Entry,
+    Mark,
+    Notice,
+    Origin,
+    Prompt,
+    Reply,
+    branch_after,
+    joined_text,
+    string,
+)
 from dd_hooks.hosts.payload import own_words, part
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
-
-_MAY_SWITCH = re.compile(r"\bgit (-C \S+ )?(switch|checkout)\b(?! --\s)|\bgh pr checkout\b")
 
 
 def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
@@ -47,8 +54,7 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
         elif line.get("type") == "compacted":
             yield Mark(origin, "compaction")
         for entry in (*calls.read(item, origin), *_said(item, origin, meta or {})):
-            if isinstance(entry, ToolCall) and _MAY_SWITCH.search(entry.call.command):
-                origin = replace(origin, branch="")  # only the first is recorded
+            origin = replace(origin, branch=branch_after(entry, origin.branch))
             # One message may be there as an event, as an item and as the turn's result.
             if not (isinstance(entry, Reply) and entry.text == last_reply):
                 yield entry
