@@ -3,16 +3,40 @@
 import socket
 import threading
 import webbrowser
+from contextlib import suppress
 
 import click
 
 from dd_hooks.cli.common import current_store, echo
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.install.preloading import preload
+from dd_hooks.state.folder import Folder
+
+_LAST_PORT = "ui-port"
+
+
+def _listen(port: int, state: Folder) -> socket.socket:
+    """A browser keeps unsaved text by the address, so the port stays the same if it can."""
+    if not port and isinstance(last := state.load(_LAST_PORT), int):
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", last))
+        echo(f"Port {last} is taken, so text that you left unsaved there will not come back.", err=True)
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise Invalid(f"--port: cannot listen on {port} ({error.strerror}); 0 picks a free one.") from None
+    with suppress(OSError):
+        state.save(_LAST_PORT, listener.getsockname()[1])
+    return listener
 
 
 @click.command()
-@click.option("--port", default=0, type=click.IntRange(0, 65535), help="Default: 0, which picks a free one.")
+@click.option(
+    "--port",
+    default=0,
+    type=click.IntRange(0, 65535),
+    help="Default: 0, which picks a free one, the last if it can.",
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def ui(port: int, no_browser: bool) -> None:
     """Review memories in your browser."""
@@ -23,10 +47,7 @@ def ui(port: int, no_browser: bool) -> None:
     from dd_hooks.web.guard import Guard
 
     store = current_store()
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise Invalid(f"--port: cannot listen on {port} ({error.strerror}); 0 picks a free one.") from None
+    listener = _listen(port, store.project.state)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     guard = Guard(create_app(store), listener.getsockname()[1])
     echo(guard.address)

@@ -32,6 +32,15 @@ class Tally:
         return self.counts["paused"] + self.counts["reported"]
 
     @property
+    def refused(self) -> int:
+        """Of those caught."""
+        return self.counts["refused"]
+
+    @property
+    def watched(self) -> int:
+        return self.counts["watched"]
+
+    @property
     def helped(self) -> int:
         return self.counts["heeded"] + self.counts["fixed"]
 

@@ -87,9 +87,16 @@ def _tidied(project: Project, fields: Fields, memory: Memory, before: MemoryFile
     inherited = [(each.path, each.sha256) for each in before.memory.evidence] if before else []
     for number, evidence in enumerate(strict.get("evidence", [])):
         if evidence["type"] == "file" and (evidence["path"], evidence.get("sha256") or "") not in inherited:
-            evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
+            current = _hashed(project, evidence["path"], f"evidence[{number}].path")
+            # A recorded hash under a new path is a file that has moved, and that confirms nothing.
+            if any(sha256 and sha256 == evidence.get("sha256") for _, sha256 in inherited):
+                del current["sha256"]
+            evidence.update(current)
     if before:
         strict |= {key: value for key, value in before.fields.items() if fields.get(key) == value}
+        old, new = before.fields.get("check"), fields.get("check")
+        if isinstance(old, dict) and isinstance(new, dict):
+            strict["check"] |= {key: value for key, value in new.items() if old.get(key) == value}
     return {key: strict[key] for key in fields if key in strict}
 
 

@@ -21,7 +21,14 @@ from dd_hooks.memory.journal import Journal, Outcome, Write
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.topics import by_store_and_topic, displaced_by, overridden_by, rivals_of, standing
+from dd_hooks.memory.topics import (
+    by_store_and_topic,
+    changes_with_topic,
+    displaced_by,
+    overridden_by,
+    rivals_of,
+    standing,
+)
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.shapes import Summary
 
@@ -143,6 +150,7 @@ class Lifecycle:
         if all(loaded.fields.get(key) == value for key, value in changes.items()):
             return self._done(loaded)
         fields = {**loaded.fields, **changes, **self._time_of_edit(loaded)}
+        fields |= changes_with_topic(loaded.summary(), changes.get("topic"), self._summaries)
         if self._by == "person" and _wording(fields) != _wording(loaded.fields):
             fields["origin"] = "user_explicit"
         if str(changes.get("not_derivable") or "").strip() and loaded.memory.review.issues:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -78,11 +80,31 @@ class MemoryFile:
             "author": self.author,
             "replaces": memory.replaces,
             "updated": memory.updated,
-            "triggers": ", ".join(dict.fromkeys(entries)),
-            "grounds": " ".join([memory.not_derivable, *(each.summary for each in memory.evidence)]),
+            "triggers": listed(dict.fromkeys(entries)),
+            "grounds": " ".join(filter(None, _grounds(memory))),
             "has_check": bool(self.fields.get("check")),
             "justified": bool(memory.not_derivable.strip()),
         }
+
+
+def listed(entries: Iterable[str]) -> str:
+    """An entry that has a comma is quoted, or it would read as two."""
+    return ", ".join(f'"{entry}"' if ", " in entry else entry for entry in entries)
+
+
+def _grounds(memory: Memory) -> Iterator[str]:
+    """The texts that search should find, and that a summary has no other place for."""
+    yield memory.not_derivable
+    for evidence in memory.evidence:
+        yield from (evidence.summary, evidence.path, evidence.ref)
+    yield from (condition.description for condition in memory.revisit_when)
+    yield from (str(dispute.get("reason", "")) for dispute in memory.disputes)
+    if memory.check:
+        yield memory.check.say
+        patterns = [
+            value for name, value in memory.check.given.items() if name.startswith(("if_", "unless_"))
+        ]
+        yield from (re.sub(r"\\.", " ", each) for each in patterns if isinstance(each, str))
 
 
 def load_fields(fields: dict[str, Any], name: str = "", source: Source = OWN) -> MemoryFile:

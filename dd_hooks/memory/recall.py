@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from dd_hooks.engine.words import split_words
 from dd_hooks.memory.vocabulary import stem, telling_words
 from dd_hooks.state.shapes import Summary
 
@@ -16,6 +17,8 @@ _LEAST_OF_BEST = 0.3
 def recall(summaries: list[Summary], query: str) -> list[Summary]:
     """Best first: a rare word counts for more than a common one, and the title for more than the body."""
     words = telling_words(query)[:_MOST_QUERY_WORDS]
+    if not words:
+        return _with_phrase(summaries, query)
     headings = [_vocabulary(f"{each['title']} {each['topic']}") for each in summaries]
     rests = [_vocabulary(f"{each['body']} {each['triggers']} {each['id']}") for each in summaries]
     grounds = [_vocabulary(each["grounds"]) for each in summaries]
@@ -35,6 +38,20 @@ def recall(summaries: list[Summary], query: str) -> list[Summary]:
     least = max(_LEAST_OF_QUERY * whole, _LEAST_OF_BEST * max(scores, default=0))
     ranked = sorted(zip(scores, summaries, strict=True), key=lambda pair: -pair[0])
     return [summary for score, summary in ranked if score > least]
+
+
+def _with_phrase(summaries: list[Summary], query: str) -> list[Summary]:
+    """Words that are usually fillers can be a name, such as Go. Those with it in the title come first."""
+    phrase = _spaced(query)
+    if not phrase.strip():
+        return []
+    texts = (" ".join((s["title"], s["topic"], s["body"], s["triggers"], s["grounds"])) for s in summaries)
+    found = [summary for summary, text in zip(summaries, texts, strict=True) if phrase in _spaced(text)]
+    return sorted(found, key=lambda each: phrase not in _spaced(f"{each['title']} {each['topic']}"))
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(split_words(text))} "
 
 
 @lru_cache(maxsize=32_768)

@@ -77,7 +77,14 @@ class Repository:
         return self._git is not None and self._git.ignores_any(samples)
 
     def text_when(self, path: str, sha256: str) -> str | None:
-        """The file as it was when it had this hash, if a recent commit has that."""
+        """The file as it was when it had this hash, if a recent commit has that, under any of its names."""
+        text = self._text_in_history(path, sha256)
+        if text is not None:
+            return text
+        earlier = (self._text_in_history(old, sha256) for old, new in self.renames.items() if new == path)
+        return next((each for each in earlier if each is not None), None)
+
+    def _text_in_history(self, path: str, sha256: str) -> str | None:
         commits = self.ask_git("log", "-z", f"-{_VERSIONS_SEARCHED}", "--format=%H", "--", path) or []
         contents = self._git.contents([(commit, path) for commit in commits]) if self._git and commits else {}
         return next(

@@ -5,7 +5,7 @@ from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
 from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
 from dd_hooks.memory.format.toml_form import to_toml
-from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.loading import MemoryFile, listed
 from dd_hooks.memory.store import Store
 from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.files import evidence_changed
@@ -29,7 +29,7 @@ def block(store: Store, loaded: MemoryFile) -> str:
 
 def clause_text(clause: WrittenClause) -> str:
     fields = clause.model_dump(by_alias=True, exclude={"on", *(clause.model_extra or ())})
-    parts = [f"{name}: {', '.join(entries)}" for name, entries in fields.items() if entries]
+    parts = [f"{name}: {listed(entries)}" for name, entries in fields.items() if entries]
     return f"on {', '.join(clause.on)}; {'; '.join(parts)}"
 
 

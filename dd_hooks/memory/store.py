@@ -11,13 +11,13 @@ from dd_hooks.engine.folder_globs import is_listed
 from dd_hooks.engine.words import split_words
 from dd_hooks.memory.copied import has_derived_id, id_in_name
 from dd_hooks.memory.format.config import Config, read_config, worded
+from dd_hooks.memory.format.layout import laid_out
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.indexing import build
 from dd_hooks.memory.loading import MemoryFile, load_file
 from dd_hooks.state.files import writable_path, write_atomically
 from dd_hooks.state.folder import Damaged, personal_memories
 from dd_hooks.state.index import FILE_NAME, Index
-from dd_hooks.state.json_files import serialise_mergeable
 from dd_hooks.state.project import CONFIG, Project
 from dd_hooks.state.refresh import refreshed
 from dd_hooks.state.shapes import Summary
@@ -176,7 +176,7 @@ class Store:
         fields = loaded.fields
         if has_derived_id(loaded.summary()):
             fields = {**fields, "id": id_in_name(loaded.path)}
-        content = serialise_mergeable(fields, path.read_bytes() if path.exists() else None)
+        content = laid_out(fields, path.read_bytes() if path.exists() else None)
         try:
             write_atomically(str(path), content)
         except OSError as error:  # which names a temporary file, or none

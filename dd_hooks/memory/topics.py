@@ -74,6 +74,14 @@ def displaced_by(summary: Summary, others: list[Summary]) -> list[Summary]:
     return rivals + [each for each in revised if Source.of(each).folder == folder and each not in rivals]
 
 
+def changes_with_topic(summary: Summary, topic: object, others: list[Summary]) -> dict[str, None]:
+    """A candidate that revises a memory by sharing its topic revises nothing once it has another."""
+    if summary["status"] != "candidate" or topic in (None, summary["topic"]):
+        return {}
+    is_by_topic = any(each["id"] == summary["replaces"] for each in on_topic_of(summary, others))
+    return {"replaces": None} if is_by_topic else {}
+
+
 def overridden_by(summary: Summary, others: list[Summary]) -> list[Summary]:
     """The memories of other stores that would no longer be delivered if it were live."""
     live = [each for each in others if each["topic"] == summary["topic"] and each["status"] in LIVE]

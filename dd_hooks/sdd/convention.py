@@ -10,6 +10,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.sdd.document import Document, is_meant_as_document, read
 from dd_hooks.sdd.keys import folders_named, key_of
+from dd_hooks.sdd.prose import Verdict, task_marks, verdict_in
 from dd_hooks.state.files import names_in
 
 ARTIFACTS = ".dd/artifacts"
@@ -25,7 +26,6 @@ NEEDS = {
     "verify-report": _PLAN,
     "archive-report": (*_PLAN, "verify-report"),
 }
-_TASK = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[([ xX])\]", re.MULTILINE)
 _MOST_LISTED = 20
 
 
@@ -37,19 +37,6 @@ def change_of(key: str) -> str:
     return "" if change == "explore" and artifact not in NEEDS else change
 
 
-def _prose(text: str) -> str:
-    """Without its fenced code."""
-    if "```" not in text and "~~~" not in text:
-        return text
-    from markdown_it import MarkdownIt
-
-    lines = re.split(r"\r\n?|\n", text)
-    for token in reversed(MarkdownIt("commonmark").disable("inline").parse(text)):
-        if token.type == "fence" and token.map:
-            del lines[slice(*token.map)]
-    return "\n".join(lines)
-
-
 @dataclass
 class SpecChange:
     name: str
@@ -59,8 +46,13 @@ class SpecChange:
     @property
     def tasks(self) -> tuple[int, int]:
         """Done, and in all."""
-        marks = _TASK.findall(_prose(self.artifacts["tasks"].content)) if "tasks" in self.artifacts else []
-        return sum(mark != " " for mark in marks), len(marks)
+        marks = task_marks(self.artifacts["tasks"].content) if "tasks" in self.artifacts else []
+        return sum(mark in "xX" for mark in marks), len(marks)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        report = self.artifacts.get("verify-report")
+        return verdict_in(report.content) if report else None
 
     @property
     def next_phase(self) -> str | None:
@@ -71,6 +63,8 @@ class SpecChange:
                 return phase
         done, total = self.tasks
         if done < total or not (total or {"apply-progress", "verify-report"} & self.artifacts.keys()):
+            return "apply"
+        if self.verdict == "fail":
             return "apply"
         return "archive" if "verify-report" in self.artifacts else "verify"
 
@@ -100,10 +94,21 @@ class SpecChange:
         return notes
 
 
+def _files_under(top: str, folder: str) -> list[str]:
+    files = []
+    for name in names_in(os.path.join(top, folder)):
+        path = os.path.join(top, folder, name)
+        if not os.path.isdir(path) or os.path.islink(path):
+            files.append(folder + name)
+        elif not name.startswith("."):
+            files += _files_under(top, f"{folder}{name}/")
+    return files
+
+
 def load_change(root: str, name: str) -> SpecChange:
     change, top = SpecChange(name), os.path.join(root, ARTIFACTS)
     folders = folders_named(top, f"sdd/{name}")
-    files = [folder + file for folder in folders for file in names_in(os.path.join(top, folder))]
+    files = [file for folder in folders for file in _files_under(top, folder)]
     found = {}
     for file in filter(is_meant_as_document, files):
         try:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from dd_hooks.checks.change import ChangedFile, FileChange
-from dd_hooks.checks.definitions import definitions_of
+from dd_hooks.checks.definitions import KEYS, definitions_of
 from dd_hooks.checks.form import forms_of, in_sample
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.compiled import Check
@@ -69,13 +69,16 @@ def _as_a_text(check: Check, sample: str) -> str:
 
 
 def _play(trial: CheckTrial, store: Store, source: schema.WrittenCheck, check: Check, sample: str) -> None:
-    """The sample is a command, or else a path that is read or changed."""
+    """The sample is a step such as `skill: review`, a command, or else a path that is read or changed."""
     fields = {"topic": "playground/check", "kind": "fact", "title": "This check", "body": "It is on trial."}
     draft = load_fields(new_fields(fields | {"check": source.model_dump(exclude_defaults=True)}, ""))
     is_path = (trial.on_files or bool(check["touched"])) and (
         len(sample.split()) == 1 or os.path.exists(os.path.join(store.root, sample))
     )
-    kinds = ("edit", "read") if is_path else ("run",)
+    kinds: tuple[str, ...] = ("edit", "read") if is_path else ("run",)
+    if isinstance(step := KEYS["before"].from_text(sample), dict):
+        ((kind, sample),) = step.items()
+        kinds = ("subagent" if kind == "agent" else kind,)
     results = [explain(store, Situation(kind, sample), store.root, os.environ, draft) for kind in kinds]
     result = max(results, key=lambda each: bool(each.reports or each.watched))
     trial.reports = result.reports + result.watched + [each["effect"] for each in result.obligations]

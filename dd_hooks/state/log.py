@@ -84,6 +84,8 @@ def usage(folder: Folder) -> Usage:
                 entry["memory"], {"counts": {}, "characters": 0, "last_used": 0}
             )
             used["counts"][what] = used["counts"].get(what, 0) + 1
+            if entry.get("refused"):  # it counts as paused too
+                used["counts"]["refused"] = used["counts"].get("refused", 0) + 1
             if corrected := entry.get("corrects"):
                 _take_back(used["counts"], "heeded", corrected)
             used["characters"] += entry.get("characters", 0)

@@ -54,7 +54,7 @@ class Summary(TypedDict):
     replaces: str | None
     updated: str
     triggers: str  # every entry of every clause
-    grounds: str  # why it is not derivable, and its evidence
+    grounds: str  # why it is not derivable, its evidence, what its check says, and the like
     has_check: bool
     justified: bool  # it has a not_derivable
 

@@ -10,16 +10,18 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from dd_hooks.sdd.convention import SpecChange
+from dd_hooks.sdd.prose import TASK_BOX, with_comments_fenced
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 _LONGEST_RENDERED = 300_000
-_TASK = re.compile(r"<li>(\s*<p>)?\[([ xX])\]")
+_TASK = re.compile(r"<li>(\s*<p>)?" + TASK_BOX)
+_BOXES = {" ": "☐", "x": "☑", "X": "☑"}
 
 
 def rendered(change: SpecChange) -> dict[str, Markup]:
     """By the type of each artifact. They share a page, so their links can lead to one another."""
     parsed = {
-        kind: _MARKDOWN.parse(document.content)
+        kind: _MARKDOWN.parse(with_comments_fenced(document.content))
         for kind, document in change.artifacts.items()
         if _is_markdown(kind, document.content)
     }
@@ -59,9 +61,13 @@ def _html(tokens: list[Token], kind: str, anchors: dict[tuple[str, str], str]) -
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
         _mend_links(token.children or [], kind, anchors)
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
-    return Markup(
-        _TASK.sub(lambda task: f'<li class="task">{task[1] or ""}{"☐" if task[2] == " " else "☑"}', html)
-    )
+    return Markup(_TASK.sub(_task, html))
+
+
+def _task(match: re.Match[str]) -> str:
+    """One that is neither open nor done keeps its mark, since tools differ on what that means."""
+    box = _BOXES.get(match[2], f"☐ [{match[2]}]")
+    return f'<li class="task">{match[1] or ""}{box}'
 
 
 def _mend_links(children: list[Token], kind: str, anchors: dict[tuple[str, str], str]) -> None:

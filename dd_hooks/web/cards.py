@@ -12,6 +12,8 @@ from dd_hooks.memory.format.toml_form import difference, to_toml
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
 from dd_hooks.memory.topics import displaced_by, overridden_by
+from dd_hooks.web.check_words import check_in_words
+from dd_hooks.web.commas import comma_warnings
 from dd_hooks.web.page import WAITING, Page
 
 
@@ -31,6 +33,7 @@ class Card:
     evidence: list[tuple[Evidence, str]]
     check: str
     meaning: str  # of the check
+    check_fields: list[tuple[str, list[str]]]  # what its meaning leaves unsaid, as the form names it
     checked_files: list[str] | None  # None for a check on commands
     findings: list[Diagnostic]
     supersedes: list[Replaced]  # if it is accepted
@@ -49,6 +52,7 @@ def cards(page: Page, memories: list[MemoryFile]) -> list[Card]:
     findings += duplicate_findings(memories, page.summaries)
     findings += [finding for loaded in memories for finding in memory_diagnostics(loaded, repository)]
     findings = [finding for finding in findings if finding.code != "not_derivable_missing"]
+    findings += [finding for loaded in memories for finding in comma_warnings(loaded, findings)]
     reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
     return [
         _card(page, loaded, reach, [finding for finding in findings if finding.memory == loaded.memory.id])
@@ -57,10 +61,15 @@ def cards(page: Page, memories: list[MemoryFile]) -> list[Card]:
 
 
 def card_of_draft(page: Page, draft: MemoryFile) -> Card:
-    """With the warnings that `add` and `edit` give."""
+    return _card(page, draft, page.site.repository().reach(all_globs(draft)), warnings_on(page, draft))
+
+
+def warnings_on(page: Page, draft: MemoryFile) -> list[Diagnostic]:
+    """Those that `add` and `edit` give, and those that only the form calls for."""
     repository = page.site.repository()
     findings = warnings_about(page.store, draft, repository)
-    return _card(page, draft, repository.reach(all_globs(draft)), findings)
+    findings += [each for each in memory_diagnostics(draft, repository) if each.code.startswith("evidence_")]
+    return findings + comma_warnings(draft, findings)
 
 
 def replaced(old: MemoryFile, new: MemoryFile) -> Replaced:
@@ -88,6 +97,7 @@ def _card(page: Page, loaded: MemoryFile, reach: dict[str, list[str]], findings:
         evidence=[(each, _state(store.root, loaded.source.package, each)) for each in memory.evidence],
         check=to_toml(loaded.fields, ("check",)).removeprefix("[check]\n"),
         meaning=check_text(memory.check),
+        check_fields=check_in_words(memory.check),
         checked_files=_checked_files(loaded, reach),
         findings=findings,
         supersedes=[replaced(store.load(each), loaded) for each in displaced],

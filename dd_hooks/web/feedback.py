@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.journal import Outcome
 
 
@@ -21,9 +20,11 @@ class Undo:
 class Note:
     done: str = ""
     problems: list[Problem] = field(default_factory=list)
-    warnings: list[Diagnostic] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     focus: str = ""  # the memory at which the person should find themselves
-    typed: dict[str, str] = field(default_factory=dict)  # given back, if it was refused
+    typed: dict[str, str] = field(
+        default_factory=dict
+    )  # given back, if it was refused or is only to be shown
     undo: Undo | None = None
     address: str = ""  # of the page that shows it
 

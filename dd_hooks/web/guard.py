@@ -14,6 +14,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_NO_KEY = "Open the whole address that `dd-hooks ui` printed. Unsaved text comes back when you open its form."
 
 
 class Guard:
@@ -44,7 +45,7 @@ class Guard:
             response.set_cookie(self._cookie, self._session, httponly=True, samesite="strict")
             return response
         if not _same(request.cookies.get(self._cookie, ""), self._session):
-            return PlainTextResponse("Open the whole address that `dd-hooks ui` printed.", 403)
+            return PlainTextResponse(_NO_KEY, 403)
         return None
 
 

@@ -1,11 +1,14 @@
 """What a reviewer does in the browser."""
 
+import resource
+
 from playwright.sync_api import expect
 
 from tests.support.sandbox import on
 
 expect.set_options(timeout=20_000)
 DOUBLE_CLICK_MS = 500
+ABOUT = {"Title": "Mind this", "Body": "Body<mine>", "Why the code, tests and docs do not show it": "Learnt."}
 
 
 def press(page, name, within=None):
@@ -34,6 +37,10 @@ def focused(page):
 
 def result(page):
     return page.get_by_role("complementary", name="Result")
+
+
+def limit_files(server, size):
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
 def candidates(box, count):

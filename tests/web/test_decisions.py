@@ -8,11 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.sandbox import memory
-from tests.web.browsing import candidates, fill, focused, keys, press, result, revision, statuses
-
-
-def limit_files(server, size):
-    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+from tests.web.browsing import candidates, fill, focused, keys, limit_files, press, result, revision, statuses
 
 
 def test_a_revision_is_refused_when_what_it_supersedes_has_changed(shop, page):

@@ -14,9 +14,8 @@ def test_a_sample_is_played_as_the_hook_would_play_it(box, server):
         (OBLIGATION, "a.go", "Changing a.go opens a debt"),
         (OBLIGATION, "touch a.go && git push", "The sample violates it."),
     ]:
-        assert (
-            expected in server.request("/playground", {"try": "check", "check": check, "sample": sample}).text
-        )
+        sent = server.request("/playground", {"try": "check", "check": check, "sample": sample})
+        assert expected in server.request(sent.getheader("location")).text
 
 
 @pytest.mark.parametrize("check", [{"if_touched": ["gen/**"], "say": "No."}, lint_first()])
@@ -24,4 +23,4 @@ def test_a_memory_that_has_only_a_check_says_why_it_is_silent(box, server, check
     box.remember("m", triggers=[], check=check)
     page = server.request("/playground?memory=m&kind=edit&subject=a.py").text
     assert "no path matches" in page
-    assert "Name a memory" not in page
+    assert "Choose a memory" not in page

@@ -8,23 +8,9 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from dd_hooks.checks.definitions import BY_KEY as FORMS
-from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged, tidied
+from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged
 from tests.support.sandbox import lint_first, memory, no_force, no_print, on
-from tests.web.browsing import candidates, fill, focused, keys, press, result, revision, statuses
-
-ABOUT = {"Title": "Mind this", "Body": "Body<mine>", "Why the code, tests and docs do not show it": "Learnt."}
-SAMPLES = ("An example that violates it", "An example that passes")
-TYPED_CHECKS = {
-    "if_changed": {"After a change to these files": "src/**", "Or change one of": "README.md"},
-    "if_touched": {"Protected files": "src/db/**"},
-    "if_content": {"Pattern of the text": r"eval\(", SAMPLES[0]: "eval(x)", SAMPLES[1]: "x"},
-    "if_syntax": {"Shape of the code": "eval($X)", "Language": "js", SAMPLES[0]: "eval(x)", SAMPLES[1]: "x"},
-    "if_command": {
-        "Pattern of the command": "^npm publish\n",
-        SAMPLES[0]: "npm publish",
-        SAMPLES[1]: "npm test",
-    },
-}
+from tests.web.browsing import ABOUT, candidates, fill, focused, keys, press, result, revision, statuses
 
 
 def test_an_obligation_written_in_the_form_is_enforced_by_the_hook(shop, page):
@@ -44,26 +30,6 @@ def test_an_obligation_written_in_the_form_is_enforced_by_the_hook(shop, page):
     press(page, "Undo")
     expect(result(page)).to_contain_text("It waits in the queue.")
     assert [each["title"] for each in shop.json("list", "--status", "candidate")] == ["Mind this"]
-
-
-def test_every_form_of_check_can_be_written_in_plain_fields(shop, page):
-    assert TYPED_CHECKS.keys() == FORMS.keys()
-    for form, fields in TYPED_CHECKS.items():
-        page.goto("/memories/new")
-        page.get_by_label("What to check").select_option("if_touched")
-        fill(page, {"Protected files": "left/behind"})
-        page.get_by_label("What to check").select_option(form)
-        fill(page, {**ABOUT, "Topic": f"form/{form}", "Files": "src/**", **fields})
-        press(page, "Save and accept")
-        stored = shop.json("show", f"form/{form}")
-        assert (
-            stored["status"],
-            stored["check"][form] in (text := next(iter(fields.values())).strip(), [text]),
-        ) == (
-            "active",
-            True,
-        )
-        assert "left/behind" not in str(stored)
 
 
 def test_triggers_are_added_removed_and_turned_into_toml_and_back(shop, page):
@@ -116,13 +82,11 @@ def test_accepting_onto_a_taken_topic_names_all_that_it_supersedes_and_asks(shop
     fill(page, {"Topic": "db/migrations"})
     press(page, "Save and accept")
     assert shop.stored() == before
-    expect(page.get_by_role("alert").get_by_role("link")).to_have_text(
-        [before["migrations"]["title"], before["force-push"]["title"]]
-    )
+    expect(page.get_by_role("alert").get_by_role("link")).to_have_text([before["migrations"]["title"]])
     press(page, "Accept and supersede")
-    assert statuses(shop, "new", "migrations", "force-push") == ["active", "superseded", "superseded"]
+    assert statuses(shop, "new", "migrations", "force-push") == ["active", "superseded", "active"]
     keys(page, "u")
-    assert shop.stored() == before
+    assert shop.stored() == before | {"new": before["new"] | {"topic": "db/migrations", "replaces": None}}
 
 
 def test_saving_warns_of_a_glob_that_matches_nothing_and_returns_to_the_card(shop, page):
@@ -195,7 +159,7 @@ ANYTHING = st.recursive(
 @given(ANYTHING, st.sampled_from(["triggers", "check"]))
 def test_whatever_a_file_holds_showing_it_changes_nothing(value, key):
     fields = memory("m", check=lint_first()) | {key: value}
-    inputs = tidied(inputs_of(fields))
+    inputs = inputs_of(fields)
     assert changes_in(inputs, fields).fields == {}
     assert changes_in(rearranged(inputs, f"toml:{key}"), fields).fields == {}
 
@@ -214,7 +178,7 @@ def test_unsaved_text_comes_back_with_the_version_that_it_was_typed_against(shop
     expect(page.get_by_label("Body")).to_have_value("Mine")
     press(page, "Save")
     assert shop.stored()["force-push"]["body"] == "Mine"
-    assert not [key for key in page.evaluate("Object.keys(sessionStorage)") if key.startswith("draft")]
+    assert not [key for key in page.evaluate("Object.keys(localStorage)") if key.startswith("draft")]
 
 
 def test_a_draft_can_be_discarded(page):

@@ -131,14 +131,16 @@ class Outbox:
             self._record.note_heard(report.subject)
         for key, line in report.told:
             self._record.note_told(key, line)
-        place = {"path": report.path} if report.path else {}
+        details: dict[str, object] = {"path": report.path} if report.path else {}
+        if outcome == "paused" and any(finding.level == "deny" for finding in report.findings):
+            details["refused"] = True
         for memory in report.memories:
             if outcome == "paused":
                 self._record.open_pause(memory)
             elif report.can_be_mended:
                 self._record.open_report(memory, report.path)
             self._log.add(
-                outcome, memory=memory, characters=len(report.text) // len(report.memories), **place
+                outcome, memory=memory, characters=len(report.text) // len(report.memories), **details
             )
 
     def _in_order(self, reports: list[Report], matches: list[Match]) -> list[Rule]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem, in_field
 from dd_hooks.memory.format.schema import CONTENT, Fields
-from dd_hooks.memory.format.toml_form import from_toml, to_toml
+from dd_hooks.memory.format.toml_form import difference, from_toml, to_toml
 from dd_hooks.web.form import plain
+from dd_hooks.web.form.merging import merged, says_the_same, spelt_like
 from dd_hooks.web.form.plain import Inputs
 
 _TABLES = ("triggers", "check", "evidence", "revisit_when")  # an input of that very name holds TOML
@@ -26,7 +27,7 @@ def _section(key: str, value: object) -> Inputs:
         return {key: text.replace("\n", " ") if key in _IN_ONE_LINE else text}
     if key in ("triggers", "check"):
         inputs = plain.clause_inputs(value) if key == "triggers" else plain.check_inputs(value)
-        if plain.says_the_same(_value(inputs, key), value):
+        if says_the_same(_value(inputs, key), value):
             return inputs
     return {key: to_toml({key: value}, (key,))}
 
@@ -61,43 +62,44 @@ def changes_in(inputs: Inputs, base: Fields) -> Changes:
     for key in CONTENT:
         try:
             value = _value(inputs, key)
+            is_new_kind = key == "kind" and key not in base
+            if not is_new_kind and says_the_same(value, _value(untouched, key)):
+                continue
+            if key == "check":
+                plain.refuse_unfinished_check(inputs)
         except Invalid as error:
             changes.problems += error.problems
             continue
-        is_new_kind = key == "kind" and key not in base
-        if is_new_kind or not plain.says_the_same(_unordered(value), _unordered(_value(untouched, key))):
-            changes.fields[key] = value.strip() if isinstance(value, str) else value
+        changes.fields[key] = value.strip() if isinstance(value, str) else spelt_like(base.get(key), value)
     return changes
 
 
-def _unordered(value: object) -> object:
-    """Tick boxes come back in the page's order, whatever the file's was."""
-    if isinstance(value, list):
-        return list(map(_unordered, value))
-    if not isinstance(value, dict):
-        return value
-    boxes = {key for key in ("on", "skip") if isinstance(value.get(key), list)}
-    return {key: sorted(map(str, item)) if key in boxes else item for key, item in value.items()}
-
-
-def rebased(inputs: Inputs, base: Fields, newer: Fields) -> Inputs:
-    """What the person changed stays, and the rest is as `newer` has it."""
-    changes = changes_in(inputs, base)
-    touched = {*changes.fields, *(problem.key for problem in changes.problems)}
-    return replacing(
-        inputs_of(newer), {name: text for name, text in inputs.items() if name.partition(".")[0] in touched}
-    )
+def rebased(inputs: Inputs, base: Fields, newer: Fields) -> tuple[Inputs, list[str]]:
+    """What the person changed stays, and the rest is as `newer` has it. With a diff of what both changed."""
+    untouched, result = inputs_of(base), inputs_of(newer)
+    if_mine_wins, if_theirs_wins = {}, {}
+    for key in changes_in(inputs, base).fields:
+        versions = [_value(each, key) for each in (untouched, inputs, result)]
+        value = if_mine_wins[key] = merged(*versions, mine_wins=True)
+        if_theirs_wins[key] = merged(*versions, mine_wins=False)
+        if value == versions[1]:
+            section = {name: text for name, text in inputs.items() if name.partition(".")[0] == key}
+        elif key in _TABLES and key in inputs:
+            section = {key: to_toml({key: value}, (key,))}
+        else:
+            section = _section(key, value)
+        result = replacing(result, section)
+    return result, difference(if_theirs_wins, if_mine_wins)
 
 
 def rearranged(inputs: Inputs, request: str) -> Inputs:
-    """After a button that changes the form and saves nothing."""
+    """After a button that changes the form and saves nothing. A trigger keeps its name, filled in or not."""
     verb, _, key = request.partition(":")
     if verb == "remove":
-        kept = {name: text for name, text in inputs.items() if not name.startswith(f"{key}.")}
-        return tidied(kept)
+        return {name: text for name, text in inputs.items() if not name.startswith(f"{key}.")}
     if verb == "add":
-        number = len(plain.numbered(inputs, "triggers"))
-        return inputs | {f"triggers.{number}.{name}": "" for name in plain.CLAUSE_KEYS}
+        taken = [int(name.rpartition(".")[2]) for name in plain.numbered(inputs, "triggers")]
+        return inputs | {f"triggers.{max(taken, default=-1) + 1}.{name}": "" for name in plain.CLAUSE_KEYS}
     if key not in _TABLES:
         return inputs
     value = _value(inputs, key)
@@ -105,10 +107,3 @@ def rearranged(inputs: Inputs, request: str) -> Inputs:
     if verb != "toml" and key in section:
         raise Invalid(Problem("says more than the plain fields can hold", "go on in TOML", key))
     return replacing(inputs, section)
-
-
-def tidied(inputs: Inputs) -> Inputs:
-    """Without empty triggers, so that each has the number that a message gives it."""
-    if "triggers" in inputs:
-        return inputs
-    return replacing(inputs, plain.clause_inputs(plain.typed_clauses(inputs)))

@@ -7,6 +7,7 @@ from dd_hooks.checks.definition import Definition
 from dd_hooks.checks.definitions import BY_KEY, KEYS, named_by
 from dd_hooks.checks.keys import Choices
 from dd_hooks.engine.actions import KINDS
+from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import usual_events
 from dd_hooks.memory.format.schema import Fields
 
@@ -32,16 +33,17 @@ def clause_inputs(triggers: Any) -> Inputs:
     return inputs
 
 
-def typed_clauses(inputs: Inputs) -> list[Fields]:
-    clauses = (
-        {key: entries for key in CLAUSE_KEYS if (entries := _entries(inputs.get(f"{name}.{key}", "")))}
-        for name in numbered(inputs, "triggers")
-    )
-    return list(filter(None, clauses))
+def filled_clauses(inputs: Inputs) -> list[str]:
+    return [name for name in numbered(inputs, "triggers") if _clause(inputs, name)]
+
+
+def _clause(inputs: Inputs, name: str) -> Fields:
+    return {key: entries for key in CLAUSE_KEYS if (entries := _entries(inputs.get(f"{name}.{key}", "")))}
 
 
 def clauses_from(inputs: Inputs) -> list[Fields]:
-    return [{"on": usual_events(clause), **clause} for clause in typed_clauses(inputs)]
+    clauses = [_clause(inputs, name) for name in filled_clauses(inputs)]
+    return [{"on": usual_events(clause), **clause} for clause in clauses]
 
 
 def check_inputs(check: Any) -> Inputs:
@@ -68,6 +70,18 @@ def check_from(inputs: Inputs) -> Fields | None:
     return {key: value for key, value in check.items() if value}
 
 
+def refuse_unfinished_check(inputs: Inputs) -> None:
+    """Without the key that names its form, it would be no check, or silently another kind of one."""
+    form = BY_KEY.get(inputs.get("check.form", ""))
+    if not form:
+        return
+    needed = {f"check.{form.key}": _value(inputs, form, form.key)} if form.key in KEYS else {}
+    if form.is_pattern:
+        needed |= {f"check.examples.{name}": _samples(inputs, name) for name in SAMPLES}
+    if empty := [name for name, value in needed.items() if not value]:
+        raise Invalid(*(Problem("is empty", "this kind of check needs it", name) for name in empty))
+
+
 def _value(inputs: Inputs, form: Definition, key: str) -> object:
     text = inputs.get(f"check.{key}", "")
     if key == "examples":
@@ -85,19 +99,6 @@ def _value(inputs: Inputs, form: Definition, key: str) -> object:
 def _samples(inputs: Inputs, name: str) -> str | list[str]:
     samples = [text for each in numbered(inputs, f"check.examples.{name}") if (text := inputs.get(each))]
     return samples[0] if len(samples) == 1 else samples
-
-
-def says_the_same(one: Any, other: Any) -> bool:
-    """Apart from what is empty, and one entry written without its list."""
-    return bool(_essence(one) == _essence(other))
-
-
-def _essence(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _essence(item) for key, item in value.items() if item not in (None, "", [])}
-    if isinstance(value, list):
-        return _essence(value[0]) if len(value) == 1 else list(map(_essence, value)) or None
-    return value
 
 
 def _as_list(value: Any) -> list[Any]:

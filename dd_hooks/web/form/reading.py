@@ -11,9 +11,10 @@ from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.sourcing import personal_source
 from dd_hooks.memory.store import Store
+from dd_hooks.memory.topics import changes_with_topic
 from dd_hooks.state.json_files import parse_object
 from dd_hooks.state.sources import OWN, Source
-from dd_hooks.web.form.inputs import changes_in, inputs_of, replacing, tidied
+from dd_hooks.web.form.inputs import changes_in, inputs_of, replacing
 from dd_hooks.web.form.plain import Inputs
 from dd_hooks.web.page import Page
 from dd_hooks.web.versions import versions_in
@@ -44,7 +45,7 @@ class MemoryForm:
             if name.partition(".")[0] in CONTENT
         }
         base = page.text("base") or "{}"
-        inputs = tidied(replacing(inputs_of(parse_object(base.encode())), sent))
+        inputs = replacing(inputs_of(parse_object(base.encode())), sent)
         return cls(page.text("id"), inputs, base, page.text("seen"), place=page.text("place"))
 
     @property
@@ -63,7 +64,8 @@ class MemoryForm:
 
     def draft(self, store: Store, changes: Fields) -> MemoryFile:
         if self.stored:
-            return prepare(store.project, self.stored.fields | changes, self.stored)
+            implied = changes_with_topic(self.stored.summary(), changes.get("topic"), store.summaries())
+            return prepare(store.project, self.stored.fields | changes | implied, self.stored)
         return new_draft(store, {**changes, "id": self.memory_id}, "person", self._source(store))
 
     def sketch(self, store: Store) -> tuple[MemoryFile | None, list[Problem]]:

@@ -1,25 +1,36 @@
 """The form as a page: each message at its input, and a preview."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from dd_hooks.checks.definitions import BY_KEY, DEFINITIONS
+from dd_hooks.checks.definitions import DEFINITIONS
 from dd_hooks.checks.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, Key
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.memory.format.schema import CONTENT
+from dd_hooks.engine.native import digest
 from dd_hooks.memory.store import Store
 from dd_hooks.state.sources import Source, packages_with_stores
 from dd_hooks.web.cards import Card, Replaced, card_of_draft
-from dd_hooks.web.form import plain
+from dd_hooks.web.form import labels, plain
 from dd_hooks.web.form.reading import MemoryForm
 from dd_hooks.web.page import Page
 
 _LAST = (PATHS, NOT_PATHS, BRANCHES, NOT_BRANCHES)
 _SIMPLEST_FIRST = sorted(DEFINITIONS, key=lambda form: form.is_pattern)
+_STEPS = (
+    "One step a line. A step is a command, or is written as read: docs/STYLE.md, edit: web/**, "
+    "skill: code-review, agent: reviewer or tool: mcp__playwright__*."
+)
+_GUIDES = {
+    "if_changed": _STEPS,
+    "if_ran": _STEPS,
+    "before": f"What you put under “Before it runs” waits until the agent has taken a step. {_STEPS}",
+    "if_touched": "One glob a line. One that starts with ~/ is in the home folder, such as ~/.ssh/**.",
+    "message": "Give a pattern that a message must not match. Or fill in only “Unless the text matches”, "
+    "with one that it must match.",
+}
 
 
 @dataclass
@@ -51,17 +62,21 @@ def preview(page: Page, form: MemoryForm) -> Preview:
 
 def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: int = 200) -> Response:
     shown, errors, advice = preview(page, form), defaultdict(list), defaultdict(list)
+    words = labels.Labels(form.inputs)
     if refusal:
         for problem in refusal.problems:
-            errors[_input_for(problem.field, form)].append(problem)
+            errors[words.input_for(problem.field)].append(problem)
     if shown.card:
         for finding in shown.card.findings:
-            advice[_input_for(finding.field, form)].append(finding)
+            advice[words.input_for(finding.field)].append(finding)
     own_page = f"/memories/{form.memory_id}"
     return page.render(
         "edit.html",
         status,
         form=form,
+        message=words.message,
+        names=labels,
+        store_key=digest(page.store.root),
         action=f"{own_page}/edit" if form.stored else "/memories/new",
         back=page.way_back(own_page if form.stored else ""),
         refusal=refusal,
@@ -75,28 +90,18 @@ def show(page: Page, form: MemoryForm, refusal: Refusal | None = None, status: i
         numbered=lambda prefix: plain.numbered(form.inputs, prefix),
         forms_with=lambda key: [each.key for each in DEFINITIONS if key in each.key_names],
         check_forms={each.key: each.title for each in _SIMPLEST_FIRST},
+        guides=_GUIDES,
         check_keys=_keys_in_order(),
         check_events=_forms_by_event(),
         events=KINDS,
     )
 
 
-def _input_for(field_name: str, form: MemoryForm) -> str:
-    """The nearest input or section that the page has; empty if it has none."""
-    parts = re.findall(r"\w+", field_name)
-    usable = BY_KEY[name].key_names if (name := form.inputs.get("check.form")) in BY_KEY else []
-    if parts[:1] == ["check"] and parts[1:2] and parts[1] in usable and parts[1] not in ("examples", "on"):
-        return f"check.{parts[1]}"
-    for name in (".".join([*parts[:3], "0"]), ".".join(parts[:3])):
-        if name in form.inputs and not name.endswith(".on"):
-            return name
-    return parts[0] if parts and parts[0] in CONTENT else ""
-
-
 def _keys_in_order() -> list[Key]:
     """What a check looks for, then where."""
     keys = {key.name: key for form in _SIMPLEST_FIRST for key in form.keys}
-    return sorted(keys.values(), key=lambda key: _LAST.index(key) if key in _LAST else -1)
+    opening = sorted(keys.values(), key=lambda key: not key.name.startswith("if_"))
+    return sorted(opening, key=lambda key: _LAST.index(key) if key in _LAST else -1)
 
 
 def _forms_by_event() -> dict[str, list[str]]:

@@ -1,12 +1,14 @@
 """What the store has done on this machine, and whether that helped."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
 from starlette.responses import Response
 
+from dd_hooks.health.diagnostic import Diagnostic
+from dd_hooks.health.notes import usage_notes
 from dd_hooks.health.usage import Tally
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import MemoryFile
@@ -21,6 +23,8 @@ COLUMNS = {
     "caught": "Caught",
     "helped": "Heeded or fixed",
     "ignored": "Ignored",
+    "refused": "Refused",
+    "watched": "Watched",
     "last_used": "Last",
 }
 
@@ -54,12 +58,30 @@ def _rows(summaries: list[Summary], used: dict[str, MemoryUsage]) -> list[Row]:
     return sorted(rows, key=lambda row: row.title.casefold())
 
 
+def _nuisances(page: Page, rows: list[Row]) -> dict[str, list[Diagnostic]]:
+    """By memory, what `health` concludes from the same log."""
+    used = [row.summary for row in rows if row.summary and row.tally.counts]
+    live = [page.store.load(summary) for summary in used if summary["status"] in LIVE]
+    notes = defaultdict(list)
+    for note in usage_notes(page.store, live):
+        notes[note.memory].append(note)
+    return dict(notes)
+
+
 @route("/activity")
 def activity(page: Page) -> Response:
     folder = page.store.project.shared_state
     counts = Counter((date.fromtimestamp(entry["at"]), entry["what"]) for entry in entries(folder))
     dates = [date.today() - timedelta(days=back) for back in reversed(range(_DAYS))]
-    days = [(day, counts[day, "delivered"], counts[day, "reported"] + counts[day, "paused"]) for day in dates]
+    days = [
+        (
+            day,
+            counts[day, "delivered"],
+            counts[day, "reported"] + counts[day, "paused"],
+            counts[day, "watched"],
+        )
+        for day in dates
+    ]
     used = usage(folder)
     rows = _rows(page.summaries, used["memories"])
     column = page.text("sort") if page.text("sort") in ("title", *COLUMNS) else "delivered"
@@ -72,11 +94,12 @@ def activity(page: Page) -> Response:
     return page.render(
         "activity.html",
         days=days,
-        peak=max(count for _, *pair in days for count in pair),
+        peak=max(count for _, *bars in days for count in bars),
         sessions=len(used["sessions"]),
         total=Tally.of(*used["memories"].values()),
         silent=sum(not row.tally.counts for row in rows),
         rows=shown,
+        nuisances=_nuisances(page, rows),
         pager=pager,
         columns=COLUMNS,
         sorted_by=column,

@@ -5,16 +5,16 @@ from functools import partial
 
 from starlette.responses import Response
 
-from dd_hooks.capture import warnings_about
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.format.schema import CONTENT, Fields
+from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, Unseen, changing
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.web.cards import card_of_draft, replaced
-from dd_hooks.web.feedback import Note, problems_of, with_others
-from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged, rebased
+from dd_hooks.web.cards import card_of_draft, replaced, warnings_on
+from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
+from dd_hooks.web.form.inputs import inputs_of, rearranged, rebased
+from dd_hooks.web.form.labels import Labels
 from dd_hooks.web.form.reading import MemoryForm, base_of
 from dd_hooks.web.form.showing import Refusal, preview, show
 from dd_hooks.web.page import Page, action, route
@@ -44,7 +44,7 @@ def preview_as_typed(page: Page) -> Response:
     form = MemoryForm.sent_by(page)
     if form.base_fields:
         form.stored = page.store.get(form.memory_id, among=page.summaries)
-    return page.render("preview.html", preview=preview(page, form))
+    return page.render("preview.html", preview=preview(page, form), message=Labels(form.inputs).message)
 
 
 @action("/memories/new")
@@ -89,7 +89,7 @@ def _submit(page: Page, form: MemoryForm) -> Response:
     except (Invalid, OSError) as error:
         return show(page, form, Refusal(problems_of(error)), 422)
     return page.back(
-        _note(page, outcome, is_new=not form.stored, is_accepted=request == "accept"),
+        _note(page, outcome, is_accepted=request == "accept"),
         f"/memories/{form.memory_id}",
     )
 
@@ -103,10 +103,7 @@ def _save(start: MemoryFile, changes: Fields | None, accept: bool, lifecycle: Li
 def _catch_up(form: MemoryForm, stored: MemoryFile) -> Refusal:
     """Moves the form onto the file as it is now."""
     base, newer = form.base_fields, stored.fields
-    mine = changes_in(form.inputs, base).fields
-    theirs = [key for key in CONTENT if base.get(key) != newer.get(key)]
-    overwrites = difference(newer, newer | {key: mine[key] for key in theirs if key in mine})
-    form.inputs = rebased(form.inputs, base, newer)
+    form.inputs, overwrites = rebased(form.inputs, base, newer)
     form.base = base_of(stored)
     form.seen = versions_of([stored])
     return Refusal(on_disk=difference(base, newer), overwrites=overwrites)
@@ -118,16 +115,26 @@ def _ask(form: MemoryForm, planned: Outcome) -> Refusal:
     return Refusal(supersedes=[replaced(each, planned.memory) for each in others])
 
 
-def _note(page: Page, outcome: Outcome, *, is_new: bool, is_accepted: bool) -> Note:
+def _note(page: Page, outcome: Outcome, *, is_accepted: bool) -> Note:
     saved = outcome.memory
     done = f"{'Accepted' if is_accepted else 'Saved'} “{saved.memory.title}”."
     note = Note(
         with_others(done, [outcome]) if outcome.writes else "Nothing was changed.", focus=saved.memory.id
     )
-    note.warnings = warnings_about(page.store, saved, page.site.repository(afresh=True))
-    if is_new:  # undoing must not throw away what was just written
-        after_creation = Outcome(saved, outcome.writes[1:])
-        note.undo = page.undoable(note.done, [after_creation], "It waits in the queue.")
-    else:
-        note.undo = page.undoable(note.done, [outcome])
+    page.site.repository(afresh=True)
+    note.warnings = list(map(Labels(inputs_of(saved.fields)).message, warnings_on(page, saved)))
+    note.undo = _undo(page, note.done, outcome, is_accepted=is_accepted)
     return note
+
+
+def _undo(page: Page, done: str, outcome: Outcome, *, is_accepted: bool) -> Undo | None:
+    """Taking back a decision does not throw away what was typed with it."""
+    if not outcome.writes:
+        return None
+    (before, after), *later = outcome.writes
+    is_edit = before is not None and before.memory.status == after.memory.status
+    if before is None:
+        return page.undoable(done, [Outcome(outcome.memory, later)], "It waits in the queue.")
+    if is_accepted and is_edit:
+        return page.undoable(done, [Outcome(outcome.memory, later)], "It waits in the queue, with your edit.")
+    return page.undoable(done, [outcome], "" if is_accepted else "It has its earlier text again.")

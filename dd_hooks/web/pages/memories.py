@@ -49,9 +49,12 @@ def memories(page: Page) -> Response:
     found = [s for s in page.summaries if s["status"] in statuses and kind in ("", s["kind"])]
     found = recall(found, query) if query.strip() else sorted(found, key=lambda summary: summary["topic"])
     shown, pager = page.paged(found, 50)
+    hidden = [
+        s for s in recall(page.summaries, query) if s["status"] not in statuses or kind not in ("", s["kind"])
+    ]
     filters = {"query": query, "status": status, "kind": kind, "statuses": STATUSES}
     counts = {"found": len(found), "total": len(page.summaries), "unjustified": len(_unjustified(page))}
-    return page.render("memories.html", rows=shown, pager=pager, **filters, **counts)
+    return page.render("memories.html", rows=shown, hidden=hidden, pager=pager, **filters, **counts)
 
 
 @route("/memories/{id}")

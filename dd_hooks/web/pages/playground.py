@@ -2,13 +2,16 @@
 
 import os
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.memory.format.schema import IN_PLAY
 from dd_hooks.memory.format.toml_form import to_toml
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.simulate.check_trial import try_check
 from dd_hooks.simulate.explain import explain
 from dd_hooks.simulate.situation import SITUATIONS, Situation
+from dd_hooks.web.feedback import Note
 from dd_hooks.web.page import Page, route
 
 _STARTER = """[check]
@@ -18,43 +21,61 @@ if_content = '\\bconsole\\.log\\('
 say = "Use the logger."
 examples = { violates = "console.log(x)", passes = "log.info(x)" }
 """
-
-
-def _render(page: Page, check: str = "", **results: object) -> Response:
-    form = {name: page.text(name) for name in ("kind", "subject", "text", "memory", "sample")}
-    form["check"] = page.text("check") or check or _STARTER
-    empty: dict[str, object] = {"explanation": None, "problems": [], "check_problems": [], "trial": None}
-    return page.render("playground.html", form=form, kinds=SITUATIONS, **empty | results)
-
-
-@route("/playground")
-def playground(page: Page) -> Response:
-    return _try_event(page)
+_TYPED = ("kind", "subject", "text", "memory", "sample", "check", "offered", "try")
+_EVENTS = {
+    "prompt": "the person sends a prompt",
+    "read": "the agent reads a file",
+    "edit": "it edits a file",
+    "write": "it writes a file",
+    "search": "it searches",
+    "run": "it runs a command",
+    "output": "a command prints something",
+    "reply": "it ends its turn with a reply",
+    "skill": "it uses a skill",
+    "subagent": "it starts a subagent",
+    "tool": "it calls another tool",
+}
 
 
 @route("/playground", "POST")
 def try_it(page: Page) -> Response:
-    if page.text("try") == "check":
-        return _try_check(page)
-    if not page.text("subject").strip():
-        return _render(page, problems=["Type a prompt, a path or a command first."])
-    return _try_event(page)
+    """The result has an address of its own, for Back and a reload. What was typed is not in it."""
+    page.site.keep(page.submission, Note(typed={name: page.text(name) for name in _TYPED}))
+    return RedirectResponse(f"/playground?note={page.submission}", 303)
 
 
-def _try_event(page: Page) -> Response:
-    reference, subject = page.text("memory").strip(), page.text("subject").strip("\n")
-    situation = Situation(page.text("kind"), subject, page.text("text"))
+@route("/playground")
+def playground(page: Page) -> Response:
+    form = {name: page.note.typed.get(name, page.text(name)) for name in _TYPED}
+    results: dict[str, object] = {"explanation": None, "problems": [], "check_problems": [], "trial": None}
     try:
-        only = page.store.get(reference, among=page.summaries) if reference else None
-        explanation = explain(page.store, situation, page.store.root, os.environ, only) if subject else None
+        only = _chosen(page, form)
+        if form["try"] == "check":
+            results["trial"] = try_check(form["check"], form["sample"], page.store, page.site.repository())
+        elif form["subject"].strip():
+            situation = Situation(form["kind"], form["subject"].strip("\n"), form["text"])
+            results["explanation"] = explain(page.store, situation, page.store.root, os.environ, only)
+        elif page.note.typed:
+            raise Invalid("Type a prompt, a path, a command, a reply or a name first.")
     except Invalid as error:
-        return _render(page, problems=error.problems)
-    return _render(page, to_toml(only.fields, ("check",)) if only else "", explanation=explanation)
+        results["check_problems" if form["try"] == "check" else "problems"] = error.problems
+    choices = [each for each in page.summaries if each["status"] in IN_PLAY or each["id"] == form["memory"]]
+    return page.render(
+        "playground.html",
+        form=form,
+        kinds={kind: _EVENTS.get(kind, kind) for kind in SITUATIONS},
+        choices=sorted(choices, key=lambda each: each["title"].casefold()),
+        **results,
+    )
 
 
-def _try_check(page: Page) -> Response:
-    try:
-        trial = try_check(page.text("check"), page.text("sample"), page.store, page.site.repository())
-    except Invalid as error:
-        return _render(page, check_problems=error.problems)
-    return _render(page, trial=trial)
+def _chosen(page: Page, form: dict[str, str]) -> MemoryFile | None:
+    """The memory to try. Its check goes into the form, unless the person has typed one there."""
+    is_typed = form["check"].strip() not in ("", form["offered"].strip())
+    form["check"] = form["check"] or _STARTER
+    only = page.store.get(form["memory"], among=page.summaries) if form["memory"] else None
+    if only:
+        form["memory"] = only.memory.id
+    if not is_typed and form["try"] != "check":
+        form["check"] = form["offered"] = (to_toml(only.fields, ("check",)) if only else "") or _STARTER
+    return only
