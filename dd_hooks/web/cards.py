@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dd_hooks.capture import duplicate_findings, warnings_about
+from dd_hooks.engine.globs import HOME
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.examine import memory_diagnostics
@@ -107,9 +108,11 @@ def _card(page: Page, loaded: MemoryFile, reach: dict[str, list[str]], findings:
 
 def _checked_files(loaded: MemoryFile, reach: dict[str, list[str]]) -> list[str] | None:
     check = loaded.rule["check"]
-    if not check or not (check["watched"] or check["touched"]):
+    if not check:
         return None
-    return files_reached(check, reach)
+    # A check of steps has no paths, and nothing in the home folder is looked at.
+    globs = [glob for glob in check["paths"] or check["touched"] if not glob["text"].startswith(HOME)]
+    return files_reached(check, reach, globs) if globs else None
 
 
 def _state(root: str, package: str, evidence: Evidence) -> str:

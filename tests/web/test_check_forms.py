@@ -1,13 +1,14 @@
 """Every form of check is written, read back, edited and tried without TOML."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from dd_hooks.checks.definitions import BY_KEY as FORMS
 from tests.support.sandbox import no_force
-from tests.web.browsing import ABOUT, fill, press
+from tests.web.browsing import ABOUT, fill, press, result
 
 VIOLATES, PASSES = "An example that violates it", "An example that passes"
 MUST, BEFORE = "The agent must run one of", "Before it runs"
@@ -31,7 +32,10 @@ TYPED = {
     ),
     "if_touched": ({"Protected files": "~/.ssh/**"}, {"if_touched": ["~/.ssh/**"]}),
     "if_content": ({"Pattern of the text": r"eval\(", **EVAL}, {"if_content": r"eval\("}),
-    "if_syntax": ({"Shape of the code": "eval($X)", "Language": "js", **EVAL}, {"if_syntax": "eval($X)"}),
+    "if_syntax": (
+        {"Shape of the code": "eval($X)", "Language": "js", "In these files": "src/**/*.js", **EVAL},
+        {"if_syntax": "eval($X)"},
+    ),
     "if_command": (
         {
             "Pattern of the command": "git push",
@@ -57,7 +61,7 @@ def test_a_check_with_no_trigger_is_written_read_back_and_edited(shop, page, for
     typed, stored = TYPED[form]
     page.goto("/memories/new")
     page.get_by_label("What to check").select_option("if_changed")
-    fill(page, {"Or change one of": "left/behind"} if "if_changed" not in form and form != "if_ran" else {})
+    fill(page, {"After a change to these files": "left/behind"})
     page.get_by_label("What to check").select_option(form)
     fill(page, {**ABOUT, "Topic": "my/check", **typed})
     page.get_by_label("How firm").select_option("watch")
@@ -68,6 +72,8 @@ def test_a_check_with_no_trigger_is_written_read_back_and_edited(shop, page, for
     assert "left/behind" not in str(saved)
     card = page.locator("article").inner_text()
     assert "no trigger" not in card
+    assert "no file" not in card
+    assert "Have teammates and CI upgrade" in result(page).inner_text()
     assert not page.locator("article .notice").all_inner_texts()
     assert all(line.rpartition(": ")[2] in card for text in typed.values() for line in text.split("\n"))
     page.goto(f"/memories/{saved['id']}/edit")
@@ -138,8 +144,9 @@ def test_activity_shows_refusals_what_was_watched_and_a_nuisance_even_on_a_phone
         row = page.get_by_role("row").filter(has_text=f"About {level}")
         cells = row.locator("[data-label=Caught], [data-label=Refused], [data-label=Watched]")
         expect(cells).to_have_text(counts)
-        expect(row.get_by_text("nuisance")).to_have_count(level == "pause")
-    for path in ("/activity", "/memories/deny"):
+        expect(row.get_by_text("nuisance")).to_have_count(int(level == "pause"))
+    for width, path in product((390, 900, 970, 1280), ("/activity", "/memories/deny")):
+        page.set_viewport_size({"width": width, "height": 800})
         page.goto(path)
         assert page.locator(".table").evaluate("table => table.scrollWidth <= table.clientWidth")
     expect(page.locator("tbody")).to_contain_text("refused")

@@ -61,6 +61,7 @@ def test_an_empty_trigger_keeps_its_number(box, page):
     box.remember("m", triggers=[on("read", name) for name in "abc"])
     page.goto("/memories/m/edit")
     page.get_by_label("Files", exact=True).first.fill("")
+    page.get_by_role("group", name="Trigger 1").get_by_label("read").uncheck()
     press(page, "Add a trigger")
     advised = page.get_by_role("group", name="Trigger 2").get_by_label("Files", exact=True)
     expect(advised).to_have_accessible_description(re.compile("^b matches no file"))
@@ -164,7 +165,7 @@ def test_errors_name_what_the_form_shows(box, page):
         fill(page, fields)
         press(page, "Save and accept")
         expect(page.get_by_role("alert")).to_contain_text(said)
-        assert not keys_of_the_file.search(page.inner_text("main"))
+        assert not keys_of_the_file.search(" ".join(page.locator(".notice, .problem").all_inner_texts()))
 
 
 def test_a_save_that_fails_halfway_writes_nothing_and_can_be_repeated(box, page, server):

@@ -20,13 +20,12 @@ from dd_hooks.web.page import Page
 _LAST = (PATHS, NOT_PATHS, BRANCHES, NOT_BRANCHES)
 _SIMPLEST_FIRST = sorted(DEFINITIONS, key=lambda form: form.is_pattern)
 _STEPS = (
-    "One step a line. A step is a command, or is written as read: docs/STYLE.md, edit: web/**, "
-    "skill: code-review, agent: reviewer or tool: mcp__playwright__*."
+    "Write one step a line: a command such as `npm test`, or a kind and a name such as `skill: code-review`."
 )
 _GUIDES = {
     "if_changed": _STEPS,
     "if_ran": _STEPS,
-    "before": f"What you put under “Before it runs” waits until the agent has taken a step. {_STEPS}",
+    "before": f"Fill in both: the second step waits until the agent has taken the first. {_STEPS}",
     "if_touched": "One glob a line. One that starts with ~/ is in the home folder, such as ~/.ssh/**.",
     "message": "Give a pattern that a message must not match. Or fill in only “Unless the text matches”, "
     "with one that it must match.",

@@ -52,7 +52,7 @@ UNLESS_CHANGED = keys.Globs(
 BEFORE = Steps(
     "before",
     "Before it runs",
-    hint="A step, or reply: PHRASE. If empty, it is told as its turn ends.",
+    hint="A step, or reply: PHRASE. Where it may be left empty, the agent is told as its turn ends.",
     example="git push",
     description="Steps that wait for that, or {reply: phrase}. With no if_ key, it is owed from the start",
     flag="--before",
