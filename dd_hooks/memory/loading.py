@@ -84,6 +84,7 @@ class MemoryFile:
             "triggers": listed(dict.fromkeys(entries)),
             "grounds": " ".join(filter(None, _grounds(memory))),
             "has_check": bool(self.fields.get("check")),
+            "is_learned": "learned" in (memory.review.model_extra or {}),
             "justified": bool(memory.not_derivable.strip()),
         }
 
