@@ -1,4 +1,4 @@
-"""Judging an edit whose transcript does not have the file, and which no longer fits today's."""
+"""Judging a change whose transcript does not show the file as it was. Today's is often the result."""
 
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.call import FileEdit
@@ -7,6 +7,13 @@ from dd_hooks.state.files import Unreadable
 
 
 def make_edits_fit(planned: PlannedCall, tree: SimulatedTree) -> None:
+    for path, edits in planned.edits_by_path().items():
+        if edits[0].content is not None and not tree.knows(path):  # as for a file tool, it is taken for new
+            tree.put(path, None)
+    _add_what_was_replaced(planned, tree)
+
+
+def _add_what_was_replaced(planned: PlannedCall, tree: SimulatedTree) -> None:
     """The text that an edit replaced was there, so it is added to what is known of the file."""
     for edit in planned.call.edits:
         path = planned.relative(edit.path)

@@ -45,6 +45,10 @@ class SimulatedTree(WorkingTree):
         elif call.edits[0].content is not None and path not in self._texts:
             self.put(path, None)
 
+    def knows(self, path: str) -> bool:
+        """From a call, and not only as it is today."""
+        return path in self._texts
+
     def put(self, path: str, text: str | None) -> None:
         self._texts[path] = text
         self._fingerprints[path] = fingerprint(text)
