@@ -2,7 +2,7 @@
 
 import click
 
-from dd_hooks.cli.common import current_store, echo, echo_json, json_option
+from dd_hooks.cli.common import current_store, echo, echo_json, json_option, warn
 from dd_hooks.cli.outcomes import as_json_object, echo_difference, echo_problems, echo_summaries, named
 from dd_hooks.engine.text import LABELS, one_line
 from dd_hooks.learn.edits import InstructionEdits
@@ -43,8 +43,11 @@ def list_memories(statuses: tuple[str, ...], kinds: tuple[str, ...], everything:
         store, found, as_json, "No such memories. `dd-hooks learn` proposes some, and `add` writes one."
     )
     if "candidate" in wanted and not (kinds or as_json):
-        for edit in InstructionEdits(store.project).waiting():
+        edits = InstructionEdits(store.project)
+        for edit in edits.waiting():
             echo(f"{edit.id}  an edit to {one_line(edit.file)}: {one_line(edit.why, 100)}")
+        for problem in edits.problems:
+            warn(problem)
 
 
 @click.command()

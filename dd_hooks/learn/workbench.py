@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from dd_hooks.capture import new_draft, warnings_about
 from dd_hooks.engine.errors import Invalid, Problem
@@ -83,7 +84,7 @@ class Workbench:
     def trial_of(self, draft: MemoryFile, cites: list[str], rule: WrittenRule | None) -> Trial:
         moments = cited(self.history, _few(cites))
         index = index_of([draft], self.store.config.settings())
-        hits = replay(self.store.project, index, self.history).hits
+        hits = replay(self.store.project, index, self.history, may_read=cache(self.readable.allows)).hits
         timing = {moment.ref: hit_in_time(moment, hits, self.history) for moment in moments}
         return Trial(len(self.history.conversations), hits, rule.written if rule else "", timing)
 

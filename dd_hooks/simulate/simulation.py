@@ -12,7 +12,7 @@ from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Answer, Event
 from dd_hooks.simulate.scratch import HeldStates, ScratchProject
-from dd_hooks.simulate.tracker import SimulatedTracker, SimulatedTree
+from dd_hooks.simulate.tracker import MayRead, SimulatedTracker, SimulatedTree
 from dd_hooks.state.agent import Agent
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
@@ -29,7 +29,7 @@ class Played:
     log: list[dict[str, Any]]
 
 
-class _SimulatedContext(Context):
+class SimulatedContext(Context):
     tree: SimulatedTree
     held: dict[str, Any]
 
@@ -41,12 +41,20 @@ class _SimulatedContext(Context):
 
 
 class Simulation:
-    def __init__(self, project: Project, index: Index, env: Mapping[str, str], *, is_recorded: bool) -> None:
+    def __init__(
+        self,
+        project: Project,
+        index: Index,
+        env: Mapping[str, str],
+        *,
+        is_recorded: bool,
+        may_read: MayRead | None = None,
+    ) -> None:
         """Recorded events may say how they found their files. Of made-up ones, every action is listed."""
         self._project = ScratchProject(project)
         self._index, self._is_recorded = index, is_recorded
         self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
-        self._tree = SimulatedTree(is_todays=not is_recorded)
+        self._tree = SimulatedTree(is_todays=not is_recorded, may_read=may_read)
         self._agents: dict[str, Agent] = {}
         self._held: dict[str, Any] = {}  # by form
         self._paused: dict[str, Event] = {}  # by the call's id
@@ -69,7 +77,8 @@ class Simulation:
             played = self._answer(event)
             yield played
 
-    def _answer(self, event: Event) -> Played:
+    def context(self, event: Event) -> SimulatedContext:
+        """All that a handler would see of the event, were it played next."""
         if event.agent not in self._agents:
             self._agents[event.agent] = Agent(self._project, event.session, event.agent, 0)
         self._tree.recorded_branch = event.branch
@@ -79,12 +88,16 @@ class Simulation:
             project = project.at(event.cwd) or project
         if self._is_recorded and event.moment == "before" and len(call.edits) == 1:
             self._tree.recall(project.relative(call.edits[0].path, event.cwd) or "", call)
-        context = _SimulatedContext(
+        context = SimulatedContext(
             event, self._env, project, self._index, self._agents[event.agent], math.inf
         )
         context.tree = context.workspace().tree = self._tree
         context.held, context.lists_every_action = self._held, not self._is_recorded
         context.asks_for_consent = not self._is_recorded
+        return context
+
+    def _answer(self, event: Event) -> Played:
+        context = self.context(event)
         answer = run_handler(context)
         answer.message = context.notices.message()
         return Played(event, context.actions, context.fired, answer, context.log.entries)

@@ -16,6 +16,7 @@ from dd_hooks.web.versions import evidence_version, versions_in
 
 _DONE = {
     "accept": "Accepted",
+    "watch": "Accepted as watch",
     "reject": "Rejected",
     "archive": "Archived",
     "restore": "Restored",
@@ -40,6 +41,8 @@ class Decision:
         match self.verb:
             case "accept":
                 return lifecycle.accept(loaded)
+            case "watch":
+                return lifecycle.accept_as_watch(loaded)
             case "reject" if loaded.memory.live:
                 raise Invalid(
                     Problem("it is disputed, and still live", "to retire it, use Archive on its card")

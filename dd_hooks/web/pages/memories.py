@@ -17,6 +17,7 @@ from dd_hooks.web.cards import cards, replaced
 from dd_hooks.web.form.reading import base_of
 from dd_hooks.web.page import Page, route
 from dd_hooks.web.pages.activity import history
+from dd_hooks.web.pages.instructions import edit_cards
 
 
 def _unjustified(page: Page) -> list[Summary]:
@@ -36,6 +37,7 @@ def queue(page: Page) -> Response:
     return page.render(
         "queue.html",
         cards=cards(page, list(map(page.store.load, shown))),
+        edits=edit_cards(page) if pager["number"] == pager["last"] else [],
         pager=pager,
         unjustified=len(_unjustified(page)),
         problems_in_card=bool(focus) and len(page.note.problems) == 1,

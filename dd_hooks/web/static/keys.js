@@ -2,7 +2,7 @@
 const cards = [...document.querySelectorAll("article[data-memory]")];
 const focusedCard = () => document.activeElement.closest("article[data-memory]");
 const FOR_THE_PAGE = ["u", "X", "A", "R"];
-const FOR_A_CARD = ["a", "e", "r", "x"];
+const FOR_A_CARD = ["a", "e", "r", "w", "x"];
 
 function isInView(card) {
   const { top, bottom, height } = card.getBoundingClientRect();
