@@ -168,7 +168,6 @@ class Witness:
                     edits[self._turn_starts.get(finding.path, 0) :] or edits
                 )  # a subagent may outlast a turn
                 step = next((each for each in edits if finding.text in _compact(each.row.text)), edits[-1])
-                finding.text = _as_written(finding.text, step.row.text)
                 by_edit.setdefault((step.row.ref, finding.check["memory"]), (step, []))[1].append(finding)
         for step, findings in by_edit.values():
             self._note(step, _by_memory([], findings), "broken")
@@ -203,10 +202,6 @@ def _several_could_fail(line: Line) -> bool:
 def _compact(text: str) -> str:
     """As a finding has its line."""
     return "".join(text.split())
-
-
-def _as_written(line: str, edit: str) -> str:
-    return next((each for each in edit.split("\n") if _compact(each).startswith(line)), line)
 
 
 def _still_stands(finding: Finding, context: SimulatedContext) -> bool:

@@ -83,7 +83,11 @@ class TextForm(Form):
             introduced += [
                 each for each in self._unwaived(file.current or "", anew) if each.number not in lines
             ]
-        return [Finding(self.check, each.line, file.path, each.number) for each in introduced]
+        findings = [Finding(self.check, each.line, file.path, each.number) for each in introduced]
+        written = (file.current or "").split("\n") if findings else []
+        for finding in findings:
+            finding.as_written = "".join(written[finding.line - 1 : finding.line]).strip()[:500]
+        return findings
 
     def in_sample(self, sample: str) -> list[Finding]:
         text = sample.replace("\r\n", "\n")

@@ -32,6 +32,6 @@ def audit(sources: Sources, lists_all: bool, as_json: bool) -> None:
     for line in audit_lines(result, None if lists_all else 3):
         echo(line)
     if not result.checks:
-        echo("Write one with `dd-hooks add`, or see what `dd-hooks suggest` offers.")
+        echo("`dd-hooks learn` proposes some, and `dd-hooks add` writes one.")
     elif not result.conversations:
         echo("Work with an agent in this project, or name transcripts with --from.")

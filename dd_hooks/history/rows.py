@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from dd_hooks.engine.call import Call
+from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.failures import failure_line
 from dd_hooks.history.commands import command_names, error_line, hidden_failure
 from dd_hooks.history.hiding import Hider
@@ -189,8 +189,13 @@ def _described(call: Call, arguments: object) -> str:
     if call.command:
         return call.command
     if call.edits:
-        return "\n".join(f"{edit.path}\n{edit.text}".strip() for edit in call.edits)
+        return "\n".join(f"{edit.path}\n{_edit_in_words(edit)}".strip() for edit in call.edits)
     return " ".join(filter(None, (*call.reads, *(call.search or ())))) or "\n".join(_texts_in(arguments))
+
+
+def _edit_in_words(edit: FileEdit) -> str:
+    pairs = [f"[replaces]\n{old}\n[with]\n{new}" for old, new, _ in edit.replacements]
+    return "\n".join(pairs) or edit.text
 
 
 def _texts_in(value: object, depth: int = 0) -> Iterator[str]:

@@ -12,7 +12,7 @@ from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Answer, Event
 from dd_hooks.simulate.scratch import HeldStates, ScratchProject
-from dd_hooks.simulate.tracker import SimulatedTracker, SimulatedTree
+from dd_hooks.simulate.tracker import MayRead, SimulatedTracker, SimulatedTree
 from dd_hooks.state.agent import Agent
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
@@ -41,12 +41,20 @@ class SimulatedContext(Context):
 
 
 class Simulation:
-    def __init__(self, project: Project, index: Index, env: Mapping[str, str], *, is_recorded: bool) -> None:
+    def __init__(
+        self,
+        project: Project,
+        index: Index,
+        env: Mapping[str, str],
+        *,
+        is_recorded: bool,
+        may_read: MayRead | None = None,
+    ) -> None:
         """Recorded events may say how they found their files. Of made-up ones, every action is listed."""
         self._project = ScratchProject(project)
         self._index, self._is_recorded = index, is_recorded
         self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
-        self._tree = SimulatedTree(is_todays=not is_recorded)
+        self._tree = SimulatedTree(is_todays=not is_recorded, may_read=may_read)
         self._agents: dict[str, Agent] = {}
         self._held: dict[str, Any] = {}  # by form
         self._paused: dict[str, Event] = {}  # by the call's id

@@ -11,6 +11,7 @@ from dd_hooks.web.pages import (
     decisions,
     editing,
     health,
+    instructions,
     memories,
     playground,
     sdd,
@@ -19,7 +20,7 @@ from dd_hooks.web.pages import (
 from dd_hooks.web.site import Site
 
 # Routes are tried in the order of definition. `editing` is first, since /memories/new is no memory's id.
-_PARTS = (editing, memories, decisions, suggestions, playground, health, activity, audit, sdd)
+_PARTS = (editing, memories, decisions, instructions, suggestions, playground, health, activity, audit, sdd)
 
 
 def create_app(store: Store) -> Starlette:

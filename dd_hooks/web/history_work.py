@@ -15,6 +15,7 @@ from dd_hooks.history.reading import read_history
 from dd_hooks.history.records import Progress, Record
 from dd_hooks.history.showing import skipped_lines
 from dd_hooks.history.sources import Sources
+from dd_hooks.learn.moments import find_moments, likely_sources
 from dd_hooks.memory.store import Store
 from dd_hooks.state.project import Project
 
@@ -57,6 +58,7 @@ class HistoryWork:
         self._audit: Job[Audit] | None = None
         self._audited: object = None
         self._lookups: dict[tuple[str, int], Job[list[Record]]] = {}
+        self._cited: dict[str, Job[dict[str, Record | None]]] = {}  # by ref
 
     def choose(self, transcripts: str, since: str, *, mine: bool) -> None:
         """The next audit reads history again, unless one of these very sources is under way."""
@@ -88,6 +90,17 @@ class HistoryWork:
                 del self._lookups[next(iter(self._lookups))]
         return job, is_done
 
+    def cited(self, refs: list[str], seconds: float) -> dict[str, Record | None]:
+        """None for one that is not on this machine. Those that are still being looked for are left out."""
+        with self._lock:
+            if new := [ref for ref in refs if ref not in self._cited]:
+                job = Job(lambda _: find_moments(self._project, new, os.environ))
+                self._cited |= dict.fromkeys(new, job)
+        deadline = time.monotonic() + seconds
+        for ref in refs:
+            self._cited[ref].is_done_within(max(0, deadline - time.monotonic()))
+        return {ref: found[ref] for ref in refs if (found := self._cited[ref].result)}
+
     def _given(self) -> tuple[Path, ...]:
         return (Path(self._project.root, os.path.expanduser(self.transcripts)),) if self.transcripts else ()
 
@@ -98,9 +111,10 @@ class HistoryWork:
         return result
 
     def _look_up(self, ref: str, reach: int, progress: Progress) -> list[Record]:
-        """In the transcripts that were named for the audit, and then in the project's own."""
-        for given in dict.fromkeys((tuple(filter(os.path.exists, self._given())), ())):
-            with read_history(self._project, Sources(given), os.environ, progress) as history:
+        """In the transcripts that were named for the audit, and then where `learn` may have found it."""
+        named = Sources(tuple(filter(os.path.exists, self._given())))
+        for sources in dict.fromkeys((named, *likely_sources(self._project))):
+            with read_history(self._project, sources, os.environ, progress) as history:
                 if records := history.around(ref, reach, reach):
                     return records
         return []
