@@ -48,9 +48,8 @@ def _name(command: Command) -> str:
     is_work = has_own_output(command) or command.runs_script or program == "git"
     if program in _PLUMBING or not is_work:
         return ""
-    wrappers = [
-        base_name(word) for word in words[programs[0] : programs[-1]] if _WORD.fullmatch(base_name(word))
-    ]
+    leading = map(base_name, words[programs[0] : programs[-1]])
+    wrappers = [word for word in leading if word == "-m" or _WORD.fullmatch(word)]
     return " ".join([*wrappers, program, *_verbs(program, words[programs[-1] + 1 :])])
 
 

@@ -10,11 +10,12 @@ _PRIVATE_KEY = re.compile(r"(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=:,\s\\→]|-(?
 _NAMED = re.compile(
     r"""((?:(?:api|access|private|secret|auth|account|_)[_ -]?key|token|secret|passw(?:or)?d|pwd|credential)s?
         ["']?(?:\s{0,3}(?::=|[=:])\s{0,3}|\ is\ )["']?
-        |bearer\ |authorization:\ (?:basic|token)\ |--password\ |--token\ )
+        |bearer\ |authorization:\ (?:basic|token)\ |-(?:password|token|secret|key)\ )
         ([\w+/=~!@\#^.-]{6,})(?![\w(\[])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _IN_ADDRESS = re.compile(r"(://[^/\s:@]{0,100}:)[^/\s@${<]{1,200}(?=@)")
+_FOR_CURL = re.compile(r"( (?:-u|--user) [\"']?[^\s:]{1,100}:)[^\s\"'${<]+")
 _NAMES = ("key", "token", "secret", "passw", "pwd", "credential", "bearer", "authorization")
 # Every format of a key has a long word with a digit or a capital in it.
 _LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
@@ -54,6 +55,8 @@ def _hidden(line: str) -> str:
             break
     if "://" in line:
         line = _IN_ADDRESS.sub(rf"\1{HIDDEN}", line)
+    if "curl " in line:
+        line = _FOR_CURL.sub(rf"\1{HIDDEN}", line)
     return _LONG_WORD.sub(_unless_a_key, line)
 
 

@@ -10,9 +10,10 @@ from tests.benchmarks.calls import calls
 from tests.benchmarks.codemod import codemod
 from tests.benchmarks.commands import artifacts, health, ui
 from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
+from tests.benchmarks.history import history
 
 _OF_THE_HOOK = (budget, calls, events, forms, packages, codemod, client, rebuilds, repositories, endurance)
-BENCHMARKS = {each.__name__: each for each in (*_OF_THE_HOOK, health, artifacts, ui)}
+BENCHMARKS = {each.__name__: each for each in (*_OF_THE_HOOK, health, artifacts, ui, history)}
 
 parser = argparse.ArgumentParser()
 parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; all by default")
@@ -23,7 +24,7 @@ parser.add_argument(
 parser.add_argument(
     "--cpu", action="store_true", help="for a busy machine: count the CPU time of processes that have ended"
 )
-of_calls = parser.add_argument_group("calls")
+of_calls = parser.add_argument_group("calls and history")
 of_calls.add_argument("--transcripts", type=Path, help="a folder of Claude Code's; no command in them is run")
 of_calls.add_argument("--repository", type=Path, help="the one that they worked in; it is copied")
 of_calls.add_argument(
@@ -31,7 +32,7 @@ of_calls.add_argument(
 )
 of_calls.add_argument("--more-files", type=int, nargs="+", default=[0, 50_000], help="one run for each")
 options = parser.parse_args()
-if bool(options.transcripts) != bool(options.repository):
+if "calls" in (options.names or BENCHMARKS) and bool(options.transcripts) != bool(options.repository):
     parser.error("--transcripts and --repository go together")
 if options.cpu:
     measuring.clock = measuring.cpu_of_children

@@ -2,8 +2,8 @@
 
 import random
 
-from dd_hooks.history.conversations import find_conversations
-
+from dd_hooks.history.parsing import Parser, heading_of, likely_root
+from dd_hooks.hosts.protocol import in_files
 from tests.benchmarks.stores import prose
 
 CALLS = 250
@@ -31,14 +31,21 @@ _COMMANDS = {
 
 def drawn_calls(box, transcripts, install):
     """The last events of a seeded sample of the calls that fire a hook, in their order."""
-    project = box.store().project
-    calls = [
-        payload
-        for conversation in find_conversations(project, [transcripts], {})
-        for payload, event in conversation.events(project)
-        if event and event.moment == "after" and install.hooks_for("PreToolUse", payload["tool_name"])
-    ]
+    project, calls = box.store().project, []
+    for transcript in in_files(transcripts.rglob("*.jsonl")):
+        host, heading = heading_of(transcript) or ("", None)
+        if host == "claude":
+            parser = Parser(transcript, likely_root(project, heading.cwd), project.root)
+            ran = (each for each in parser.entries(host, heading) if getattr(each, "outcome", "") == "ran")
+            calls += [_last_event(each) for each in ran if install.hooks_for("PreToolUse", each.call.tool)]
     return [calls[at] for at in sorted(random.Random(0).sample(range(len(calls)), min(CALLS, len(calls))))]
+
+
+def _last_event(entry):
+    named = {"cwd": entry.origin.cwd, "tool_name": entry.call.tool, "tool_input": entry.arguments}
+    if entry.call.failed:
+        return {"hook_event_name": "PostToolUseFailure", **named, "error": entry.output}
+    return {"hook_event_name": "PostToolUse", **named, "tool_response": {"stdout": entry.output}}
 
 
 def generate_repository(box):

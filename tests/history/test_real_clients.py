@@ -17,6 +17,12 @@ COMMANDS = ["cat src/a.py", "sh fail.sh", "git push --force"]
 PATCH = "*** Begin Patch\n*** Update File: src/a.py\n@@\n-{}\n+print(1)\n*** End Patch"
 OLD_TEXTS = ("absent", "pass")  # the first edit misses
 TASK, DELEGATED = f"{SUBAGENT} Look.", "echo delegated"
+SUBAGENT_TYPES = {
+    "claude": "general-purpose",
+    "gemini": "generalist",
+    "copilot": "general-purpose",
+    "opencode": "general",
+}
 
 
 def on_claude(box):
@@ -109,6 +115,9 @@ def test_one_task(box, drive):
         "examples": {"violates": REPLY, "passes": "It works."},
     }
     box.remember("hedge", check={**hedge, "say": "Try it."})
+    if host in SUBAGENT_TYPES:  # it ran after the edit, so this stays silent
+        owed = {"if_changed": ["src/**"], "unless_ran": [{"agent": SUBAGENT_TYPES[host]}], "say": "Ask."}
+        box.remember("reviewed", check=owed)
     hits = box.json("replay")["hits"]
     assert Counter(hit["memory"] for hit in hits) == dict.fromkeys(
         ("word", "error", "lease", "logging", "hedge"), 1
