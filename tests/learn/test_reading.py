@@ -47,8 +47,7 @@ def test_instructions_come_with_their_imports_and_dates(box, refs):
         text = tools.project_instructions()
     assert (
         "[2025-12-01]\n1 # Rules\n3 Run make lint before you push.\n4 Prefix commands with wrap.\n"
-"[2026-02-03]\n5 See"
-        in text
+        "[2026-02-03]\n5 See" in text
     )
     assert re.findall(r"^== (.*)", text, re.MULTILINE) == ["CLAUDE.md", "docs/more.md", "web/agents.md"]
     assert "Task runners, for project_read: Makefile" in text
