@@ -34,6 +34,7 @@ _BESIDE_THEM = {
     "Agents' settings, skills and commands": r"\.(claude|codex|gemini|agents)/"
     r"(settings\.json|hooks\.json|skills/[^/]*/skill\.md|(commands|agents)/.*\.md)|\.mcp\.json",
 }
+NEW_FILES = ("AGENTS.md", "CLAUDE.md")  # which an edit may create
 _MOST_FILES = 100
 
 
@@ -80,6 +81,14 @@ class Instructions:
         sizes = [f"{path} ({counted(text.count(chr(10)), 'line')})" for path, text in self.texts.items()]
         blocks = [[one_line(f"Instruction files, in the order below: {', '.join(sizes) or 'none'}", 4000)]]
         blocks += [[one_line(problem)] for problem in self.problems]
+        if missing := [
+            name for name in NEW_FILES if name.lower() not in map(str.lower, self._repository.files)
+        ]:
+            blocks.append(
+                [
+                    f"There is no {' or '.join(missing)} at the root. Agents load no CONTRIBUTING.md by themselves."
+                ]
+            )
         for title, pattern in _BESIDE_THEM.items():
             paths = sorted(
                 path for path in self._readable.tracked if re.fullmatch(pattern, path, re.IGNORECASE)

@@ -17,6 +17,7 @@ _WORDS = {
     "watched": "would count",
     "delivered": "would advise",
 }
+_TURNS_BACK = 3  # a complaint often comes only once CI has run
 _SAMPLE, _ALL = 15, 10**9
 
 
@@ -46,7 +47,11 @@ class Trial:
         for ref, hit in self.timing.items():
             lines.append(
                 f"Cited {ref}: "
-                + (f"in time, at {hit.ref}." if hit else "the rule does not fire in time for it.")
+                + (
+                    f"in time, at {hit.ref} ({hit.action[:60]})."
+                    if hit
+                    else f"the rule is silent in the {_TURNS_BACK} turns up to it."
+                )
             )
         if timeouts := sum(hit.what == "timeout" for hit in self.hits):
             lines.append(f"Its pattern ran out of time {counted(timeouts, 'time')}: simplify it.")
@@ -75,12 +80,12 @@ class Trial:
 
 
 def hit_in_time(cited: Record, hits: list[Hit], history: History) -> Hit | None:
-    """Advice must come before it. A check must speak in its turn, or in the one that a person answers."""
+    """Advice must come before it. A check must speak by the end of its turn, and not long before."""
     records = history.around(cited.ref, _ALL, _ALL)
     places = {record.ref: at for at, record in enumerate(records)}
     place, prompts = places[cited.ref], [at for at, each in enumerate(records) if each.role == "person"]
     turn = range(
-        max((at for at in prompts if at < place), default=0),
+        min([at for at in prompts if at < place][-_TURNS_BACK:], default=0),
         min((at for at in prompts if at >= place), default=len(records)),
     )
     earlier = range(place if cited.role == "person" else place + 1)

@@ -14,7 +14,7 @@ from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.history.reading import History
 from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdit, InstructionEdits
 from dd_hooks.learn.evidence import cited
-from dd_hooks.learn.instructions import Instructions
+from dd_hooks.learn.instructions import NEW_FILES, Instructions
 from dd_hooks.learn.privacy import PrivacyGuard
 from dd_hooks.learn.readable import ReadableFiles
 from dd_hooks.learn.trial import Trial, hit_in_time
@@ -32,7 +32,6 @@ from dd_hooks.state.sources import OWN, Source
 
 Line = tuple[str, int]  # of a file
 MOST_CITES, MOST_PROPOSALS = 12, 30
-_NEW_FILES = ("AGENTS.md", "CLAUDE.md")
 _PROSE = re.compile(r".*(\.(mdc?|rst|txt)|rules)", re.IGNORECASE)  # an imported file may be code
 _LONGEST_EDIT = 4000
 
@@ -150,9 +149,9 @@ class Workbench:
             self.instructions.real_name(file),
             list(filter(_PROSE.fullmatch, self.instructions.texts)),
         )
-        if path in files or (path in _NEW_FILES and not os.path.lexists(os.path.join(self.store.root, path))):
+        if path in files or (path in NEW_FILES and not os.path.lexists(os.path.join(self.store.root, path))):
             return path
-        remedy = f"name one of {some_of(files or list(_NEW_FILES))}"
+        remedy = f"name one of {some_of(files or list(NEW_FILES))}"
         raise Invalid(Problem(f"{one_line(file, 200)} is no instruction file", remedy, "file"))
 
     def _on_topic(self, topic: str) -> list[MemoryFile]:
