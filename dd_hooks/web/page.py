@@ -22,7 +22,7 @@ from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.teammates import note_on_older_releases
 from dd_hooks.state.git import GitError
 from dd_hooks.state.shapes import Summary
-from dd_hooks.web.assets import TEMPLATES
+from dd_hooks.web.assets import STATIC_VERSION, TEMPLATES
 from dd_hooks.web.diffs import marked
 from dd_hooks.web.feedback import Note, Undo
 from dd_hooks.web.site import Site
@@ -41,6 +41,7 @@ templates = jinja2.Environment(
 templates.globals.update(
     counted=counted, short_id=short_id, labels=LABELS, marked=marked, versions_of=versions_of, showing=showing
 )
+templates.globals["static"] = lambda name: f"/static/{name}?v={STATIC_VERSION}"
 templates.filters["moment"] = lambda seconds: f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 

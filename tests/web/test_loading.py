@@ -68,7 +68,7 @@ def test_a_page_that_is_still_arriving_takes_only_undo(box, page):
     candidates(box, 2)
     page.goto("/")
     held = []
-    page.route("**/keys.js", lambda route: route.continue_() if held else held.append(route))
+    page.route("**/keys.js?*", lambda route: route.continue_() if held else held.append(route))
     page.keyboard.press("a")
     expect(result(page)).to_be_visible()
     page.keyboard.type("rru")
