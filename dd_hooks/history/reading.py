@@ -83,7 +83,7 @@ class History:
                 lines,
             )
             for found, kept in gathered
-            if (lines := kept.skipped_lines) and (kept.id in self._conversation_of or not kept.rows)
+            if (lines := kept.skipped_lines)
         ]
 
     def _settle_copies(self, shared: dict[str, list[int]]) -> tuple[dict[str, int], Counter[int]]:

@@ -12,9 +12,11 @@ from dd_hooks.engine.call import Call
 from dd_hooks.engine.failures import failure_line
 from dd_hooks.history.commands import command_names, error_line, hidden_failure
 from dd_hooks.history.hiding import Hider
+from dd_hooks.history.reach import Reach, reach_of, words_of
 from dd_hooks.history.sources import in_utc
 from dd_hooks.history.stored_calls import call_fields
 from dd_hooks.hook.actions.shell import follow
+from dd_hooks.hook.delivery.outbox import FINAL_ANSWER
 from dd_hooks.hosts.entries import Entry, Mark, Notice, Origin, Prompt, Reply, ToolCall
 from dd_hooks.hosts.protocol import Heading
 from dd_hooks.shell.model import LONGEST_COMMAND
@@ -44,6 +46,8 @@ class Row(NamedTuple):
     is_objection: bool = False
     commands: str = ""  # one a line
     error: str = ""
+    reach: Reach = "unknown"
+    words: str = ""  # of a command line, for telling which checks it could concern
     details: str = ""  # a call's fields as JSON, or the skill that a prompt names
     original: bytes | None = None  # the edited file as the call found it, compressed
 
@@ -98,6 +102,8 @@ class _RowMaker:
 
     def rows(self, entry: Entry) -> Iterator[Row]:
         match entry:
+            case Prompt() if FINAL_ANSWER in entry.text:  # our own report, which continued the turn
+                pass
             case Prompt():
                 row = self._row("answer" if entry.given_as == "answer" else "prompt", entry.origin)
                 role, text = "person" if entry.is_persons else "agent", self._kept(entry.text)
@@ -116,17 +122,17 @@ class _RowMaker:
             case Mark(kind="turn_end" | "compaction" as kind):
                 yield self._row(kind, entry.origin)
 
-    def _row(self, kind: Kind, origin: Origin, ended: str = "") -> Row:
+    def _row(self, kind: Kind, origin: Origin, ended: str = "", call: str = "") -> Row:
         at = in_utc(origin.at) or self._latest
         self._latest = max(self._latest, at, in_utc(ended))
         agent, cwd, branch = (
             each.encode(errors="replace").decode() for each in (origin.agent, origin.cwd, origin.branch)
         )
-        return Row(self._ref(kind, origin), kind, at, self._latest, agent, cwd, branch)
+        return Row(self._ref(kind, origin, call), kind, at, self._latest, agent, cwd, branch)
 
-    def _ref(self, kind: Kind, origin: Origin) -> str:
+    def _ref(self, kind: Kind, origin: Origin, call: str) -> str:
         """The same in every clone and in a fork, and whatever comes after it."""
-        seed = f"{kind} {origin.id or self._scope} {origin.at}".encode(errors="replace")
+        seed = f"{kind} {origin.id or self._scope + call} {origin.at}".encode(errors="replace")
         if not origin.id and not origin.at:
             seed += str(len(self._refs)).encode()
         attempt = 0
@@ -136,10 +142,11 @@ class _RowMaker:
         return ref
 
     def _of_call(self, entry: ToolCall) -> Row:
-        call, commands, error = entry.call, [], ""
+        call, commands, error, line = entry.call, [], "", None
         output = self._kept(entry.output, _AT_EACH_END if call.command else _AT_EACH_END_OF_A_FILE)
         failed = call.failed and entry.outcome in ("ran", "invalid")
         if call.command and len(call.command) <= LONGEST_COMMAND and entry.outcome != "invalid":
+            call.command = self._hide(call.command)
             line = follow(self._project, call, entry.origin.cwd, {})
             commands = command_names(line)
             if entry.outcome == "ran":
@@ -147,15 +154,17 @@ class _RowMaker:
         elif failed:
             error = output.strip().partition("\n")[0][:300]
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
-        return self._row("call", entry.origin, entry.ended)._replace(
+        return self._row("call", entry.origin, entry.ended, call.id)._replace(
             role="call",
             text=self._kept(_described(call, entry.arguments)),
             output=output,
             tool=self._kept(call.tool, 100),
             outcome=entry.outcome,
             failed=failed or bool(error),
-            commands=self._hide("\n".join(commands)),
+            commands="\n".join(commands),
             error=error,
+            reach=reach_of(call, line, self._project, entry.origin.cwd),
+            words=words_of(line) if line else "",
             details=json.dumps(call_fields(call, self._hide)),
             original=zlib.compress(self._hide(original).encode(), 1) if original else None,
         )

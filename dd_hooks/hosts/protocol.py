@@ -1,10 +1,11 @@
 """What a host's `transcripts.py` must provide. The event path imports this module for type checking only."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, Any, Protocol
 
 from dd_hooks.hosts.entries import Entry
 
@@ -67,4 +68,28 @@ def in_files(paths: Iterable[Path]) -> list[Transcript]:
 
 
 def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    if path.suffix != ".zst":
+        return path.open("rb")
+    return io.BufferedReader(_Decompressed(path))
+
+
+class _Decompressed(io.RawIOBase):
+    """Damage is an OSError, as in any other file."""
+
+    def __init__(self, path: Path) -> None:
+        import zstandard
+
+        self._file, self._damage = zstandard.open(path, "rb"), zstandard.ZstdError
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return int(self._file.readinto(buffer))
+        except self._damage as error:
+            raise OSError(f"it is damaged ({error})") from None
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()

@@ -12,10 +12,11 @@ class ResponsesApi(ScriptedApi):
     HISTORY = "input"
 
     def respond(self, _path, request):
-        done = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
         is_summary = "CONTEXT CHECKPOINT COMPACTION" in all_text(request["input"][-1])
-        step, tokens = (None, 1) if is_summary else self.next_step(request)
-        item = {**step, "call_id": uuid.uuid4().hex} if step else done
+        step, tokens = ("Done.", 1) if is_summary else self.next_step(request)
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
+        if isinstance(step, dict):
+            item = {**step, "call_id": uuid.uuid4().hex}
         usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
         return event_stream(
             [
@@ -31,7 +32,7 @@ def codex_call(name, namespace=None, /, **arguments):
     return call | {"namespace": namespace} if namespace else call
 
 
-def codex(box, prompt, steps, subagent=()):
+def codex(box, prompt, steps, subagent=(), options=()):
     api = ResponsesApi(steps, subagent)
     box.write(
         box.home / ".codex/config.toml",
@@ -46,7 +47,7 @@ def codex(box, prompt, steps, subagent=()):
         """,
     )
     # The hooks are this test's own, in a scratch home; the flag stands in for the person's review in /hooks.
-    options = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
+    options = [*options, "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
     options += ["-c", "mcp_servers.dd-hooks.required=true"]  # or Codex would not wait for the server
     options += ["-c", 'mcp_servers.dd-hooks.default_tools_approval_mode="approve"']  # the person's Yes
     return api.finish(box.run([installed("@openai/codex-*/vendor/*/bin/codex"), "exec", *options, prompt]))
@@ -57,10 +58,10 @@ class GeminiApi(ScriptedApi):
 
     def respond(self, path, request):
         streams = "streamGenerateContent" in path
-        step = self.next_step(request)[0] if streams else None
+        step = self.next_step(request)[0] if streams else "{}"
         content = {
             "role": "model",
-            "parts": [{"functionCall": step} if step else {"text": "Done." if streams else "{}"}],
+            "parts": [{"functionCall": step} if isinstance(step, dict) else {"text": step}],
         }
         answer = {"candidates": [{"content": content, "finishReason": "STOP"}], "totalTokens": 1}
         return event_stream([answer]) if streams else ("application/json", json.dumps(answer).encode())
@@ -83,6 +84,6 @@ def gemini_command(box, api):
     return ["node", installed("@google/gemini-cli/bundle/gemini.js"), "--yolo", "-m", "gemini-2.5-pro"]
 
 
-def gemini(box, prompt, steps):
-    api = GeminiApi(steps)
+def gemini(box, prompt, steps, subagent=()):
+    api = GeminiApi(steps, subagent)
     return api.finish(box.run([*gemini_command(box, api), "-p", prompt]))
