@@ -33,6 +33,17 @@ _PREFIX = r"""(?x:
     | \d+ :                                     # grep -n
 )\s*+"""
 
+_FAILED_TASK = re.compile(
+    r"""
+      error:\ script\ "([^"]+)"\ exited                            # bun
+    | npm\ (?:error|ERR!)\ Lifecycle\ script\ `([^`]+)`\ failed
+    | g?make:\ \*\*\*\ \[(?:\S+:\d+:\ )?([^\]]+)\]\ Error
+    | \[([^\]]+)\]\ ERROR\ task\ failed                            # mise
+    | error:\ [Rr]ecipe\ `(\S+)`\ failed                           # just
+    """,
+    re.VERBOSE,
+)
+
 
 @lru_cache(maxsize=32)
 def _compile(rows: tuple[tuple[str, str], ...], left_out: frozenset[str]) -> re.Pattern[str]:
@@ -55,6 +66,12 @@ def failure_line(output: str, other_programs: Iterable[str] = ()) -> str:
         elif not doubtful and failed_unless_passed.match(line):
             doubtful = line
     return doubtful
+
+
+def failed_tasks(output: str) -> list[str]:
+    """Those that a task runner names as failed, the outermost last."""
+    matches = (_FAILED_TASK.match(line) for line in _lines(output))
+    return [match[match.lastindex or 0] for match in matches if match]
 
 
 def _lines(output: str) -> list[str]:

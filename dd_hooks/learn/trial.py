@@ -17,7 +17,7 @@ _WORDS = {
     "watched": "would count",
     "delivered": "would advise",
 }
-_SAMPLE = 15
+_SAMPLE, _ALL = 15, 10**9
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Trial:
         for ref, hit in self.timing.items():
             lines.append(
                 f"Cited {ref}: "
-                + (f"in time, at {hit.ref}." if hit else "the rule was silent just before it.")
+                + (f"in time, at {hit.ref}." if hit else "the rule does not fire in time for it.")
             )
         if timeouts := sum(hit.what == "timeout" for hit in self.hits):
             lines.append(f"Its pattern ran out of time {counted(timeouts, 'time')}: simplify it.")
@@ -68,21 +68,23 @@ class Trial:
 
     def _hit_lines(self, hit: Hit) -> Block:
         notes = ["before the rule was written"] * (hit.at < self.written) + ["really refused"] * hit.refused
+        notes += ["early, as the file is opened"] * hit.early
         what = _WORDS[hit.what] + (f" ({', '.join(notes)})" if notes else "")
         heading = f"{hit.ref}  {hit.at[:10]}  #{hit.conversation[-6:]}  {what}: {hit.action}"
         return [one_line(heading, 300), *([f"    {one_line(hit.matched, 200)}"] if hit.matched else [])]
 
 
 def hit_in_time(cited: Record, hits: list[Hit], history: History) -> Hit | None:
-    """Advice stays with the agent. A check must speak in the cited turn, or the one that was answered."""
-    records = history.around(cited.ref, 10**9, 0)
+    """Advice must come before it. A check must speak in its turn, or in the one that a person answers."""
+    records = history.around(cited.ref, _ALL, _ALL)
     places = {record.ref: at for at, record in enumerate(records)}
-    if cited.role == "person":
-        del places[cited.ref]  # by then it is too late
-    turn_start = max((at for at, each in enumerate(records[:-1]) if each.role == "person"), default=0)
+    place, prompts = places[cited.ref], [at for at, each in enumerate(records) if each.role == "person"]
+    turn = range(
+        max((at for at in prompts if at < place), default=0),
+        min((at for at in prompts if at >= place), default=len(records)),
+    )
+    earlier = range(place if cited.role == "person" else place + 1)
     in_time = [
-        hit
-        for hit in hits
-        if hit.ref in places and (hit.what == "delivered" or places[hit.ref] >= turn_start)
+        hit for hit in hits if places.get(hit.ref, -1) in (earlier if hit.what == "delivered" else turn)
     ]
-    return max(in_time, key=lambda hit: places[hit.ref], default=None)
+    return min(in_time, key=lambda hit: abs(places[hit.ref] - place), default=None)

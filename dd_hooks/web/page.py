@@ -15,6 +15,7 @@ from starlette.routing import Route
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import LABELS, counted
+from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.memory import showing
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import MemoryFile
@@ -96,7 +97,7 @@ class Page:
             "path": self.request.url.path,
             "here": self.here(),
             "here_with": self.here,
-            "waiting": len(self.waiting),
+            "waiting": len(self.waiting) + len(InstructionEdits(self.store.project).waiting()),
             "broken": len(self._problems),
             "note": self.note if is_shown else Note(),
             "token": self.text("note"),

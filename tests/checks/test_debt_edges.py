@@ -84,3 +84,24 @@ def test_a_further_command_weakens_an_obligation_only_if_it_settles(box, change,
     box.commit()
     box.remember("lint", check=lint_first(**change))
     assert [each["kind"] for each in box.json("check")["notices"]] == kinds
+
+
+@pytest.mark.parametrize(
+    ("runner", "verdict"),
+    [
+        ("bun run", 'error: script "{}" exited with code 1'),
+        ("make", "make: *** [Makefile:4: {}] Error 1"),
+        ("mise run", "[{}] ERROR task failed"),
+        ("just", "error: Recipe `{}` failed on line 2 with exit code 1"),
+    ],
+)
+@pytest.mark.parametrize(("failing", "decision"), [("lint", ""), ("test", "deny")])
+def test_the_failure_of_a_later_task_shows_that_the_run_passed(
+    box, agent, runner, verdict, failing, decision
+):
+    box.remember("tests", check=lint_first(unless_ran=[f"{runner} test"]))
+    box.commit({"a.go": "one\n"})
+    agent.edit("a.go", "one", "two")
+    printed = f"Exit code 1\nFound 1 error.\n{verdict.format(failing)}"
+    agent.pretend(f"{runner} test && {runner} lint", failed=True, error=printed)
+    assert agent.intend("git push").decision == decision
