@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import os
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -107,7 +108,9 @@ class _RowMaker:
             case Prompt():
                 row = self._row("answer" if entry.given_as == "answer" else "prompt", entry.origin)
                 role, text = "person" if entry.is_persons else "agent", self._kept(entry.text)
-                yield row._replace(role=role, text=text, details=entry.skill, is_objection=self._was_stopped)
+                yield row._replace(
+                    role=role, text=text, details=self._hide(entry.skill), is_objection=self._was_stopped
+                )
                 self._was_stopped = False
             case Reply():
                 yield self._row("reply", entry.origin)._replace(role="agent", text=self._kept(entry.text))
@@ -125,10 +128,11 @@ class _RowMaker:
     def _row(self, kind: Kind, origin: Origin, ended: str = "", call: str = "") -> Row:
         at = in_utc(origin.at) or self._latest
         self._latest = max(self._latest, at, in_utc(ended))
-        agent, cwd, branch = (
-            each.encode(errors="replace").decode() for each in (origin.agent, origin.cwd, origin.branch)
-        )
+        agent, cwd, branch = _storable(origin.agent), self._folder(origin), _storable(origin.branch)
         return Row(self._ref(kind, origin, call), kind, at, self._latest, agent, cwd, branch)
+
+    def _folder(self, origin: Origin) -> str:
+        return os.path.normpath(os.path.join(self._project.root, _storable(origin.cwd)))
 
     def _ref(self, kind: Kind, origin: Origin, call: str) -> str:
         """The same in every clone and in a fork, and whatever comes after it."""
@@ -146,8 +150,8 @@ class _RowMaker:
         output = self._kept(entry.output, _AT_EACH_END if call.command else _AT_EACH_END_OF_A_FILE)
         failed = call.failed and entry.outcome in ("ran", "invalid")
         if call.command and len(call.command) <= LONGEST_COMMAND and entry.outcome != "invalid":
-            call.command = self._hide(call.command)
-            line = follow(self._project, call, entry.origin.cwd, {})
+            call.command, call.folder = self._hide(call.command), _storable(call.folder)
+            line = follow(self._project, call, self._folder(entry.origin), {})
             commands = command_names(line)
             if entry.outcome == "ran":
                 error = error_line(line, output) if failed else hidden_failure(line, output)
@@ -163,7 +167,7 @@ class _RowMaker:
             failed=failed or bool(error),
             commands="\n".join(commands),
             error=error,
-            reach=reach_of(call, line, self._project, entry.origin.cwd),
+            reach=reach_of(call, line, self._project, self._folder(entry.origin)),
             words=words_of(line) if line else "",
             details=json.dumps(call_fields(call, self._hide)),
             original=zlib.compress(self._hide(original).encode(), 1) if original else None,
@@ -179,6 +183,10 @@ class _RowMaker:
         failure = failure_line(whole_lines) if at_each_end == _AT_EACH_END else ""
         gap = f"[{len(middle):,} characters cut; the transcript has them]"
         return "\n".join(filter(None, (text[:at_each_end], gap, failure, text[-at_each_end:])))
+
+
+def _storable(name: str) -> str:
+    return name.encode(errors="replace").decode().replace("\0", "")
 
 
 def _short(seed: bytes) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.engine.call import Call
+from dd_hooks.history.hiding import HIDDEN
 from dd_hooks.history.reading import History
 from dd_hooks.history.steps import Step
 from dd_hooks.hook.actions.output import has_own_output
@@ -65,7 +66,7 @@ def _step(project: Project, recorded: Step) -> PastStep | None:
     row = recorded.row
     step = PastStep(row.at, tool=row.tool)
     if row.role == "person":
-        step.prompt, step.is_objection = row.text[:_LONGEST_KEPT], row.is_objection
+        step.prompt, step.is_objection = row.text[:_LONGEST_KEPT].replace(HIDDEN, ""), row.is_objection
         return step
     if row.kind != "call":
         return None
