@@ -1,6 +1,7 @@
 """The files of a simulation: as its calls spell them out, and otherwise as they are today."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 
 from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
@@ -12,14 +13,16 @@ from dd_hooks.state.project import Project
 from dd_hooks.tracking.tracker import Tracker
 from dd_hooks.tracking.workspace import Workspace
 
+MayRead = Callable[[str], bool]  # whether today's text of a file may show in a result
+
 
 class SimulatedTree(WorkingTree):
     """Of one session. All its worktrees are taken for one."""
 
     is_real = False
 
-    def __init__(self, *, is_todays: bool) -> None:
-        self.is_todays = is_todays
+    def __init__(self, *, is_todays: bool, may_read: MayRead | None = None) -> None:
+        self.is_todays, self._may_read = is_todays, may_read
         self.recorded_branch: str | None = None
         self._texts: dict[str, str | None] = {}  # as last known
         self._fingerprints: dict[str, str] = {}
@@ -30,7 +33,9 @@ class SimulatedTree(WorkingTree):
         return self._texts[path] is not None if path in self._texts else super().exists(root, path)
 
     def text(self, root: str, path: str) -> str | None:
-        return self._texts[path] if path in self._texts else super().text(root, path)
+        if path in self._texts:
+            return self._texts[path]
+        return super().text(root, path) if self._may_read is None or self._may_read(path) else None
 
     def fingerprint(self, root: str, path: str) -> str:
         return self._fingerprints[path] if path in self._fingerprints else super().fingerprint(root, path)

@@ -1,6 +1,6 @@
 """All that a person needs in order to decide on one memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dd_hooks.capture import duplicate_findings, warnings_about
 from dd_hooks.engine.globs import HOME
@@ -10,10 +10,12 @@ from dd_hooks.health.examine import memory_diagnostics
 from dd_hooks.health.triggers import all_globs, files_reached, trigger_diagnostics
 from dd_hooks.memory.format.schema import Evidence
 from dd_hooks.memory.format.toml_form import difference, to_toml
+from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import block, check_text, clause_text, origin
 from dd_hooks.memory.topics import displaced_by, overridden_by
 from dd_hooks.web.check_words import check_in_words
+from dd_hooks.web.citations import Citation, citations
 from dd_hooks.web.commas import comma_warnings
 from dd_hooks.web.page import WAITING, Page
 
@@ -39,6 +41,8 @@ class Card:
     findings: list[Diagnostic]
     supersedes: list[Replaced]  # if it is accepted
     origin: str  # empty for the project's own
+    learned: list[tuple[str, str]] = field(default_factory=list)  # its written rule and its trial
+    cited: list[Citation] = field(default_factory=list)
 
     @property
     def shown(self) -> list[MemoryFile]:
@@ -55,10 +59,19 @@ def cards(page: Page, memories: list[MemoryFile]) -> list[Card]:
     findings = [finding for finding in findings if finding.code != "not_derivable_missing"]
     findings += [finding for loaded in memories for finding in comma_warnings(loaded, findings)]
     reach = repository.reach(glob for loaded in memories for glob in all_globs(loaded))
-    return [
+    made = [
         _card(page, loaded, reach, [finding for finding in findings if finding.memory == loaded.memory.id])
         for loaded in memories
     ]
+    _add_what_was_learned(page, made)
+    return made
+
+
+def _add_what_was_learned(page: Page, made: list[Card]) -> None:
+    notes = [(card, learned) for card in made if (learned := learned_of(card.loaded.memory))]
+    found = citations(page, [ref for _, learned in notes for ref in learned.cites])
+    for card, learned in notes:
+        card.learned, card.cited = learned_rows(learned), [found[ref] for ref in learned.cites]
 
 
 def card_of_draft(page: Page, draft: MemoryFile) -> Card:

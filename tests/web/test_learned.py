@@ -1,0 +1,50 @@
+"""What `learn` proposed, in the queue."""
+
+from playwright.sync_api import expect
+
+from tests.learn.team import COMPLAINT, LINE, RULES, draft, set_up_team
+from tests.learn.test_instruction_edits import proposed
+from tests.support.mcp_client import connected
+from tests.web.browsing import keys, press, result
+
+
+def test_a_card_has_its_line_its_moments_and_its_trial(box, page):
+    refs = set_up_team(box)
+    box.remember("theirs", status="candidate", review={"learned": {"cites": ["elsewhere"]}}, updated="2099")
+    with connected(box, arguments=("mcp", "--learn", "--from", "../transcripts")) as tools:
+        tools.draft_propose(draft=draft(), cites=refs, source=LINE)
+    page.goto(f"/history/{refs[0]}")
+    expect(page.get_by_role("main")).to_contain_text(COMPLAINT)
+    page.goto("/")
+    ours, theirs = page.locator("article").all()
+    for text in (
+        "CLAUDE.md:3: Run make lint",
+        "2 breaches",
+        "0.67 interruptions per conversation",
+        COMPLAINT,
+    ):
+        expect(ours).to_contain_text(text)
+    expect(theirs).to_contain_text("not on this machine")
+    press(page, "Accept as watch")
+    learned = box.json("show", "lint/push")
+    assert (learned["status"], learned["check"]["enforce"]) == ("active", "watch")
+    keys(page, "u")
+    learned = box.json("show", "lint/push")
+    assert (learned["status"], learned["check"].get("enforce")) == ("candidate", None)
+
+
+def test_an_edit_waits_as_a_diff_and_is_refused_if_the_file_has_changed_there(box, page):
+    set_up_team(box)
+    proposed(box, new="push.\n<b>Plain</b> text.\n")
+    page.goto("/")
+    expect(page.locator("ins")).to_have_text("+<b>Plain</b> text.")
+    box.write("CLAUDE.md", RULES.replace("wrap", "nice"))
+    press(page, "Apply to the file")
+    expect(result(page)).to_contain_text("has changed there")
+    box.write("CLAUDE.md", f"More.\n{RULES}")
+    page.goto("/")
+    press(page, "Apply to the file")
+    assert box.read("CLAUDE.md") == "More.\n" + RULES.replace(
+        "Prefix commands with wrap.", "<b>Plain</b> text."
+    )
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
