@@ -13,8 +13,8 @@ from dd_hooks.cli.common import Exit, current_library, current_store, echo, echo
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.importers.batch import Converted, store_all
-from dd_hooks.importers.rule_files import rule_files
-from dd_hooks.importers.rules import RuleImporter
+from dd_hooks.importers.rule_files import root_instructions, rule_files
+from dd_hooks.importers.rules import LEARN, RuleImporter
 from dd_hooks.importers.v1 import convert_atom, unconverted, v1_files
 from dd_hooks.memory.repository import Repository
 from dd_hooks.sdd.engram import Imported, import_engram
@@ -66,11 +66,9 @@ def import_files(
     if project:
         raise Invalid("--project goes with --engram.")
     store = current_store()
+    repository, given = Repository(store.project, os.environ), list(paths)
     results = store_all(
-        store,
-        rule_files(Repository(store.project, os.environ), list(paths)),
-        RuleImporter(store).convert,
-        dry_run=dry_run,
+        store, rule_files(repository, given), RuleImporter(store, given).convert, dry_run=dry_run
     )
     next_step = "Each needs a reason why the code does not show it: review them with `dd-hooks ui`."
     _report(
@@ -80,6 +78,8 @@ def import_files(
         next_step,
         "No rule files of Claude Code, Cursor, Copilot, Kiro or hookify, and no subfolder's AGENTS.md.",
     )
+    for name in [] if given else root_instructions(repository)[:1]:
+        echo(f"{name} always applies, and stays where it is. {LEARN}.", err=as_json)
 
 
 @click.command()

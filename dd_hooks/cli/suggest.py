@@ -9,7 +9,7 @@ from dd_hooks.cli.sources import open_history, source_options, transcripts_argum
 from dd_hooks.engine.text import counted
 from dd_hooks.history.sources import Sources
 from dd_hooks.suggest import choosing as suggesting
-from dd_hooks.suggest.wording import NO_LEADS, lead_lines
+from dd_hooks.suggest.wording import LEARN, NO_LEADS, lead_lines
 
 
 @click.command()
@@ -38,7 +38,8 @@ def suggest(sources: Sources, add: bool, as_json: bool) -> None:
         echo("\n".join(lines))
     if not leads:
         echo(NO_LEADS)
-    elif add:
+        return
+    if add:
         echo(
             f"\nAdded {counted(len(leads), 'candidate')}. Decide in `dd-hooks "
             "ui`, or by `dd-hooks accept TOPIC`:"
@@ -49,3 +50,4 @@ def suggest(sources: Sources, add: bool, as_json: bool) -> None:
             "\n`dd-hooks suggest --add` stores these as candidates, and "
             "`dd-hooks ui` lets you edit and accept them."
         )
+    echo(LEARN)

@@ -8,9 +8,18 @@ from pathlib import Path
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import has_conflict_markers
 from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 
 OF_A_FOLDER = ("CLAUDE.md", "AGENTS.md")
+_OF_THE_PROJECT = (
+    "claude.md",
+    ".claude/claude.md",
+    "agents.md",
+    "gemini.md",
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+)
 _PLACES = {
     ".claude/rules": (".md",),
     ".cursor/rules": (".mdc", "/RULE.md"),
@@ -40,6 +49,27 @@ def rule_files(repository: Repository, given: list[Path]) -> list[str]:
             (path.relative_to(root) if path.is_relative_to(root) else path).as_posix() for path in paths
         )
     )
+
+
+def is_an_unnamed_sample(source: str, root: str, given: list[Path]) -> bool:
+    """Naming a folder does not name the fixtures and examples further down in it."""
+    folder = scope_of(source) or source.partition(".github/")[0].partition(".kiro/")[0]
+    place = Path(root, folder)
+    below = [os.path.relpath(place, path) for path in given if place.is_relative_to(os.path.abspath(path))]
+    if given and not below:  # what was named lies inside that folder
+        return False
+    ending = "/" if folder.endswith("/") else ""
+    is_a_rule_folder = not scope_of(source) and source.startswith((*_PLACES, ".claude/"))
+    return not is_a_rule_folder and all(is_a_sample(each + ending) for each in below or [folder])
+
+
+def root_instructions(repository: Repository) -> list[str]:
+    """Those that every conversation loads whole."""
+    return [path for path in repository.files if is_root_instructions(path)]
+
+
+def is_root_instructions(source: str) -> bool:
+    return source.lower() in _OF_THE_PROJECT
 
 
 def _under(top: Path, endings: tuple[str, ...], root: Path) -> Iterator[Path]:

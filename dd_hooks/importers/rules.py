@@ -13,7 +13,13 @@ from dd_hooks.engine.text import counted, one_line
 from dd_hooks.importers import dialects, front_matter
 from dd_hooks.importers.batch import Converted
 from dd_hooks.importers.hookify import CannotFollow, hookify_fields
-from dd_hooks.importers.rule_files import OF_A_FOLDER, rule_text, scope_of
+from dd_hooks.importers.rule_files import (
+    OF_A_FOLDER,
+    is_an_unnamed_sample,
+    is_root_instructions,
+    rule_text,
+    scope_of,
+)
 from dd_hooks.importers.sections import heading_of, pieces
 from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.format.schema import LONGEST_BODY, LONGEST_TITLE, Fields
@@ -34,14 +40,21 @@ _OWN_FIELD = {
     ".kiro/": "filematchpattern",
 }
 _MOST_ENTRIES = 12
+LEARN = "`dd-hooks learn` turns its rules into checks"
 
 
 class RuleImporter:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, given: list[Path]) -> None:
+        self._store, self._given = store, given
         self._first_with: dict[str, str] = {}  # for a text and its globs, the file
 
     def convert(self, source: str) -> Converted:
+        if is_root_instructions(source):
+            return Converted(source, "left", f"it always applies. {LEARN}")
+        if is_an_unnamed_sample(source, self._store.root, self._given):
+            return Converted(
+                source, "left", "it is in a fixture, an example or vendored code; name it to import it"
+            )
         fields, body = front_matter.split(redact("its text", rule_text(self._store.root, source)))
         if not body.strip():
             raise Invalid("it has no text below its front matter")

@@ -1,6 +1,5 @@
-"""The best few leads that the store does not already cover."""
+"""The leads that the store does not already cover."""
 
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -14,50 +13,44 @@ from dd_hooks.memory.drafting import new_fields, prepare
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.repeats.coverage import is_spoken_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.suggest import commits, files
 from dd_hooks.suggest.errors import error_leads
 from dd_hooks.suggest.lead import Lead
-from dd_hooks.suggest.omissions import Omission, is_covered_by, omission_leads
+from dd_hooks.suggest.omissions import Omission, omission_leads, phrases_of
 from dd_hooks.suggest.past import read_all
-from dd_hooks.suggest.requests import request_leads
-from dd_hooks.suggest.tasks import family_of
+from dd_hooks.suggest.tasks import read_routines
 from dd_hooks.suggest.trial import try_drafts
-
-_MOST_LEADS, _MOST_OF_A_KIND = 10, 5
 
 
 def suggest(store: Store, history: History, env: Mapping[str, str]) -> list[Lead]:
-    pasts, repository = read_all(store.project, history), Repository(store.project, env)
-    log, present = commits.read_commits(repository), set(repository.files)
-    leads = [
-        *omission_leads(pasts),
-        *request_leads(pasts, [commit.subject for commit in log]),
+    """All of them, best first."""
+    known = [store.load(summary) for summary in store.summaries()]
+    drafts: dict[str, tuple[Lead, MemoryFile]] = {}
+    for lead in _untried(store, history, env):
+        with suppress(Invalid):  # it would hold a credential, or go over a limit
+            draft = drafted(store, lead)
+            if _is_new(lead, draft, known):
+                drafts.setdefault(lead.draft["topic"], (lead, draft))
+    trials = try_drafts(store, [draft for _, draft in drafts.values()], history)
+    leads = [lead for lead, draft in drafts.values() if lead.take(trials[draft.memory.id])]
+    return sorted(leads, key=lambda lead: -lead.score)
+
+
+def _untried(store: Store, history: History, env: Mapping[str, str]) -> list[Lead]:
+    repository = Repository(store.project, env)
+    present, generated = set(repository.files), files.generated_files(repository)
+    routines = list(read_routines(repository)) if history.conversations else []
+    pasts = read_all(store.project, history, phrases_of(routines))
+    return [
+        *omission_leads(pasts, routines),
         *error_leads(pasts),
-        *commits.co_change_leads(log, present),
-        *commits.revert_leads(log, present),
-        *files.generated_leads(repository),
+        *commits.co_change_leads(commits.read_commits(repository), present, set(generated)),
+        *files.generated_leads(repository, generated),
         *files.secret_leads(repository),
         *files.package_manager_leads(present),
     ]
-    drafts = {}
-    for lead in leads:
-        with suppress(Invalid):  # it would hold a credential, or go over a limit
-            drafts[lead.draft["topic"]] = (lead, drafted(store, lead))
-    trials = try_drafts(store, [draft for _, draft in drafts.values()], history)
-    tried = [(lead, draft) for lead, draft in drafts.values() if lead.take(trials[draft.memory.id])]
-    omissions = [lead for lead, _ in tried if isinstance(lead, Omission)]
-    known = [store.load(summary) for summary in store.summaries()]
-    chosen: list[Lead] = []
-    kinds: Counter[str] = Counter()
-    for lead, draft in sorted(tried, key=lambda pair: -pair[0].score):
-        has_room = len(chosen) < _MOST_LEADS and kinds[lead.kind] < _MOST_OF_A_KIND
-        if has_room and not is_covered_by(omissions, lead) and _is_new(lead, draft, known):
-            chosen.append(lead)
-            kinds[lead.kind] += 1
-    return chosen
 
 
 def drafted(store: Store, lead: Lead) -> MemoryFile:
@@ -74,8 +67,8 @@ def _is_new(lead: Lead, draft: MemoryFile, known: list[MemoryFile]) -> bool:
     """What was rejected or archived counts as known."""
     if any(draft.memory.id == each.memory.id or draft.memory.topic == each.memory.topic for each in known):
         return False
-    if lead.words and is_spoken_of(lead.words, [each.summary() for each in known]):
-        return False
+    if isinstance(lead, Omission):
+        return not any(_asks_for(each, lead.routine.spellings) for each in known)
     if lead.kind == "error" and index_of(known).matches(
         [Action("output", [], each.text) for each in lead.quotations]
     ):
@@ -83,15 +76,17 @@ def _is_new(lead: Lead, draft: MemoryFile, known: list[MemoryFile]) -> bool:
     return not any(_check_covers(each, draft) for each in known)
 
 
+def _asks_for(known: MemoryFile, spellings: tuple[str, ...]) -> bool:
+    steps = known.memory.check.given.get("unless_ran", ()) if known.memory.check else ()
+    ours = {each.replace(" run ", " ") for each in spellings}
+    return any(isinstance(step, str) and step.replace(" run ", " ") in ours for step in steps)
+
+
 def _check_covers(known: MemoryFile, draft: MemoryFile) -> bool:
     theirs, ours = known.rule["check"], draft.rule["check"]
     if not (theirs and ours and known.memory.check and draft.memory.check):
         return False
     their_keys, our_keys = known.memory.check.given, draft.memory.check.given
-    if "unless_ran" in our_keys:
-        return family_of(our_keys["unless_ran"][0]) in [
-            family_of(step) for step in their_keys.get("unless_ran", ()) if isinstance(step, str)
-        ]
     if "examples" in our_keys:
         return "if_command" in their_keys and bool(in_sample(theirs, str(our_keys["examples"].violates)))
     event = our_keys.get("on", ["edit"])[0]

@@ -1,4 +1,4 @@
-"""What git's history shows: files that nearly always change together, and reverts."""
+"""What git's history shows: files that nearly always change together."""
 
 import re
 from collections import Counter
@@ -6,12 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
-from dd_hooks.engine.credentials import quotable
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
 
-_MOST_COMMITS, _MOST_FILES, _MOST_REVERTS = 3000, 25, 2
+_MOST_COMMITS, _MOST_FILES = 3000, 25
+_A_BOT = re.compile(
+    r"bot\b|github.actions|actions@|renovate|semantic.release|release.please|\bci\b", re.IGNORECASE
+)
+# Whoever makes a release, a tool writes its files.
+_A_RELEASE = re.compile(
+    r"^(\w+(\(.*\))?: *)?\W*(release|publish|bump|version|prepare)\b|^\w+\((release|deps)|\bv?\d+\.\d+\.\d+",
+    re.IGNORECASE,
+)
+_ONLY_FOLLOWS = re.compile(r"(^|/)(change(log|s)|history|news)\b|\.(md|mdx|rst|txt)$", re.IGNORECASE)
 _KEPT_BY_A_TOOL = re.compile(r"(^|/)(go\.(mod|sum)|[^/]*[.-]lock(\.\w+|b)?)$")
 
 
@@ -20,6 +29,7 @@ class Commit:
     name: str
     date: str
     subject: str
+    author: str
     files: list[str]
 
     @property
@@ -28,19 +38,21 @@ class Commit:
 
 
 def read_commits(repository: Repository) -> list[Commit]:
-    """Newest first."""
+    """Newest first, without those of bots and releases."""
     options = ("-z", "--no-merges", "--no-renames", "--no-show-signature", "--name-only", "--relative")
     commits: list[Commit] = []
-    for entry in repository.ask_git("log", f"-{_MOST_COMMITS}", "--format=%x01%h %as %s", *options) or []:
+    for entry in (
+        repository.ask_git("log", f"-{_MOST_COMMITS}", "--format=%x01%h%n%as%n%an <%ae>%n%s", *options) or []
+    ):
         if entry.startswith("\x01"):
-            name, date, subject = entry[1:].split(" ", 2)
-            commits.append(Commit(name, date, subject, []))
+            name, date, author, subject = entry[1:].split("\n", 3)
+            commits.append(Commit(name, date, subject, author, []))
         elif commits and not entry.lstrip("\n").startswith(".dd/"):
             commits[-1].files.append(entry.lstrip("\n"))
-    return commits
+    return [each for each in commits if not (_A_BOT.search(each.author) or _A_RELEASE.search(each.subject))]
 
 
-def co_change_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
+def co_change_leads(commits: list[Commit], present: set[str], generated: set[str]) -> Iterator[Lead]:
     """A rule is found in the older two thirds, and must hold in the newest."""
     small = [commit for commit in commits if len(commit.files) <= _MOST_FILES]
     later, earlier = small[: len(small) // 3], small[len(small) // 3 :]
@@ -50,10 +62,12 @@ def co_change_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
     for (cause, effect), count in together.most_common():
         if count < 5 or count < 0.9 * alone[cause] or cause in used or not {cause, effect} <= present:
             continue
+        if cause in generated or _ONLY_FOLLOWS.search(cause) or is_a_sample(cause) or is_a_sample(effect):
+            continue
         tests = [commit for commit in later if cause in commit.files]
         held = [commit for commit in tests if effect in commit.files]
         is_particular = count >= alone[effect] / 3  # a file that changes with everything says nothing
-        if len(held) >= max(3, 0.8 * len(tests)) and is_particular and not _is_obvious(cause, effect):
+        if len(held) >= max(3, 0.9 * len(tests)) and is_particular and not _is_obvious(cause, effect):
             used.update((cause, effect))
             yield _co_change(cause, effect, (count, alone[cause]), held, len(tests))
 
@@ -70,7 +84,7 @@ def _co_change(cause: str, effect: str, found: tuple[int, int], held: list[Commi
     draft = {
         "kind": "procedure",
         "title": f"{effect} changes with {cause}"[:200],
-        "body": f"A change to {cause} nearly always needs one to {effect}.",
+        "body": f"Nearly every commit that changes {cause} also changes {effect}. Keep them in step.",
         "not_derivable": "Only the history shows it.",
         "check": {
             "if_changed": [cause],
@@ -83,28 +97,3 @@ def _co_change(cause: str, effect: str, found: tuple[int, int], held: list[Commi
     trial = f"held in {len(held)} of {counted(tested, 'later commit')}"
     quotations = [each.quotation for each in held]
     return Lead("co_change", f"{cause} {effect}", 3.5, counts, evidence, quotations, draft, trial=trial)
-
-
-def revert_leads(commits: list[Commit], present: set[str]) -> Iterator[Lead]:
-    count = 0
-    for commit in commits:
-        if not (match := re.fullmatch(r'Revert "(.*)".*', commit.subject)):
-            continue
-        subject = match[1]
-        files = [path for path in commit.files if path in present][:6]
-        came_back = any(subject in later.subject for later in commits[: commits.index(commit)])
-        if not files or came_back or subject.startswith("Revert") or count == _MOST_REVERTS:
-            continue
-        count += 1
-        draft = {
-            "kind": "failed_approach",
-            "title": f"Tried and reverted: {quotable(subject)}",
-            "body": (
-                f"This was tried, and reverted in commit {commit.name}. Read "
-                "that commit before trying it again."
-            ),
-            "not_derivable": "The code no longer has the attempt.",
-            "triggers": [{"on": ["edit"], "paths": files}],
-        }
-        evidence = f"It was reverted on {commit.date}, and has not come back."
-        yield Lead("revert", subject, 2, {"commits": 1}, evidence, [commit.quotation], draft, complete=False)

@@ -1,118 +1,96 @@
-"""Errors that come back in separate conversations, and what then worked."""
+"""Commands that fail in separate conversations, and pass each time after the same small change."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from dd_hooks.engine.credentials import quotable
-from dd_hooks.engine.phrases import base_name
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Fields
-from dd_hooks.memory.repeats.requests import rough_stem
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.past import CommandRun, PastConversation, PastStep
+from dd_hooks.suggest.past import PastCall, PastConversation
+from dd_hooks.suggest.remedies import Remedy, remedy_between
+from dd_hooks.suggest.trial import Trial
 
-_STEPS_TO_A_REMEDY = 8
-_ALL_THE_TIME = 0.5  # of all commands
-_PLAIN = re.compile(r"[A-Za-z-][\w-]{0,24}")
-
-
-@dataclass
-class _Seen:
-    step: PastStep
-    quotation: Quotation
-    remedies: set[str]  # the words that a like command had, when it next went through
+_CALLS_TO_A_REMEDY = 4
+_LEAST_CONVERSATIONS = 2
 
 
 def error_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
-    by_phrase: dict[str, list[_Seen]] = defaultdict(list)
+    mended: dict[tuple[Remedy, str], list[Quotation]] = defaultdict(list)
     for past in pasts:
-        for at, step in enumerate(past.steps):
-            following = past.steps[at + 1 : at + 1 + _STEPS_TO_A_REMEDY] if step.errors else []
-            for phrase, line in step.errors.items():
-                by_phrase[phrase].append(
-                    _Seen(step, past.quote(step, line), _remedies(step, phrase, following))
-                )
-    commands = sum(bool(step.commands) for past in pasts for step in past.steps)
-    leads = [(lead, seen) for phrase, seen in by_phrase.items() if (lead := _lead(phrase, seen, commands))]
-    explained: set[int] = set()
-    for lead, seen in sorted(leads, key=lambda pair: -pair[0].score):
-        # One failure often prints several lines.
-        if sum(id(each.step) in explained for each in seen) <= len(seen) / 2:
-            explained.update(id(each.step) for each in seen)
-            yield lead
+        for at, call in enumerate(past.calls):
+            for remedy, phrase in _mended(call, past.calls[at + 1 : at + 1 + _CALLS_TO_A_REMEDY]):
+                mended[remedy, phrase].append(Quotation(call.errors[phrase], past.name, call.at))
+    days = sorted(past.calls[-1].at for past in pasts if past.calls)
+    offered = set()  # one failure often prints several lines
+    for (remedy, phrase), quotations in sorted(mended.items(), key=lambda pair: -len(pair[1])):
+        helped = len({each.source for each in quotations})
+        met = sum(any(phrase in call.errors for call in past.calls) for past in pasts)
+        # What has not come up in the newer half of the conversations was probably put right.
+        is_current = max(each.at for each in quotations) >= days[(len(days) - 1) // 2]
+        if is_current and remedy not in offered and helped >= max(_LEAST_CONVERSATIONS, met / 2):
+            offered.add(remedy)
+            is_certain = not remedy.added and _always_fails(pasts, remedy.wrong, phrase)
+            draft = _instead(remedy, phrase) if is_certain else _on_the_error(remedy, phrase)
+            counts = {"conversations": met, "times": len(quotations), "mended": helped}
+            evidence = (
+                f"It came up in {counted(met, 'conversation')}, and this was seen to mend it in {helped}."
+            )
+            subject = remedy.wrong if is_certain else phrase
+            yield _Error("error", subject, 4 + helped, counts, evidence, quotations, draft)
 
 
-def _remedies(failed: PastStep, phrase: str, following: list[PastStep]) -> set[str]:
-    typed = {_shape(word) for ran in failed.commands for word in ran.words}
-    for step in following:
-        if step.changed and not step.commands:  # the code was mended, and not the command
+class _Error(Lead):
+    def take(self, trial: Trial) -> bool:
+        """It must speak where the error was, and hardly anywhere else."""
+        reached = len({hit.conversation for hit in trial.hits})
+        return super().take(trial) and self.counts["mended"] <= reached <= 1.5 * self.counts["conversations"]
+
+
+def _mended(failed: PastCall, later: list[PastCall]) -> list[tuple[Remedy, str]]:
+    if not failed.failed or len(failed.commands) != 1:  # of several, we cannot tell which failed
+        return []
+    for call in later:
+        if call.changed:  # the code was mended, and not the command
             break
-        if step.failed or phrase in step.errors:
+        if not call.commands or call.failed:
             continue
-        for ran in step.commands:
-            if any(_is_like(ran, earlier) for earlier in failed.commands):
-                return {_shape(word) for word in ran.words} - typed - {""}
-    return set()
+        # Only the first command to pass counts: after an install, say, anything would have.
+        remedy = remedy_between(failed.commands[0], call.commands[0])
+        return [(remedy, phrase) for phrase in failed.errors if remedy and phrase not in call.errors]
+    return []
 
 
-def _is_like(one: CommandRun, other: CommandRun) -> bool:
-    """One command, give or take its settings, its options or its runner."""
-    ours, theirs = (
-        [base_name(word) for word in ran.words if not word.startswith("-") and "=" not in word]
-        for ran in (one, other)
+def _always_fails(pasts: list[PastConversation], start: str, phrase: str) -> bool:
+    words = start.split()
+    return all(
+        call.failed or phrase in call.errors
+        for past in pasts
+        for call in past.calls
+        if any(run.words[: len(words)] == words for run in call.commands)
     )
-    return len(set(ours) & set(theirs)) >= max(min(2, len(theirs)), len(theirs) / 2, 1)
 
 
-def _shape(word: str) -> str:
-    """A flag, a setting or a plain word, without any value that could be private."""
-    name, equals, value = word.partition("=")
-    if not _PLAIN.fullmatch(name.replace(".", "") if equals else name):
-        return ""
-    if not equals:
-        return name
-    is_harmless = re.fullmatch("[a-z]{1,8}|[0-9]", value) and quotable(word) == word
-    return f"{name}={value if is_harmless else '…'}"
-
-
-def _lead(phrase: str, seen: list[_Seen], commands: int) -> Lead | None:
-    sources = {each.quotation.source for each in seen}
-    backing = Counter(
-        word for word, _ in {(word, each.quotation.source) for each in seen for word in each.remedies}
-    )
-    remedy = sorted(word for word, count in backing.items() if count >= max(2, len(sources) / 3))[:4]
-    if len(sources) < (2 if remedy else 3) or len(seen) > max(20, _ALL_THE_TIME * commands):
-        return None
-    ((tool, _),) = Counter(each.step.tool for each in seen).most_common(1)
-    triggers: list[Fields] = []
-    if tool.startswith("mcp__"):
-        triggers = [{"on": ["run"], "commands": [tool]}]
-    elif any(each.step.commands for each in seen):
-        triggers = [{"on": ["output"], "keywords": [phrase[:100]]}]
-    advice = (
-        f"The command went through once it had `{'`, `'.join(remedy)}`."
-        if remedy
-        else "What mends it is not yet known."
-    )
-    draft = {
+def _instead(remedy: Remedy, phrase: str) -> Fields:
+    return {
         "kind": "trap",
-        "title": f'A known error: "{phrase}"',
-        "body": f"This error keeps coming back here. {advice}",
+        "title": f"Run `{remedy.right}`, not `{remedy.wrong}`",
+        "body": f'`{remedy.wrong}` fails here with "{phrase}". {remedy.advice}',
         "not_derivable": "It shows only when the command is run.",
-        "triggers": triggers,
+        "check": {
+            "on": ["run"],
+            "if_command": "^" + remedy.wrong.replace(".", r"\.") + r"(\s|$)",
+            "enforce": "pause",
+            "say": remedy.advice,
+            "examples": {"violates": remedy.wrong, "passes": remedy.right},
+        },
     }
-    counts = {"conversations": len(sources), "times": len(seen)}
-    evidence = f"It came up {counted(len(seen), 'time')}, in {counted(len(sources), 'conversation')}."
-    weight = 0.7 if triggers else 0.2
-    if remedy:
-        weight = 1.5
-    lead = Lead(
-        "error", phrase, weight * len(sources), counts, evidence, [each.quotation for each in seen], draft
-    )
-    lead.complete = bool(remedy and triggers)
-    lead.words = [rough_stem(word.strip(":")) for word in phrase.split()]
-    if not triggers:
-        lead.trial = f"no trigger can see an error of the {tool} tool"
-    return lead
+
+
+def _on_the_error(remedy: Remedy, phrase: str) -> Fields:
+    return {
+        "kind": "trap",
+        "title": f'On "{phrase}", use `{remedy.added or remedy.right}`',
+        "body": f"This error keeps coming back here. {remedy.advice}",
+        "not_derivable": "It shows only when the command is run.",
+        "triggers": [{"on": ["output"], "keywords": [phrase[:100]]}],
+    }

@@ -7,17 +7,22 @@ from collections.abc import Iterator
 
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.suggest.trial import Trial
 
 _HEADER = re.compile(
-    r"^\W+.{0,40}(@generated|generated\b.{0,150}do not (edit|modify)|do not edit.{0,80}generated)",
-    re.I | re.M,
+    r"@generated|generated\b.{0,150}do not (edit|modify)|do not (edit|modify).{0,80}generated", re.IGNORECASE
 )
+# The comments with which a file opens. Further down, the words may be those that a generator writes.
+_OPENING = re.compile(r"(\s*(//|#|/\*|\*|--|<!--|<\?|;).*)*")
 _SECRET = re.compile(
-    r"\.env(\.(?!example|sample|template|dist)\w+)*|.*\.(pem|key|p12)|(credentials|secrets)\.\w+"
+    r"\.env(\.(?!example|sample|template|dist)\w+)*|.*\.(pem|key|p12)|(credentials|secrets)\.(json|ya?ml|toml)"
 )
-_NOT_OURS = re.compile(r"(^|/)(vendor|node_modules|third_party)/|lock(\.\w+|b)?$|\.md$")
+_NOT_OURS = re.compile(r"lock(\.\w+|b)?$|\.md$|[*?{]")
+_SAYS_GENERATED = re.compile(r"(\b|_)(gen|generated|pb|pb2)(\b|_)")
+_FILES_FOR_A_GLOB = 3
+_CONVERSATIONS_THAT_SHOW_NO_NEED = 10
 # A lock file, its manager, and the commands that would go round it.
 _MANAGERS = {
     "pnpm-lock.yaml": ("pnpm", "npm install|npm i|npm ci|npm add|yarn add|yarn install"),
@@ -31,15 +36,24 @@ _MANAGERS = {
 _MOST_GLOBS = 12
 
 
-def generated_leads(repository: Repository) -> Iterator[Lead]:
-    headers = dict.fromkeys(repository.with_attribute("linguist-generated"), "linguist-generated")
+def generated_files(repository: Repository) -> dict[str, str]:
+    """Each with what says so."""
+    marks = dict.fromkeys(repository.with_attribute("linguist-generated"), "linguist-generated")
     for path in repository.files_with("generated"):
-        if match := _HEADER.search("\n".join((repository.text(path) or "")[:1500].split("\n")[:8])):
-            headers[path] = match[0]
-    files = sorted(path for path in headers if not _NOT_OURS.search(path))
+        opening = _OPENING.match((repository.text(path) or "")[:1500])
+        for line in opening[0].split("\n")[:8] if opening else []:
+            if _HEADER.search(line):
+                marks[path] = line
+    return marks
+
+
+def generated_leads(repository: Repository, marks: dict[str, str]) -> Iterator[Lead]:
+    ours = sorted(path for path in marks if not (_NOT_OURS.search(path) or is_a_sample(path)))
+    groups = _globs_for(ours, set(repository.files).difference(marks))
+    globs = sorted(groups, key=lambda glob: -len(groups[glob]))[:_MOST_GLOBS]
+    files = [path for glob in globs for path in groups[glob]]
     if not files:
         return
-    globs = _globs_for(files, repository.files)[:_MOST_GLOBS]
     draft = {
         "kind": "trap",
         "title": f"Generated files are not edited by hand: {some_of(globs, 2)}"[:200],
@@ -50,16 +64,15 @@ def generated_leads(repository: Repository) -> Iterator[Lead]:
             "say": "This file is generated. Change its source, and run the generator.",
         },
     }
-    quotations = [Quotation(headers[path], path) for path in files]
+    quotations = [Quotation(marks[path], path) for path in files]
     evidence = f"{counted(len(files), 'file is', 'files are')} marked as generated."
     yield Lead("generated", "files", 3, {"files": len(files)}, evidence, quotations, draft)
 
 
-def _globs_for(files: list[str], everything: list[str]) -> list[str]:
-    """For each file, the widest glob that takes in no other kind of file."""
-    by_hand = set(everything).difference(files)
+def _globs_for(files: list[str], by_hand: set[str]) -> dict[str, list[str]]:
+    """The files, each under the widest glob that takes in no other kind of file."""
     folders = {path[: at + 1] for path in by_hand for at, char in enumerate(path) if char == "/"}
-    groups: dict[str, list[str]] = defaultdict(list)
+    reach: dict[str, set[str]] = defaultdict(set)
     endings = {ending for path in by_hand for ending in _endings(path)}
     for path in files:
         wide = [
@@ -68,8 +81,18 @@ def _globs_for(files: list[str], everything: list[str]) -> list[str]:
             if char == "/" and path[: at + 1] not in folders
         ]
         wide += [f"**/*{ending}" for ending in _endings(path) if ending not in endings]
-        groups[(wide or [path])[0]].append(path)
-    return sorted(groups, key=lambda glob: -len(groups[glob]))
+        for glob in wide:
+            reach[glob].add(path)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for path in files:
+        # One or two files do not show that the next one beside them will be generated too.
+        safe = (
+            glob
+            for glob, paths in reach.items()
+            if (len(paths) >= _FILES_FOR_A_GLOB or _SAYS_GENERATED.search(glob)) and path in paths
+        )
+        groups[next(safe, path)].append(path)
+    return groups
 
 
 def _endings(path: str) -> list[str]:
@@ -80,7 +103,9 @@ def _endings(path: str) -> list[str]:
 def secret_leads(repository: Repository) -> Iterator[Lead]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     ignored = repository.ask_git("ls-files", *options) or []
-    files = [path for path in ignored if _SECRET.fullmatch(posixpath.basename(path))][:_MOST_GLOBS]
+    files = [
+        path for path in ignored if _SECRET.fullmatch(posixpath.basename(path)) and not is_a_sample(path)
+    ][:_MOST_GLOBS]
     if not files:
         return
     draft = {
@@ -106,27 +131,31 @@ def secret_leads(repository: Repository) -> Iterator[Lead]:
 class _PackageManager(Lead):
     def take(self, trial: Trial) -> bool:
         self.counts["commands"] = len(trial.of("paused", "reported"))
-        # An agent reaches for npm anyway.
-        return super().take(trial) and (self.subject != "npm" or self.counts["commands"] > 0)
+        # Without a slip it is only a precaution, which is needless for npm, or once history shows none.
+        is_needless = self.subject == "npm" or trial.conversations >= _CONVERSATIONS_THAT_SHOW_NO_NEED
+        return super().take(trial) and (self.counts["commands"] > 0 or not is_needless)
 
 
 def package_manager_leads(present: set[str]) -> Iterator[Lead]:
     locks = [name for name in _MANAGERS if name in present]
+    in_use = _MANAGERS.keys() & {posixpath.basename(path) for path in present if not is_a_sample(path)}
     for lock in locks:
         manager, wrong = _MANAGERS[lock]
-        if any(f"|{_MANAGERS[other][0]} " in f"|{wrong}" for other in locks):  # two managers are in use
+        if any(f"|{_MANAGERS[other][0]} " in f"|{wrong}" for other in in_use):  # two managers are in use
             continue
-        pattern = rf"(?<!uv )\b({wrong})\b(?!.* (-g|--global)\b)"
-        check = {"on": ["run"], "if_command": pattern, "say": f"This project uses {manager}."}
-        if manager == "uv":
-            check |= {"if_command": pattern.removeprefix("(?<!uv )"), "unless_command": r"\buv\b"}
+        pattern = rf"^(python3? -m )?({wrong})(?!\S)" if "pip" in wrong else rf"^({wrong})(?!\S)"
+        check = {
+            "on": ["run"],
+            "if_command": pattern,
+            "unless_command": r"\s(-g|--global|--user)(\s|$)",
+            "say": f"This project uses {manager}.",
+        }
         examples = {"violates": wrong.partition("|")[0], "passes": f"{manager} add x"}
         draft = {
             "kind": "decision",
             "title": f"Install packages with {manager}",
             "body": f"{lock} pins the dependencies. Another manager ignores it, and installs other versions.",
             "not_derivable": "The other managers seem to work.",
-            "triggers": [{"on": ["run"], "commands": [examples["violates"]]}],
             "check": {**check, "examples": examples},
         }
         quotations = [Quotation("the only lock file of its kind", lock)]

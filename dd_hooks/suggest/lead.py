@@ -1,7 +1,7 @@
 """A memory that may be worth having, with the evidence for it."""
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from dd_hooks.engine.credentials import quotable
@@ -10,9 +10,7 @@ from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.store import slug
 from dd_hooks.suggest.trial import Trial
 
-Kind = Literal[
-    "request", "error", "omission", "co_change", "revert", "generated", "secret", "package_manager"
-]
+Kind = Literal["error", "omission", "co_change", "generated", "secret", "package_manager"]
 _MOST_QUOTATIONS = 3
 
 
@@ -32,9 +30,7 @@ class Lead:
     evidence: str  # the counts in a sentence, free of anything private
     quotations: list[Quotation]
     draft: Fields
-    complete: bool = True  # the evidence decides the draft; otherwise it needs judgement
     trial: str = ""  # what the draft would have done in the same transcripts
-    words: list[str] = field(default_factory=list)  # a memory that has all of these covers it
 
     def __post_init__(self) -> None:
         own = {
@@ -57,13 +53,11 @@ class Lead:
 
     def take(self, trial: Trial) -> bool:
         """Add what its trial shows, and say whether it is still a lead."""
-        if self.draft.get("triggers") or "check" in self.draft:
-            self.trial = ", and ".join(filter(None, (self.trial, trial.text)))
-        self.score += min(len(trial.of("paused", "reported")), 5) if "check" in self.draft else 0
+        self.trial = ", and ".join(filter(None, (self.trial, trial.text)))
+        self.score += min(len(trial.of("paused", "reported")), 5)
         return True
 
     def as_json(self) -> Fields:
-        shown = {
-            name: getattr(self, name) for name in ("kind", "counts", "evidence", "trial", "complete", "draft")
-        }
-        return {"title": self.draft["title"], **shown, "quotations": list(map(vars, self.quotations))}
+        shown = {name: getattr(self, name) for name in ("kind", "counts", "evidence", "trial", "draft")}
+        quotations = list(map(vars, self.quotations))
+        return {"title": self.draft["title"], **shown, "complete": True, "quotations": quotations}

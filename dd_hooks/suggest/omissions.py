@@ -1,112 +1,118 @@
-"""Pushes that went out without the project's own lint, test or format command."""
+"""Pushes or commits that went out without the project's own lint, test, type check or format command."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Fields
+from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.suggest.past import PastConversation
-from dd_hooks.suggest.tasks import PUSH, family_of, is_a_tool
+from dd_hooks.suggest.tasks import Routine
+from dd_hooks.suggest.tools import TOOLS
 from dd_hooks.suggest.trial import Trial
 
-_NOT_CODE = ("", *".md .txt .rst .json .yml .yaml .toml .lock .mod .sum .log .out".split())
-_NAMED_BY = {
-    "lint": "lint",
-    "test": "test",
-    "format": "fmt|format|prettier",
-    "type check": "type.?check|type err|mypy|tsc",
-}
-_TROUBLE = r"fail|error|broke|\bred\b|fix|issue|forg[eo]t|complain"
-_LEAST_SHARE_OF_EDITS = 0.15
-_MOST_PHRASES = 4
+
+@dataclass(frozen=True)
+class Moment:
+    command: str
+    noun: str
+    plural: str
+    gerund: str
 
 
-def omission_leads(pasts: list[PastConversation]) -> Iterator[Lead]:
-    users = Counter(
-        task for past in pasts for task in {ran.task for step in past.steps for ran in step.commands}
-    )
-    edited = Counter(
-        posixpath.splitext(path)[1] for past in pasts for step in past.steps for path in step.changed
-    )
-    code = {extension: count for extension, count in edited.items() if extension not in _NOT_CODE}
-    extensions = tuple(
-        each for each, count in code.items() if count >= _LEAST_SHARE_OF_EDITS * sum(code.values())
-    )
-    pushes = sum(ran.task == PUSH for past in pasts for step in past.steps for ran in step.commands)
-    for family in _NAMED_BY:
-        tasks = [
-            task for task, _ in users.most_common() if task not in ("", PUSH) and family_of(task) == family
-        ]
-        usual = [task for task in tasks if users[task] > 1][:_MOST_PHRASES] or tasks[:1]
-        usual.sort(key=is_a_tool)  # the project's own command first
-        if usual and extensions and pushes:
-            complaints = [quotation for past in pasts for quotation in _complaints(past, family)[:1]]
-            counts = {"pushes": pushes, "complaints": len(complaints)}
-            yield Omission(
-                "omission", f"{family} before push", 0, counts, "", complaints, _draft(usual, extensions)
-            )
+PUSH = Moment("git push", "push", "pushes", "pushing")
+COMMIT = Moment("git commit", "commit", "commits", "committing")
+_CODE = {extension for tool in TOOLS for extension in tool.extensions}
+_LEAST_SHARE_OF_EDITS = 0.05
+_MOST_ENTRIES = 12
+# Beyond these shares of the occasions, going without is the team's practice, and no slip.
+_MOST_OFTEN_LEFT_OUT, _MOST_OFTEN_LEFT_TO_CI = 0.6, 0.9
+
+
+def phrases_of(routines: list[Routine]) -> set[str]:
+    return {PUSH.command, COMMIT.command, *(phrase for routine in routines for phrase in routine.spellings)}
+
+
+def omission_leads(pasts: list[PastConversation], routines: list[Routine]) -> Iterator[Lead]:
+    users = Counter(phrase for past in pasts for phrase in {each for call in past.calls for each in call.ran})
+    # Where people do the pushing, the commit is the last that the agent sees of its work.
+    moment = PUSH if users[PUSH.command] >= users[COMMIT.command] / 3 else COMMIT
+    times = sum(moment.command in call.ran for past in pasts for call in past.calls)
+    passed = {phrase for past in pasts for call in past.calls if not call.failed for phrase in call.ran}
+    for routine in routines:
+        extensions = _extensions(pasts, routine)
+        if routine.is_in_a_git_hook or passed.isdisjoint(routine.spellings) or not extensions:
+            continue
+        others = sorted(routine.spellings[1:], key=lambda phrase: -users[phrase])
+        draft = _draft(routine, [routine.command, *others][:_MOST_ENTRIES], extensions, moment)
+        if occasions := sum(_occasions(past, moment, extensions) for past in pasts):
+            yield Omission(routine, moment, times, occasions, draft)
 
 
 class Omission(Lead):
     """Its trial is its evidence."""
 
-    @property
-    def family(self) -> str:
-        return self.subject.removesuffix(" before push")
+    def __init__(self, routine: Routine, moment: Moment, times: int, occasions: int, draft: Fields) -> None:
+        self.routine, self._moment, self._occasions = routine, moment, occasions
+        subject = f"{routine.family} before {moment.noun}"
+        super().__init__("omission", subject, 0, {moment.plural: times}, "", [], draft)
 
     def take(self, trial: Trial) -> bool:
-        paused, pushes, complaints = trial.of("paused"), self.counts["pushes"], self.counts["complaints"]
-        conversations = len({hit.transcript for hit in paused})
+        moment, paused = self._moment, trial.of("paused")
+        conversations = len({hit.conversation for hit in paused})
         self.counts |= {"conversations": conversations, "paused": len(paused)}
-        self.score = conversations + 3 * min(complaints, conversations)
-        share = f"{len(paused)} of {counted(pushes, 'push', 'pushes')}"
-        self.trial, evidence = f"would have paused {share}", f"{share} went out without it."
-        if complaints:
-            evidence += (
-                f" People came back with a {self.family} problem in {counted(complaints, 'conversation')}."
-            )
-        quotations = [Quotation(hit.action.partition(" ")[2], hit.transcript, hit.at[:10]) for hit in paused]
-        self.rest_on(evidence, self.quotations or quotations)
-        # What is nearly never done before a push, and nobody misses, is not this team's practice.
-        is_practice = complaints > 1 or len(paused) <= pushes * (0.9 if self.family == "lint" else 0.6)
-        return bool(paused) and conversations + complaints >= 2 and is_practice
+        self.score = 4 + conversations
+        share = f"{len(paused)} of {counted(self.counts[moment.plural], moment.noun, moment.plural)}"
+        self.trial = f"would have paused {share}"
+        evidence = (
+            f"{share} had changes that it had not passed, "
+            f"in {counted(conversations, 'conversation')}.{' CI runs it.' * self.routine.is_in_ci}"
+        )
+        self.rest_on(
+            evidence, [Quotation(hit.action.partition(" ")[2], hit.transcript, hit.at[:10]) for hit in paused]
+        )
+        # Tests may be left to CI on purpose, as they are slow. The rest take moments.
+        should_be_run = self.routine.is_in_ci and self.routine.family != "test"
+        most = _MOST_OFTEN_LEFT_TO_CI if should_be_run else _MOST_OFTEN_LEFT_OUT
+        return conversations >= 2 and len(paused) <= most * self._occasions
 
 
-def is_covered_by(omissions: list[Omission], lead: Lead) -> bool:
-    if isinstance(lead, Omission):  # a lint as a rule covers the format, unless people say otherwise
-        has_lint = any(each.family == "lint" for each in omissions)
-        return lead.family == "format" and has_lint and not lead.counts["complaints"]
-    # People who say that the lint fails are the evidence of that lead.
-    quoted = {each.family.split()[0] for each in omissions if each.counts["complaints"]}
-    return lead.kind == "request" and not quoted.isdisjoint(lead.words)
+def _extensions(pasts: list[PastConversation], routine: Routine) -> tuple[str, ...]:
+    """Of the code that agents change, and that the routine looks at."""
+    paths = (path for past in pasts for call in past.calls for path in call.changed if not is_a_sample(path))
+    edits = Counter(extension for path in paths if (extension := posixpath.splitext(path)[1]) in _CODE)
+    looked_at = {extension for tool in routine.tools for extension in tool.extensions} or _CODE
+    least = _LEAST_SHARE_OF_EDITS * edits.total()
+    return tuple(sorted(each for each, count in edits.items() if each in looked_at and count >= least))
 
 
-def _draft(tasks: list[str], extensions: tuple[str, ...]) -> Fields:
+def _occasions(past: PastConversation, moment: Moment, extensions: tuple[str, ...]) -> int:
+    """How often the moment came with changes to such files since it last did."""
+    count, has_changes = 0, False
+    for call in past.calls:
+        has_changes |= any(path.endswith(extensions) for path in call.changed)
+        if has_changes and moment.command in call.ran:
+            count, has_changes = count + 1, False
+    return count
+
+
+def _draft(routine: Routine, spellings: list[str], extensions: tuple[str, ...], moment: Moment) -> Fields:
+    command = routine.command
     return {
         "kind": "procedure",
-        "title": f"Run `{tasks[0]}` before pushing",
+        "title": f"Run `{command}` before {moment.gerund}",
         "body": (
-            f"After changing {', '.join(extensions)} files, run `{tasks[0]}` "
-            "and mend what it finds, then push."
+            f"After changing {' or '.join(extensions)} files, run `{command}` and mend what it finds, "
+            f"then {moment.noun}.{' CI runs it too.' * routine.is_in_ci}"
         ),
-        "not_derivable": (
-            "The repository has the command, but does not show that pushes keep going out without it."
-        ),
+        "not_derivable": f"The repository does not show that {moment.plural} keep going without it.",
         "check": {
             "if_changed": [f"**/*{extension}" for extension in extensions],
-            "unless_ran": tasks,
-            "before": [PUSH],
-            "say": f"Run `{tasks[0]}` first.",
+            "unless_ran": spellings,
+            "before": [moment.command],
+            "say": f"Run `{command}` first.",
         },
     }
-
-
-def _complaints(past: PastConversation, family: str) -> list[Quotation]:
-    name = f"(?:{_NAMED_BY[family]})"
-    pattern = re.compile(
-        rf"{name}\w*\W+(\w+\W+){{0,2}}({_TROUBLE})|({_TROUBLE})\w*\W+(\w+\W+){{0,2}}{name}|^\[{name}", re.I
-    )
-    return [past.quote(step, step.prompt) for step in past.steps if pattern.search(step.prompt[:150])]

@@ -1,68 +1,131 @@
-"""Knowing a push, and a project's lint, test and format commands."""
+"""A project's own way to lint, test, check types and format, with every command that does the same."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
-from dd_hooks.engine.compile.commands import compile_phrases
-from dd_hooks.engine.phrases import base_name, is_flag
-from dd_hooks.shell.model import Command
-from dd_hooks.shell.runs import really_runs
+from dd_hooks.memory.repository import Repository
+from dd_hooks.suggest.runners import Task, read_tasks, without_comments
+from dd_hooks.suggest.tools import TOOLS, Family, Tool, mentions, tools_in
 
-PUSH = "git push"
-_TOOLS = {
-    "lint": "golangci-lint run,staticcheck,ruff check,flake8,pylint,eslint,"
-    "biome check,biome lint,oxlint,rubocop,"
-    "cargo clippy,pre-commit run,swiftlint,ktlint,shellcheck",
-    "type check": "mypy,pyright,tsc",
-    "test": "pytest,go test,cargo test,jest,vitest,rspec,phpunit,dotnet test,mix test,mvn test,gradlew test",
-    "format": (
-        "gofmt,gofumpt,go fmt,ruff format,black,prettier,cargo fmt,biome format,clang-format,mix format"
-    ),
-}
-_FAMILY_OF_TOOL = {tool: family for family, tools in _TOOLS.items() for tool in tools.split(",")}
-_TARGETS = {
-    "type check": "type-?check|check-types",
-    "lint": "lint|check|verify",
+_TASK_NAMES: dict[Family, str] = {
+    "lint": "lint",
+    "type check": "type[-:_]?check|check[-:_]types|types|tsc|mypy",
     "test": "tests?",
     "format": "fmt|format",
 }
-_RUNNERS = "make just task mise npm pnpm yarn bun deno rake tox nox poe composer".split()
+_CI = re.compile(
+    r"\.github/workflows/[^/]+|\.gitlab-ci\.yml|\.circleci/config\.yml|\.buildkite/[^/]+|\.ci/[^/]+"
+)
+_GIT_HOOKS = re.compile(
+    r"\.(husky|githooks|hooks)/pre-(commit|push)|\.?lefthook\.ya?ml|\.pre-commit-config\.yaml"
+)
+_MANIFESTS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements-dev.txt", "Gemfile", "composer.json")
+_COMES_WITH = {"go test": "go.mod", "cargo test": "Cargo.toml", "mix test": "mix.exs"}
 
 
-def task_of(command: Command) -> str:
-    """Its phrase, as `unless_ran` would have it; empty for any other command."""
-    for at in command.programs:
-        typed = [word.value for word in command.words[at : at + 12] if not is_flag(word.value)]
-        phrase = _phrase([base_name(typed[0]), *typed[1:]], typed[0]) if typed else ""
-        if phrase and really_runs(command, *compile_phrases([phrase])):
-            return phrase
-    return ""
+@dataclass(frozen=True)
+class Routine:
+    family: Family
+    command: str  # the project's own
+    spellings: tuple[str, ...]  # that, and whatever else does its work or a part of it
+    tools: tuple[Tool, ...]
+    is_in_ci: bool
+    is_in_a_git_hook: bool
 
 
-def _phrase(words: list[str], program: str) -> str:
-    if words[0] == "git":
-        return PUSH if "push" in words[1:3] and "stash" not in words else ""
-    for phrase in (" ".join(words[:2]), words[0]):
-        if phrase in _FAMILY_OF_TOOL:
-            return phrase
-    if words[0] in _RUNNERS:
-        length = 3 if words[1:2] == ["run"] else 2
-        return (
-            " ".join(words[:length]) if len(words) >= length and _family_of_target(words[length - 1]) else ""
+def read_routines(repository: Repository) -> Iterator[Routine]:
+    tasks = read_tasks(repository)
+    ci, hooks = _text_of(repository, _CI), _text_of(repository, _GIT_HOOKS)
+    has_lint_task = bool(_by_task(tasks, "lint"))
+    for family in _TASK_NAMES:
+        if family == "format" and has_lint_task:  # as a rule, that checks the format too
+            continue
+        for spellings, tools in _by_task(tasks, family) or _by_tool(repository, family, ci):
+            # A hook manager names a tool by its id, as `ruff`, without the verb.
+            ids = [f"id: {each}" for tool in tools for each in _hook_ids(tool)]
+            yield Routine(
+                family,
+                spellings[0],
+                tuple(dict.fromkeys(spellings)),
+                tuple(tools),
+                _runs_any(ci, spellings),
+                _runs_any(hooks, [*spellings, *ids]),
+            )
+
+
+def _by_task(tasks: list[Task], family: Family) -> list[tuple[list[str], list[Tool]]]:
+    names = _TASK_NAMES[family]
+    tools_of = {
+        task: [tool for each in _reach(task, tasks) for tool in tools_in(each.script)] for task in tasks
+    }
+    named = [task for task in tasks if re.fullmatch(names, task.name)]
+    devoted = [task for task in tasks if task.name == "check" and _families(tools_of[task]) == {family}]
+    main = next(iter(named or devoted), None)
+    if main is None:
+        return []
+    tools = [tool for tool in dict.fromkeys(tools_of[main]) if tool.family == family]
+    alike = [
+        task
+        for task in tasks
+        if main in _reach(task, tasks)
+        or not set(tools).isdisjoint(tools_of[task])
+        # Only where the tools are unknown does a name count: `lint:licenses` lints no code.
+        or (not tools and re.fullmatch(rf"({names})([:_-].+)?", task.name))
+    ]
+    spellings = [*main.commands, *(tool.phrase for tool in tools), *(task.commands[0] for task in alike)]
+    return [(spellings + [command for task in alike for command in task.commands], tools)]
+
+
+def _by_tool(repository: Repository, family: Family, ci: str) -> list[tuple[list[str], list[Tool]]]:
+    """With no task for it, the tools that CI runs or that the project has set up."""
+    manifests = "\n".join(repository.text(path) or "" for path in _MANIFESTS)
+    found = []
+    for tool in TOOLS:
+        program = tool.phrase.split()[0]
+        is_set_up = mentions(manifests, program) or re.search(rf"\[tool\.{program}\b", manifests)
+        is_built_in = _COMES_WITH.get(tool.phrase) in repository.files
+        if tool.family == family and (mentions(ci, tool.phrase) or is_set_up or is_built_in):
+            # Another test runner for the language runs the same tests. Another linter has other rules.
+            kin = [
+                each
+                for each in TOOLS
+                if each.family == "test" == family and each.extensions == tool.extensions
+            ]
+            found.append(([each.phrase for each in (tool, *kin)], [tool]))
+    return found
+
+
+def _reach(task: Task, tasks: list[Task]) -> list[Task]:
+    """It, and all that it starts."""
+    reached = [task]
+    for each in reached:
+        for name in sorted(each.calls):
+            reached += [other for other in tasks if fnmatchcase(other.name, name) and other not in reached]
+    return reached
+
+
+def _families(tools: list[Tool]) -> set[Family]:
+    return {tool.family for tool in tools}
+
+
+def _hook_ids(tool: Tool) -> set[str]:
+    words = tool.phrase.split()
+    return {words[0], words[-1], "-".join(words)}
+
+
+def _text_of(repository: Repository, paths: re.Pattern[str]) -> str:
+    texts = [repository.text(path) or "" for path in repository.files if paths.fullmatch(path)]
+    text = without_comments("\n".join(texts))
+    if "lint-staged" in text:
+        configs = [path for path in repository.files if re.match(r"\.?lint-?staged", path)]
+        manifest = re.search(r'"lint-staged": *\{[^}]*', repository.text("package.json") or "")
+        text = "\n".join(
+            [text, manifest[0] if manifest else "", *(repository.text(path) or "" for path in configs)]
         )
-    is_own_script = "/" in program and not program.startswith(("/", "~", "../"))
-    return program.removeprefix("./") if is_own_script and _family_of_target(words[0]) else ""
+    return text
 
 
-def is_a_tool(phrase: str) -> bool:
-    return phrase in _FAMILY_OF_TOOL
-
-
-def family_of(phrase: str) -> str:
-    return _FAMILY_OF_TOOL.get(phrase) or _family_of_target(base_name(phrase.split()[-1]))
-
-
-def _family_of_target(target: str) -> str:
-    for family, names in _TARGETS.items():
-        if re.fullmatch(rf"({names})([:.-][\w:.-]+)?", target):
-            return family
-    return ""
+def _runs_any(text: str, commands: list[str]) -> bool:
+    return any(mentions(text, each) or mentions(text, each.replace(" run ", " ")) for each in commands)

@@ -29,7 +29,7 @@ class Trial:
         if reported := self.of("reported"):
             parts.append(f"reported {counted(len(reported), 'slip')}")
         everything = counted(self.conversations, "conversation")
-        if not parts and (reached := {hit.transcript for hit in self.of("delivered")}):
+        if not parts and (reached := {hit.conversation for hit in self.of("delivered")}):
             parts.append(f"been delivered in {len(reached)} of {everything}")
         return f"would have {' and '.join(parts)}" if parts else f"would have said nothing in {everything}"
 

@@ -9,9 +9,11 @@ from dd_hooks.suggest.lead import Lead
 from dd_hooks.suggest.trial import try_drafts
 
 _MOST_HITS = 30
-NO_LEADS = (
-    "There is no evidence for a new memory: nothing comes up again that the store does not already cover."
+LEARN = (
+    "This finds only what can be counted. For what people keep asking for, errors with no plain remedy "
+    "and the rules in CLAUDE.md or AGENTS.md, run `dd-hooks learn`: your own agent reads them and drafts the rules."
 )
+NO_LEADS = f"Counting found no evidence for a new memory.\n{LEARN}"
 
 
 def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
@@ -21,12 +23,11 @@ def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
     lines += [
         f'"{each.text}" ({", ".join(filter(None, (each.source, each.at)))})' for each in lead.quotations
     ]
-    lines.append(f"Draft{'' if lead.complete else ', which needs judgement'}: {memory.body}")
+    lines.append(f"Draft: {memory.body}")
     lines += filter(
         None, [check_text(memory.check), *(f"Fires {clause_text(clause)}" for clause in memory.triggers)]
     )
-    if lead.trial:
-        lines.append(f"Tried: {lead.trial}.")
+    lines.append(f"Tried: {lead.trial}." if lead.trial else "Not tried: there are no past conversations.")
     return [f"{number}. {one_line(memory.title)}  [{lead.kind}]", *(f"   {one_line(line)}" for line in lines)]
 
 

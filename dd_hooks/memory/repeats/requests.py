@@ -32,9 +32,6 @@ _CORRECTING = (
 )
 _FORBIDDING = ("don", "dont", "never", "stop", "no", "without")
 _ASKING = ("can you", "could you", "would you", "please", "can we", "let s")
-_INSTRUCTING = tuple(
-    "use make keep do put write add run give prefer avoid should must need want only".split()
-)
 _QUESTIONS = (
     "what",
     "why",
@@ -57,19 +54,14 @@ ROUTINE = frozenset("commit push pr pull request branch merg rebas review test l
 class Request:
     """One clause of a prompt."""
 
-    __slots__ = ("is_correction", "stems", "text", "words")
+    __slots__ = ("is_correction", "stems", "words")
 
-    def __init__(self, text: str, words: list[str], *, is_correction: bool) -> None:
-        self.text, self.words, self.is_correction = text, words, is_correction
+    def __init__(self, words: list[str], *, is_correction: bool) -> None:
+        self.words, self.is_correction = words, is_correction
         self.stems = [
             rough_stem(word) if word and word not in FILLERS and word not in _CHATTER else ""
             for word in words
         ]
-
-    @property
-    def is_instruction(self) -> bool:
-        """As opposed to a remark, or a line that a program printed."""
-        return self.is_correction or _has(f" {' '.join(_plain_words(self.text))} ", _ASKING + _INSTRUCTING)
 
     def keys(self) -> set[tuple[str, ...]]:
         """Pairs of words that stand near each other; and what is forbidden, by itself too."""
@@ -80,7 +72,7 @@ class Request:
         return {tuple(sorted(key)) for key in (*pairs, *singles) if not ROUTINE.issuperset(key)}
 
 
-def requests_in(prompt: str, *, is_objection: bool = False) -> list[Request]:
+def requests_in(prompt: str) -> list[Request]:
     text = prompt.partition(" ")[2] if prompt.startswith("/") else prompt
     text = text.partition("```")[0].partition("<private")[0].strip()
     if len(text) > _LONGEST_TYPED or text.count("\n") > 4:
@@ -95,12 +87,10 @@ def requests_in(prompt: str, *, is_objection: bool = False) -> list[Request]:
         is_question = spaced.lstrip().partition(" ")[0] in _QUESTIONS and not _has(spaced, _ASKING)
         is_typed = sentence.strip()[:1].isalpha() and not any(sign in sentence for sign in "[]{}|$❯=")
         if is_typed and not is_question and sentence.count(": ") < 2:
-            is_correction = is_objection or _has(spaced, _CORRECTING)
+            is_correction = _has(spaced, _CORRECTING)
             clauses = [_plain_words(clause) for clause in sentence.replace(" and ", ", ").split(", ")]
             requests += [
-                Request(sentence, words, is_correction=is_correction)
-                for words in clauses
-                if len(words) <= _MOST_WORDS
+                Request(words, is_correction=is_correction) for words in clauses if len(words) <= _MOST_WORDS
             ]
     return requests
 
