@@ -20,6 +20,7 @@ _OF_THE_PROJECT = (
     ".github/copilot-instructions.md",
     ".cursorrules",
 )
+_A_TOOLS_FOLDER = re.compile(r"\.(?:claude|cursor|github|kiro)/")
 _PLACES = {
     ".claude/rules": (".md",),
     ".cursor/rules": (".mdc", "/RULE.md"),
@@ -53,19 +54,17 @@ def rule_files(repository: Repository, given: list[Path]) -> list[str]:
 
 def is_an_unnamed_sample(source: str, root: str, given: list[Path]) -> bool:
     """Naming a folder does not name the fixtures and examples further down in it."""
-    folder = scope_of(source) or source.partition(".github/")[0].partition(".kiro/")[0]
-    place = Path(root, folder)
-    below = [os.path.relpath(place, path) for path in given if place.is_relative_to(os.path.abspath(path))]
-    if given and not below:  # what was named lies inside that folder
-        return False
-    ending = "/" if folder.endswith("/") else ""
-    is_a_rule_folder = not scope_of(source) and source.startswith((*_PLACES, ".claude/"))
-    return not is_a_rule_folder and all(is_a_sample(each + ending) for each in below or [folder])
+    path = Path(root, source)
+    named = [Path(os.path.abspath(each)) for each in given] or [Path(root)]
+    below = [path.relative_to(each).as_posix() for each in named if path.is_relative_to(each)]
+    # Inside a tool's own folder, `examples/` holds rules about examples.
+    return bool(below) and all(is_a_sample(_A_TOOLS_FOLDER.split(each)[0]) for each in below)
 
 
 def root_instructions(repository: Repository) -> list[str]:
     """Those that every conversation loads whole."""
-    return [path for path in repository.files if is_root_instructions(path)]
+    found = filter(is_root_instructions, repository.files)
+    return sorted(found, key=lambda path: _OF_THE_PROJECT.index(path.lower()))
 
 
 def is_root_instructions(source: str) -> bool:

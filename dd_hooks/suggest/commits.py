@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
+from statistics import median
 
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
 
-_MOST_COMMITS, _MOST_FILES = 3000, 25
+_MOST_COMMITS, _MOST_FILES, _FILES_OF_A_FOCUSED_COMMIT = 3000, 25, 5
 _A_BOT = re.compile(
     r"bot\b|github.actions|actions@|renovate|semantic.release|release.please|\bci\b", re.IGNORECASE
 )
@@ -67,6 +68,10 @@ def co_change_leads(commits: list[Commit], present: set[str], generated: set[str
         tests = [commit for commit in later if cause in commit.files]
         held = [commit for commit in tests if effect in commit.files]
         is_particular = count >= alone[effect] / 3  # a file that changes with everything says nothing
+        # A sweep over many files takes in both, though neither needs the other.
+        sizes = [len(each.files) for each in small if cause in each.files and effect in each.files]
+        if median(sizes) > _FILES_OF_A_FOCUSED_COMMIT:
+            continue
         if len(held) >= max(3, 0.9 * len(tests)) and is_particular and not _is_obvious(cause, effect):
             used.update((cause, effect))
             yield _co_change(cause, effect, (count, alone[cause]), held, len(tests))

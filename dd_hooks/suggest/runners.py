@@ -19,7 +19,7 @@ _RECIPE = re.compile(r"^@?([\w-]+)[^:\n]*:(?![:=])(.*)((?:\n(?:[ \t].*)?$)*)", r
 _CALL = re.compile(
     r"(?:\b(?:npm|pnpm|yarn|bun|make|just|task|mise|poe|run-[sp])|MAKE\))(?: +-\S+)*(?: +run)? +([\w:.-]+)"
 )
-_OWN_SCRIPT = re.compile(r"(scripts?|bin)/[\w-]+(\.sh)?")
+_OWN_SCRIPT = re.compile(r"(scripts?|bin)/(lint|tests?|check|type-?check|format|fmt|ci)(\.sh)?")
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,8 @@ def _package_scripts(repository: Repository) -> Iterator[Task]:
         if path.endswith("/package.json") and not is_a_sample(path)
     ]
     for name, script in _table(repository, "package.json", json.loads, "scripts").items():
+        if "no test specified" in str(script):  # what `npm init` writes
+            continue
         commands = [f"{each} run {name}" for each in dict.fromkeys((manager, "npm"))]
         commands += [
             f"{each} {name}" for each in ("turbo", "turbo run", "nx") if each.split()[0] in str(script)

@@ -22,6 +22,7 @@ _GIT_HOOKS = re.compile(
     r"\.(husky|githooks|hooks)/pre-(commit|push)|\.?lefthook\.ya?ml|\.pre-commit-config\.yaml"
 )
 _MANIFESTS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements-dev.txt", "Gemfile", "composer.json")
+_STAND_INS = {"go test": ["gotestsum"], "cargo test": ["cargo nextest"], "gofmt": ["go fmt", "gofumpt"]}
 _COMES_WITH = {"go test": "go.mod", "cargo test": "Cargo.toml", "mix test": "mix.exs"}
 
 
@@ -43,8 +44,8 @@ def read_routines(repository: Repository) -> Iterator[Routine]:
         if family == "format" and has_lint_task:  # as a rule, that checks the format too
             continue
         for spellings, tools in _by_task(tasks, family) or _by_tool(repository, family, ci):
-            # A hook manager names a tool by its id, as `ruff`, without the verb.
-            ids = [f"id: {each}" for tool in tools for each in _hook_ids(tool)]
+            # A hook manager names a tool by an id, such as `ruff` or `clippy`.
+            ids = [f"id: {each}" for phrase in spellings for each in _hook_ids(phrase)]
             yield Routine(
                 family,
                 spellings[0],
@@ -87,13 +88,7 @@ def _by_tool(repository: Repository, family: Family, ci: str) -> list[tuple[list
         is_set_up = mentions(manifests, program) or re.search(rf"\[tool\.{program}\b", manifests)
         is_built_in = _COMES_WITH.get(tool.phrase) in repository.files
         if tool.family == family and (mentions(ci, tool.phrase) or is_set_up or is_built_in):
-            # Another test runner for the language runs the same tests. Another linter has other rules.
-            kin = [
-                each
-                for each in TOOLS
-                if each.family == "test" == family and each.extensions == tool.extensions
-            ]
-            found.append(([each.phrase for each in (tool, *kin)], [tool]))
+            found.append(([tool.phrase, *_STAND_INS.get(tool.phrase, ())], [tool]))
     return found
 
 
@@ -110,14 +105,15 @@ def _families(tools: list[Tool]) -> set[Family]:
     return {tool.family for tool in tools}
 
 
-def _hook_ids(tool: Tool) -> set[str]:
-    words = tool.phrase.split()
+def _hook_ids(phrase: str) -> set[str]:
+    words = phrase.split()
     return {words[0], words[-1], "-".join(words)}
 
 
 def _text_of(repository: Repository, paths: re.Pattern[str]) -> str:
     texts = [repository.text(path) or "" for path in repository.files if paths.fullmatch(path)]
     text = without_comments("\n".join(texts))
+    text = re.sub(r"\b(install|add) [^&;\n]*", "", text)  # which names a tool, and does not run it
     if "lint-staged" in text:
         configs = [path for path in repository.files if re.match(r"\.?lint-?staged", path)]
         manifest = re.search(r'"lint-staged": *\{[^}]*', repository.text("package.json") or "")

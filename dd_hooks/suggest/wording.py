@@ -11,7 +11,8 @@ from dd_hooks.suggest.trial import try_drafts
 _MOST_HITS = 30
 LEARN = (
     "This finds only what can be counted. For what people keep asking for, errors with no plain remedy "
-    "and the rules in CLAUDE.md or AGENTS.md, run `dd-hooks learn`: your own agent reads them and drafts the rules."
+    "and the rules in CLAUDE.md or AGENTS.md, run `dd-hooks learn`: your own agent reads them and drafts "
+    "the rules."
 )
 NO_LEADS = f"Counting found no evidence for a new memory.\n{LEARN}"
 

@@ -171,7 +171,11 @@ def test_markup_stays_text_and_every_page_fits_390_pixels(box, page, server):
     )
     box.agent(session=bad).read("x")
     for _ in range(3):
-        claude_transcript(box, bash("make", "Error: the mirror refused <img id=pwned src=x>", failed=True))
+        claude_transcript(
+            box,
+            bash("make", "Error: the mirror refused <img id=pwned src=x>", failed=True),
+            bash("CI=1 make"),
+        )
     page.goto("/suggestions")
     page.get_by_label("Transcripts to read").fill("../transcripts")
     press(page, "Look again")
