@@ -49,15 +49,16 @@ class InstructionEdits:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._folder: Folder = data_folder(project.home.env) / "instruction-edits" / project.shared_name
+        self.problems: list[str] = []  # of the last listing
 
     def all(self) -> list[InstructionEdit]:
-        edits = []
+        edits, self.problems = [], []
         for name in self._folder.names():
             try:
                 if name.endswith(".json"):
                     edits.append(InstructionEdit.model_validate_json(self._folder.read(name) or b""))
             except ValidationError:
-                raise Invalid(f"{self._folder.file(name)} is no proposed edit; delete it.") from None
+                self.problems.append(f"{self._folder.file(name)} is no proposed edit; delete it.")
         return sorted(edits, key=lambda edit: edit.created)
 
     def waiting(self) -> list[InstructionEdit]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from dd_hooks.engine.text import one_line
 from dd_hooks.history.reading import read_history
 from dd_hooks.history.records import Record
 from dd_hooks.history.sources import Sources
@@ -11,6 +12,11 @@ from dd_hooks.state.learning import LastLearning
 from dd_hooks.state.project import Project
 
 NOT_HERE = "not on this machine"
+
+
+def in_brief(record: Record) -> str:
+    text = record.error if record.role == "result" and record.error else record.text
+    return one_line(" ".join(text[:1000].split()), 120)
 
 
 def likely_sources(project: Project) -> list[Sources]:

@@ -180,12 +180,12 @@ class LearnTools:
         return page_of([[heading, *proposed.trial.summary(), *_warnings(proposed.warnings)]], 1)
 
     def draft_withdraw(self, given: Withdrawal) -> str:
-        """Drop a proposal of this run, or record why something that you considered is left out."""
+        """Drop a proposal of this run, or record why something that you considered is left out. One call may
+        cover several small things.
+        """
         was_proposed = self._bench.withdraw(given.topic)
         self._note_dropped(given.topic, given.reason)
-        return (
-            "Withdrawn." if was_proposed else "Noted as left out. This run had proposed nothing by that name."
-        )
+        return "Withdrawn." if was_proposed else "Noted as left out."
 
     def instruction_propose(self, given: Edit) -> str:
         """Propose a short edit to an instruction file: for a preference that has no moment, or a written rule

@@ -16,6 +16,7 @@ from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.simulate.concern import Concern
 from dd_hooks.simulate.simulation import Played, Simulation
+from dd_hooks.simulate.tracker import MayRead
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 
@@ -56,21 +57,16 @@ class Replayed:
             self.hits.append(hit)
 
 
-def plays(
-    project: Project, index: Index, history: History, conversation: Conversation, *, every_call: bool = True
+def _plays(
+    project: Project, index: Index, steps: list[Step], every_call: bool, may_read: MayRead | None
 ) -> Iterator[tuple[Record, Played]]:
     """Each simulated event, with the call or prompt that it stands for.
 
     The end of a turn stands for the reply, or else the last record. What a fork copied is not given. Without
     `every_call`, nor is a call that cannot concern the index, which is much quicker.
     """
-    return _plays(project, index, list(history.steps(conversation, with_originals=True)), every_call)
-
-
-def _plays(
-    project: Project, index: Index, steps: list[Step], every_call: bool
-) -> Iterator[tuple[Record, Played]]:
-    simulation, concern, branch = Simulation(project, index, {}, is_recorded=True), Concern(index), ""
+    simulation = Simulation(project, index, {}, is_recorded=True, may_read=may_read)
+    concern, branch = Concern(index), ""
     latest: dict[str, Step] = {}  # with a record, by agent
     for step in steps if every_call else concern.up_to_the_last_occasion(steps):
         row = step.row
@@ -95,12 +91,13 @@ def replay(
     progress: Progress = no_progress,
     *,
     every_call: bool = False,
+    may_read: MayRead | None = None,
 ) -> Replayed:
     result = Replayed(sessions=len(history.conversations), skipped=history.skipped_lines)
     for conversation in progress(history.conversations, "Replaying"):
         steps = list(history.steps(conversation, with_originals=True))
         result.events += sum(step.event_count for step in steps if step.counts)
-        for record, played in _plays(project, index, steps, every_call):
+        for record, played in _plays(project, index, steps, every_call, may_read):
             for entry in played.log:
                 if entry["what"] in get_args(What):
                     result.note(_hit(entry, record, played, conversation, project))
@@ -166,7 +163,7 @@ def _matched(entry: dict[str, Any], played: Played) -> str:
 def matched_by(finding: Finding) -> str:
     """The offending text, or what is owed."""
     if finding.line:
-        return f"{finding.place}: {finding.text.strip()}"
+        return f"{finding.place}: {finding.as_written or finding.text}"
     return (
         finding.detail if finding.is_debt and finding.detail else f"{finding.text} {finding.detail}".strip()
     )

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         hides_status: bool
         blame: Blame
         other_programs: list[str]  # on its line
+        later_tasks: list[str]  # the words by which a task runner would name what follows it on its line
         present: set[int]  # the work that was here as its line began
         sees: Literal["start", "end", "nothing"]  # the files as they are at that point of its line
         changed_later: list[str]  # the files that its line goes on to change
@@ -74,6 +75,7 @@ def _run(obligation: ObligationForm, debt: Debt, planned: PlannedCall, command: 
         "hides_status": is_a_command and command.hides_status,
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
         "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
+        "later_tasks": _later_tasks(command, commands[at + 1 :], planned),
         "present": {work["written"] for work in work_here(debt)},
         "sees": _what_it_sees(commands[:at], commands[at + 1 :]) if obligation.check["paths"] else "start",
         "changed_later": planned.changed_between(command.effects_before) if is_a_command else [],
@@ -89,6 +91,12 @@ def _not_held_up(obligation: ObligationForm, run: Command, planned: PlannedCall,
         if obligation.waits(command, planned, is_guarded=is_guarded) and not guards(line, run, command):
             return planned.place_of(command)
     return ""
+
+
+def _later_tasks(run: Command, later: list[Command], planned: PlannedCall) -> list[str]:
+    """Of the commands that start only once it has passed."""
+    waiting = [each for each in later if planned.line and guards(planned.line, run, each)]
+    return sorted({word for each in waiting for word in _words(each)} - _words(run))
 
 
 def _programs(command: Command) -> list[str]:
@@ -134,7 +142,7 @@ class Ending:
     def failure_of(self, run: Run) -> str | None:
         """The line that says so, which may be empty; None unless it is known to have failed."""
         status_counts = self._failed and run["blame"] != "none"
-        if not (status_counts or run["hides_status"]):
+        if not (status_counts or run["hides_status"]) or self._was_followed(run):
             return None
         others = tuple(run["other_programs"])
         if others not in self._failure_lines:
@@ -145,4 +153,14 @@ class Ending:
         return line if line or (status_counts and run["blame"] == "certain") else None
 
     def shows_a_pass(self, run: Run) -> bool:
-        return self.failure_of(run) is None and not (self._failed and run["blame"] != "none")
+        is_in_doubt = self._failed and run["blame"] != "none" and not self._was_followed(run)
+        return self.failure_of(run) is None and not is_in_doubt
+
+    def _was_followed(self, run: Run) -> bool:
+        """In `bun run test && bun run lint`, a failure of lint shows that the tests passed."""
+        if not run.get("later_tasks"):
+            return False
+        from dd_hooks.engine.failures import failed_tasks
+
+        failed = failed_tasks("\n".join(self._output))
+        return bool(failed) and failed[-1] in run["later_tasks"]
