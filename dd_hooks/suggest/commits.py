@@ -13,6 +13,7 @@ from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
 
 _MOST_COMMITS, _MOST_FILES, _FILES_OF_A_FOCUSED_COMMIT = 3000, 25, 5
+_LEAST_TIMES_TOGETHER = 8  # neighbours in one module often get to six by chance
 _A_BOT = re.compile(
     r"bot\b|github.actions|actions@|renovate|semantic.release|release.please|\bci\b", re.IGNORECASE
 )
@@ -61,7 +62,12 @@ def co_change_leads(commits: list[Commit], present: set[str], generated: set[str
     together = Counter(pair for commit in earlier for pair in permutations(commit.files, 2))
     used: set[str] = set()
     for (cause, effect), count in together.most_common():
-        if count < 5 or count < 0.9 * alone[cause] or cause in used or not {cause, effect} <= present:
+        if (
+            count < _LEAST_TIMES_TOGETHER
+            or count < 0.9 * alone[cause]
+            or cause in used
+            or not {cause, effect} <= present
+        ):
             continue
         if cause in generated or _ONLY_FOLLOWS.search(cause) or is_a_sample(cause) or is_a_sample(effect):
             continue

@@ -30,7 +30,7 @@ def test_files_that_change_together_must_do_so_later_too(box, leads):
 )
 def test_bots_releases_and_sweeps_show_no_pair(box, leads, author, subject, files, found):
     commit = f"git add {files} && git commit -qm '{subject}' --author '{author} <a@example.com>'"
-    box.sh(f"mkdir examples; for n in 1 2 3 4 5 6 7 8 9 10; do echo $n | tee {files} && {commit}; done")
+    box.sh(f"mkdir examples; for n in $(seq 12); do echo $n | tee {files} && {commit}; done")
     assert len(leads()) == found
 
 

@@ -18,10 +18,10 @@ def test_what_people_say_is_left_to_learn(box):
 
 
 def test_no_lead_is_held_back(box, leads):
-    for number in range(9):
-        for pair in range(11):
+    for number in range(12):
+        for pair in range(6):
             box.commit({f"model{pair}": str(number), f"schema{pair}": str(number)})
-    assert len(leads()) == 11
+    assert len(leads()) == 6
     assert "`dd-hooks learn`" in box.cli("suggest", "../transcripts")
 
 
