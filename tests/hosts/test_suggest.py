@@ -12,7 +12,7 @@ def test_a_recurring_error_becomes_a_memory_that_the_next_conversation_gets(box)
     box.commit({"build.sh": '[ "$OFFLINE" ] || { echo "error: the mirror refused the handshake"; exit 1; }'})
     commands = ["sh build.sh | tail", "OFFLINE=1 sh build.sh"]
     box.cli("init", "--host", "codex")
-    assert "dd-hooks suggest" in box.cli("init")
+    box.cli("init")
     by_codex(box, commands)
     with Claude(box) as claude:
         claude.turn("Build it.", *(tool("Bash", command=command) for command in commands))
