@@ -8,9 +8,19 @@ from pathlib import Path
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import has_conflict_markers
 from dd_hooks.memory.repository import Repository
+from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 
 OF_A_FOLDER = ("CLAUDE.md", "AGENTS.md")
+_OF_THE_PROJECT = (
+    "claude.md",
+    ".claude/claude.md",
+    "agents.md",
+    "gemini.md",
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+)
+_A_TOOLS_FOLDER = re.compile(r"\.(?:claude|cursor|github|kiro)/")
 _PLACES = {
     ".claude/rules": (".md",),
     ".cursor/rules": (".mdc", "/RULE.md"),
@@ -40,6 +50,25 @@ def rule_files(repository: Repository, given: list[Path]) -> list[str]:
             (path.relative_to(root) if path.is_relative_to(root) else path).as_posix() for path in paths
         )
     )
+
+
+def is_an_unnamed_sample(source: str, root: str, given: list[Path]) -> bool:
+    """Naming a folder does not name the fixtures and examples further down in it."""
+    path = Path(root, source)
+    named = [Path(os.path.abspath(each)) for each in given] or [Path(root)]
+    below = [path.relative_to(each).as_posix() for each in named if path.is_relative_to(each)]
+    # Inside a tool's own folder, `examples/` holds rules about examples.
+    return bool(below) and all(is_a_sample(_A_TOOLS_FOLDER.split(each)[0]) for each in below)
+
+
+def root_instructions(repository: Repository) -> list[str]:
+    """Those that every conversation loads whole."""
+    found = filter(is_root_instructions, repository.files)
+    return sorted(found, key=lambda path: _OF_THE_PROJECT.index(path.lower()))
+
+
+def is_root_instructions(source: str) -> bool:
+    return source.lower() in _OF_THE_PROJECT
 
 
 def _under(top: Path, endings: tuple[str, ...], root: Path) -> Iterator[Path]:
