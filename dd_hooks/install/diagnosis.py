@@ -24,6 +24,7 @@ from dd_hooks.hosts.registration import (
     registrations,
 )
 from dd_hooks.hosts.setup import Setup, Verdict
+from dd_hooks.install.large_repository import monitor_advice
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
 from dd_hooks.memory.repository import Repository
@@ -51,6 +52,7 @@ def diagnose(project: Project) -> Iterator[Verdict]:
         yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
     yield from _state(project)
     yield from _store(project)
+    yield from monitor_advice(project)
     if project.checkout and not find_program("git", dict(os.environ)):
         yield Verdict(
             "warning", "git is not on PATH, so what a pull or a merge brings may be blamed on the agent."

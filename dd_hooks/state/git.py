@@ -62,8 +62,10 @@ class Git:
         program = find_program("git", self._env)
         if program is None:
             raise GitMissing("git is not on PATH")
-        # No file-system monitor: it is a program that git would start and leave running.
-        argv = [program, "-C", self._project.root, "-c", "core.fsmonitor=false", *arguments]
+        # Git would start its file monitor, or run the program that the setting names. To a git before 2.36,
+        # `false` is such a name. `git config` does neither, and must see the person's own setting.
+        no_monitor = () if arguments[0] == "config" else ("-c", "core.fsmonitor=")
+        argv = [program, "-C", self._project.root, *no_monitor, *arguments]
         try:
             code, output, errors = run(argv, self._env, stdin, self._seconds)
         except TimeoutError:
@@ -83,11 +85,14 @@ class Git:
         """The output of a command that prints one name or number."""
         return self.ask(*arguments).decode().strip()
 
-    def status(self, scope: list[str], *, with_untracked: bool = True) -> Status:
+    def status(self, scope: list[str], *, with_untracked: bool = True, ignore_case: bool = False) -> Status:
         options = "--porcelain=v2 -z --branch --show-stash --no-ahead-behind --no-renames "
         options += "-uall --ignored=matching" if with_untracked else "-uno"
         status, prefix = Status(), self._project.prefix
-        for line in self.fields("status", *options.split(), "--ignore-submodules", "--", *scope):
+        command = ["--no-literal-pathspecs", "status"] if ignore_case else ["status"]
+        if ignore_case:
+            scope = [f":(literal,icase){path}" for path in scope]
+        for line in self.fields(*command, *options.split(), "--ignore-submodules", "--", *scope):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 status.head = line.split()[2]
             elif line.startswith("# stash "):
@@ -99,6 +104,24 @@ class Git:
                 if line[0] == "?":
                     status.untracked.append(status.changed[-1])
         return status
+
+    def head_and_stash(self) -> Status:
+        """A status of no files, for which git need not read its index."""
+        head, stash = self.ask("cat-file", "--batch-check", stdin=b"HEAD\nrefs/stash\n").decode().splitlines()
+        status = Status()
+        status.head, status.has_stash = head.split()[0] if " commit " in head else None, " commit " in stash
+        return status
+
+    def tracked_names(self) -> bytes:
+        """A checksum of the names in the index, and of which of them git is told not to look at."""
+        return checksum(self.ask("ls-files", "-z", "-v"))
+
+    def wants_monitor(self) -> bool:
+        """Whether `core.fsmonitor` is true, and not the name of a program."""
+        try:
+            return self.line("config", "--bool", "core.fsmonitor") == "true"
+        except GitError:
+            return False
 
     def changed_between(self, old: str | None, new: str | None) -> list[str]:
         if old and new:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MEMORIES = ".dd/memories"
 CONFIG = ".dd/config.json"
+MONITOR_SOCKET = "fsmonitor--daemon.ipc"  # in a checkout's `git_dir`
 _LONGEST_PATH = 4096
 _SECONDS_FOR_WRITERS = 60
 

@@ -7,7 +7,7 @@ import os
 from dd_hooks.engine.globs import IGNORE_CASE, comparable
 from dd_hooks.state.files import GENERATED_FOLDERS
 from dd_hooks.state.index import WATCHED
-from dd_hooks.state.project import Checkout, Project
+from dd_hooks.state.project import MONITOR_SOCKET, Checkout, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,15 +59,23 @@ def list_watched(workspace: Workspace, *, with_git: bool, most: int = MOST_FILES
     return listing
 
 
+def is_large(checkout: Checkout) -> bool:
+    git_index = os.path.join(checkout.git_dir, "index")
+    return os.path.isfile(git_index) and os.path.getsize(git_index) > LARGE_INDEX
+
+
 def _status(workspace: Workspace, scope: list[str], submodules: list[str]) -> Status:
     checkout = workspace.project.checkout
-    git_index = os.path.join(checkout.git_dir, "index") if checkout else ""
-    is_large = os.path.isfile(git_index) and os.path.getsize(git_index) > LARGE_INDEX
-    if not is_large or "GIT_INDEX_FILE" in workspace.env:
+    if not (checkout and is_large(checkout)) or "GIT_INDEX_FILE" in workspace.env:
         return workspace.git.status(scope)
+    if os.path.exists(os.path.join(checkout.git_dir, MONITOR_SOCKET)):
+        from dd_hooks.tracking.monitored_status import monitored_status
+
+        if status := monitored_status(workspace, checkout, scope):
+            return status
     from dd_hooks.tracking.untracked import status_of_large_checkout
 
-    return status_of_large_checkout(workspace, git_index, scope, submodules)
+    return status_of_large_checkout(workspace, os.path.join(checkout.git_dir, "index"), scope, submodules)
 
 
 def submodule_git(workspace: Workspace, folder: str) -> Git:

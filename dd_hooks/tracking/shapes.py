@@ -53,6 +53,22 @@ class UntrackedSearch(TypedDict):
     folders: dict[str, FolderContents]
 
 
+class MonitoredLook(TypedDict):
+    """Git's status as of a token of its file monitor, and what else that depended on."""
+
+    token: str
+    asked_at: int
+    settings: Stamp | None  # of git's config
+    index: Stamp | None  # git's
+    tracked: bytes  # a checksum of the names in it
+    scope: list[str]
+    head: str | None
+    changed: list[str]
+    untracked: list[str]
+    ignored: list[str]
+    rules: bytes | None  # a checksum of the ignore rules that decide those two
+
+
 class OpenCall(TypedDict):
     """A call that may be changing files, as other agents see it."""
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from dd_hooks.tracking.listing import LARGE_INDEX
 from tests.support.git_spy import spy_on_git
+from tests.support.gits import padding
 from tests.support.sandbox import no_print
 
 VIOLATE = "echo 'print(1)' >> {}"
@@ -14,13 +14,9 @@ VIOLATE = "echo 'print(1)' >> {}"
 
 @pytest.fixture(autouse=True)
 def large(box, agent):
-    """Long names make git's index large with few files. Git's arguments are logged."""
+    """Git's arguments are logged."""
     box.remember("logging", check=no_print(paths=["src/**", "tools/run.py"]))
-    folder = "/".join(["padding" * 30] * 3)
-    box.commit(
-        {"src/a.py": "one\n", "src/deep/b.py": "two\n", ".gitignore": "cache/\n"}
-        | {f"{folder}/{number}": "" for number in range(LARGE_INDEX // len(folder))}
-    )
+    box.commit({"src/a.py": "one\n", "src/deep/b.py": "two\n", ".gitignore": "cache/\n"} | padding())
     spy_on_git(box, agent.env)
 
 
