@@ -73,7 +73,9 @@ class Histories:
         for history in self.all():
             for step in history["steps"]:
                 needed.update((step["before"], step["after"]), *step["from_git"])
-        self._folder.remove(OPEN_CALLS)
+        open_calls = self._folder / OPEN_CALLS
+        for name in open_calls.names():  # removing the folder would load `shutil`, which costs a Python start
+            open_calls.remove(name)
         self._folder.remove(LAST_SCAN)
         self.copies.drop(needed)
 

@@ -8,18 +8,36 @@ from tests.benchmarks.measuring import baselines, interleaved, table
 from tests.benchmarks.stores import project
 from tests.support.sandbox import lint_first
 
-PLAIN_COMMANDS = [
-    "git status --short",
-    "sed -n '1,80p' src/area0/module1.py",
-    "grep -rn 'open' src | head -20",
-]
+COMMANDS = {
+    "git status": "git status --short",
+    "sed": "sed -n '1,80p' src/area0/module1.py",
+    "grep": "grep -rn 'open' src | head -20",
+    "git commit": "git commit -m 'fix: round the totals'",
+}
+REPLY = "I changed how the totals are rounded, and have not run anything yet. " * 10
 
 
-def checks_of_every_form(number):
-    return [
-        lint_first(if_changed=[f"src/area{number}/**"], unless_ran=[f"make lint{number}"]),
-        {"if_touched": [f"gen{number}/**"], "say": "Generated."},
+def checks_of_every_form(n):
+    def examples(violates, passes):
+        return {"examples": {"violates": violates, "passes": passes}}
+
+    steps = [{"skill": f"review{n}"}, {"agent": f"reviewer{n}"}, {"tool": f"mcp__browser{n}__*"}]
+    checks = [
+        lint_first(if_changed=[f"src/area{n}/**"], unless_ran=[f"make lint{n}"]),
+        {"if_touched": [f"gen{n}/**"]},
+        {"if_changed": [f"web{n}/**"], "unless_ran": steps, "before": ["gh pr create"]},
+        {"if_changed": [f"api{n}/**"], "unless_ran": ["pytest"], "before": [{"reply": f"suite{n} passes"}]},
+        {"if_ran": [f"pack{n} install"], "unless_ran": [f"pack{n} audit"]},
+        {"before": [{"edit": f"ui{n}/**"}], "unless_ran": [{"read": f"docs/style{n}.md"}]},
+        {"on": ["run"], "if_command": r"\bgit (commit|push)\b", "branches": [f"release{n}/*"]}
+        | examples("git push", "git status"),
+        {"on": ["commit"], "unless_content": rf"^(feat|fix|kind{n}): "} | examples("stuff", "fix: stuff"),
+        {"on": ["reply"], "if_content": f"(?i)known failure {n}"} | examples(f"Known failure {n}", "Done"),
+        {"if_touched": [f"vendor{n}/**"], "enforce": "watch"},
+        {"on": ["read"], "if_touched": [f"secrets{n}/**"], "enforce": "deny"},
+        {"on": ["read"], "if_touched": [f"~/.keys{n}/**"]},
     ]
+    return [{"say": "Do not.", **check} for check in checks]
 
 
 def store_with_every_form(folder):
@@ -27,6 +45,7 @@ def store_with_every_form(folder):
     box = project(folder, 1000 - len(checks))
     for number, check in enumerate(checks):
         box.remember(f"c{number}", triggers=[], check=check)
+    box.commit()
     return box
 
 
@@ -35,17 +54,34 @@ def budget(folder, options):
         "patterns": project(folder / "plain", 1000),
         "every form": store_with_every_form(folder / "forms"),
     }
+    _must_enforce(stores["every form"])
     cases = baselines(stores["patterns"])
     for name, box in stores.items():
         warm(box)
         cases[f"{name}: a Read that delivers"] = partial(_read, box)
-        for command in PLAIN_COMMANDS:
-            cases[f"{name}: before {command[:10]}"] = partial(_command, box, "PreToolUse", command)
-            cases[f"{name}: after {command[:10]}"] = partial(_command, box, "PostToolUse", command)
+        for label, command in COMMANDS.items():
+            cases[f"{name}: before {label}"] = partial(_command, box, "PreToolUse", command)
+            cases[f"{name}: after {label}"] = partial(_command, box, "PostToolUse", command)
+        cases[f"{name}: a Stop with a reply"] = partial(_stop, box)
     times = interleaved(cases, options.rounds)
     table("The budget", times)
     dearest = max(statistics.median(values) for name, values in times.items() if ": " in name)
     print(f"The dearest event costs {dearest / statistics.median(times['node -e 0']):.0%} of `node -e 0`.")
+
+
+def _must_enforce(box):
+    """So that checks which were left out cannot seem cheap."""
+    warm(box)
+    agent = box.agent("violator")
+    assert agent.intend("git commit -m stuff").decision == "deny"
+    assert agent.intend("cat ~/.keys9/one").decision == "deny"
+    assert "[CHECK]" in str(agent.send("Stop", last_assistant_message="Known failure 9.").answers)
+    with box.store().index() as index:
+        assert not index.header["problems"], index.header["problems"]
+
+
+def _stop(box, _number):
+    return cost(through_stdin(box), box.agent("a").payload("Stop", last_assistant_message=REPLY), "")
 
 
 def _read(box, number):

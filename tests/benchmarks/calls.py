@@ -12,38 +12,50 @@ from pathlib import Path
 
 from dd_hooks.shell.reading import understand
 from tests.benchmarks.installs import Install, program_of
-from tests.benchmarks.measuring import BARE, cpu_of_children, process
-from tests.benchmarks.stores import add_modules, fill_store
+from tests.benchmarks.measuring import BARE, NODE, cpu_of_children, process
+from tests.benchmarks.stores import add_modules, fill_store, monitored
 from tests.benchmarks.workload import drawn_calls, generate_repository, generated_calls
-from tests.support.sandbox import DD_HOOKS, Heard, Sandbox, no_print, on
+from tests.support.gits import RECENT_GIT, use_git
+from tests.support.sandbox import DD_HOOKS, Heard, Sandbox, lint_first, no_print, on
 
 _CALLS_IN_A_TURN = 10
-_BARE, _BETWEEN_TURNS = "a bare start", "a turn's prompt and Stop"
+_BETWEEN_TURNS = "a turn's prompt and Stop"
 _KINDS = ("Read, Grep, Glob", "Edit, Write", "any other command", "a command that may write anywhere")
 
 
 def calls(folder, options):
     for more_files in options.more_files:
-        box = _project(folder / str(more_files), options.repository, more_files)
-        with ExitStack() as stack:
-            installs = {"this one": Install(DD_HOOKS, box, box.home / "this")}
-            for number, other in enumerate(options.beside):
-                installs[other] = Install(program_of(other), box, box.home / f"other{number}")
-            resident = Install(DD_HOOKS, box, box.home / "resident", resident=True)
-            installs["this one, resident"] = stack.enter_context(resident)
-            if options.transcripts:
-                workload = drawn_calls(box, options.transcripts, resident)
-            else:
-                workload = generated_calls(box)
-            session = Session(box, installs)
-            session.play(workload)
-        session.report(f"{len(workload)} calls, 1,000 memories, one file check, {more_files:,} more files")
+        _run(folder / str(more_files), options, more_files, with_monitor=False)
+        if more_files and RECENT_GIT:
+            _run(folder / f"{more_files}m", options, more_files, with_monitor=True)
+
+
+def _run(folder, options, more_files, *, with_monitor):
+    box = _project(folder, options.repository, more_files)
+    with ExitStack() as stack:
+        if with_monitor:
+            stack.enter_context(monitored(box))
+        installs = {"this one": Install(DD_HOOKS, box, box.home / "this")}
+        for number, other in enumerate(options.beside):
+            installs[other] = Install(program_of(other), box, box.home / f"other{number}")
+        resident = Install(DD_HOOKS, box, box.home / "resident", resident=True)
+        installs["this one, resident"] = stack.enter_context(resident)
+        if options.transcripts:
+            workload = drawn_calls(box, options.transcripts, resident)
+        else:
+            workload = generated_calls(box)
+        session = Session(box, installs)
+        session.play(workload)
+    monitor = ", git's file monitor" if with_monitor else ""
+    session.report(f"{len(workload)} calls, 1,000 memories, {more_files:,} more files{monitor}")
 
 
 def _project(folder, repository, more_files):
-    """Besides the generated memories, one for each folder of the repository's own, and the check."""
+    """Besides the generated memories, one for each folder of the repository's own, a check and an obligation."""
     box = Sandbox(folder)
     box.root = box.root.rename(folder / "project")  # commands name it without quotes
+    if RECENT_GIT:
+        use_git(box, RECENT_GIT)
     if repository:
         assert box.run(["git", "pull", "-q", "--depth=1", str(repository.absolute()), "HEAD"]).returncode == 0
     else:
@@ -53,7 +65,8 @@ def _project(folder, repository, more_files):
         box.remember(f"f{number}", on("read edit", f"{os.path.relpath(each, box.root)}/*"))
     examples = {"violates": "fmt.Println(1)", "passes": "log(1)"}
     box.remember("check", check=no_print(paths=["**/*.go"], if_content=r"\bfmt\.Print", examples=examples))
-    fill_store(box, 999 - len(folders), with_checks=False)
+    box.remember("obligation", triggers=[], check=lint_first(unless_ran=["go test", "golangci-lint run"]))
+    fill_store(box, 998 - len(folders), with_checks=False)
     box.configure(guard="checks")
     add_modules(box, more_files)
     box.sh("git config gc.auto 0")
@@ -69,7 +82,7 @@ class Session:
         self._box, self._installs = box, installs
         self._transcript = box.home / "transcript.jsonl"
         self._turn = ""
-        self._bare = []
+        self._bare, self._node = [], []
         self._costs = {name: {kind: [] for kind in (*_KINDS, _BETWEEN_TURNS)} for name in installs}
         self._heard = dict.fromkeys(installs, Heard())
 
@@ -97,6 +110,7 @@ class Session:
 
     def _call(self, call, number):
         self._bare.append(_measured(lambda: process(BARE, self._box))[0])
+        self._node.append(_measured(lambda: self._start_node_for(call))[0])
         fields = {name: call[name] for name in ("cwd", "tool_name", "tool_input")}
         fields["tool_use_id"] = f"call{number}"
         outcome = {name: call[name] for name in ("tool_response", "error") if call.get(name)}
@@ -111,6 +125,12 @@ class Session:
             }
         after = self._send(self._payload(call["hook_event_name"], **fields, **outcome), number)
         self._note(self._kind(call), before, after)
+
+    def _start_node_for(self, call):
+        """Once for each hook that the call fires."""
+        for event in ("PreToolUse", call["hook_event_name"]):
+            for _ in self._installs["this one"].hooks_for(event, call["tool_name"]):
+                process(NODE, self._box)
 
     def _edited_file(self, call):
         if call["tool_name"] not in ("Edit", "Write") or call["hook_event_name"] != "PostToolUse":
@@ -155,7 +175,9 @@ class Session:
 
     def report(self, title):
         wall, cpu = _means(self._bare)
-        print(f"\n{title}\nMeans, in bare starts of {wall:.1f} ms; in brackets, by the CPU time of processes")
+        print(f"\n{title}\nMeans, in bare starts of {wall:.1f} ms; in brackets, by CPU time ({cpu:.1f} ms)")
+        node_wall, node_cpu = _means(self._node)
+        print(f"Empty Node processes for the same events: {node_wall / wall:.2f} ({node_cpu / cpu:.2f})")
         for name, by_kind in self._costs.items():
             rows = {"all calls": [cost for kind in _KINDS for cost in by_kind[kind]], **by_kind}
             heard = self._heard[name]
@@ -163,7 +185,7 @@ class Session:
             for kind, costs in rows.items():
                 if costs:
                     own_wall, own_cpu = _means(costs)
-                    by_cpu = "" if name.endswith("resident") else f" ({own_cpu / cpu:.2f})"
+                    by_cpu = f" ({own_cpu / cpu:.2f})"
                     print(f"  {kind:36}{len(costs):4}{own_wall:8.1f} ms{own_wall / wall:7.2f}{by_cpu}")
 
 

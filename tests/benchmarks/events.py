@@ -171,29 +171,6 @@ def rebuilds(folder, _options):
         table(f"Rebuilding, {count:,} memories", interleaved(cases, 9))
 
 
-def repositories(folder, options):
-    cases = {}
-    for files in (100, 50_000):
-        box = project(folder / str(files), 1000, files)
-        warm(box)
-
-        def both_events(command, box=box):
-            send = through_stdin(box)
-            return sum(
-                cost(send, call(box, "Bash", event, "a", command=command))
-                for event in ("PreToolUse", "PostToolUse")
-            )
-
-        cases |= {
-            f"{files:,} files: git status": lambda _, box=box: timed(lambda: process(["git", "status"], box)),
-            f"{files:,} files: a read-only command, Pre and Post": lambda _, run=both_events: run(
-                "ls docs | head"
-            ),
-            f"{files:,} files: a command that may write": lambda _, run=both_events: run("make docs | head"),
-        }
-    table("Shell commands and the size of the repository", interleaved(cases, options.rounds // 4))
-
-
 def forms(folder, options):
     """50 obligations, 50 protected paths and a syntax check among 1,000 memories, and a store with none."""
     plain, box = project(folder / "plain", 1000), project(folder / "forms", 899)

@@ -1,26 +1,47 @@
 """Timing things side by side."""
 
+import os
 import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
-BASELINES = {
-    "python -I -S -c pass": BARE,
-    **({"node -e 0": ["node", "-e", "0"]} if shutil.which("node") else {}),
-}
+NODE = ["node", "-e", "0"]
+BASELINES = {"python -I -S -c pass": BARE, **({"node -e 0": NODE} if shutil.which("node") else {})}
 # A child's peak starts from its parent's size, so a bare interpreter is the parent.
 _PEAK = (
     "import os, sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
 )
 
 
+_servers = set()
+
+
+@contextmanager
+def counted(pid):
+    """A process that stays, whose CPU time counts meanwhile."""
+    _servers.add(pid)
+    try:
+        yield
+    finally:
+        _servers.remove(pid)
+
+
 def cpu_of_children():
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
+    return used.ru_utime + used.ru_stime + sum(map(_cpu_of_server, _servers))
+
+
+def _cpu_of_server(pid):
+    """On Linux. That of its own children comes in whole ticks, which evens out in a mean."""
+    own = time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid gives
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return own + (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
 clock = time.perf_counter

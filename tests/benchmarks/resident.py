@@ -2,9 +2,11 @@
 
 import json
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 from dd_hooks.hosts.command import EVENT_TOOL, server_command
+from tests.benchmarks.measuring import counted
 from tests.support.sandbox import as_resident_call
 
 
@@ -12,6 +14,8 @@ class Resident:
     def __init__(self, box, **env):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen(server_command("local"), cwd=box.root, env=box.env | env, **pipes)
+        self._counted = ExitStack()
+        self._counted.enter_context(counted(self._process.pid))
         client = {"name": "benchmark", "version": "1"}
         self._ask("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         self._write({"method": "notifications/initialized"})
@@ -40,4 +44,5 @@ class Resident:
         return self
 
     def __exit__(self, *_):
+        self._counted.close()
         self._process.communicate()

@@ -2,7 +2,10 @@
 
 import itertools
 import random
+from contextlib import contextmanager
 
+from tests.benchmarks.measuring import counted
+from tests.support.gits import monitor_running
 from tests.support.sandbox import Sandbox, no_force, no_print, on
 
 _WORDS = [f"word{rank}" for rank in range(1, 5001)]
@@ -51,3 +54,11 @@ def project(folder, memories, files=100):
     box.sh("git config gc.auto 0")
     box.commit()
     return box
+
+
+@contextmanager
+def monitored(box):
+    """Git's file monitor is on, and what it costs is counted."""
+    with monitor_running(box) as monitor, counted(monitor.pid):
+        box.sh("git config core.fsmonitor true")
+        yield
