@@ -88,3 +88,14 @@ def as_units(text: str) -> str:
     return text.translate(
         {code: chr(0xD800 + (n >> 10)) + chr(0xDC00 + (n & 0x3FF)) for code, n in offsets.items()}
     )
+
+
+def could_be_word(word: str, text: str) -> bool:
+    """False if the text has it only inside longer words, or as a file's extension."""
+    at = text.find(word)
+    while word and at >= 0:
+        before, after = text[max(at - 1, 0) : at], text[at + len(word) : at + len(word) + 1]
+        if not (before.isalpha() or before == "." or after.isalpha()):
+            break
+        at = text.find(word, at + 1)
+    return at >= 0

@@ -14,6 +14,7 @@ import sys
 from dd_hooks.engine import keys
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.native import checksum, digest
+from dd_hooks.engine.text import could_be_word
 from dd_hooks.state.files import stamp
 from dd_hooks.state.folder import SEAL_SIZE, Damaged, seal, unseal
 
@@ -214,7 +215,15 @@ class Index:
     def command_checks(self, text: str) -> list[Check]:
         """The checks that could match some part of `text`."""
         text, table = text.lower(), self.table(keys.COMMAND_CHECKS)
-        return self._checks(place for literal in table if literal in text for place in table[literal])
+        found = [literal for literal in table if literal in text]
+        checks = self._checks(place for literal in found for place in table[literal])
+        # Steps are whole words, so `a.go` need not load all that judges a debt to `go test`.
+        return [
+            check
+            for check in checks
+            if not check["keeps_state"]
+            or any(could_be_word(each.lower(), text) for each in check["required_literals"])
+        ]
 
     def subject_checks(self, *subjects: str) -> list[Check]:
         table = self.table(keys.SUBJECT_CHECKS)

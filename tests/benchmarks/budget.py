@@ -65,8 +65,12 @@ def budget(folder, options):
         cases[f"{name}: a Stop with a reply"] = partial(_stop, box)
     times = interleaved(cases, options.rounds)
     table("The budget", times)
-    dearest = max(statistics.median(values) for name, values in times.items() if ": " in name)
-    print(f"The dearest event costs {dearest / statistics.median(times['node -e 0']):.0%} of `node -e 0`.")
+    medians = {name: statistics.median(values) for name, values in times.items()}
+    # A commit's hooks may write anywhere, so git looks at the tree around it. It is no plain command.
+    for what, of_commit in (("a read, a plain command or a Stop", False), ("a commit", True)):
+        events = [name for name in medians if ": " in name and name.endswith("git commit") == of_commit]
+        share = max(medians[name] for name in events) / medians["node -e 0"]
+        print(f"The dearest event of {what} costs {share:.0%} of `node -e 0`.")
 
 
 def _must_enforce(box):

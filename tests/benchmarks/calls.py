@@ -5,6 +5,7 @@ No command of the workload is ever run. Its events are sent, and edits are made 
 
 import json
 import os
+import shutil
 import statistics
 import time
 from contextlib import ExitStack
@@ -24,13 +25,15 @@ _KINDS = ("Read, Grep, Glob", "Edit, Write", "any other command", "a command tha
 
 
 def calls(folder, options):
+    """Every run is in the same place, so that the calls are drawn only once."""
+    workload = []
     for more_files in options.more_files:
-        _run(folder / str(more_files), options, more_files, with_monitor=False)
-        if more_files and RECENT_GIT:
-            _run(folder / f"{more_files}m", options, more_files, with_monitor=True)
+        for with_monitor in (False, True) if more_files and RECENT_GIT else (False,):
+            _run(folder / "run", options, workload, more_files, with_monitor=with_monitor)
+            shutil.rmtree(folder / "run")
 
 
-def _run(folder, options, more_files, *, with_monitor):
+def _run(folder, options, workload, more_files, *, with_monitor):
     box = _project(folder, options.repository, more_files)
     with ExitStack() as stack:
         if with_monitor:
@@ -40,10 +43,12 @@ def _run(folder, options, more_files, *, with_monitor):
             installs[other] = Install(program_of(other), box, box.home / f"other{number}")
         resident = Install(DD_HOOKS, box, box.home / "resident", resident=True)
         installs["this one, resident"] = stack.enter_context(resident)
-        if options.transcripts:
-            workload = drawn_calls(box, options.transcripts, resident)
-        else:
-            workload = generated_calls(box)
+        if not workload:
+            workload += (
+                drawn_calls(box, options.transcripts, resident)
+                if options.transcripts
+                else generated_calls(box)
+            )
         session = Session(box, installs)
         session.play(workload)
     monitor = ", git's file monitor" if with_monitor else ""
@@ -51,7 +56,7 @@ def _run(folder, options, more_files, *, with_monitor):
 
 
 def _project(folder, repository, more_files):
-    """Besides the generated memories, one for each folder of the repository's own, a check and an obligation."""
+    """Besides the generated memories: one for each of its own folders, a check and an obligation."""
     box = Sandbox(folder)
     box.root = box.root.rename(folder / "project")  # commands name it without quotes
     if RECENT_GIT:

@@ -5,7 +5,7 @@ import random
 import time
 
 from dd_hooks.sdd.convention import NEEDS
-from tests.benchmarks.measuring import interleaved, peak_megabytes, table, timed, timed_answer
+from tests.benchmarks.measuring import counted, interleaved, peak_megabytes, table, timed, timed_answer
 from tests.benchmarks.resident import Resident
 from tests.benchmarks.stores import project, prose
 from tests.support.sandbox import DD_HOOKS, Sandbox, on
@@ -70,7 +70,8 @@ def ui(folder, _options):
             status="candidate",
             body=prose(chance, 60),
         )
-    with serving(box) as server:
+    box.starts_processes = True
+    with serving(box) as server, counted(server.pid):
         pages = {
             "the queue": ("/", "card-20"),
             "the list": ("/memories", "5,000 memories"),

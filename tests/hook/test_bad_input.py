@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.sandbox import DD_HOOKS, cached_hook_command, memory, no_force, no_print, on
+from tests.support.sandbox import DD_HOOKS, cached_hook_command, lint_first, memory, no_force, no_print, on
 
 READ = {
     "hook_event_name": "PreToolUse",
@@ -232,6 +232,29 @@ def test_events_import_nothing_heavy(box, agent, tool, arguments, needed):
     assert needed in modules
     heavy = set("pydantic wcmatch dataclasses pathlib typing logging re regex json subprocess".split())
     assert not modules & heavy
+
+
+@pytest.mark.parametrize(
+    ("command", "is_judged"),
+    [
+        ("cat a.go", False),
+        ("grep goal through", False),
+        ("/usr/bin/go version", True),
+        ("cat a.go; go env", True),
+    ],
+)
+def test_obligations_are_loaded_only_for_a_word_of_their_steps(box, agent, command, is_judged):
+    box.remember("tests", check=lint_first(unless_ran=["go test"], before=None))
+    modules = imported(box, agent, "Bash", command=command)
+    assert ("dd_hooks.checks.forms.obligation.state" in modules) == is_judged
+
+
+def test_the_end_of_a_turn_imports_nothing_heavy(box, agent):
+    box.remember("logging", check=no_print())
+    agent.bash("sh -c make")
+    argv = [sys.executable, "-X", "importtime", *cached_hook_command("claude")[1:]]
+    modules = box.run(argv, stdin=json.dumps(agent.payload("Stop"))).stderr.split()
+    assert "dd_hooks.tracking.history" in modules and "shutil" not in modules
 
 
 def test_the_grammar_is_loaded_only_when_a_command_could_match(box, agent):
