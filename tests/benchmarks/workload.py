@@ -1,8 +1,7 @@
 """A working agent's tool calls: drawn from transcripts, or generated in the same proportions."""
 
+import json
 import random
-
-from dd_hooks.history.conversations import find_conversations
 
 from tests.benchmarks.stores import prose
 
@@ -31,14 +30,34 @@ _COMMANDS = {
 
 def drawn_calls(box, transcripts, install):
     """The last events of a seeded sample of the calls that fire a hook, in their order."""
-    project = box.store().project
-    calls = [
-        payload
-        for conversation in find_conversations(project, [transcripts], {})
-        for payload, event in conversation.events(project)
-        if event and event.moment == "after" and install.hooks_for("PreToolUse", payload["tool_name"])
-    ]
+    by_id = {}  # a checkpoint repeats the transcript so far
+    for file in sorted(transcripts.rglob("*.jsonl")):
+        by_id |= _recorded_calls(file, box.root)
+    calls = [call for call in by_id.values() if install.hooks_for("PreToolUse", call["tool_name"])]
     return [calls[at] for at in sorted(random.Random(0).sample(range(len(calls)), min(CALLS, len(calls))))]
+
+
+def _recorded_calls(file, root):
+    """As Claude Code sends them, which history does not keep. `root` replaces the folder of the first."""
+    uses, calls, recorded_root = {}, {}, ""
+    for line in file.read_text(errors="replace").split("\n"):
+        if '"tool_use' not in line:
+            continue
+        try:
+            recorded_root = recorded_root or json.loads(line)["cwd"]
+            entry = json.loads(line.replace(recorded_root, str(root)))
+            blocks, cwd = entry["message"]["content"], entry["cwd"]
+        except (ValueError, KeyError):  # cut short, or no message of Claude Code's
+            continue
+        for block in blocks if isinstance(blocks, list) else ():
+            if block["type"] == "tool_use":
+                uses[block["id"]] = {"cwd": cwd, "tool_name": block["name"], "tool_input": block["input"]}
+            elif block.get("tool_use_id") in uses:
+                ending = {"hook_event_name": "PostToolUse", "tool_response": entry.get("toolUseResult")}
+                if block.get("is_error"):
+                    ending = {"hook_event_name": "PostToolUseFailure", "error": str(block["content"])}
+                calls[block["tool_use_id"]] = uses[block["tool_use_id"]] | ending
+    return calls
 
 
 def generate_repository(box):
