@@ -11,7 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, indented, one_line
 from dd_hooks.history.records import Record
 from dd_hooks.learn.edits import InstructionEdit, InstructionEdits
-from dd_hooks.learn.moments import NOT_HERE, find_moments
+from dd_hooks.learn.moments import NOT_HERE, find_moments, in_brief
 from dd_hooks.learn.running import Ran
 from dd_hooks.learn.workbench import proposed_in
 from dd_hooks.memory.format.schema import Fields
@@ -117,8 +117,7 @@ def _echo_in_brief(refs: list[str], moments: dict[str, Record | None]) -> None:
 def _moment_line(ref: str, record: Record | None) -> str:
     if record is None:
         return f"{one_line(ref, 40)}  {NOT_HERE}"
-    text = record.error if record.role == "result" and record.error else record.text
-    return f"{ref}  {record.at[:10]}  {record.role}: {one_line(' '.join(text[:1000].split()), 120)}"
+    return f"{ref}  {record.at[:10]}  {record.role}: {in_brief(record)}"
 
 
 def echo_moments(store: Store, refs: list[str]) -> None:

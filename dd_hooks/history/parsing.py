@@ -19,7 +19,7 @@ _LINES_FOR_A_HEADING = 200
 
 
 def readers() -> dict[str, Transcripts]:
-    return {name: reader for name in HOSTS if (reader := host_named(name).transcripts())}
+    return {name: host_named(name).transcripts() for name in HOSTS}
 
 
 def heading_of(transcript: Transcript) -> tuple[str, Heading] | None:

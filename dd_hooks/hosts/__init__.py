@@ -28,21 +28,20 @@ class Host:
         write_answer: Callable[[str, Answer], dict[str, object]],
         *,
         printed: Callable[[dict[str, object]], str] = dumps,
-        has_transcripts: bool = False,
     ) -> None:
         self.name = name
         self.shell_variables = shell_variables  # one of these is set where its agent runs commands
         self.read_event = read_event  # gives None for an event of no interest, and raises BadPayload
         self.write_answer = write_answer
         self.printed = printed  # that answer as it goes to standard output
-        self._has_transcripts = has_transcripts
 
     def setup(self) -> Setup:
         setup: Setup = imported(f"dd_hooks.hosts.{self.name}.setup").SETUP
         return setup
 
-    def transcripts(self) -> Transcripts | None:
-        return imported(f"dd_hooks.hosts.{self.name}.transcripts") if self._has_transcripts else None
+    def transcripts(self) -> Transcripts:
+        reader: Transcripts = imported(f"dd_hooks.hosts.{self.name}.transcripts")
+        return reader
 
 
 def host_named(name: str) -> Host:

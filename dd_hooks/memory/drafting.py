@@ -55,9 +55,17 @@ def new_fields(given: Fields, project_id: str, **own: object) -> Fields:
 
 
 def prepare(
-    project: Project, fields: Fields, before: MemoryFile | None = None, source: Source = OWN
+    project: Project,
+    fields: Fields,
+    before: MemoryFile | None = None,
+    source: Source = OWN,
+    *,
+    is_for_a_trial: bool = False,
 ) -> MemoryFile:
-    """Raises Invalid for any fault, except one that `before` already had."""
+    """Raises Invalid for any fault, except one that `before` already had.
+
+    What is only for a trial is spared the slow search for credentials.
+    """
     check_values(fields)
     known = {text for _, text in texts_in(before.fields)} if before else set()
     fields = without_private_text(fields, known)
@@ -67,7 +75,7 @@ def prepare(
     if problems := [problem for problem in problems if problem not in inherited]:
         raise Invalid(*problems)
     for field, text in texts_in(fields):
-        if text not in known:
+        if text not in known and not is_for_a_trial:
             refuse_credentials(field, text)
     fields = _tidied(_as_seen_by(loaded, project), fields, loaded.memory, before)
     if not loaded.check_problems:
@@ -90,9 +98,16 @@ def _tidied(project: Project, fields: Fields, memory: Memory, before: MemoryFile
     inherited = [(each.path, each.sha256) for each in before.memory.evidence] if before else []
     for number, evidence in enumerate(strict.get("evidence", [])):
         if evidence["type"] == "file" and (evidence["path"], evidence.get("sha256") or "") not in inherited:
-            evidence.update(_hashed(project, evidence["path"], f"evidence[{number}].path"))
+            current = _hashed(project, evidence["path"], f"evidence[{number}].path")
+            # A recorded hash under a new path is a file that has moved, and that confirms nothing.
+            if any(sha256 and sha256 == evidence.get("sha256") for _, sha256 in inherited):
+                del current["sha256"]
+            evidence.update(current)
     if before:
         strict |= {key: value for key, value in before.fields.items() if fields.get(key) == value}
+        old, new = before.fields.get("check"), fields.get("check")
+        if isinstance(old, dict) and isinstance(new, dict):
+            strict["check"] |= {key: value for key, value in new.items() if old.get(key) == value}
     return {key: strict[key] for key in fields if key in strict}
 
 

@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args
 
 from dd_hooks.capture import new_draft
 from dd_hooks.checks.finding import Finding
-from dd_hooks.engine.credentials import quotable
 from dd_hooks.engine.text import one_line
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation, Progress, Record, no_progress
@@ -15,7 +14,9 @@ from dd_hooks.history.steps import Step
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
+from dd_hooks.simulate.concern import Concern
 from dd_hooks.simulate.simulation import Played, Simulation
+from dd_hooks.simulate.tracker import MayRead
 from dd_hooks.state.index import IDS, Index
 from dd_hooks.state.project import Project
 
@@ -56,35 +57,50 @@ class Replayed:
             self.hits.append(hit)
 
 
-def plays(
-    project: Project, index: Index, history: History, conversation: Conversation
+def _plays(
+    project: Project, index: Index, steps: list[Step], every_call: bool, may_read: MayRead | None
 ) -> Iterator[tuple[Record, Played]]:
     """Each simulated event, with the call or prompt that it stands for.
 
-    The end of a turn stands for the reply, or else the last record. What a fork copied is not given.
+    The end of a turn stands for the reply, or else the last record. What a fork copied is not given. Without
+    `every_call`, nor is a call that cannot concern the index, which is much quicker.
     """
-    simulation = Simulation(project, index, {}, is_recorded=True)
+    simulation = Simulation(project, index, {}, is_recorded=True, may_read=may_read)
+    concern, branch = Concern(index), ""
     latest: dict[str, Step] = {}  # with a record, by agent
-    for step in history.steps(conversation, with_originals=True):
-        if step.row.role:
-            latest[step.row.agent] = step
-        source = latest.get(step.row.agent)
+    for step in steps if every_call else concern.up_to_the_last_occasion(steps):
+        row = step.row
+        if row.role:
+            latest[row.agent] = step
+        if not (every_call or row.branch != branch or concern.may_include(row) or simulation.has_more_to_say):
+            continue
+        source = latest.get(row.agent)
         for event in step.events(source.row.text if source and source.row.kind == "reply" else ""):
+            branch = row.branch
+            if not (every_call or concern.reads_prompts or event.is_notice):
+                event.prompt = ""  # each of its words would be looked for on disk
             for played in simulation.play(event):
                 if source and step.counts:
                     yield source.record(), played
 
 
-def replay(project: Project, index: Index, history: History, progress: Progress = no_progress) -> Replayed:
+def replay(
+    project: Project,
+    index: Index,
+    history: History,
+    progress: Progress = no_progress,
+    *,
+    every_call: bool = False,
+    may_read: MayRead | None = None,
+) -> Replayed:
     result = Replayed(sessions=len(history.conversations), skipped=history.skipped_lines)
     for conversation in progress(history.conversations, "Replaying"):
-        events = set()
-        for record, played in plays(project, index, history, conversation):
-            events.add((record.ref, played.event.moment))
+        steps = list(history.steps(conversation, with_originals=True))
+        result.events += sum(step.event_count for step in steps if step.counts)
+        for record, played in _plays(project, index, steps, every_call, may_read):
             for entry in played.log:
                 if entry["what"] in get_args(What):
                     result.note(_hit(entry, record, played, conversation, project))
-        result.events += len(events)
     result.never_fired = [memory for memory in index.table(IDS) if memory not in result.counts]
     return result
 
@@ -92,7 +108,7 @@ def replay(project: Project, index: Index, history: History, progress: Progress 
 def try_draft(
     store: Store, draft: dict[str, Any], history: History, progress: Progress = no_progress
 ) -> Replayed:
-    """Of a draft as `add -` takes it. Raises Invalid as that would, and stores nothing."""
+    """Of a draft as `add -` takes it. Raises Invalid for a faulty one, and stores nothing."""
     return replay(
         store.project, index_of([drafted(store, draft)], store.config.settings()), history, progress
     )
@@ -100,7 +116,7 @@ def try_draft(
 
 def drafted(store: Store, draft: dict[str, Any]) -> MemoryFile:
     fields = {name: value for name, value in draft.items() if name != "source"}  # as `show --json` adds it
-    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest())
+    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest(), is_for_a_trial=True)
 
 
 def _hit(
@@ -117,15 +133,19 @@ def _hit(
         what=entry["what"],
         at=record.at,
         transcript=conversation.name,
-        action=f"{entry.get('on') or call.tool or event.name} {quotable(subject)}".strip(),
+        action=f"{entry.get('on') or call.tool or event.name} {_in_brief(subject, 140)}".strip(),
         clause=entry.get("clause"),
         early=bool(entry.get("early")),
         ref=record.ref,
         conversation=conversation.id,
         person=record.person,
-        matched=one_line(" ".join(_matched(entry, played).split()), _LONGEST_MATCHED),
+        matched=_in_brief(_matched(entry, played), _LONGEST_MATCHED),
         refused=record.refused and event.moment != "stop",
     )
+
+
+def _in_brief(text: str, most: int) -> str:
+    return one_line(" ".join(text[: 10 * most].split()), most)
 
 
 def _matched(entry: dict[str, Any], played: Played) -> str:
@@ -143,7 +163,7 @@ def _matched(entry: dict[str, Any], played: Played) -> str:
 def matched_by(finding: Finding) -> str:
     """The offending text, or what is owed."""
     if finding.line:
-        return f"{finding.place}: {finding.text.strip()}"
+        return f"{finding.place}: {finding.as_written or finding.text}"
     return (
         finding.detail if finding.is_debt and finding.detail else f"{finding.text} {finding.detail}".strip()
     )

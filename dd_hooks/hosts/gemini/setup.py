@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import shell_command
+from dd_hooks.hosts.gemini.events import STANDARD_NAMES
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
-
-_TOOLS = "^(read_file|read_many_files|list_directory|glob|grep_search|write_file|replace|run_shell_command)$"
 
 
 def _places(project: Project, scope: str) -> Places:
@@ -27,8 +26,8 @@ SETUP = Setup(
     matchers={
         "SessionStart": [""],
         "BeforeAgent": [""],
-        "BeforeTool": [_TOOLS, "^mcp_.*"],
-        "AfterTool": [_TOOLS, "^mcp_.*"],
+        "BeforeTool": [""],
+        "AfterTool": [""],  # reads too, since only this event can carry their memories
         "AfterAgent": [""],
         "PreCompress": ["manual"],
     },
@@ -36,6 +35,7 @@ SETUP = Setup(
     hook=_hook,
     next_step="Start Gemini CLI here; it runs a project's hooks once you trust the folder.",
     server_fields={},
+    standard_tools=set(STANDARD_NAMES.values()),
     allows_comments=True,
     before_shell=("BeforeTool", "run_shell_command"),
 )

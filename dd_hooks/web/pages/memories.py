@@ -17,6 +17,7 @@ from dd_hooks.web.cards import cards, replaced
 from dd_hooks.web.form.reading import base_of
 from dd_hooks.web.page import Page, route
 from dd_hooks.web.pages.activity import history
+from dd_hooks.web.pages.instructions import edit_cards
 
 
 def _unjustified(page: Page) -> list[Summary]:
@@ -36,6 +37,7 @@ def queue(page: Page) -> Response:
     return page.render(
         "queue.html",
         cards=cards(page, list(map(page.store.load, shown))),
+        edits=edit_cards(page) if pager["number"] == pager["last"] else [],
         pager=pager,
         unjustified=len(_unjustified(page)),
         problems_in_card=bool(focus) and len(page.note.problems) == 1,
@@ -49,9 +51,12 @@ def memories(page: Page) -> Response:
     found = [s for s in page.summaries if s["status"] in statuses and kind in ("", s["kind"])]
     found = recall(found, query) if query.strip() else sorted(found, key=lambda summary: summary["topic"])
     shown, pager = page.paged(found, 50)
+    hidden = [
+        s for s in recall(page.summaries, query) if s["status"] not in statuses or kind not in ("", s["kind"])
+    ]
     filters = {"query": query, "status": status, "kind": kind, "statuses": STATUSES}
     counts = {"found": len(found), "total": len(page.summaries), "unjustified": len(_unjustified(page))}
-    return page.render("memories.html", rows=shown, pager=pager, **filters, **counts)
+    return page.render("memories.html", rows=shown, hidden=hidden, pager=pager, **filters, **counts)
 
 
 @route("/memories/{id}")

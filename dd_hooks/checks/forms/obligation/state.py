@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from dd_hooks.checks.finding import Finding
-    from dd_hooks.checks.form_state import Surroundings
+    from dd_hooks.checks.form_state import Occasion, Surroundings
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.occasions import Occasions
     from dd_hooks.checks.forms.obligation.runs import OpenCall, Run
     from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
@@ -168,6 +169,17 @@ class Ledger(FormState):
             findings += standing_debts(account, index, end, left)
         tell_of_what_is_left(self.around.person, left)
         return findings
+
+    def occasions_in(self, planned: PlannedCall, *, was_refused: bool) -> list[Occasion]:
+        return self._occasions().in_call(self._named_by(planned), planned, was_refused=was_refused)
+
+    def occasions_at_stop(self, end: TurnEnd) -> list[Occasion]:
+        return self._occasions().at_stop(self._owing(self.around.index.subject_checks("reply")), end)
+
+    def _occasions(self) -> Occasions:
+        from dd_hooks.checks.forms.obligation.occasions import Occasions
+
+        return Occasions(self._account, self.stored.setdefault("audit", {}))
 
     def _account_in(self, project: Project) -> Account:
         return Account(self.around, project, self._accounts, self._own)

@@ -1,0 +1,59 @@
+"""Edits to instruction files that `learn` has proposed."""
+
+from dataclasses import dataclass
+
+from starlette.responses import Response
+
+from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
+from dd_hooks.learn.edits import InstructionEdit, InstructionEdits
+from dd_hooks.web.citations import Citation, citations
+from dd_hooks.web.feedback import Note, problems_of
+from dd_hooks.web.page import Page, action
+
+
+@dataclass
+class EditCard:
+    edit: InstructionEdit
+    version: str
+    difference: list[str]
+    obstacle: str
+    cited: list[Citation]
+
+
+def _version(edit: InstructionEdit) -> str:
+    return digest(edit.model_dump_json())
+
+
+def edit_cards(page: Page) -> list[EditCard]:
+    edits = InstructionEdits(page.store.project)
+    waiting = edits.waiting()
+    found = citations(page, [ref for edit in waiting for ref in edit.cites])
+    return [
+        EditCard(
+            edit,
+            _version(edit),
+            edits.difference(edit),
+            edits.obstacle(edit),
+            [found[ref] for ref in edit.cites],
+        )
+        for edit in waiting
+    ]
+
+
+@action("/instructions/decide")
+def decide(page: Page) -> Response:
+    edits, note = InstructionEdits(page.store.project), Note()
+    try:
+        edit = edits.find(page.text("edit"))
+        if edit is None or _version(edit) != page.text("version"):
+            raise Invalid("That edit was decided on or changed after it was shown. Look again.")
+        if page.text("verb") == "apply":
+            edits.apply(edit)
+            note.done = f"Changed {edit.file}. Commit it."
+        else:
+            edits.reject(edit)
+            note.done = f"Rejected the edit to {edit.file}."
+    except (Invalid, OSError) as error:
+        note.problems = problems_of(error)
+    return page.back(note)
