@@ -1,9 +1,13 @@
 """A working agent's tool calls: drawn from transcripts, or generated in the same proportions."""
 
+import json
 import random
 
+<<<<<<< HEAD
 from dd_hooks.history.parsing import Parser, heading_of, likely_root
 from dd_hooks.hosts.protocol import in_files
+=======
+>>>>>>> monitor
 from tests.benchmarks.stores import prose
 
 CALLS = 250
@@ -31,6 +35,7 @@ _COMMANDS = {
 
 def drawn_calls(box, transcripts, install):
     """The last events of a seeded sample of the calls that fire a hook, in their order."""
+<<<<<<< HEAD
     project, calls = box.store().project, []
     for transcript in in_files(transcripts.rglob("*.jsonl")):
         host, heading = heading_of(transcript) or ("", None)
@@ -46,6 +51,36 @@ def _last_event(entry):
     if entry.call.failed:
         return {"hook_event_name": "PostToolUseFailure", **named, "error": entry.output}
     return {"hook_event_name": "PostToolUse", **named, "tool_response": {"stdout": entry.output}}
+=======
+    by_id = {}  # a checkpoint repeats the transcript so far
+    for file in sorted(transcripts.rglob("*.jsonl")):
+        by_id |= _recorded_calls(file, box.root)
+    calls = [call for call in by_id.values() if install.hooks_for("PreToolUse", call["tool_name"])]
+    return [calls[at] for at in sorted(random.Random(0).sample(range(len(calls)), min(CALLS, len(calls))))]
+
+
+def _recorded_calls(file, root):
+    """As Claude Code sends them, which history does not keep. `root` replaces the folder of the first."""
+    uses, calls, recorded_root = {}, {}, ""
+    for line in file.read_text(errors="replace").split("\n"):
+        if '"tool_use' not in line:
+            continue
+        try:
+            recorded_root = recorded_root or json.loads(line)["cwd"]
+            entry = json.loads(line.replace(recorded_root, str(root)))
+            blocks, cwd = entry["message"]["content"], entry["cwd"]
+        except (ValueError, KeyError):  # cut short, or no message of Claude Code's
+            continue
+        for block in blocks if isinstance(blocks, list) else ():
+            if block["type"] == "tool_use":
+                uses[block["id"]] = {"cwd": cwd, "tool_name": block["name"], "tool_input": block["input"]}
+            elif block.get("tool_use_id") in uses:
+                ending = {"hook_event_name": "PostToolUse", "tool_response": entry.get("toolUseResult")}
+                if block.get("is_error"):
+                    ending = {"hook_event_name": "PostToolUseFailure", "error": str(block["content"])}
+                calls[block["tool_use_id"]] = uses[block["tool_use_id"]] | ending
+    return calls
+>>>>>>> monitor
 
 
 def generate_repository(box):

@@ -3,8 +3,6 @@
 import json
 import shutil
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
@@ -13,6 +11,7 @@ import dd_hooks
 from dd_hooks.hosts import HOSTS
 from dd_hooks.hosts.command import server_command
 from tests.generate import GENERATED
+from tests.support.installing import install
 from tests.support.sandbox import DD_HOOKS, REPOSITORY, Heard, on
 
 SETTINGS = ".claude/settings.local.json"
@@ -77,29 +76,17 @@ def test_doctor_names_each_fault_and_its_remedy(box):
 @pytest.mark.packaging
 @pytest.mark.real_process
 def test_an_install_outside_the_checkout(box, tmp_path, source):
-    """The new environment borrows this one's libraries, so that no registry is needed."""
-    copy, target = tmp_path / "source", tmp_path / "venv"
-    shutil.copytree(
-        REPOSITORY,
-        copy,
-        ignore=shutil.ignore_patterns(".*v", ".git", "node_modules", "__pycache__", ".*_cache"),
-    )
-    if source == "wheel":
-        box.sh(f"{sys.executable} -m build -wn", copy)
-        requirement = next(copy.glob("dist/*.whl"))
-    else:
-        box.sh("git init -q && git add -A && git commit -qm Source", copy)
-        requirement = f"git+{copy.as_uri()}"
-    venv.create(target, symlinks=True)
-    next(target.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(
-        sysconfig.get_path("purelib")
-    )
-    box.sh(f"{target}/bin/python -m pip install -qI --no-index --no-deps --no-build-isolation {requirement}")
-    shutil.rmtree(copy)
+    target = install(box, tmp_path, source)
     output = box.sh(
         f"{target}/bin/dd-hooks demo && {target}/bin/dd-hooks init && {target}/bin/dd-hooks doctor"
     )
-    for expected in ("[ABANDONED]", "[TRAP]", "(paused)", "[CHECK] tests/charge.test.js:5"):
+    for expected in (
+        "[ABANDONED]",
+        "[TRAP]",
+        "(paused)",
+        "[CHECK] tests/charge.test.js:5",
+        "3 of 4 occasions",
+    ):
         assert expected in output
     assert "Registered" in box.sh(f"{target}/bin/dd-hooks init --host opencode")  # its plugin has shipped
     box.remember("m", on("prompt", keywords=["hello"]))

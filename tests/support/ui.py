@@ -30,14 +30,14 @@ class Server:
 
 
 @contextmanager
-def serving(box):
+def serving(box, program=DD_HOOKS):
     arguments = ["ui", "--port", "0", "--no-browser"]
     reading, writing = os.pipe()
     with ExitStack() as stack:
         printed = stack.enter_context(open(reading))
         with open(writing, "wb") as stdout, open(os.devnull) as stdin:
             if box.starts_processes:
-                process = subprocess.Popen([DD_HOOKS, *arguments], cwd=box.root, env=box.env, stdout=stdout)
+                process = subprocess.Popen([program, *arguments], cwd=box.root, env=box.env, stdout=stdout)
                 stack.callback(process.wait)
                 stack.callback(process.kill)
             else:
