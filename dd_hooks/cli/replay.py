@@ -1,5 +1,6 @@
 """`replay`: what the store, or a draft, would have done in past conversations."""
 
+import gc
 from dataclasses import asdict
 
 import click
@@ -31,6 +32,7 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
     """List what would have fired in past conversations; by default, this project's."""
     if memory and draft:
         raise Invalid("give --memory or --draft, not both.")
+    gc.set_threshold(100_000)  # or a fifth of the time goes in looking through objects that are still in use
     store = current_store()
     if memory or draft:
         tried = replaying.drafted(store, read_fields(draft)) if draft else store.get(memory or "")
