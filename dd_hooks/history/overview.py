@@ -13,6 +13,7 @@ _CALLS_LOOKED_AHEAD = 5
 _NUMBER = re.compile(r"\b(?=[a-f]*\d)[\da-f]{7,}\b|(?<![A-Za-z_])\d[\d.]*")
 _QUOTED_OR_PATH = re.compile(r"""(?<!\w)(["'`]).*?\1|\S*[/\\]\S*""")
 _FEWEST_WORDS = 4
+_ONLY_A_VERDICT = frozenset("fail failed failure failures found error errors issue issues".split())
 _ANOTHER_CALLS_FAULT = ("Sibling tool call errored", "Cancelled: parallel tool call")
 
 
@@ -47,7 +48,7 @@ def overview(history: History, *, everything: bool = False) -> dict[str, Any]:
             brief = replace(call, text="")
             for name in [] if call.refused else call.commands:
                 commands[name].records.append(brief)
-            if call.failed and call.error and not call.error.startswith(_ANOTHER_CALLS_FAULT):
+            if call.failed and _says_why(call.error):
                 seen = errors[_shape(call.error)]
                 seen.records.append(brief)
                 seen.next_runs.update(_run_next(call, calls[at + 1 : at + 1 + _CALLS_LOOKED_AHEAD]))
@@ -74,6 +75,12 @@ def overview(history: History, *, everything: bool = False) -> dict[str, Any]:
         },
         "skipped": [asdict(each) for each in history.skipped],
     }
+
+
+def _says_why(error: str) -> bool:
+    """Lines such as `FAIL` and `Found 2 errors.` are the same whatever went wrong."""
+    words = set(re.findall(r"[^\W\d]+", error.lower()))
+    return bool(words - _ONLY_A_VERDICT) and not error.startswith(_ANOTHER_CALLS_FAULT)
 
 
 def _shape(error: str) -> str:

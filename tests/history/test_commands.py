@@ -25,6 +25,7 @@ def test_the_overview_has_errors_of_failed_calls_with_what_came_next(box):
     for number, day in enumerate(("2026-01-05", "2026-02-05")):
         claude = Claude(box, day=day).runs("make docs", f"error: /home/{number}/x is not trusted", fails=True)
         claude.runs("cat notes", "error: only a file says this").runs("mise trust")
+        claude.runs("mypy | tail", "Found 2 errors.", fails=True)
         claude.runs("make test", "error: the mock was refused\nok")
         claude.runs("go test ./... | tail", f"FAIL\tshop/{'ab'[number]}\t0.1s").save()
     summary = box.json("history")
