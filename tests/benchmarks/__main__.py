@@ -9,13 +9,9 @@ from tests.benchmarks.budget import budget
 from tests.benchmarks.calls import calls
 from tests.benchmarks.codemod import codemod
 from tests.benchmarks.commands import artifacts, health, ui
-<<<<<<< HEAD
-from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds, repositories
-from tests.benchmarks.history import history
-=======
 from tests.benchmarks.events import client, endurance, events, forms, packages, rebuilds
+from tests.benchmarks.history import history
 from tests.benchmarks.repositories import repositories
->>>>>>> monitor
 
 _OF_THE_HOOK = (budget, calls, events, forms, packages, codemod, client, rebuilds, repositories, endurance)
 BENCHMARKS = {each.__name__: each for each in (*_OF_THE_HOOK, health, artifacts, ui, history)}
@@ -26,15 +22,8 @@ parser.add_argument("--rounds", type=int, default=100)
 parser.add_argument(
     "--commands", type=argparse.FileType(), help='JSON lines with a "command"; parsed, never run'
 )
-<<<<<<< HEAD
-parser.add_argument(
-    "--cpu", action="store_true", help="for a busy machine: count the CPU time of processes that have ended"
-)
-of_calls = parser.add_argument_group("calls and history")
-=======
 parser.add_argument("--cpu", action="store_true", help="for a busy machine: count CPU time, not the clock's")
-of_calls = parser.add_argument_group("calls")
->>>>>>> monitor
+of_calls = parser.add_argument_group("calls and history")
 of_calls.add_argument("--transcripts", type=Path, help="a folder of Claude Code's; no command in them is run")
 of_calls.add_argument("--repository", type=Path, help="the one that they worked in; it is copied")
 of_calls.add_argument(

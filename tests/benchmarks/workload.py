@@ -3,11 +3,6 @@
 import json
 import random
 
-<<<<<<< HEAD
-from dd_hooks.history.parsing import Parser, heading_of, likely_root
-from dd_hooks.hosts.protocol import in_files
-=======
->>>>>>> monitor
 from tests.benchmarks.stores import prose
 
 CALLS = 250
@@ -35,23 +30,6 @@ _COMMANDS = {
 
 def drawn_calls(box, transcripts, install):
     """The last events of a seeded sample of the calls that fire a hook, in their order."""
-<<<<<<< HEAD
-    project, calls = box.store().project, []
-    for transcript in in_files(transcripts.rglob("*.jsonl")):
-        host, heading = heading_of(transcript) or ("", None)
-        if host == "claude":
-            parser = Parser(transcript, likely_root(project, heading.cwd), project.root)
-            ran = (each for each in parser.entries(host, heading) if getattr(each, "outcome", "") == "ran")
-            calls += [_last_event(each) for each in ran if install.hooks_for("PreToolUse", each.call.tool)]
-    return [calls[at] for at in sorted(random.Random(0).sample(range(len(calls)), min(CALLS, len(calls))))]
-
-
-def _last_event(entry):
-    named = {"cwd": entry.origin.cwd, "tool_name": entry.call.tool, "tool_input": entry.arguments}
-    if entry.call.failed:
-        return {"hook_event_name": "PostToolUseFailure", **named, "error": entry.output}
-    return {"hook_event_name": "PostToolUse", **named, "tool_response": {"stdout": entry.output}}
-=======
     by_id = {}  # a checkpoint repeats the transcript so far
     for file in sorted(transcripts.rglob("*.jsonl")):
         by_id |= _recorded_calls(file, box.root)
@@ -80,7 +58,6 @@ def _recorded_calls(file, root):
                     ending = {"hook_event_name": "PostToolUseFailure", "error": str(block["content"])}
                 calls[block["tool_use_id"]] = uses[block["tool_use_id"]] | ending
     return calls
->>>>>>> monitor
 
 
 def generate_repository(box):
