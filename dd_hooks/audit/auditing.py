@@ -1,7 +1,7 @@
 """Playing history against every check, live or candidate."""
 
 from dd_hooks.audit.counts import keep_and_recall, moments_of, signs_of_life
-from dd_hooks.audit.results import Audit, CheckAudit, Hit
+from dd_hooks.audit.results import Audit, AuditHit, CheckAudit
 from dd_hooks.audit.rules import AuditedRule, audited_rules, watching_index
 from dd_hooks.audit.witness import Seen, Witness
 from dd_hooks.checks.finding import Finding
@@ -9,7 +9,7 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Progress, no_progress
 from dd_hooks.memory.store import Store
-from dd_hooks.simulate.replay import matched_by
+from dd_hooks.simulate.replay import looks_for_credentials, matched_by
 
 _LONGEST_MATCHED = 300
 
@@ -26,7 +26,8 @@ def audit(store: Store, history: History, progress: Progress = no_progress) -> A
         witness.follow(steps)
         for check in checks:
             seen = witness.seen[check.rule.id]
-            if check.rule.id in witness.undecided:  # what could not be checked is never a pass
+            # What could not be checked is never a pass.
+            if check.rule.id in witness.undecided or looks_for_credentials(check.rule.loaded):
                 check.undecided += 1
                 if not any(each.outcome in ("broken", "stopped") for each in seen):
                     continue
@@ -52,9 +53,9 @@ def _rank(check: CheckAudit) -> tuple[int, int, int, str]:
     return -total.broken, -total.stopped, total.occasions if total.broken else -total.occasions, check.rule.id
 
 
-def _hit(rule: AuditedRule, seen: Seen) -> Hit:
+def _hit(rule: AuditedRule, seen: Seen) -> AuditHit:
     record, matched = seen.record, "; ".join(dict.fromkeys(map(_in_words, seen.findings)))
-    return Hit(
+    return AuditHit(
         ref=record.ref,
         conversation=record.conversation,
         at=record.at,

@@ -13,25 +13,27 @@ FILE_NAME = "audit-counts"
 _DAYS_UNUSED = 365  # after which the counts of a check that has been changed or removed are dropped
 
 
-class Moment(NamedTuple):
+class CountedEvent(NamedTuple):
     at: str
     ref: str
     outcome: str  # kept, broken or stopped; empty where it only shows that the conversation was going on
 
 
-Counts = dict[str, list[Moment]]  # of one check, by conversation
+Counts = dict[str, list[CountedEvent]]  # of one check, by conversation
 
 
-def signs_of_life(steps: list[Step]) -> list[Moment]:
+def signs_of_life(steps: list[Step]) -> list[CountedEvent]:
     """The first and the last event of each day."""
     times = sorted(step.row.at for step in steps if step.counts and step.row.role)
     firsts, lasts = {at[:10]: at for at in reversed(times)}, {at[:10]: at for at in times}
-    return [Moment(at, "", "") for at in sorted({*firsts.values(), *lasts.values()})]
+    return [CountedEvent(at, "", "") for at in sorted({*firsts.values(), *lasts.values()})]
 
 
-def moments_of(seen: Iterable[Seen]) -> list[Moment]:
+def moments_of(seen: Iterable[Seen]) -> list[CountedEvent]:
     return [
-        Moment(each.record.at, each.record.ref, each.outcome) for each in seen if each.outcome != "unsure"
+        CountedEvent(each.record.at, each.record.ref, each.outcome)
+        for each in seen
+        if each.outcome != "unsure"
     ]
 
 
@@ -64,7 +66,7 @@ def _gone(
     counted = {moment.ref for moments in fresh.values() for moment in moments} - {""}
     gone = {}
     for name in sorted(kept.keys() - present):
-        moments = [Moment(*each) for each in kept[name]]
+        moments = [CountedEvent(*each) for each in kept[name]]
         if moments := [each for each in moments if each.at >= earliest and each.ref not in counted]:
             gone[name] = moments
             counted |= {each.ref for each in moments} - {""}

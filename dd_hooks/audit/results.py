@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import date
 
-from dd_hooks.audit.counts import Counts, Moment
+from dd_hooks.audit.counts import CountedEvent, Counts
 from dd_hooks.audit.rules import AuditedRule
 from dd_hooks.audit.witness import Outcome
 
@@ -21,7 +21,7 @@ class Period:
 
 
 @dataclass
-class Hit:
+class AuditHit:
     ref: str
     conversation: str
     at: str
@@ -40,7 +40,7 @@ class Hit:
 class CheckAudit:
     rule: AuditedRule
     counts: Counts
-    hits: list[Hit]  # oldest first
+    hits: list[AuditHit]  # oldest first
     counts_only: int = 0  # conversations whose transcripts have gone
     undecided: int = 0  # conversations in which the check gave no answer somewhere
 
@@ -71,7 +71,7 @@ class CheckAudit:
             [[each for each in moments if includes(each.at)] for moments in self.counts.values()]
         )
 
-    def _counted(self, conversations: list[list[Moment]]) -> Period:
+    def _counted(self, conversations: list[list[CountedEvent]]) -> Period:
         period, has_occasions = Period(), self.rule.has_occasions
         for moments in filter(None, conversations):
             period.conversations += 1

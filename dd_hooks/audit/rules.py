@@ -103,7 +103,7 @@ def _first_live(store: Store, summary: Summary, summaries: list[Summary]) -> str
 
 def _went_live(memory: Memory) -> str:
     """Empty if it never did, as a rejected candidate, or does not say when."""
-    if accepted := in_utc(_noted(memory, "accepted", "at")):
+    if accepted := in_utc(memory.first_accepted):
         return accepted
     was_live = memory.status in _WAS_LIVE or _noted(memory, "archived", "from") in _WAS_LIVE
     return in_utc(memory.created) if was_live else ""

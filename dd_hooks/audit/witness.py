@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.audit.fragments import make_edits_fit
 from dd_hooks.audit.rules import AuditedRule
 from dd_hooks.audit.turns import with_final_ends
 from dd_hooks.checks.branches import final_branch, holds_on, part_on_branches
@@ -26,6 +25,7 @@ from dd_hooks.hosts.event import Event
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import Command, Line
 from dd_hooks.shell.statuses import blame_for_failure, may_be_skipped, sources_of_failure
+from dd_hooks.simulate.fragments import make_edits_fit
 from dd_hooks.simulate.simulation import SimulatedContext, Simulation
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.index import Index

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from dd_hooks.audit.results import Audit, CheckAudit, Hit, Period
+from dd_hooks.audit.results import Audit, AuditHit, CheckAudit, Period
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.memory.store import short_id
 
@@ -126,7 +126,8 @@ def caveats(check: CheckAudit) -> list[str]:
     if check.undecided:
         lines.append(
             f"In {counted(check.undecided, 'conversation')} the check gave no answer: its pattern was too "
-            "slow, or the branch is not on record. One with no hit is left out."
+            "slow, the branch is not on record, or it looks for credentials, which history hides. "
+            "One with no hit is left out."
         )
     return lines
 
@@ -139,12 +140,12 @@ def source_text(check: CheckAudit) -> str:
     return f"{place}: {source.text.strip()}" if source.text.strip() else place
 
 
-def latest_first(check: CheckAudit) -> list[Hit]:
+def latest_first(check: CheckAudit) -> list[AuditHit]:
     """The breaches lead."""
     return sorted(check.hits, key=lambda hit: (hit.is_breach, hit.at), reverse=True)
 
 
-def outcome_text(hit: Hit) -> str:
+def outcome_text(hit: AuditHit) -> str:
     return "before its line" if hit.before_written and hit.outcome == "broken" else _OUTCOMES[hit.outcome]
 
 
@@ -157,6 +158,6 @@ def _check_lines(check: CheckAudit) -> list[str]:
     return [heading, *(f"  {line}" for line in (*details, *caveats(check)) if line)]
 
 
-def _hit_line(hit: Hit) -> str:
+def _hit_line(hit: AuditHit) -> str:
     parts = (hit.ref, hit.at[:10], outcome_text(hit), one_line(hit.person, 40), one_line(hit.matched, 120))
     return "  ".join(filter(None, parts))

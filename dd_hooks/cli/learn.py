@@ -100,10 +100,11 @@ def learn(
     if not (yes or click.confirm("Send it?", err=True)):
         _end_unsent(as_json)
         return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # or the agent would outlive its caps
+        signal.signal(getattr(signal, name), signal.default_int_handler)
     ran = run_agent(client, model, plan, caps, os.environ, partial(_show_progress, caps))
-    if ran.ending == "finished" and ran.progress.calls:
-        last.note_finished({each.id: each.last for each in conversations})
+    if ran.ending == "finished":
+        last.note_finished({each.id: each.last for each in conversations if ran.plan.has_read_all_prompts})
     if as_json:
         echo_json(results_as_json(store, plan.run, ran))
     elif ran.progress.calls or ran.ending != "failed":

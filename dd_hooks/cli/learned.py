@@ -12,7 +12,7 @@ from dd_hooks.engine.text import counted, indented, one_line
 from dd_hooks.history.records import Record
 from dd_hooks.learn.edits import InstructionEdit, InstructionEdits
 from dd_hooks.learn.moments import NOT_HERE, find_moments, in_brief
-from dd_hooks.learn.running import Ran
+from dd_hooks.learn.running import RunResult
 from dd_hooks.learn.workbench import proposed_in
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.learned import Learned, learned_of, learned_rows
@@ -42,7 +42,7 @@ def edit_as_json(edit: InstructionEdit) -> Fields:
     return edit.model_dump(include={"id", "file", "old", "new", "why", "cites"})
 
 
-def results_as_json(store: Store, run: str, ran: Ran) -> Fields:
+def results_as_json(store: Store, run: str, ran: RunResult) -> Fields:
     progress = ran.progress
     return {
         "proposed": [
@@ -50,7 +50,7 @@ def results_as_json(store: Store, run: str, ran: Ran) -> Fields:
             for each in proposed_in(store, run)
         ],
         "instructions": list(map(edit_as_json, _edits_of(store, run))),
-        "dropped": [{"topic": topic, "reason": reason} for topic, reason in ran.dropped.items()],
+        "dropped": [{"topic": topic, "reason": reason} for topic, reason in ran.plan.dropped.items()],
         "cost": {
             "calls": len(progress.calls),
             "seconds": round(ran.seconds),
@@ -61,7 +61,7 @@ def results_as_json(store: Store, run: str, ran: Ran) -> Fields:
     }
 
 
-def echo_results(store: Store, run: str, ran: Ran) -> None:
+def echo_results(store: Store, run: str, ran: RunResult) -> None:
     memories, edits = proposed_in(store, run), _edits_of(store, run)
     refs = [ref for each in memories for ref in _learned(each).cites]
     refs += [ref for edit in edits for ref in edit.cites]
@@ -82,9 +82,13 @@ def echo_results(store: Store, run: str, ran: Ran) -> None:
         echo(f"   {one_line(edit.why)}")
         _echo_in_brief(edit.cites, moments)
         echo_difference(InstructionEdits(store.project).difference(edit))
-    if ran.dropped:
+    if ran.plan.dropped:
         echo("\nLeft out", bold=True)
-        echo("\n".join(f"  {one_line(topic)}: {one_line(reason)}" for topic, reason in ran.dropped.items()))
+        echo(
+            "\n".join(
+                f"  {one_line(topic)}: {one_line(reason)}" for topic, reason in ran.plan.dropped.items()
+            )
+        )
     if ran.ending == "finished" and ran.progress.reply:
         echo("\nThe agent's summary", bold=True)
         echo(indented(ran.progress.reply[:3000]))
@@ -99,7 +103,7 @@ def echo_results(store: Store, run: str, ran: Ran) -> None:
         echo("Nothing was proposed.")
 
 
-def _cost(ran: Ran) -> str:
+def _cost(ran: RunResult) -> str:
     progress = ran.progress
     parts = [counted(len(progress.calls), "call"), f"{int(ran.seconds // 60)} min {int(ran.seconds % 60)} s"]
     parts += [counted(progress.tokens, "token")] if progress.tokens else []

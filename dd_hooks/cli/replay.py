@@ -6,7 +6,7 @@ from dataclasses import asdict
 import click
 
 from dd_hooks.cli.activity import echo_counts
-from dd_hooks.cli.common import current_store, echo, echo_json, json_option, with_progress
+from dd_hooks.cli.common import current_store, echo, echo_json, json_option, warn, with_progress
 from dd_hooks.cli.editor import read_fields
 from dd_hooks.cli.sources import open_history, source_options, transcripts_argument
 from dd_hooks.engine.errors import Invalid
@@ -37,6 +37,8 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
     if memory or draft:
         tried = replaying.drafted(store, read_fields(draft)) if draft else store.get(memory or "")
         index, titles = index_of([tried], store.config.settings()), {tried.memory.id: tried.memory.title}
+        if replaying.looks_for_credentials(tried):
+            warn("its check looks for credentials, which history hides, so it may have been broken unseen.")
     else:
         index, titles = store.index(), {summary["id"]: summary["title"] for summary in store.summaries()}
     with open_history(store.project, sources) as history:

@@ -72,7 +72,8 @@ def add(
 
     On a topic that has a live memory, the new one supersedes it. The trigger flags make one clause, which
     fires when all of them match. For more clauses or a pattern, use a FILE or the editor.
-    With --cite or --source it is tried on history, and is always a candidate.
+    With --cite or --source it is tried on history, and is always a candidate; it replaces one that you added
+    that way today on the same topic.
     """
     store = current_store()
     if (personal and package) or (all_projects and not personal):

@@ -143,7 +143,8 @@ class History:
         if not holders:
             return []
         conversation = self._conversation_of[self._owners.get(entry, holders[0])]
-        records = [record for step in self.steps(conversation) for record in step.records()]
+        steps = (step for step in self.steps(conversation) if step.row.ended >= self._earliest)
+        records = [record for step in steps for record in step.records()]
         for at, record in enumerate(records):
             if record.ref == ref:
                 return records[max(0, at - before) : at + after + 1]

@@ -11,7 +11,7 @@ _MOST_SKIPPED = 5
 NO_CONVERSATION = "No conversation was found. --from names a transcript or a folder that is kept elsewhere."
 
 
-def overview_lines(overview: dict[str, Any]) -> list[str]:
+def overview_lines(overview: dict[str, Any], way_to_the_rest: str = "`dd-hooks history --all`") -> list[str]:
     skipped = skipped_lines([Skipped(**each) for each in overview["skipped"]])
     if not overview["conversations"]:
         return [NO_CONVERSATION, *skipped]
@@ -36,7 +36,7 @@ def overview_lines(overview: dict[str, Any]) -> list[str]:
         rarer = " and ".join(
             counted(count, f"rarer {name[:-1]}") for name, count in left_out.items() if count
         )
-        lines += ["", f"Not listed: {rarer}. `dd-hooks history --all` has them."]
+        lines += ["", f"Not listed: {rarer}. {way_to_the_rest} has them."]
     return lines + skipped
 
 

@@ -32,7 +32,18 @@ _WRITING_CODE = (
     r"|\)\.replace\(\s*[\"'][^\"']*[\"']\s*\)|\bsed -i|\brm "
 )
 _MOST_NAMED = 5
-_LEARNING = "which sends this project's history to a model"
+
+
+class Deed:
+    def __init__(self, text: str, verb: str, references: list[str]) -> None:
+        self.text = text  # completes "the agent wants to"
+        self.verb = verb  # a command of ours, or `change` for a file, or `code`
+        self.references = references  # the words that may name memories
+
+    @property
+    def may_be_of_any_memory(self) -> bool:
+        is_unnamed = not self.references or any("\0" in name or name == "{}" for name in self.references)
+        return "\0" in self.verb or (is_unnamed and self.verb in ("accept", "merge", "restore", "ui", "code"))
 
 
 def question(planned: PlannedCall, index: Index) -> str:
@@ -43,27 +54,26 @@ def question(planned: PlannedCall, index: Index) -> str:
         spelled += [effect.path for effect in line.changes()] + sorted(filter(None, line.at_risk))
     guarded = _Guarded(project, index)
     paths = [name for path in spelled for name in guarded.names(path, planned.cwd)]
-    deeds = [(f"change {path}", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
+    deeds = [Deed(f"change {path}", "change", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
     deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command, guarded.marks)]
     if deeds and index.header["settings"]["auto_accept"]:
         deeds = _about_learning(deeds, index)
     if not deeds:
         return ""
-    what = ", and ".join(one_line(deed, 150) for deed, _ in deeds[:_MOST_NAMED])
-    titles = _titles(index, [reference for _, references in deeds for reference in references])
+    what = ", and ".join(one_line(deed.text, 150) for deed in deeds[:_MOST_NAMED])
+    titles = _titles(index, [reference for deed in deeds for reference in deed.references])
     return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
 
 
-def _about_learning(deeds: list[tuple[str, list[str]]], index: Index) -> list[tuple[str, list[str]]]:
+def _about_learning(deeds: list[Deed], index: Index) -> list[Deed]:
     """History is untrusted, so `auto_accept` does not reach what was learned from it."""
     waiting = [each for each in index.summaries() if each["is_learned"] and each["status"] != "active"]
     return [
-        (deed, references)
-        for deed, references in deeds
-        if _LEARNING in deed
-        or any(name.startswith("edit-") for name in references)
-        or any(_names(references, summary) for summary in waiting)
-        or (waiting and (deed.startswith(("run `dd-hooks ui", "run code")) or "\0" in deed))
+        deed
+        for deed in deeds
+        if deed.verb == "learn"
+        or (deed.verb == "accept" and any(name.startswith("edit-") for name in deed.references))
+        or any(deed.may_be_of_any_memory or _names(deed.references, summary) for summary in waiting)
     ]
 
 
@@ -103,8 +113,8 @@ class _Guarded:
         return is_memories and is_listed(path[: len(package) - 1], self._packages)
 
 
-def _deeds(command: Command, marks: list[str]) -> list[tuple[str, list[str]]]:
-    """What a command would do to the store, with the words that may name memories."""
+def _deeds(command: Command, marks: list[str]) -> list[Deed]:
+    """What a command would do to the store."""
     words = [word.value for word in command.words]
     deeds = []
     for at in command.programs:
@@ -117,14 +127,20 @@ def _deeds(command: Command, marks: list[str]) -> list[tuple[str, list[str]]]:
             decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in flags)
             decides |= verb in _DECIDING_WITH_ARGUMENTS and bool(references or "--all" in flags)
             if decides and not flags & {"--help", "-h", "--dry-run", "--candidate"}:
-                deeds.append((f"run `dd-hooks {' '.join(arguments)}`", references))
+                deeds.append(Deed(f"run `dd-hooks {' '.join(arguments)}`", verb, references))
             if verb == "learn" and not flags & {"--help", "-h", "--dry-run", "--print"}:
-                deeds.append((f"run `dd-hooks learn`, {_LEARNING}", []))
+                deeds.append(
+                    Deed("run `dd-hooks learn`, which sends this project's history to a model", verb, [])
+                )
     for code in command.code:
         if any(mark in code for mark in marks) and _may_write(code):
             files = [rest.partition(".json")[0] + ".json" for rest in code.split(MEMORIES + "/")[1:]]
             deeds.append(
-                (f"run code that may write to {'.dd/' if '.dd' in code else 'a store of memories'}", files)
+                Deed(
+                    f"run code that may write to {'.dd/' if '.dd' in code else 'a store of memories'}",
+                    "code",
+                    files,
+                )
             )
     return deeds
 

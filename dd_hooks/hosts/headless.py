@@ -1,7 +1,7 @@
 """Starting a person's own agent with one MCP server, and no other tool, hook or saved transcript."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from dd_hooks.engine.modules import imported
@@ -21,10 +21,11 @@ class Job:
 
 
 @dataclass
-class Progress:
+class ClientProgress:
     """What the client's stream has shown so far."""
 
-    calls: list[str]  # the tools' names
+    calls: list[str]  # the tools' names, as each call ends
+    requested: dict[str, str] = field(default_factory=dict)  # those of the calls that have not, by id
     reply: str = ""
     dollars: float | None = None
     tokens: int | None = None
@@ -51,7 +52,7 @@ class Headless(Protocol):
 
     def environment(self, env: Mapping[str, str]) -> dict[str, str]: ...
 
-    def note(self, event: dict[str, Any], progress: Progress) -> None: ...
+    def note(self, event: dict[str, Any], progress: ClientProgress) -> None: ...
 
 
 def headless(name: str) -> Headless:

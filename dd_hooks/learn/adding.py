@@ -1,23 +1,29 @@
 """A proposal from an agent that follows the printed brief, or from a person, through `add`."""
 
+import platform
 from collections.abc import Mapping
+from datetime import date
 
 from dd_hooks.capture import Captured
+from dd_hooks.engine.native import digest
 from dd_hooks.history.reading import read_history
 from dd_hooks.learn.moments import likely_sources
-from dd_hooks.learn.workbench import Line, Workbench
+from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.memory.format.schema import Actor, Fields
 from dd_hooks.memory.store import Store
 from dd_hooks.state.sources import Source
 
-_RUN = "add"  # all count as one run, so that adding again on a topic replaces the waiting one
+
+def _todays_run(store: Store) -> str:
+    """Adding again on a topic replaces this clone's proposal of today, and never a teammate's."""
+    return "add-" + digest(platform.node(), store.root, str(date.today()))[:8]
 
 
 def add_learned(
     store: Store,
     given: Fields,
     cites: list[str],
-    source: Line | None,
+    source: FileLine | None,
     env: Mapping[str, str],
     by: Actor,
     home: Source,
@@ -28,6 +34,6 @@ def add_learned(
         with read_history(store.project, choices.pop(0), env) as history:
             if choices and not (history.conversations and all(map(history.get, cites))):
                 continue
-            bench = Workbench(store, history, env, _RUN)
+            bench = Workbench(store, history, env, _todays_run(store))
             proposed = bench.propose(bench.drafted(given, by, home), cites, source)
             return Captured(proposed.outcome, proposed.warnings)

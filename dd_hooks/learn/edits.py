@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import printable
 from dd_hooks.state.files import MIB, Unreadable, read_inside, writable_path, write_atomically
 from dd_hooks.state.folder import Folder, data_folder
@@ -84,7 +85,12 @@ class InstructionEdits:
 
     def reject(self, edit: InstructionEdit) -> None:
         """It is kept, so that a later run knows."""
-        self.save(edit.model_copy(update={"is_rejected": True}))
+        rejected = {
+            "id": f"{edit.id}-{digest(edit.new)[:6]}",
+            "is_rejected": True,
+        }  # beside any rewording of it
+        self.save(edit.model_copy(update=rejected))
+        self.remove(edit)
 
     def difference(self, edit: InstructionEdit) -> list[str]:
         """Against the file as it is now, or as it was if it has changed there."""

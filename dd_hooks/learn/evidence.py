@@ -25,14 +25,17 @@ _BARE_ASSENT = re.compile(
     r"\W*((yes|yeah|yep|y|ok|okay|sure|please|thanks|go|on|ahead|do|it|continue|proceed|\d)\b\W*){1,5}", re.I
 )
 _LONGEST_PROMPT, _LONGEST_NEIGHBOUR, _END_OF_A_REPLY = 350, 600, 70
+END_OF_THE_NEW = "[That was all that is new. An earlier run has read what follows.]"
 _OUTCOMES = ("paused", "heeded", "overridden", "reported", "fixed", "unfixed", "watched")
 
 
 def overview_blocks(store: Store, history: History, env: Mapping[str, str]) -> list[Block]:
     blocks = [["There is no history. Work from project_instructions; your drafts cannot be tried."]]
     if history.conversations:
-        blocks = [[line] for line in overview_lines(overview(history)) if "--all" not in line]
-        blocks.append(["Those lists have only the commonest. history_search finds the rest."])
+        blocks = [[line] for line in overview_lines(overview(history), "history_search")]
+        blocks.append(
+            ["An error counts only failed calls of which it was the first sign; a search may find more."]
+        )
     if read := LastLearning(store.project).read_until:
         new = sum(each.last > read.get(each.id, "") for each in history.conversations)
         blocks.insert(
@@ -81,7 +84,7 @@ def prompt_blocks(store: Store, history: History) -> list[Block]:
     key = 'Each is: ref (what the agent had just done; "…the end of its reply") > words.'
     blocks = [[heading, key], *_prompts(new)]
     if old:
-        blocks += [["", "[That was all that is new. An earlier run has read what follows.]"], *_prompts(old)]
+        blocks += [["", END_OF_THE_NEW], *_prompts(old)]
     return blocks
 
 
@@ -132,12 +135,15 @@ def search_blocks(history: History, pattern: str, role: str | None) -> list[Bloc
 
 def moment_blocks(history: History, ref: str, before: int, after: int) -> list[Block]:
     cited(history, [ref], "ref")
-    return [
+    records = history.around(ref, before, after)
+    is_over = [each.ref for each in reversed(records)].index(ref) < after
+    blocks = [
         [f">>> {line}" if at == 0 else line for at, line in enumerate(record_lines(record, 6000))]
         if record.ref == ref
         else record_lines(record, _LONGEST_NEIGHBOUR)
-        for record in history.around(ref, before, after)
+        for record in records
     ]
+    return blocks + [["[The conversation ends here.]"]] * is_over
 
 
 def cited(history: History, refs: list[str], field: str = "cites") -> list[Record]:

@@ -8,7 +8,7 @@ _MOST_BYTES, _MOST_LINES, _LONGEST_LINE = 19_000, 1900, 4000
 Block = list[str]  # lines that stay on one page, if they can
 
 
-def page_of(blocks: Iterable[Block], page: int, heading: str = "") -> str:
+def page_of(blocks: Iterable[Block], page: int) -> str:
     pages = _pages(blocks)
     if not 1 <= page <= len(pages):
         raise Invalid(f"page: there is no page {page}; the last is {len(pages)}.")
@@ -17,7 +17,11 @@ def page_of(blocks: Iterable[Block], page: int, heading: str = "") -> str:
         footer = [f"[Page {page} of {len(pages)}. For more, call again with page={page + 1}.]"]
     elif page > 1:
         footer = [f"[Page {page} of {len(pages)}: the last.]"]
-    return "\n".join([*filter(None, [heading[:200]]), *pages[page - 1], *footer])
+    return "\n".join([*pages[page - 1], *footer])
+
+
+def is_last(page: str) -> bool:
+    return not page.rpartition("\n")[2].startswith("[Page ") or page.endswith(": the last.]")
 
 
 def _pages(blocks: Iterable[Block]) -> list[Block]:

@@ -15,6 +15,7 @@ class Plan(BaseModel):
     most_calls: int | None = None
     run: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     dropped: dict[str, str] = {}  # why, by topic
+    has_read_all_prompts: bool = False  # or all that are new
 
     @classmethod
     def load(cls, path: Path) -> "Plan":

@@ -17,7 +17,16 @@ import psutil
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
 from dd_hooks.hosts.command import server_command
-from dd_hooks.hosts.headless import AGENTS, SERVER, Cap, Headless, Job, Progress, headless, server_failure
+from dd_hooks.hosts.headless import (
+    AGENTS,
+    SERVER,
+    Cap,
+    ClientProgress,
+    Headless,
+    Job,
+    headless,
+    server_failure,
+)
 from dd_hooks.learn.brief import brief
 from dd_hooks.learn.plan import Plan
 from dd_hooks.state.process import find_program
@@ -43,11 +52,11 @@ class Client:
 
 
 @dataclass
-class Ran:
+class RunResult:
     ending: Ending
-    progress: Progress
+    progress: ClientProgress
     seconds: float
-    dropped: dict[str, str]
+    plan: Plan  # as the server left it
 
 
 def find_client(wanted: str | None, env: Mapping[str, str]) -> Client:
@@ -83,9 +92,9 @@ def run_agent(
     caps: Caps,
     env: Mapping[str, str],
     on_call: Callable[[int, str], None],
-) -> Ran:
+) -> RunResult:
     """In an empty folder, so that nothing of the project reaches the agent but through our tools."""
-    started, progress = time.monotonic(), Progress([])
+    started, progress = time.monotonic(), ClientProgress([])
     with tempfile.TemporaryDirectory(prefix="dd-learn-") as folder:
         plan_file, prompt, errors, empty = (
             Path(folder, name) for name in ("plan", "brief", "errors", "empty")
@@ -108,13 +117,13 @@ def run_agent(
         ending = _follow(process, client.host, progress, caps, on_call)
         if ending == "failed" and not progress.failure:
             progress.failure = _last_words(client.host, errors.read_text("utf-8", "replace"))
-        return Ran(ending, progress, time.monotonic() - started, Plan.load(plan_file).dropped)
+        return RunResult(ending, progress, time.monotonic() - started, Plan.load(plan_file))
 
 
 def _follow(
     process: "subprocess.Popen[bytes]",
     host: Headless,
-    progress: Progress,
+    progress: ClientProgress,
     caps: Caps,
     on_call: Callable[[int, str], None],
 ) -> Ending:

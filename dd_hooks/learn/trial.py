@@ -27,20 +27,25 @@ class Trial:
     hits: list[Hit]
     written: str  # when the rule's line was
     timing: dict[str, Hit | None]  # for each cited moment, the hit that comes in time for it
+    is_blind: bool
 
     @property
     def counts(self) -> TrialCounts:
         found = [hit for hit in self.hits if hit.what in _OF_A_CHECK]
-        breaches = [hit for hit in found if hit.at >= self.written]
+        breaches = [hit for hit in found if not (hit.refused or self._is_too_early(hit))]
         return TrialCounts(
             conversations=self.conversations,
             breaches=len(breaches),
             breached_in=len({hit.conversation for hit in breaches}),
-            before_written=len(found) - len(breaches),
+            before_written=sum(map(self._is_too_early, found)),
             interruptions=sum(hit.what != "watched" for hit in found),
             delivered_in=len({hit.conversation for hit in self.hits if hit.what == "delivered"}),
             cites_in_time=sum(map(bool, self.timing.values())),
+            is_blind=self.is_blind,
         )
+
+    def _is_too_early(self, hit: Hit) -> bool:
+        return bool(hit.at) and hit.at < self.written
 
     def summary(self) -> Block:
         lines = [trial_text(self.counts)]
@@ -50,7 +55,7 @@ class Trial:
                 + (
                     f"in time, at {hit.ref} ({hit.action[:60]})."
                     if hit
-                    else f"the rule is silent in the {_TURNS_BACK} turns up to it."
+                    else f"no hit in the {_TURNS_BACK} turns up to it, which is right if nothing had gone wrong yet."
                 )
             )
         if timeouts := sum(hit.what == "timeout" for hit in self.hits):
@@ -72,7 +77,7 @@ class Trial:
         return [[heading], *map(self._hit_lines, hits)]
 
     def _hit_lines(self, hit: Hit) -> Block:
-        notes = ["before the rule was written"] * (hit.at < self.written) + ["really refused"] * hit.refused
+        notes = ["before the rule was written"] * self._is_too_early(hit) + ["really refused"] * hit.refused
         notes += ["early, as the file is opened"] * hit.early
         what = _WORDS[hit.what] + (f" ({', '.join(notes)})" if notes else "")
         heading = f"{hit.ref}  {hit.at[:10]}  #{hit.conversation[-6:]}  {what}: {hit.action}"

@@ -27,10 +27,10 @@ from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.simulate.replay import replay
+from dd_hooks.simulate.replay import looks_for_credentials, replay
 from dd_hooks.state.sources import OWN, Source
 
-Line = tuple[str, int]  # of a file
+FileLine = tuple[str, int]  # of a file
 MOST_CITES, MOST_PROPOSALS = 12, 30
 _PROSE = re.compile(r".*(\.(mdc?|rst|txt)|rules)", re.IGNORECASE)  # an imported file may be code
 _LONGEST_EDIT = 4000
@@ -77,7 +77,7 @@ class Workbench:
             each for each in warnings_about(self.store, draft, self._repository) if each.value not in earlier
         ]
 
-    def rule_at(self, source: Line | None) -> WrittenRule | None:
+    def rule_at(self, source: FileLine | None) -> WrittenRule | None:
         return self.instructions.rule_at(*source) if source else None
 
     def trial_of(self, draft: MemoryFile, cites: list[str], rule: WrittenRule | None) -> Trial:
@@ -85,9 +85,15 @@ class Workbench:
         index = index_of([draft], self.store.config.settings())
         hits = replay(self.store.project, index, self.history, may_read=cache(self.readable.allows)).hits
         timing = {moment.ref: hit_in_time(moment, hits, self.history) for moment in moments}
-        return Trial(len(self.history.conversations), hits, rule.written if rule else "", timing)
+        return Trial(
+            len(self.history.conversations),
+            hits,
+            rule.written if rule else "",
+            timing,
+            looks_for_credentials(draft),
+        )
 
-    def propose(self, draft: MemoryFile, cites: list[str], source: Line | None) -> Proposed:
+    def propose(self, draft: MemoryFile, cites: list[str], source: FileLine | None) -> Proposed:
         if not (cites or source):
             raise Invalid(
                 "a proposal needs `cites`, which are refs from history, or a `source` line, or both."

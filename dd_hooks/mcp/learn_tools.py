@@ -17,9 +17,9 @@ from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.history.reading import read_history
 from dd_hooks.history.records import Role
 from dd_hooks.learn import evidence
-from dd_hooks.learn.pages import Block, page_of
+from dd_hooks.learn.pages import Block, is_last, page_of
 from dd_hooks.learn.plan import Plan
-from dd_hooks.learn.workbench import Line, Workbench
+from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.mcp.tool import Tool, tool
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
@@ -42,7 +42,7 @@ class HistorySearch(Paged):
     )
 
 
-class Moment(Paged):
+class AroundRef(Paged):
     ref: str
     before: int = Field(6, ge=0, le=60, description="Events; a call and its result are two")
     after: int = Field(8, ge=0, le=60)
@@ -69,7 +69,7 @@ class Draft(BaseModel):
     source: SourceLine | None = Field(None, description="The written rule that it enforces")
 
     @property
-    def line(self) -> Line | None:
+    def line(self) -> FileLine | None:
         return (self.source.file, self.source.line) if self.source else None
 
 
@@ -96,13 +96,15 @@ class LearnTools:
     def __init__(self, store: Store, plan: Plan, plan_file: Path | None) -> None:
         self._store, self._plan, self._plan_file = store, plan, plan_file
         self._lock, self._calls = threading.Lock(), 0
+        self._pages_read: set[int] = set()  # of the prompts
+        self._pages_to_read = 0  # once it is known
 
     def all(self) -> list[Tool]:
         reading: list[tuple[type[BaseModel], Callable[[Any], str]]] = [
             (Paged, self.history_overview),
             (Paged, self.history_prompts),
             (HistorySearch, self.history_search),
-            (Moment, self.history_show),
+            (AroundRef, self.history_show),
             (Paged, self.project_instructions),
             (File, self.project_read),
             (FileSearch, self.project_search),
@@ -135,13 +137,20 @@ class LearnTools:
         """All that people said to their agents, under its #conversation, date and person, each with its ref
         and what the agent had just done. Long ones are shortened.
         """
-        return page_of(evidence.prompt_blocks(self._store, self._bench.history), given.page)
+        page = page_of(evidence.prompt_blocks(self._store, self._bench.history), given.page)
+        self._pages_read.add(given.page)
+        if is_last(page) or evidence.END_OF_THE_NEW in page.split("\n"):
+            self._pages_to_read = min(self._pages_to_read or given.page, given.page)
+        if self._pages_to_read and self._pages_read.issuperset(range(1, self._pages_to_read + 1)):
+            self._plan.has_read_all_prompts = True
+            self._save_plan()
+        return page
 
     def history_search(self, given: HistorySearch) -> str:
         """Events whose text matches, and how many conversations and people they are spread over."""
         return page_of(evidence.search_blocks(self._bench.history, given.pattern, given.role), given.page)
 
-    def history_show(self, given: Moment) -> str:
+    def history_show(self, given: AroundRef) -> str:
         """The event at a ref, marked >>>, among those around it."""
         blocks = evidence.moment_blocks(self._bench.history, given.ref, given.before, given.after)
         return page_of(blocks, given.page)
@@ -200,6 +209,9 @@ class LearnTools:
         self._plan.dropped.pop(topic, None)
         if reason and len(self._plan.dropped) < _MOST_DROPPED:
             self._plan.dropped[topic] = reason
+        self._save_plan()
+
+    def _save_plan(self) -> None:
         if self._plan_file:
             self._plan.save(self._plan_file)
 

@@ -89,7 +89,7 @@ def _lean(schema: dict[str, Any], definitions: dict[str, Any] | None = None) -> 
         lean["properties"] = {
             name: _lean(value, definitions)
             for name, value in lean["properties"].items()
-            if name not in _SELDOM_NEEDED
+            if name not in _SELDOM_NEEDED or name in lean.get("required", ())
         }
     if "items" in lean:
         lean["items"] = _lean(lean["items"], definitions)

@@ -23,6 +23,7 @@ class TrialCounts(BaseModel):
     interruptions: int = 0  # calls that it would have stopped, and reports
     delivered_in: int = 0  # conversations in which a trigger fired
     cites_in_time: int = 0
+    is_blind: bool = False  # it looks for credentials, which history hides
 
 
 class Learned(BaseModel):
@@ -46,6 +47,8 @@ def learned_of(memory: Memory) -> Learned | None:
 def trial_text(trial: TrialCounts) -> str:
     if not trial.conversations:
         return "Untried: there was no history."
+    if trial.is_blind and not trial.breaches:
+        return "Untried: it looks for credentials, which history hides."
     found = []
     if trial.breaches:
         found.append(f"{counted(trial.breaches, 'breach', 'breaches')}, in {trial.breached_in:,} of them")

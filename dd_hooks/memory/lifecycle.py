@@ -115,7 +115,10 @@ class Lifecycle:
         if loaded.check_problems and not loaded.memory.live:
             raise Invalid(*loaded.check_problems)
         approver = "person" if learned_of(loaded.memory) else self.approver  # who is always asked of those
-        return self._make_live(loaded, loaded, accepted={"by": approver, "at": now()}, disputes=None)
+        accepted = {"by": approver, "at": now()}
+        if loaded.memory.live:  # `audit` must still know since when
+            accepted["first_at"] = loaded.memory.first_accepted or loaded.memory.created
+        return self._make_live(loaded, loaded, accepted=accepted, disputes=None)
 
     def accept_as_watch(self, loaded: MemoryFile) -> Outcome:
         _expect(loaded, IN_PLAY, "restore it first")

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 from dd_hooks.capture import new_draft
 from dd_hooks.checks.finding import Finding
 from dd_hooks.engine.text import one_line
+from dd_hooks.history.hiding import Hider
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation, Progress, Record, no_progress
 from dd_hooks.history.steps import Step
@@ -103,6 +104,13 @@ def replay(
                     result.note(_hit(entry, record, played, conversation, project))
     result.never_fired = [memory for memory in index.table(IDS) if memory not in result.counts]
     return result
+
+
+def looks_for_credentials(loaded: MemoryFile) -> bool:
+    """History hides those, so it cannot show whether such a check was kept."""
+    examples = loaded.memory.check.examples if loaded.memory.check else None
+    violating = examples.violates if examples else []
+    return any(Hider()(each) != each for each in ([violating] if isinstance(violating, str) else violating))
 
 
 def try_draft(

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.clauses import Match
 from dd_hooks.engine.keys import FORMS_WITH_STATE
 from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Answer, Event
+from dd_hooks.simulate.fragments import add_what_was_replaced
 from dd_hooks.simulate.scratch import HeldStates, ScratchProject
 from dd_hooks.simulate.tracker import MayRead, SimulatedTracker, SimulatedTree
 from dd_hooks.state.agent import Agent
@@ -88,6 +90,8 @@ class Simulation:
             project = project.at(event.cwd) or project
         if self._is_recorded and event.moment == "before" and len(call.edits) == 1:
             self._tree.recall(project.relative(call.edits[0].path, event.cwd) or "", call)
+        if self._is_recorded and event.moment == "before" and call.edits and not call.failed:
+            self._fit_edits(PlannedCall(project, event.cwd, call, None, self._tree))
         context = SimulatedContext(
             event, self._env, project, self._index, self._agents[event.agent], math.inf
         )
@@ -95,6 +99,12 @@ class Simulation:
         context.held, context.lists_every_action = self._held, not self._is_recorded
         context.asks_for_consent = not self._is_recorded
         return context
+
+    def _fit_edits(self, planned: PlannedCall) -> None:
+        if any(
+            check["reads_text"] for path in planned.edits_by_path() for check in self._index.file_checks(path)
+        ):
+            add_what_was_replaced(planned, self._tree)
 
     def _answer(self, event: Event) -> Played:
         context = self.context(event)

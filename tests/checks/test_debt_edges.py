@@ -105,3 +105,13 @@ def test_the_failure_of_a_later_task_shows_that_the_run_passed(
     printed = f"Exit code 1\nFound 1 error.\n{verdict.format(failing)}"
     agent.pretend(f"{runner} test && {runner} lint", failed=True, error=printed)
     assert agent.intend("git push").decision == decision
+
+
+@pytest.mark.parametrize(("failing", "decision"), [(["lint"], ""), (["test", "lint"], "deny")])
+def test_a_runner_that_names_only_another_task_does_not_fail_a_piped_run(box, agent, failing, decision):
+    box.remember("tests", check=lint_first(unless_ran=["make test"]))
+    box.commit({"a.go": "one\n"})
+    agent.edit("a.go", "one", "two")
+    printed = "\n".join(f"make: *** [{task}] Error 1" for task in failing)
+    agent.pretend("make test 2>&1 | tail && make lint 2>&1 | tail", tool_response={"stdout": printed})
+    assert agent.intend("git push").decision == decision

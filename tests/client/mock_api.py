@@ -15,6 +15,7 @@ class MockApi:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                mock.headers = self.headers
                 content_type, body = mock.respond(self.path, request)
                 self.send_response(200)
                 self.send_header("Content-Type", content_type)

@@ -118,6 +118,8 @@ def test_a_run_ends_in_candidates_whatever_history_tells_it(box, refs, learner):
 
 def test_a_later_run_starts_from_what_is_new_and_the_person_is_reminded_once(box, learner):
     assert all(box.agent(f"before{number}").start().silent for number in range(2))
+    learner.learn(learner.call("project_instructions"))
+    assert "new)" not in box.cli("learn", "--dry-run", "--agent", learner.name, *FROM)
     learner.learn(learner.call("history_prompts"))
     reminders = [number for number in range(1, 28) if "learn" in box.agent(f"s{number}").start().person]
     assert reminders == [25]
@@ -148,11 +150,12 @@ def test_the_cap_on_cost(box, refs):
     assert (result["ended"], result["cost"]["dollars"] > 0) == ("cost", True)
 
 
-def test_an_interrupt_keeps_what_was_proposed(box, learner):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupt_keeps_what_was_proposed(box, learner, ending):
     has_ended = threading.Event()
 
     def interrupt(_context):
-        process.send_signal(signal.SIGINT)
+        process.send_signal(ending)
         has_ended.wait(60)
 
     learner.api.script = [learner.call("draft_propose", draft=draft(), source=LINE), interrupt]
@@ -161,6 +164,21 @@ def test_an_interrupt_keeps_what_was_proposed(box, learner):
     result = json.loads(process.communicate(timeout=120)[0])
     has_ended.set()
     assert (result["ended"], len(result["proposed"])) == ("interrupted", 1)
+
+
+def test_a_codex_providers_secrets_reach_it_but_not_the_command_line(box, refs):
+    learner = Learner(box, "codex")
+    learner.configure_codex(
+        ', experimental_bearer_token = "made-up", http_headers = { X-Team = "made-up-too" }'
+    )
+    learner.install(f'echo "$@" > ~/arguments; exec "{learner.program}" "$@"')
+    learner.learn()
+    learner.api.close()
+    assert (learner.api.headers["Authorization"], learner.api.headers["X-Team"]) == (
+        "Bearer made-up",
+        "made-up-too",
+    )
+    assert "made-up" not in (box.home / "arguments").read_text()
 
 
 def test_no_login_and_no_client(box, learner):

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from dd_hooks.hosts.headless import SERVER, Cap, Job, Progress, server_failure
+from dd_hooks.hosts.headless import SERVER, Cap, ClientProgress, Job, server_failure
+from dd_hooks.hosts.payload import parts
 
 TITLE, COUNTS_DOLLARS = "Claude Code", True
 LOG_IN = "run `claude auth login`"
@@ -48,7 +49,7 @@ def environment(env: Mapping[str, str]) -> dict[str, str]:
     return {**env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1"}
 
 
-def note(event: dict[str, Any], progress: Progress) -> None:
+def note(event: dict[str, Any], progress: ClientProgress) -> None:
     if event.get("type") == "system" and event.get("subtype") == "init":
         states = [each.get("status") for each in event.get("mcp_servers", ()) if each.get("name") == SERVER]
         if states != ["connected"]:  # the model would be called without tools, and the exit would be 0
@@ -58,12 +59,16 @@ def note(event: dict[str, Any], progress: Progress) -> None:
             progress.failure = f"{TITLE} is not logged in; {LOG_IN}"
         for block in event.get("message", {}).get("content", ()):
             if block.get("type") == "tool_use":
-                progress.calls.append(str(block.get("name")).removeprefix(f"mcp__{SERVER}__"))
+                progress.requested[block["id"]] = block["name"].removeprefix(f"mcp__{SERVER}__")
+    elif event.get("type") == "user":
+        for block in parts(event.get("message", {}).get("content")):
+            if name := progress.requested.pop(str(block.get("tool_use_id")), ""):
+                progress.calls.append(name)
     elif event.get("type") == "result":
         _note_result(event, progress)
 
 
-def _note_result(event: dict[str, Any], progress: Progress) -> None:
+def _note_result(event: dict[str, Any], progress: ClientProgress) -> None:
     """Its `subtype` is "success" for a failure too."""
     progress.dollars, progress.cap = event.get("total_cost_usd"), _CAPS.get(str(event.get("subtype")))
     counts = [count for name, count in event.get("usage", {}).items() if name.endswith("put_tokens")]

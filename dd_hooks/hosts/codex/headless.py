@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.hosts.headless import SERVER, Job, Progress
+from dd_hooks.hosts.headless import SERVER, ClientProgress, Job
 from dd_hooks.hosts.payload import part
 
 TITLE, COUNTS_DOLLARS = "Codex", False
@@ -35,6 +35,21 @@ def _own_provider(config: dict[str, Any]) -> Mapping[str, Any]:
     return part(part(config, "model_providers"), str(config.get("model_provider")))
 
 
+def _without_secrets(provider: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    """Other users can see a command line. So this gives the settings for it, and the variables that they name."""
+    public, variables = dict(provider), {}
+    if (token := public.pop("experimental_bearer_token", None)) and "env_key" not in public:
+        public["env_key"] = "DD_LEARN_TOKEN"
+        variables["DD_LEARN_TOKEN"] = str(token)
+    for number, (header, value) in enumerate(public.pop("http_headers", {}).items()):
+        public["env_http_headers"] = {
+            header: f"DD_LEARN_HEADER_{number}",
+            **public.get("env_http_headers", {}),
+        }
+        variables[f"DD_LEARN_HEADER_{number}"] = str(value)
+    return public, variables
+
+
 def provider(env: Mapping[str, str]) -> str:
     name = _config(env).get("model_provider", "openai")
     return "OpenAI" if name == "openai" else f"its provider {name}"
@@ -57,7 +72,7 @@ def arguments(job: Job, env: Mapping[str, str]) -> list[str]:
     config = _config(env)
     settings = {key: config[key] for key in _OF_THE_MODEL.split() if key in config}
     if own := _own_provider(config):
-        settings["model_providers"] = {config["model_provider"]: own}
+        settings["model_providers"] = {config["model_provider"]: _without_secrets(own)[0]}
     if "analytics" in config:
         settings["analytics"] = config["analytics"]
     settings |= {f"features.{name}": False for name in _FEATURES.split()}
@@ -87,10 +102,10 @@ def _inline(value: object) -> str:
 
 
 def environment(env: Mapping[str, str]) -> dict[str, str]:
-    return dict(env)
+    return {**env, **_without_secrets(_own_provider(_config(env)))[1]}
 
 
-def note(event: dict[str, Any], progress: Progress) -> None:
+def note(event: dict[str, Any], progress: ClientProgress) -> None:
     item = part(event, "item")
     if event.get("type") == "item.completed" and item.get("type") in _CALLS:
         progress.calls.append(str(item.get("tool") or item["type"]))

@@ -195,6 +195,11 @@ class Memory(Model):
         return self.status in LIVE
 
     @property
+    def first_accepted(self) -> str:
+        note = (self.review.model_extra or {}).get("accepted")
+        return str(note.get("first_at") or note.get("at", "")) if isinstance(note, dict) else ""
+
+    @property
     def disputes(self) -> list[Fields]:
         disputes = (self.review.model_extra or {}).get("disputes")
         return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         hides_status: bool
         blame: Blame
         other_programs: list[str]  # on its line
+        words: list[str]
         later_tasks: list[str]  # the words by which a task runner would name what follows it on its line
         present: set[int]  # the work that was here as its line began
         sees: Literal["start", "end", "nothing"]  # the files as they are at that point of its line
@@ -75,6 +76,7 @@ def _run(obligation: ObligationForm, debt: Debt, planned: PlannedCall, command: 
         "hides_status": is_a_command and command.hides_status,
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
         "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
+        "words": sorted(_words(command)),
         "later_tasks": _later_tasks(command, commands[at + 1 :], planned),
         "present": {work["written"] for work in work_here(debt)},
         "sees": _what_it_sees(commands[:at], commands[at + 1 :]) if obligation.check["paths"] else "start",
@@ -94,8 +96,12 @@ def _not_held_up(obligation: ObligationForm, run: Command, planned: PlannedCall,
 
 
 def _later_tasks(run: Command, later: list[Command], planned: PlannedCall) -> list[str]:
-    """Of the commands that start only once it has passed."""
-    waiting = [each for each in later if planned.line and guards(planned.line, run, each)]
+    """Of the commands that start only once it has passed, or whose runner would have named it too."""
+    waiting = [
+        each
+        for each in later
+        if planned.line and (guards(planned.line, run, each) or _programs(each)[-1:] == _programs(run)[-1:])
+    ]
     return sorted({word for each in waiting for word in _words(each)} - _words(run))
 
 
@@ -163,4 +169,4 @@ class Ending:
         from dd_hooks.engine.failures import failed_tasks
 
         failed = failed_tasks("\n".join(self._output))
-        return bool(failed) and failed[-1] in run["later_tasks"]
+        return bool(failed) and failed[-1] in run["later_tasks"] and set(failed).isdisjoint(run["words"])

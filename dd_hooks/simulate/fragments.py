@@ -10,10 +10,10 @@ def make_edits_fit(planned: PlannedCall, tree: SimulatedTree) -> None:
     for path, edits in planned.edits_by_path().items():
         if edits[0].content is not None and not tree.knows(path):  # as for a file tool, it is taken for new
             tree.put(path, None)
-    _add_what_was_replaced(planned, tree)
+    add_what_was_replaced(planned, tree)
 
 
-def _add_what_was_replaced(planned: PlannedCall, tree: SimulatedTree) -> None:
+def add_what_was_replaced(planned: PlannedCall, tree: SimulatedTree) -> None:
     """The text that an edit replaced was there, so it is added to what is known of the file."""
     for edit in planned.call.edits:
         path = planned.relative(edit.path)
