@@ -55,7 +55,7 @@ class Trial:
                 + (
                     f"in time, at {hit.ref} ({hit.action[:60]})."
                     if hit
-                    else f"no hit in the {_TURNS_BACK} turns up to it, which is right if nothing had gone wrong yet."
+                    else f"no hit in the {_TURNS_BACK} turns up to it, as is right if nothing was wrong yet."
                 )
             )
         if timeouts := sum(hit.what == "timeout" for hit in self.hits):

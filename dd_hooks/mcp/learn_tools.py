@@ -198,7 +198,8 @@ class LearnTools:
 
     def instruction_propose(self, given: Edit) -> str:
         """Propose a short edit to an instruction file: for a preference that has no moment, or a written rule
-        that is stale or causes failures. The file changes only if a person agrees.
+        that is stale or causes failures. The file changes only if a person agrees. The same `old` again
+        replaces your earlier edit.
         """
         edit = self._bench.propose_edit(given.file, given.old, given.new, given.why, given.cites)
         return page_of(

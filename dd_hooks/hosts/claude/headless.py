@@ -61,7 +61,7 @@ def note(event: dict[str, Any], progress: ClientProgress) -> None:
             if block.get("type") == "tool_use":
                 progress.requested[block["id"]] = block["name"].removeprefix(f"mcp__{SERVER}__")
     elif event.get("type") == "user":
-        for block in parts(event.get("message", {}).get("content")):
+        for block in parts(event.get("message", {}), "content"):
             if name := progress.requested.pop(str(block.get("tool_use_id")), ""):
                 progress.calls.append(name)
     elif event.get("type") == "result":

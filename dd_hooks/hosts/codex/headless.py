@@ -36,7 +36,7 @@ def _own_provider(config: dict[str, Any]) -> Mapping[str, Any]:
 
 
 def _without_secrets(provider: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
-    """Other users can see a command line. So this gives the settings for it, and the variables that they name."""
+    """Other users can see a command line. So this gives the settings, and the variables that they name."""
     public, variables = dict(provider), {}
     if (token := public.pop("experimental_bearer_token", None)) and "env_key" not in public:
         public["env_key"] = "DD_LEARN_TOKEN"
