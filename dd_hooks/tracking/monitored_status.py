@@ -71,7 +71,7 @@ def monitored_status(workspace: Workspace, checkout: Checkout, scope: list[str])
 
 
 def _can_be_believed(checkout: Checkout, touched: list[str] | None, since: int) -> bool:
-    """On Linux, the monitor goes on calling what is deep in a renamed folder by its old name.
+    """On Linux before git 2.56, the monitor goes on calling what is deep in a renamed folder by its old name.
 
     So each path must show a change itself, or be gone from a folder that does.
     """
