@@ -72,7 +72,7 @@ class Witness:
         # A transcript may break off in a turn. Its debts were not due yet, but its edits were made.
         for step in sorted(latest.values(), key=lambda each: not each.row.agent):
             stop = Event("Stop", "stop", step.conversation.id, step.row.cwd)
-            stop.agent = step.row.agent
+            stop.agent, stop.branch = step.row.agent, step.row.branch or None
             self._judge_files(self._simulation.context(stop))
 
     def _play(self, event: Event) -> list[Finding]:

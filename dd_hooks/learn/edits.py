@@ -1,6 +1,7 @@
 """Proposed edits to instruction files. They wait outside git until a person has seen the diff."""
 
 import difflib
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -9,6 +10,7 @@ from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import printable
 from dd_hooks.state.files import MIB, Unreadable, read_inside, writable_path, write_atomically
 from dd_hooks.state.folder import Folder, data_folder
+from dd_hooks.state.identity import identify
 from dd_hooks.state.project import Project
 
 EDIT_PREFIX = "edit-"
@@ -48,12 +50,18 @@ class InstructionEdit(BaseModel):
 class InstructionEdits:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._folder: Folder = data_folder(project.home.env) / "instruction-edits" / project.shared_name
+        self._of_all_projects = data_folder(project.home.env) / "instruction-edits"
         self.problems: list[str] = []  # of the last listing
+
+    @cached_property
+    def _folder(self) -> Folder:
+        """By repository, as personal memories are, so that it outlasts a move of the clone."""
+        own, _ = identify(self._project, self._of_all_projects.parent, self._project.home.env)
+        return self._of_all_projects / Path(own.path).name
 
     def all(self) -> list[InstructionEdit]:
         edits, self.problems = [], []
-        for name in self._folder.names():
+        for name in self._folder.names() if self._of_all_projects.names() else ():
             try:
                 if name.endswith(".json"):
                     edits.append(InstructionEdit.model_validate_json(self._folder.read(name) or b""))

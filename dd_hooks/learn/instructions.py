@@ -85,9 +85,7 @@ class Instructions:
             name for name in NEW_FILES if name.lower() not in map(str.lower, self._repository.files)
         ]:
             blocks.append(
-                [
-                    f"There is no {' or '.join(missing)} at the root. Agents load no CONTRIBUTING.md by themselves."
-                ]
+                [f"There is no {' or '.join(missing)} at the root. No agent loads CONTRIBUTING.md."]
             )
         for title, pattern in _BESIDE_THEM.items():
             paths = sorted(

@@ -34,7 +34,7 @@ CHECKS = {
     "prerequisite": lint_first(if_changed=None, before=[{"edit": "*.go"}], unless_ran=[{"skill": "go"}]),
     "command": no_force(),
     "on-release": no_force(branches=["release"]),
-    "on-main": no_force(branches=["main"]),
+    "content-on-main": no_print(branches=["main"]),
     "protected": {"if_touched": ["*.go"], "say": "It is generated."},
     "content": no_print(),
     "at-once": no_print(when="edit"),
@@ -87,8 +87,7 @@ CASES = [
     ("command", [run("git push --force; make", failed=True)], BROKEN),
     ("on-release", [FORCE], KEPT),
     ("on-release", [run("git push --force origin release")], BROKEN),
-    ("on-main", [FORCE], BROKEN),
-    ("on-main", [run("git switch other"), FORCE], KEPT),
+    ("content-on-main", [PRINT], BROKEN),
     ("protected", [reply()], KEPT),
     ("protected", [CHANGE], BROKEN),
     ("protected", [refused(CHANGE)], STOPPED),
@@ -135,6 +134,14 @@ def test_a_violation_in_a_file_leads_to_the_edit_that_made_it(box):
     assert hit["matched"] == "src/a.py:1: x = print(1)"
     (moment,) = (each for each in box.json("history", "show", hit["ref"]) if each["ref"] == hit["ref"])
     assert "print(1)" in moment["text"]
+
+
+def test_a_breach_is_found_though_todays_file_has_it(box):
+    box.remember("rule", check=no_print())
+    box.commit({"src/a.py": "print(1)\n", "src/b.py": "print(2)\n"})
+    conversation(box, run("echo 'print(1)' > src/a.py"), reply())
+    conversation(box, edit("src/b.py", "log(2)", "print(2)"), reply())
+    assert figures(audited(box)["rule"]["since"]) == (2, 2, 2, 0)
 
 
 def test_a_debt_that_stands_for_several_turns_is_one_hit(box):
