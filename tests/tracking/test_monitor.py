@@ -7,6 +7,7 @@ import time
 import pytest
 
 from dd_hooks.state.git import Git
+from dd_hooks.tracking.monitored_status import _can_be_believed
 from tests.support.git_spy import spy_on_git
 from tests.support.gits import OLD_GIT, RECENT_GIT, monitor_running, padding, use_git
 from tests.support.sandbox import no_print
@@ -144,6 +145,15 @@ def test_a_commit_that_the_person_takes_back_is_still_theirs(box, agent, monitor
     box.sh("git reset -q --soft HEAD~")
     unnamed(box, agent, VIOLATE.format("src/a.py"))
     assert agent.stop().places == ["src/a.py:2"]
+
+
+def test_a_path_that_shows_no_change_is_taken_for_a_wrong_name(box):
+    time.sleep(0.05)
+    checkout, since = box.store().project.checkout, time.time_ns()
+    box.sh("touch src/a.py; rm .gitignore")
+    assert _can_be_believed(checkout, ["src/a.py", ".gitignore"], since)
+    for path in ("src/deep/b.py", "src/deep/gone.py", "src/renamed/b.py"):
+        assert not _can_be_believed(checkout, [path], since)
 
 
 def test_a_stash_that_the_person_made_is_theirs(box, agent, monitor):
