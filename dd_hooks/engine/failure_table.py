@@ -101,3 +101,16 @@ PASSED = (
     ("rspec", r"\d+ examples?, 0 failures"),
     ("gradle, maven", r"BUILD SUCCESS"),
 )
+
+# In lower case. Every line of failure has one, so that most passing runs need no pattern to be compiled.
+_SIGNS = (
+    *("fail", "err", "exception", "exited", "threshold", "rspec", "went wrong", "elifecycle", "[help 1]"),
+    *(".go:", ".py:", ".pyi:", ".rs:", "main module", "issues", "warnings", "fixable", "reformatted"),
+    *("not found", "no such file", "denied", "no module", "* ", "×", "✕"),
+    "\x1b",  # a colour may split any of them
+)
+
+
+def may_show_a_failure(output: str) -> bool:
+    lowered = output.lower()
+    return any(sign in lowered for sign in _SIGNS)

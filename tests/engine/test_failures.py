@@ -1,13 +1,15 @@
 """A run that printed a failure has failed, and one that only mentions the word has not."""
 
+import random
 import time
 import tomllib
 from pathlib import Path
 
 import pytest
+from rstr.xeger import Xeger
 
 from dd_hooks.engine import failures
-from dd_hooks.engine.failure_table import FAILED, FAILED_UNLESS_PASSED, PASSED
+from dd_hooks.engine.failure_table import FAILED, FAILED_UNLESS_PASSED, PASSED, may_show_a_failure
 from dd_hooks.engine.failures import failure_line
 
 SAMPLES = [
@@ -113,3 +115,10 @@ def test_hostile_output_is_read_quickly(unit, width):
     started = time.process_time()
     assert failure_line(output) == ""
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize("row", FAILED + FAILED_UNLESS_PASSED, ids=lambda row: row[0])
+def test_the_shortcut_passes_over_no_line_of_failure(row):
+    maker = Xeger(random.Random(0))
+    lines = [maker.xeger(row[1].replace("(?i:", "(?:")) for _ in range(40)]
+    assert [line for line in lines if not may_show_a_failure(line)] == []

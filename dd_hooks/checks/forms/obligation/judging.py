@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from dd_hooks.checks.branches import holds_for
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, done_by, in_words
@@ -9,9 +8,6 @@ from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.levels import LEVELS, STRICT
 from dd_hooks.engine.phrases import required_literal
 from dd_hooks.engine.text import one_line, some_of
-from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.runs import really_runs
-from dd_hooks.shell.statuses import guards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +73,9 @@ class ObligationForm(Form):
         step = done_by(command, steps, planned)
         if step is None or self._settles_first(command, planned):
             return False
+        from dd_hooks.checks.branches import holds_for
+        from dd_hooks.shell.git_calls import GitCall
+
         call = GitCall.of(command)
         names_deletion = any({"-d", "--delete"} & set(phrase["flags"]) for phrase in step["phrases"])
         return (names_deletion or not (call and call.only_deletes)) and holds_for(
@@ -93,6 +92,8 @@ class ObligationForm(Form):
 
     def runs_before(self, waiting: Command, planned: PlannedCall) -> list[Command]:
         """Those on its line that would settle its debt. If that is strict, a failure must stop the line."""
+        from dd_hooks.shell.statuses import guards
+
         commands, runs = planned.commands(), []
         for command in commands[: commands.index(waiting)]:
             step = self.step_done("unless_ran", command, planned)
@@ -203,6 +204,8 @@ class ObligationForm(Form):
             return False
         if not settling["phrases"]:  # such as the very read that is owed, of a file that waits
             return True
+        from dd_hooks.shell.runs import really_runs
+
         words = [word.value for word in command.words]
 
         def places(steps: list[Step]) -> list[int]:

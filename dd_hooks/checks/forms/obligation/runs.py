@@ -6,6 +6,7 @@ import time
 
 from dd_hooks.checks.forms.obligation.debts import all_work, work_here
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
+from dd_hooks.engine.failure_table import may_show_a_failure
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import blame_for_failure, guards
@@ -148,7 +149,9 @@ class Ending:
     def failure_of(self, run: Run) -> str | None:
         """The line that says so, which may be empty; None unless it is known to have failed."""
         status_counts = self._failed and run["blame"] != "none"
-        if not (status_counts or run["hides_status"]) or self._was_followed(run):
+        if not (status_counts or (run["hides_status"] and may_show_a_failure("\n".join(self._output)))):
+            return None
+        if self._was_followed(run):
             return None
         others = tuple(run["other_programs"])
         if others not in self._failure_lines:

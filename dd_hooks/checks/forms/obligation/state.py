@@ -1,4 +1,7 @@
-"""A session's debts, brought up to date by each event."""
+"""A session's debts, brought up to date by each event.
+
+What judges commands is imported only for a call that names a step, so that an edit need not load it.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,7 @@ from dd_hooks.checks.form_state import FormState
 from dd_hooks.checks.forms.obligation import debts, excuses
 from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
-from dd_hooks.checks.forms.obligation.runs import Ending, planned_runs
 from dd_hooks.checks.forms.obligation.steps import WITHOUT_AN_END
-from dd_hooks.checks.forms.obligation.turn_end import standing_debts, tell_of_what_is_left, unfounded_claims
-from dd_hooks.checks.forms.obligation.verdicts import judge_runs
-from dd_hooks.checks.forms.obligation.waiting import first_to_wait
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import ABSENT
 from dd_hooks.checks.waivers import MARK
@@ -26,12 +25,18 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.occasions import Occasions
-    from dd_hooks.checks.forms.obligation.runs import OpenCall, Run
+    from dd_hooks.checks.forms.obligation.runs import Ending, OpenCall, Run
     from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.project import Project
 
 _MOST_OPEN_CALLS = 50  # one that was refused or interrupted never reports its end
+
+
+def _ending(*, failed: bool, output: list[str]) -> Ending:
+    from dd_hooks.checks.forms.obligation.runs import Ending
+
+    return Ending(failed=failed, output=output)
 
 
 class Ledger(FormState):
@@ -57,7 +62,7 @@ class Ledger(FormState):
             around, call = self.around, Call("Skill", "")
             call.skill = skill
             planned = PlannedCall(around.project, around.project.root, call, None, around.tree)
-            judge_runs(self._account, self._runs(planned), Ending(failed=False, output=[]))
+            self._judge(self._runs(planned))
 
     def after_clear(self, former: dict[str, Any]) -> None:
         """A debt that stops a call outlasts the conversation. The agent has not heard of it."""
@@ -72,8 +77,12 @@ class Ledger(FormState):
 
     def before_call(self, planned: PlannedCall) -> list[Finding]:
         self.at_start()
-        found = (first_to_wait(each, planned, self._account, self._turn) for each in self._named_by(planned))
-        self._waiting = list(filter(None, found))
+        self._waiting = []
+        if obligations := self._named_by(planned):
+            from dd_hooks.checks.forms.obligation.waiting import first_to_wait
+
+            found = (first_to_wait(each, planned, self._account, self._turn) for each in obligations)
+            self._waiting = list(filter(None, found))
         return self._waiting
 
     def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
@@ -90,7 +99,7 @@ class Ledger(FormState):
             if any(MARK in f"{edit.text}{edit.appended}" for edit in edits):
                 excuses.note_waivers_before(account, path, account.text(path))
         runs, calls = self._runs(planned), account.stored["calls"]
-        judge_runs(account, [run for run in runs if run["counts_at_once"]], Ending(failed=False, output=[]))
+        self._judge([run for run in runs if run["counts_at_once"]])
         if planned.call.standard_name in WITHOUT_AN_END:
             return
         calls[planned.call.id] = {
@@ -107,14 +116,26 @@ class Ledger(FormState):
             del calls[next(iter(calls))]
 
     def _runs(self, planned: PlannedCall) -> list[Run]:
+        if not (obligations := self._named_by(planned)):
+            return []
+        from dd_hooks.checks.forms.obligation.runs import planned_runs
+
         is_guarded = self.around.index.header["settings"]["guard"] != "off"
         return [
             run
-            for each in self._named_by(planned)
+            for each in obligations
             for run in planned_runs(
                 each, self._account.debt(each.check["memory"]), planned, is_guarded=is_guarded
             )
         ]
+
+    def _judge(self, runs: list[Run], ending: Ending | None = None) -> list[Finding]:
+        """Without an ending, they have passed."""
+        if not runs:
+            return []
+        from dd_hooks.checks.forms.obligation.verdicts import judge_runs
+
+        return judge_runs(self._account, runs, ending or _ending(failed=False, output=[]))
 
     def after_call(self, call: Call, changes: dict[str, FileChange]) -> list[Finding]:
         opened = self._account.stored["calls"].pop(call.id, None)
@@ -122,8 +143,10 @@ class Ledger(FormState):
         if opened and runs and (call.task or call.background):
             self._account.stored["calls"][call.id] = {**opened, "task": call.task or call.id}
             runs = []
-        ending = Ending(failed=call.failed, output=call.output)
-        passed = {run["memory"]: run for run in runs if not run["opens"] and ending.shows_a_pass(run)}
+        ending = _ending(failed=call.failed, output=call.output) if runs else None
+        passed = {
+            run["memory"]: run for run in runs if ending and not run["opens"] and ending.shows_a_pass(run)
+        }
         for path, change in changes.items():
             self._note_change(path, change, opened, passed)
         self._account.look(after_git=bool(opened and opened["uses_git"]))
@@ -131,7 +154,7 @@ class Ledger(FormState):
         for memory in overruled:  # the agent was told of the changes on that very line
             debt = self._account.debt(memory)
             debt["stopped_in"], debt["was_overruled"] = self._turn, True
-        return judge_runs(self._account, runs, ending)
+        return self._judge(runs, ending)
 
     def _note_change(
         self, path: str, change: FileChange, opened: OpenCall | None, passed: dict[str, Run]
@@ -158,9 +181,15 @@ class Ledger(FormState):
         calls = self._account.stored["calls"]
         for call_id, opened in list(calls.items()):
             if opened["task"] and opened["task"] in notice:
-                judge_runs(self._account, calls.pop(call_id)["runs"], Ending(failed=failed, output=output))
+                self._judge(calls.pop(call_id)["runs"], _ending(failed=failed, output=output))
 
     def at_stop(self, end: TurnEnd) -> list[Finding]:
+        from dd_hooks.checks.forms.obligation.turn_end import (
+            standing_debts,
+            tell_of_what_is_left,
+            unfounded_claims,
+        )
+
         findings, left = [], list[str]()
         for project, index in self.around.worktrees(list(self._accounts)):
             account = self._account_in(project)

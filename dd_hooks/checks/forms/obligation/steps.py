@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.globs import matches, matches_any
-from dd_hooks.shell.runs import really_runs
-from dd_hooks.shell.wildcards import name_fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +49,9 @@ def done_by(command: Command, steps: list[Step], planned: PlannedCall) -> Step |
 
 
 def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
+    from dd_hooks.shell.runs import really_runs
+    from dd_hooks.shell.wildcards import name_fits
+
     match step["kind"]:
         case "command":
             return any(really_runs(command, phrase) for phrase in step["phrases"])
