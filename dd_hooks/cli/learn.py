@@ -16,10 +16,10 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line, some_of
 from dd_hooks.history.records import Conversation
 from dd_hooks.history.sources import Sources
-from dd_hooks.hosts.headless import AGENTS
+from dd_hooks.hosts.headless import AGENTS, Headless, headless
 from dd_hooks.learn.brief import brief_with_commands
 from dd_hooks.learn.plan import Plan
-from dd_hooks.learn.running import Caps, Client, find_client, run_agent
+from dd_hooks.learn.running import Caps, find_client, run_agent
 from dd_hooks.learn.workbench import Workbench, proposed_in
 from dd_hooks.state.learning import LastLearning
 
@@ -90,8 +90,13 @@ def learn(
     if not (conversations or instructions.texts):
         raise Invalid("there is nothing to learn from: no conversation, and no CLAUDE.md or AGENTS.md.")
     echo(_found(conversations, list(instructions.texts), last), err=as_json)
-    client = find_client(agent, os.environ)
-    echo("\n".join(_terms(client, model, caps)), err=as_json)
+    try:
+        client = find_client(agent, os.environ)
+    except Invalid:
+        if dry_run:  # what would be sent is worth knowing before a client is set up
+            echo("\n".join(_terms(headless(agent or AGENTS[0]), model, caps)), err=as_json)
+        raise
+    echo("\n".join(_terms(client.host, model, caps)), err=as_json)
     if dry_run:
         _end_unsent(as_json)
         return
@@ -133,8 +138,7 @@ def _found(conversations: list[Conversation], files: list[str], last: LastLearni
     return f"Found {counted(len(conversations), 'conversation')}{new}{whose}{span}, and {written}."
 
 
-def _terms(client: Client, model: str, caps: Caps) -> list[str]:
-    host = client.host
+def _terms(host: Headless, model: str, caps: Caps) -> list[str]:
     key, reader = host.billed_key(os.environ), f"{host.TITLE} ({model})" if model else host.TITLE
     money = f" or about ${caps.dollars:g}" if host.COUNTS_DOLLARS else f"; {host.TITLE} cannot count dollars"
     return [

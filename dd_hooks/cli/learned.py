@@ -17,7 +17,7 @@ from dd_hooks.learn.workbench import proposed_in
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.learned import Learned, learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.showing import check_text, clause_text
+from dd_hooks.memory.showing import check_in_full, clause_text
 from dd_hooks.memory.store import Store, short_id
 
 _ENDINGS = {
@@ -71,7 +71,7 @@ def echo_results(store: Store, run: str, ran: RunResult) -> None:
         echo(f"\n{number}. {one_line(memory.title)}  ({short_id(memory.id)})", bold=True)
         lines = [
             memory.body,
-            check_text(memory.check),
+            check_in_full(memory.check),
             *(f"Fires {clause_text(each)}" for each in memory.triggers),
         ]
         lines += [text for _, text in learned_rows(learned)]

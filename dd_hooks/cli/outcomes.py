@@ -11,7 +11,7 @@ from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.showing import check_text, clause_text, source_text
+from dd_hooks.memory.showing import check_in_full, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.teammates import note_on_older_releases
 from dd_hooks.state.shapes import Summary
@@ -54,7 +54,7 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
             echo(f"  topic {after.memory.topic}")
             for clause in after.memory.triggers:
                 echo(f"  fires {one_line(clause_text(clause))}")
-            if meaning := check_text(after.memory.check):
+            if meaning := check_in_full(after.memory.check):
                 echo(f"  {one_line(meaning)}")
             for _, text in learned_rows(learned) if (learned := learned_of(after.memory)) else ():
                 echo(f"  {one_line(text)}")

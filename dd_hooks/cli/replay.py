@@ -56,6 +56,8 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
         echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))
     for memory_id in result.never_fired:
         echo(f"Never fired: {short_id(memory_id)} {one_line(titles[memory_id], 70)}")
+    if result.has_refusals and len(titles) > 1:
+        echo("A call that `deny` would refuse counts for no other rule. `--memory ID` tries one by itself.")
     if result.hits:
         echo("`dd-hooks history show REF` gives the events around a hit.")
 

@@ -87,6 +87,7 @@ FAILED_UNLESS_PASSED = (
     ("gradle", r"\S.* > .* FAILED$"),
     ("cargo", r"error\[E\d{4}\]: "),
     ("sh, scripts", r"\S*sh: (?:(?:line )?\d+: )?\S+: (?:command )?not found$"),
+    ("wrappers", r"error: unrecognized subcommand '"),
 )
 
 PASSED = (

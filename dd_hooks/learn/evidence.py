@@ -14,7 +14,7 @@ from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.learn.pages import Block
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.showing import check_text, clause_text
+from dd_hooks.memory.showing import check_in_full, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.state.learning import LastLearning
 from dd_hooks.state.log import usage
@@ -65,7 +65,7 @@ def _memory_lines(loaded: MemoryFile, counts: Mapping[str, int]) -> Block:
     memory = loaded.memory
     state = "live" if memory.status in LIVE else "waiting" if memory.status == "candidate" else "rejected"
     note = (memory.review.model_extra or {}).get("archived")
-    details = [check_text(memory.check), *map(clause_text, memory.triggers)]
+    details = [check_in_full(memory.check), *map(clause_text, memory.triggers)]
     details += [f"Why it went: {note['reason']}"] if isinstance(note, dict) and "reason" in note else []
     details.append(", ".join(f"{what} {counts[what]}" for what in _OUTCOMES if counts.get(what)))
     lines = [f"{state} {memory.topic}: {memory.title} ({loaded.path})", *filter(None, details)]

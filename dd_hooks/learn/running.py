@@ -70,7 +70,10 @@ def find_client(wanted: str | None, env: Mapping[str, str]) -> Client:
             return Client(name, program, host)
         else:
             problems.append(f"{host.TITLE} is not logged in; {host.LOG_IN}.")
-    raise Invalid(" ".join(problems) + " For another agent, give it the text of `dd-hooks learn --print`.")
+    problems.append(
+        "`dd-hooks learn --print` gives the brief for another agent, and `dd-hooks suggest` needs none."
+    )
+    raise Invalid(" ".join(problems))
 
 
 def _is_logged_in(program: str, host: Headless, env: Mapping[str, str]) -> bool:

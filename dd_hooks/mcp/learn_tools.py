@@ -22,7 +22,7 @@ from dd_hooks.learn.plan import Plan
 from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.mcp.tool import Tool, tool
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.showing import check_text, clause_text
+from dd_hooks.memory.showing import check_in_full, clause_text
 from dd_hooks.memory.store import Store
 
 _WARN_AT = 25  # calls left
@@ -219,7 +219,7 @@ class LearnTools:
 
 def _meaning(draft: MemoryFile) -> Block:
     lines = [
-        check_text(draft.memory.check),
+        check_in_full(draft.memory.check),
         *(f"Fires {clause_text(each)}" for each in draft.memory.triggers),
     ]
     return [one_line(line) for line in lines if line]

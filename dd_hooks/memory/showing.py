@@ -1,6 +1,7 @@
 """A memory in full, for a person or an agent who asked for it."""
 
 from dd_hooks.checks.definitions import describe
+from dd_hooks.engine.levels import LEVELS
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
 from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
@@ -20,6 +21,12 @@ AUTHORS: dict[Author, str] = {
     "import": "imported",
     "unknown": "",
 }
+_PATTERN_KEYS = {
+    **dict.fromkeys(("if_command", "if_content", "if_syntax"), "matches"),
+    "unless_command": "does not match",
+    "unless_content": "comes without",
+}
+_JUDGED = {"run": "command", "commit": "commit message", "pull_request": "pull request", "reply": "reply"}
 
 
 def block(store: Store, loaded: MemoryFile) -> str:
@@ -36,6 +43,20 @@ def clause_text(clause: WrittenClause) -> str:
 
 def check_text(check: WrittenCheck | None) -> str:
     return describe(check.given) if check else ""
+
+
+def check_in_full(check: WrittenCheck | None) -> str:
+    """With its pattern, for where its fields are not shown beside it."""
+    given = check.given if check else {}
+    tests = [f"{words} `{given[key]}`" for key, words in _PATTERN_KEYS.items() if key in given]
+    if not tests:
+        return check_text(check)
+    subjects = " or ".join(dict.fromkeys(_JUDGED.get(event, "text") for event in given["on"]))
+    where = f" in {', '.join(given['paths'])}" if "paths" in given else ""
+    usual = "paused once if the guard is on, or else reported" if "run" in given["on"] else "reported"
+    usual = "stopped once" if {"commit", "pull_request", "reply"}.intersection(given["on"]) else usual
+    fate = LEVELS.get(given.get("enforce", ""), usual)
+    return f"Any {subjects}{where} that {' and '.join(tests)} is {fate}. {check_text(check)}".strip()
 
 
 def source_text(summary: Summary) -> str:

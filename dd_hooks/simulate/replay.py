@@ -49,6 +49,7 @@ class Replayed:
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # per memory
     hits: list[Hit] = field(default_factory=list)
     never_fired: list[str] = field(default_factory=list)
+    has_refusals: bool = False  # by `deny`, which speaks alone, and so may hide another check
 
     def note(self, hit: Hit) -> None:
         self.counts[hit.memory][hit.what] += 1
@@ -99,6 +100,7 @@ def replay(
         steps = list(history.steps(conversation, with_originals=True))
         result.events += sum(step.event_count for step in steps if step.counts)
         for record, played in _plays(project, index, steps, every_call, may_read):
+            result.has_refusals |= played.answer.is_final
             for entry in played.log:
                 if entry["what"] in get_args(What):
                     result.note(_hit(entry, record, played, conversation, project))

@@ -39,7 +39,7 @@ STORIES = {
     "commits/type": ([], run("git commit -m stuff"), "deny", [run("git commit -m 'fix: totals'")]),
     "review/ticket": ([], run("gh pr create -t Fix -b Done"), "deny", [run("gh pr create -t Fix -b SHOP-3")]),
     "git/main": ([], run("git commit -am x"), "deny", [run("git switch -c fix && git commit -am x")]),
-    "git/no-verify": ([], run("git commit -m x --no-verify"), "ask", [run("git commit -m x")]),
+    "git/no-verify": ([], run("git commit -nm x"), "ask", [run("git commit -m x")]),
     "dependencies/pnpm": ([], run("cd web && npm ci"), "deny", [run("pnpm install")]),
     "secrets/files": ([], run("cat ~/.aws/credentials"), "ask", [("read", ".env.example")]),
     "api/generated": ([], ("write", "src/generated/b.js", "two"), "deny", [CHANGE]),
@@ -56,6 +56,9 @@ def paste(box, topic):
     done = box.run(["bash", "-c", RECIPES[topic]])
     assert done.returncode == 0, done.stderr
     assert "warning" not in done.stderr
+    assert re.search(
+        r"paused once|refused|put to the person|told|counted|stopped once|continued|fires", done.stdout
+    )
     box.commit()
 
 
