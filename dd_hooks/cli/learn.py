@@ -19,7 +19,7 @@ from dd_hooks.history.sources import Sources
 from dd_hooks.hosts.headless import AGENTS, Headless, headless
 from dd_hooks.learn.brief import brief_with_commands
 from dd_hooks.learn.plan import Plan
-from dd_hooks.learn.running import Caps, find_client, run_agent
+from dd_hooks.learn.running import Caps, Client, find_client, run_agent
 from dd_hooks.learn.workbench import Workbench, proposed_in
 from dd_hooks.state.learning import LastLearning
 
@@ -90,22 +90,12 @@ def learn(
     if not (conversations or instructions.texts):
         raise Invalid("there is nothing to learn from: no conversation, and no CLAUDE.md or AGENTS.md.")
     echo(_found(conversations, list(instructions.texts), last), err=as_json)
-    try:
-        client = find_client(agent, os.environ)
-    except Invalid:
-        if dry_run:  # what would be sent is worth knowing before a client is set up
-            echo("\n".join(_terms(headless(agent or AGENTS[0]), model, caps)), err=as_json)
-        raise
-    echo("\n".join(_terms(client.host, model, caps)), err=as_json)
-    if dry_run:
+    client = _client_with_its_terms(agent, model, caps, dry_run, as_json)
+    if dry_run or not (yes or _agrees()):
         _end_unsent(as_json)
         return
-    if not (yes or sys.stdin.isatty()):
-        raise Invalid("there is no terminal in which to ask. Nothing was sent; to agree, add --yes.")
-    if not (yes or click.confirm("Send it?", err=True)):
-        _end_unsent(as_json)
-        return
-    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # or the agent would outlive its caps
+    # Each must end the agent too, or it would outlive its caps.
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"}.intersection(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
     ran = run_agent(client, model, plan, caps, os.environ, partial(_show_progress, caps))
     if ran.ending == "finished":
@@ -118,6 +108,23 @@ def learn(
     if ran.ending == "failed":
         echo(f"error: {one_line(ran.progress.failure)}.", err=True)
         sys.exit(Exit.COULD_NOT)
+
+
+def _client_with_its_terms(agent: str | None, model: str, caps: Caps, dry_run: bool, as_json: bool) -> Client:
+    try:
+        client = find_client(agent, os.environ)
+    except Invalid:
+        if dry_run:  # what would be sent is worth knowing before a client is set up
+            echo("\n".join(_terms(headless(agent or AGENTS[0]), model, caps)), err=as_json)
+        raise
+    echo("\n".join(_terms(client.host, model, caps)), err=as_json)
+    return client
+
+
+def _agrees() -> bool:
+    if not sys.stdin.isatty():
+        raise Invalid("there is no terminal in which to ask. Nothing was sent; to agree, add --yes.")
+    return click.confirm("Send it?", err=True)
 
 
 def _as_options(sources: Sources) -> str:

@@ -16,6 +16,6 @@ def note_on_older_releases(store: Store, memories: list[MemoryFile]) -> str:
         if not (release and store.project.shared_state.claim(f"told-of-{release}")):
             return ""
     return (
-        f"Checks of this kind are new in dd-hooks {release}. A teammate's older one leaves them out or ignores their "
-        "branches, and its `dd-hooks check` may exit 2. Have teammates and CI upgrade before you commit them."
+        f"Checks of this kind are new in dd-hooks {release}. An older release leaves them out or ignores "
+        "their branches, and its `dd-hooks check` may exit 2, so have teammates and CI upgrade first."
     )

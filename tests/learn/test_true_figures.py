@@ -18,7 +18,7 @@ def test_an_edit_that_no_longer_fits_todays_file_is_judged(box, refs):
     claude_transcript(box, "Go.", ("Edit", edit, "", False), "Thanks.")
     assert "1 breach, in 1 of them" in tried(box, no_print())
     (hit,) = box.json("replay", "--memory", "lint/push", *FROM)["hits"]
-    assert hit["matched"].endswith(": if a:  print(1)")
+    assert hit["matched"].endswith(": if a: print(1)")
     assert box.json("audit", *FROM)[0]["before"]["broken"] == 1
 
 
