@@ -109,6 +109,8 @@ class Instructions:
         if text is None and self._readable.allows(file):
             text = self._repository.text(path)
         if text is None:
+            if unread := [each for each in self.problems if each.startswith(f"{path} ")]:
+                raise Invalid(Problem(unread[0], field="source"))
             remedy = f"name one of {some_of(list(self.texts)) or 'the tracked files'}"
             raise Invalid(
                 Problem(f"{one_line(file, 200)} is no instruction file or tracked file", remedy, "source")
