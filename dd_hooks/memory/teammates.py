@@ -17,5 +17,5 @@ def note_on_older_releases(store: Store, memories: list[MemoryFile]) -> str:
             return ""
     return (
         f"Checks of this kind are new in dd-hooks {release}. An older release leaves them out or ignores "
-        "their branches, and its `dd-hooks check` may exit 2, so have teammates and CI upgrade first."
+        "their branches, and its `dd-hooks check` may exit 2. Have teammates and CI upgrade first."
     )
