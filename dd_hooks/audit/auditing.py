@@ -20,6 +20,7 @@ def audit(store: Store, history: History, progress: Progress = no_progress) -> A
         f'The check of "{title}" is faulty, and is left out. `dd-hooks health` says why.' for title in faulty
     ]
     index, checks = watching_index(store, rules), [CheckAudit(rule, {}, []) for rule in rules]
+    unjudgeable = {rule.id for rule in rules if looks_for_credentials(rule.loaded)}
     for conversation in progress(history.conversations if rules else [], "Auditing"):
         steps = list(history.steps(conversation, with_originals=True))
         witness, life = Witness(store.project, index, rules), signs_of_life(steps)
@@ -27,7 +28,7 @@ def audit(store: Store, history: History, progress: Progress = no_progress) -> A
         for check in checks:
             seen = witness.seen[check.rule.id]
             # What could not be checked is never a pass.
-            if check.rule.id in witness.undecided or looks_for_credentials(check.rule.loaded):
+            if check.rule.id in witness.undecided or check.rule.id in unjudgeable:
                 check.undecided += 1
                 if not any(each.outcome in ("broken", "stopped") for each in seen):
                     continue

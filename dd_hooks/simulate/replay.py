@@ -12,7 +12,6 @@ from dd_hooks.history.hiding import Hider
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation, Progress, Record, no_progress
 from dd_hooks.history.steps import Step
-from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.simulate.concern import Concern
@@ -115,16 +114,8 @@ def looks_for_credentials(loaded: MemoryFile) -> bool:
     return any(Hider()(each) != each for each in ([violating] if isinstance(violating, str) else violating))
 
 
-def try_draft(
-    store: Store, draft: dict[str, Any], history: History, progress: Progress = no_progress
-) -> Replayed:
-    """Of a draft as `add -` takes it. Raises Invalid for a faulty one, and stores nothing."""
-    return replay(
-        store.project, index_of([drafted(store, draft)], store.config.settings()), history, progress
-    )
-
-
 def drafted(store: Store, draft: dict[str, Any]) -> MemoryFile:
+    """Of a draft as `add -` takes it. Raises Invalid for a faulty one, and stores nothing."""
     fields = {name: value for name, value in draft.items() if name != "source"}  # as `show --json` adds it
     return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest(), is_for_a_trial=True)
 

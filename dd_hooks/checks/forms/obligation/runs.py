@@ -143,13 +143,13 @@ class Ending:
     """Of a call that ran to its end."""
 
     def __init__(self, *, failed: bool, output: list[str]) -> None:
-        self._failed, self._output = failed, output
+        self._failed, self._output = failed, "\n".join(output)
         self._failure_lines: dict[tuple[str, ...], str] = {}
 
     def failure_of(self, run: Run) -> str | None:
         """The line that says so, which may be empty; None unless it is known to have failed."""
         status_counts = self._failed and run["blame"] != "none"
-        if not (status_counts or (run["hides_status"] and may_show_a_failure("\n".join(self._output)))):
+        if not (status_counts or (run["hides_status"] and may_show_a_failure(self._output))):
             return None
         if self._was_followed(run):
             return None
@@ -157,7 +157,7 @@ class Ending:
         if others not in self._failure_lines:
             from dd_hooks.engine.failures import failure_line
 
-            self._failure_lines[others] = failure_line("\n".join(self._output), others)
+            self._failure_lines[others] = failure_line(self._output, others)
         line = self._failure_lines[others]
         return line if line or (status_counts and run["blame"] == "certain") else None
 
@@ -171,5 +171,5 @@ class Ending:
             return False
         from dd_hooks.engine.failures import failed_tasks
 
-        failed = failed_tasks("\n".join(self._output))
+        failed = failed_tasks(self._output)
         return bool(failed) and failed[-1] in run["later_tasks"] and set(failed).isdisjoint(run["words"])
