@@ -12,7 +12,8 @@ def main() -> None:
     else:
         from dd_hooks.cli.main import cli
 
-        cli(prog_name="dd-hooks")
+        # On Windows, Click would replace a glob that is meant for a memory with the files that it matches.
+        cli(prog_name="dd-hooks", windows_expand_args=False)
 
 
 if __name__ == "__main__":
