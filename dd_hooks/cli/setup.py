@@ -9,6 +9,7 @@ import click
 from dd_hooks.cli.common import echo, project_here, warn
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations, scopes_to_read
+from dd_hooks.install.ignored import ignored_settings, ignored_store
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
 from dd_hooks.state.project import Project
@@ -46,29 +47,52 @@ def _scope(shared: bool, user: bool) -> str:
 )
 def init(host: str, shared: bool, user: bool, resident: bool | None, engram: bool) -> None:
     """Create .dd/, and register the hooks and the MCP server. Safe to repeat."""
-    project, scope = project_here(), _scope(shared, user)
+    project = project_here()
+    scope = _scope(shared, user)
     registration = Registration(SETUPS[host], project, scope)
     registration.add(resident=resident, engram=engram)
-    if scope != "user" and not hidden_store(project, os.environ) and create_store(Path(project.root)):
-        echo(f"Created {os.path.join(project.root, '.dd')}." + (" Commit it." if project.checkout else ""))
+    warnings = [hidden_store(project, os.environ)]
+    if scope != "user" and not any(warnings):
+        warnings.append(_set_up_store(project, shared))
     changed = registration.save()
+    warnings += _update_excludes(project, registration)
+    ignored = ignored_settings(project, registration) if shared else {}
+    warnings += ignored.values()
     for path in changed:
-        echo(f"Registered dd-hooks in {path}." + (" Commit it." if shared else ""))
+        can_be_committed = shared and path not in ignored
+        echo(f"Registered dd-hooks in {path}." + (" Commit it." if can_be_committed else ""))
     echo(registration.host.next_step if changed else "Already registered.")
     if scope != "user" and not OWN.files(project.root):
         echo(
             "The store is empty. Next, `dd-hooks learn` turns your instruction files and history into rules."
         )
+    warnings += leftovers(project)
+    warnings += [each.message for each in advice_of(registration.host, project, scope) if each.level != "ok"]
+    for warning in filter(None, warnings):
+        warn(warning)
+
+
+def _set_up_store(project: Project, shared: bool) -> str:
+    """The result is a warning if git ignores a store that is new or is meant for the team."""
+    is_new = create_store(Path(project.root))
+    warning = ignored_store(project) if is_new or shared else ""
+    if is_new:
+        can_be_committed = project.checkout and not warning
+        echo(f"Created {os.path.join(project.root, '.dd')}." + (" Commit it." if can_be_committed else ""))
+    return warning
+
+
+def _update_excludes(project: Project, registration: Registration) -> list[str]:
+    """Git is told to see shared files and not local ones. The result warns of local ones that it tracks."""
+    warnings = []
     for file in registration.files:
         if registration.is_private(file):
             continue
-        if scope == "shared":
+        if registration.scope == "shared":
             let_git_see(project, file.path)
-        elif scope == "local" and (warning := keep_out_of_git(project, file.path)):
-            warn(warning)
-    advice = [each.message for each in advice_of(registration.host, project, scope) if each.level != "ok"]
-    for warning in filter(None, [hidden_store(project, os.environ), *leftovers(project), *advice]):
-        warn(warning)
+        elif registration.scope == "local" and (warning := keep_out_of_git(project, file.path)):
+            warnings.append(warning)
+    return warnings
 
 
 @click.command()

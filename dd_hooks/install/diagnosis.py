@@ -26,6 +26,7 @@ from dd_hooks.hosts.registration import (
     registrations,
 )
 from dd_hooks.hosts.setup import Setup, Verdict
+from dd_hooks.install.ignored import ignored_settings, ignored_store
 from dd_hooks.install.large_repository import monitor_advice
 from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
@@ -48,6 +49,7 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     working = [registration for registration in found if isinstance(registration, Registration)]
     for registration in working:
         yield from _registration(registration, project)
+    yield from _ignored_by_git(project, working)
     advice = [verdict for host in SETUPS.values() for verdict in advice_of(host, project)]
     yield from dict.fromkeys(advice)  # two hosts may give the same
     if not working and not any(verdict.level == "ok" for verdict in advice):
@@ -59,6 +61,18 @@ def diagnose(project: Project) -> Iterator[Verdict]:
         yield Verdict(
             "warning", "git is not on PATH, so what a pull or a merge brings may be blamed on the agent."
         )
+
+
+def _ignored_by_git(project: Project, registered: list[Registration]) -> list[Verdict]:
+    """Somebody with no shared registration may well mean to keep `.dd/` out of git."""
+    shared = [registration for registration in registered if registration.scope == "shared"]
+    if not shared:
+        return []
+    by_file = {}  # two hosts may share a file
+    for registration in shared:
+        by_file.update(ignored_settings(project, registration))
+    warnings = [*by_file.values(), ignored_store(project)]
+    return [Verdict("warning", warning) for warning in warnings if warning]
 
 
 def _registration(registration: Registration, project: Project) -> Iterator[Verdict]:

@@ -28,11 +28,15 @@ def _set_excluded(project: Project, path: Path, excluded: bool) -> str:
         return ""
     name = path.relative_to(project.checkout.top).as_posix()
     exclude = Path(project.checkout.common_dir, "info", "exclude")
-    entry = b"\n# dd-hooks\n/" + os.fsencode(re.sub(r"[\\*?\[]", r"\\\g<0>", name)) + b"\n"
+    pattern = b"/" + os.fsencode(re.sub(r"[\\*?\[]", r"\\\g<0>", name))
     content = exclude.read_bytes() if exclude.exists() else b""
-    if (entry in content) != excluded:
+    # An editor may have changed the line ends, or dropped the blank line before the entry.
+    our_entry = re.compile(rb"(?m)(^\r?\n)?^# dd-hooks\r?\n" + re.escape(pattern) + rb"\r?(\n|\Z)")
+    if excluded and not our_entry.search(content):
         exclude.parent.mkdir(exist_ok=True)
-        write_atomically(str(exclude), content + entry if excluded else content.replace(entry, b""))
+        write_atomically(str(exclude), content + b"\n# dd-hooks\n" + pattern + b"\n")
+    elif not excluded and our_entry.search(content):
+        write_atomically(str(exclude), our_entry.sub(b"", content))
     return name
 
 
