@@ -26,9 +26,9 @@ FILES = {"a.go": "one\n", "src/a.py": "one\n"}
 def test_deny_holds_over_retries_and_turns(box, agent, check, command):
     box.remember("c", check=check | {"enforce": "deny"})
     box.commit(FILES)
-    for _ in range(2):
+    for decision in ("deny", "ask" if "unless_ran" in check else "deny"):
         for heard in (agent.intend(command) for _ in range(3)):
-            assert heard.decision == "deny"
+            assert heard.decision == decision
             assert "will go through" not in heard.text
         assert agent.stop().text == ""
         agent.prompt()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.checks.forms.obligation.debts import all_work, new_debt, renew
+from dd_hooks.checks.forms.obligation.debts import all_work, forget_refusals, is_closed, new_debt, renew
 from dd_hooks.checks.forms.obligation.work import (
     NO_FILE,
     Movement,
@@ -84,7 +84,10 @@ class Account:
 
     def owe_for(self, memory: str, deed: str) -> Work:
         debt = self.debt(memory)
-        debt["work"][NO_FILE], debt["failure"] = [new_deed(deed)], None
+        if is_closed(debt):
+            forget_refusals(debt)
+        debt["work"][NO_FILE] = [new_deed(deed)]
+        debt["failure"] = None
         renew(debt)
         return debt["work"][NO_FILE][0]
 
@@ -117,7 +120,10 @@ class Account:
         content = self.fingerprint(path) if change.after is None else fingerprint(change.after)
         if base == content != UNKNOWN_CONTENT:
             return
+        if "refusals" in debt and is_closed(debt):
+            forget_refusals(debt)
         if matches_any(check["counterparts"], path):
+            forget_refusals(debt)
             debt["counterparts"].setdefault(path, base)
             for _, work in all_work(debt):  # it may have been taken back
                 if work["settled_by"] == "counterpart":

@@ -7,7 +7,7 @@ from dd_hooks.checks.forms.obligation.work import is_open
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     from dd_hooks.checks.forms.obligation.work import Work
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         was_overruled: bool  # and such a call went ahead
         was_reported: bool  # at the end of a turn
         was_left: bool  # the person has heard so
+        refusals: NotRequired[int]  # under `deny`, since it was opened or the agent last tried to settle it
 
 
 def new_debt() -> Debt:
@@ -39,6 +40,18 @@ def renew(debt: Debt) -> None:
     """Nobody has heard of it as it now stands."""
     debt["stopped_in"] = None
     debt["was_overruled"] = debt["was_reported"] = debt["was_left"] = False
+
+
+def note_refusal(debt: Debt) -> None:
+    debt["refusals"] = debt.get("refusals", 0) + 1
+
+
+def forget_refusals(debt: Debt) -> None:
+    debt.pop("refusals", None)
+
+
+def is_closed(debt: Debt) -> bool:
+    return not any(map(is_open, work_here(debt)))
 
 
 def all_work(debt: Debt) -> Iterator[tuple[str, Work]]:

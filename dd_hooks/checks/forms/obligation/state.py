@@ -91,6 +91,8 @@ class Ledger(FormState):
             debt = account.debt(finding.check["memory"])
             if finding in told:
                 debt["stopped_in"] = self._turn
+            if finding.level == "deny":
+                debts.note_refusal(debt)
             debt["was_overruled"] |= goes_ahead
         if not goes_ahead:
             return
@@ -99,6 +101,9 @@ class Ledger(FormState):
             if any(MARK in f"{edit.text}{edit.appended}" for edit in edits):
                 excuses.note_waivers_before(account, path, account.text(path))
         runs, calls = self._runs(planned), account.stored["calls"]
+        for run in runs:
+            if not run["opens"]:  # it is an attempt, even if it is never seen to end
+                debts.forget_refusals(account.debt(run["memory"]))
         self._judge([run for run in runs if run["counts_at_once"]])
         if planned.call.standard_name in WITHOUT_AN_END:
             return

@@ -10,7 +10,9 @@ from dd_hooks.checks.waivers import topics_in
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.levels import STRICT
+from dd_hooks.engine.text import one_line
 from dd_hooks.shell.git_calls import GitCall
+from dd_hooks.state.project import MEMORIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +21,11 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.judging import ObligationForm
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Check, Enforcement
+    from dd_hooks.engine.compiled import Check
     from dd_hooks.shell.model import Command
+    from dd_hooks.state.index import Index
+
+_MOST_REFUSALS = 3
 
 
 def first_to_wait(
@@ -43,7 +48,8 @@ def first_to_wait(
         debt = account.debt(check["memory"])
         owed = list(dict.fromkeys(standing + fresh))
         finding = obligation.finding(planned.place_of(command), owed, debt["failure"] if standing else None)
-        finding.level = _level(obligation, account)
+        if finding.level == "deny":
+            _keep_from_trapping(finding, obligation, account)
         is_told = finding.level not in STRICT and _is_told(debt, turn)
         finding.is_debt = bool(standing) and not is_told
         finding.is_known = is_told and not fresh
@@ -63,20 +69,44 @@ def opened_between(
     return deeds + [path for path in changed if is_about(obligation.check, path)]
 
 
-def _level(obligation: ObligationForm, account: Account) -> Enforcement | None:
-    """A refusal must never be a trap."""
-    check, around = obligation.check, account.around
-    if check["enforce"] != "deny" or check["counterparts"]:
-        return check["enforce"]
-    if any(
-        is_possible(step, around.unseen_steps, account.project.root) for step in obligation.keys["unless_ran"]
-    ):
-        return "deny"
-    around.person.once(
-        f'the check of "{check["title"]}" only pauses, since {obligation.remedy} cannot be done or seen '
-        "here. `dd-hooks doctor` and `dd-hooks health` say why."
+def _keep_from_trapping(finding: Finding, obligation: ObligationForm, account: Account) -> None:
+    """A refusal gives way to a pause if nothing could settle its debt, and to a question if nothing does."""
+    check = obligation.check
+    person = account.around.person
+    if not _can_be_settled(obligation, account):
+        finding.level = "pause"
+        person.once(
+            f'the check of "{check["title"]}" only pauses, since {obligation.remedy} cannot be done or seen '
+            "here. `dd-hooks doctor` and `dd-hooks health` say why."
+        )
+        return
+    debt = account.debt(check["memory"])
+    if debt.get("refusals", 0) < _MOST_REFUSALS:
+        return
+    # This is said in every host, since one that can ask may have nobody to ask.
+    person.once(
+        f'"{one_line(check["title"], 150)}" has refused the agent three times. To release it, '
+        f"{_how_to_release(check, account.around.index)} in your own terminal, "
+        f"or do the refused step yourself. It waits for {obligation.remedy}."
     )
-    return "pause"
+    if debt["failure"] is None:  # a run that failed shows that the rule is doing its job
+        finding.level = "ask"
+        finding.detail += " This was refused three times with no attempt at that, so the user decides."
+
+
+def _how_to_release(check: Check, index: Index) -> str:
+    editing = f"run `dd-hooks edit {check['memory']} --enforce pause`"
+    for summary in index.summaries():
+        if summary["id"] == check["memory"] and summary["source"] == "included":  # so it is read-only
+            return f"copy {summary['file']} into {MEMORIES}/ and {editing}"
+    return editing
+
+
+def _can_be_settled(obligation: ObligationForm, account: Account) -> bool:
+    if obligation.check["counterparts"]:
+        return True
+    unseen = account.around.unseen_steps
+    return any(is_possible(step, unseen, account.project.root) for step in obligation.keys["unless_ran"])
 
 
 def _is_told(debt: Debt, turn: int) -> bool:
