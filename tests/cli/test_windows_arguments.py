@@ -12,9 +12,15 @@ def test_a_glob_is_stored_as_it_was_typed_on_windows(box, monkeypatch):
     box.commit({"docs/only.md": ""})
     monkeypatch.chdir(box.root)
     monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    monkeypatch.setattr(
-        sys, "argv", ["dd-hooks", "add", "--title", "Leave the manual alone", "--protect", "docs/*.md"]
-    )
+    words = [
+        "--title",
+        "Leave the manual alone",
+        "--body",
+        "It is generated.",
+        "--not-derivable",
+        "No header.",
+    ]
+    monkeypatch.setattr(sys, "argv", ["dd-hooks", "add", *words, "--protect", "docs/*.md"])
     with pytest.raises(SystemExit) as ended:
         main()
     assert ended.value.code == 0
