@@ -14,10 +14,11 @@ from dd_hooks.engine.text import counted
 from dd_hooks.history import cache as caching
 from dd_hooks.history.cache import Cache, Kept
 from dd_hooks.history.entire import Entire, Published
-from dd_hooks.history.parsing import Parser, heading_of, likely_root, own_root, readers
+from dd_hooks.history.parsing import Parser, heading_of, likely_root, readers
 from dd_hooks.history.records import Progress, Skipped
 from dd_hooks.history.rows import rows_of
 from dd_hooks.history.sources import Sources
+from dd_hooks.history.worktrees import ProjectFolders
 from dd_hooks.hosts.protocol import Transcript, in_files
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project
@@ -44,11 +45,36 @@ class Found:
 class Gathering:
     def __init__(self, project: Project, sources: Sources, env: Mapping[str, str], cache: Cache) -> None:
         self._project, self._sources, self._env, self._cache = project, sources, env, cache
-        self._worktrees = [project.root]
+        self._folders = ProjectFolders(project, env)
         self._listed: list[Source] = []  # those of which all transcripts are known
         self.skipped: list[Skipped] = []
 
     def gather(self, progress: Progress) -> list[tuple[Found, Kept]]:
+        if self._sources.given:
+            return self._gather_once(progress)
+        record = self._folders.record
+        try:
+            gathered = self._gather_once(progress)
+            while self._folders.has_grown:
+                self._folders.has_grown = False
+                self._forget_misplaced(gathered)
+                self.skipped.clear()
+                gathered = self._gather_once(progress)
+        finally:
+            record.save()  # even on an interrupt, since a cached transcript is not read again
+        if record.problem:
+            self.skipped.append(Skipped(f"the record of removed worktrees in {record.path}", record.problem))
+        return gathered
+
+    def _forget_misplaced(self, gathered: list[tuple[Found, Kept]]) -> None:
+        """A worktree inside the project passes for one of its folders until it is known."""
+        for found, kept in gathered:
+            with suppress(OSError):  # it has just gone
+                known = heading_of(found.transcript) if found.source == "own" else None
+                if known and self._folders.root_of(known[1], found.transcript.changed) != kept.root:
+                    self._cache.forget(kept)
+
+    def _gather_once(self, progress: Progress) -> list[tuple[Found, Kept]]:
         found = {each.key: each for each in (self._given() if self._sources.given else self._of_project())}
         kept = self._cache.transcripts()
         for key in list(kept):
@@ -92,14 +118,20 @@ class Gathering:
                     self.skipped.append(Skipped(_named(transcript), _UNKNOWN))
                 return None
             host, heading = known
-            root = likely_root(self._project, heading.cwd)
-            if found.source == "own" and not (root := own_root(self._project, self._worktrees, heading.cwd)):
-                return None
+            if found.source == "own":
+                root = self._folders.root_of(heading, transcript.changed)
+                if not root:
+                    return None
+            else:
+                root = likely_root(self._project, heading.cwd)
             kept = Kept(found.key, found.stamp, str(transcript.file or ""), host, root=root)
             parser = Parser(transcript, root, self._project.root)
             heading.conversation = heading.conversation or transcript.location
+            entries = parser.entries(host, heading)
+            if found.source == "own":
+                entries = self._folders.noting_worktrees(entries, root)
             with self._cache.adding(kept):
-                self._cache.add_rows(kept, rows_of(parser.entries(host, heading), heading, self._project))
+                self._cache.add_rows(kept, rows_of(entries, heading, self._project))
                 kept.conversation, kept.agent = heading.conversation, heading.agent
                 kept.skipped_lines = parser.skipped
         except (OSError, RecursionError) as error:
@@ -124,15 +156,12 @@ class Gathering:
         git = Git(project, self._env, 30)
         with suppress(GitError):
             me = git.ask("config", "user.name", may_say_no=True).decode(errors="replace").strip()
-            if project.has_worktrees:
-                listed = os.fsdecode(git.ask("worktree", "list", "--porcelain")).splitlines()
-                tops = [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
-                self._worktrees += [os.path.normpath(os.path.join(top, project.prefix)) for top in tops]
         self._listed.append("own")
+        roots = self._folders.roots()
         found = []
         for host, reader in readers().items():
             try:
-                found += [Found(each, "own", me) for each in reader.of_projects(self._worktrees, self._env)]
+                found += [Found(each, "own", me) for each in reader.of_projects(roots, self._env)]
             except OSError as error:
                 self.skipped.append(Skipped(f"the conversations of {host}", str(error)))
         if project.checkout and not self._sources.mine:

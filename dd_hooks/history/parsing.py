@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import islice
 
+from dd_hooks.history.worktrees import CLAUDES_WORKTREE
 from dd_hooks.hosts import HOSTS, host_named
 from dd_hooks.hosts.entries import Entry
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, Transcripts
@@ -33,15 +34,9 @@ def heading_of(transcript: Transcript) -> tuple[str, Heading] | None:
     return None
 
 
-def own_root(project: Project, worktrees: list[str], cwd: str) -> str:
-    """Of the worktree in which it was made. Empty if that is none of this project's."""
-    root = max((each for each in worktrees if relative_to(each, cwd) is not None), key=len, default="")
-    return likely_root(project, cwd) if root == project.root else root
-
-
 def likely_root(project: Project, cwd: str) -> str:
     """Where the project was, for one that may have been made on another machine."""
-    if worktree := re.match(r".*/\.claude/worktrees/[^/]+", cwd):  # they lie inside, and are soon removed
+    if worktree := CLAUDES_WORKTREE.match(cwd):  # they lie inside, and are soon removed
         return os.path.normpath(os.path.join(worktree[0], project.prefix))
     if relative_to(project.root, cwd) is not None:
         return project.root

@@ -19,6 +19,8 @@ class Heading:
     conversation: str  # a subagent's is its parent's; empty if unknown
     cwd: str
     agent: str = ""  # empty for the main agent
+    commit: str = ""  # the one that was checked out, if the host records that
+    remote: str = ""  # the address of the repository, likewise
 
 
 @dataclass(frozen=True)

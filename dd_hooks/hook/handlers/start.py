@@ -10,6 +10,7 @@ from dd_hooks.hosts.event import Answer
 from dd_hooks.state.agent import DAYS_KEPT, FORMER_SESSIONS, SESSIONS, STARTS
 from dd_hooks.state.learning import CONVERSATIONS_UNTIL_A_REMINDER, LastLearning
 from dd_hooks.state.sparse import hidden_store
+from dd_hooks.state.worktrees import note_session
 from dd_hooks.tracking.history import drop_idle_copies
 
 TYPE_CHECKING = False
@@ -28,6 +29,8 @@ def handle(context: Context) -> Answer:
     if source in ("startup", "clear"):
         context.log.add("session")
         _prune(context.project)
+    if problem := note_session(context.project, context.env, context.event.session):
+        context.notices.once(problem)
     if source == "startup" and (problem := hidden_store(context.project, context.env)):
         context.notices.once(problem)
     if source == "startup" and (waiting := context.index.header["candidates"]):

@@ -38,7 +38,14 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
         return None
     own = string(meta.get("id"))
     parent = string(part(part(part(meta, "source"), "subagent"), "thread_spawn").get("parent_thread_id"))
-    return Heading(parent or own, cwd, own if parent else "")
+    git = part(meta, "git")
+    return Heading(
+        conversation=parent or own,
+        cwd=cwd,
+        agent=own if parent else "",
+        commit=string(git.get("commit_hash")),
+        remote=string(git.get("repository_url")),
+    )
 
 
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
