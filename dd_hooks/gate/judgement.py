@@ -16,8 +16,8 @@ from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
 from dd_hooks.gate.notices import Notice, notices, waiver_notice, watched_notice
 from dd_hooks.gate.store_changes import memory_changes
+from dd_hooks.memory.assembly import UPGRADE
 from dd_hooks.memory.format.config import hiding_stores
-from dd_hooks.memory.indexing import UPGRADE
 from dd_hooks.memory.store import Store
 from dd_hooks.state.branches import current_branch
 from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_inside

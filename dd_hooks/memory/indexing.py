@@ -4,34 +4,33 @@ from __future__ import annotations
 
 import os
 import time
-from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.keys import rule_keys, watched_globs
-from dd_hooks.engine.native import checksum
+from dd_hooks.memory.assembly import assemble
+from dd_hooks.memory.build_progress import BuildProgress
 from dd_hooks.memory.copied import derived_id, has_derived_id, originals_of_copies, warnings_of_copies
 from dd_hooks.memory.sourcing import find_sources
-from dd_hooks.memory.topics import by_store_and_topic, overridden, owners_of_ids, standing
 from dd_hooks.state import index as layout
 from dd_hooks.state.files import Stamp, stamp
-from dd_hooks.state.folder import SEAL_SIZE, Damaged, personal_memories, seal
-from dd_hooks.state.index import Index, IndexWriter, listing_checksum
+from dd_hooks.state.folder import Damaged, personal_memories, seal
+from dd_hooks.state.index import Index, listing_checksum
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
-from dd_hooks.state.shapes import Entry, Header, Settings, Summary
+from dd_hooks.state.shapes import Entry, Header, Settings
 from dd_hooks.state.sources import Source, packages_with_stores
 
 if TYPE_CHECKING:
     from dd_hooks.memory.loading import MemoryFile
 
 MOST_MEMORIES = 20_000
-UPGRADE = "Upgrade dd-hooks"  # starts the one problem that is nobody's fault
 
 
-def build(project: Project, previous: Index | None, seconds: float) -> bytes:
+def build(project: Project, previous: Index | None, seconds: float, *, keep: bool = True) -> bytes:
     """The content of a fresh index.
 
     Past `seconds` the remaining files are left for the next build, so that a huge store cannot hold an event.
+    The hook may still be cut off before the index is written, so with `keep` progress is saved on the way.
     """
     deadline, root = time.monotonic() + seconds, project.root
     # Each is stamped before it is read, so that a change in between makes the index stale.
@@ -46,15 +45,21 @@ def build(project: Project, previous: Index | None, seconds: float) -> bytes:
     files = _list_files(root, sources, problems)
     by_folder = {source.folder: source for source in sources}
     known = catalog(previous) if previous and _have_same_kinds(previous.sources(), by_folder) else {}
+    progress = BuildProgress(project, may_write=keep)
+    saved = progress.saved(by_folder)
     entries: dict[str, Entry] = {}
     complete = True
     for path, file_stamp in files.items():
-        if path in known and file_stamp is not None and known[path].stamp == file_stamp:
-            entries[path] = known[path]
+        source = by_folder[path.rpartition("/")[0]]
+        if entry := _still_current(file_stamp, known.get(path), saved.get(path)):
+            entries[path] = entry
         elif time.monotonic() > deadline:
             complete = False
-        elif entry := _compile(root, by_folder[path.rpartition("/")[0]], path):
+        elif entry := _compile(root, source, path):
             entries[path] = entry
+            progress.add(path, source, entry)
+    if not complete:
+        progress.save()
     originals = originals_of_copies(project, [entry.summary for entry in entries.values() if entry.summary])
     complete &= _give_copies_ids(root, entries, originals, deadline)
     if not complete:
@@ -72,6 +77,13 @@ def build(project: Project, previous: Index | None, seconds: float) -> bytes:
     header["sources"] = [(source.kind, source.folder) for source in sources]
     header["packages"], header["listing"] = packages, listing
     return assemble(entries, header)
+
+
+def _still_current(file_stamp: Stamp | None, *compiled: Entry | None) -> Entry | None:
+    for entry in compiled:
+        if entry and file_stamp is not None and entry.stamp == file_stamp:
+            return entry
+    return None
 
 
 def _give_copies_ids(
@@ -195,64 +207,3 @@ def _with_rule(entry: Entry, rule: Rule) -> Entry:
     places = {glob["text" if glob["shape"] == "literal" else "folder"] for glob in watched_globs(rule)}
     inside = sorted(place for place in places if ".." not in place.split("/") and "\0" not in place)
     return entry._replace(keys=rule_keys(rule), watched=inside, rule=seal(rule))
-
-
-def assemble(entries: dict[str, Entry], header: Header) -> bytes:
-    writer = IndexWriter()
-    places = {name: writer.add(entry.rule) for name, entry in entries.items() if entry.rule}
-    unique = _one_file_per_id([entry.summary for entry in entries.values() if entry.summary], header)
-    live = [summary for summary in unique if summary["file"] in places]
-    header["overridden"] = overridden(live)
-    topics = by_store_and_topic([summary for summary in live if summary["id"] not in header["overridden"]])
-    tables: dict[str, dict[str, Any]] = defaultdict(dict)
-    for rivals in map(standing, topics):
-        header["disputed"].update(summary["id"] for summary in rivals if len(rivals) > 1)
-        for summary in rivals:
-            entry, place = entries[summary["file"]], places[summary["file"]]
-            tables[layout.IDS][summary["id"]] = place
-            for table, key in entry.keys:
-                tables[table].setdefault(key, []).append(place)
-            for watched in entry.watched:
-                tables[layout.WATCHED][watched] = True
-    tables[layout.CATALOG] = {name: (*entry[:-1], places.get(name, 0)) for name, entry in entries.items()}
-    header["tables"] = {name: writer.add(seal(table)) for name, table in tables.items()}
-    problems = header["problems"] + [p for entry in entries.values() for p in entry.problems]
-    header["problems"] = _calls_to_upgrade(entries) + _first(problems)
-    header["warnings"] = _first(
-        header["warnings"] + [warning for entry in entries.values() for warning in entry.warnings]
-    )
-    header["watching"] = checksum(
-        b"".join(entry.rule[:SEAL_SIZE] for entry in entries.values() if entry.watched)
-    )
-    header["candidates"] = sum(summary["status"] == "candidate" for summary in unique)
-    layout.forget_decoded()
-    return writer.finish(header)
-
-
-def _calls_to_upgrade(entries: dict[str, Entry]) -> list[str]:
-    waiting = {path: entry.needs for path, entry in entries.items() if entry.needs}
-    if not waiting:
-        return []
-    from dd_hooks.engine.text import some_of
-    from dd_hooks.memory.format.releases import in_order
-
-    release = max(waiting.values(), key=in_order)
-    return [f"{UPGRADE} to {release}. Until then, checks are left out: {some_of(list(waiting))}."]
-
-
-def _one_file_per_id(summaries: list[Summary], header: Header) -> list[Summary]:
-    owners = owners_of_ids(summaries)
-    for summary in summaries:
-        if (owner := owners[summary["id"]]) is not summary:
-            header["copies"].add(summary["file"])
-            # Copying an included or personal memory into the project is how it is taken over.
-            if summary["source"] in ("project", "package"):
-                problem = f"id: {owner['file'].removeprefix(MEMORIES + '/')} has the same one; change it"
-                header["problems"].append(f"{summary['file']} is left out: {problem}.")
-    return list(owners.values())
-
-
-def _first(messages: list[str], most: int = 20) -> list[str]:
-    """Every event reads the header, so it must stay small."""
-    rest = [f"And {len(messages) - most:,} more: run `dd-hooks health`."] if len(messages) > most else []
-    return [message[:600] for message in messages[:most]] + rest

@@ -68,9 +68,8 @@ class Store:
         return "" if problems and not config.project_id else self.project_id
 
     def index(self) -> Index:
-        open_index = partial(
-            refreshed, self.project, partial(build, self.project, seconds=_NO_HURRY), thorough=True
-        )
+        build_index = partial(build, self.project, seconds=_NO_HURRY, keep=self._keep_index)
+        open_index = partial(refreshed, self.project, build_index, thorough=True)
         with open_index(keep=self._keep_index) as index:
             try:
                 return index.verified_copy()

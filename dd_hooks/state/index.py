@@ -53,6 +53,7 @@ def _state_of_code() -> list[int]:
 
 # Each state of the code that compiles has its own index, so none reads what another wrote.
 FILE_NAME = "index-" + digest(_PACKAGE, sys.version, str(_state_of_code()))
+PROGRESS_FOLDER = f"{FILE_NAME}-progress"  # of builds that have not written it yet
 IDS, WATCHED, CATALOG = "ids", "watched", "catalog"
 _PLACE_SIZE = 8
 _MOST_DECODED = 4096

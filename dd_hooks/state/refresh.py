@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.state.index import FILE_NAME, Index
+from dd_hooks.state.index import FILE_NAME, PROGRESS_FOLDER, Index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def refreshed(project: Project, build: Build, *, thorough: bool, keep: bool = Tr
         content = _built(build, index)
         try:
             project.state.write(FILE_NAME, content)
+            project.state.remove(PROGRESS_FOLDER)
         except OSError:  # the agent's record will fail in the same way, and the person hears of that
             pass
         return Index.of(content)
