@@ -10,8 +10,7 @@ from dd_hooks.cli.common import echo, project_here, warn
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.registration import SETUPS, Registration, advice_of, registrations, scopes_to_read
 from dd_hooks.install.ignored import ignored_settings, ignored_store
-from dd_hooks.install.leftovers import leftovers
-from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see
+from dd_hooks.install.store_setup import create_store, keep_out_of_git, let_git_see, unmigrated_store
 from dd_hooks.state.project import Project
 from dd_hooks.state.sources import OWN
 from dd_hooks.state.sparse import hidden_store
@@ -66,7 +65,7 @@ def init(host: str, shared: bool, user: bool, resident: bool | None, engram: boo
         echo(
             "The store is empty. Next, `dd-hooks learn` turns your instruction files and history into rules."
         )
-    warnings += leftovers(project)
+    warnings.append(unmigrated_store(project))
     warnings += [each.message for each in advice_of(registration.host, project, scope) if each.level != "ok"]
     for warning in filter(None, warnings):
         warn(warning)

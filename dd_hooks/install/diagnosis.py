@@ -28,8 +28,8 @@ from dd_hooks.hosts.registration import (
 from dd_hooks.hosts.setup import Setup, Verdict
 from dd_hooks.install.ignored import ignored_settings, ignored_store
 from dd_hooks.install.large_repository import monitor_advice
-from dd_hooks.install.leftovers import leftovers
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
+from dd_hooks.install.store_setup import unmigrated_store
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.state.bundled import bundled
@@ -232,4 +232,5 @@ def _store(project: Project, registered: list[Registration]) -> Iterator[Verdict
             "starts there, and then the root's do not. "
             f"To have both, list the folder under `packages` in {CONFIG}.",
         )
-    yield from (Verdict("warning", problem) for problem in leftovers(project))
+    if warning := unmigrated_store(project):
+        yield Verdict("warning", warning)

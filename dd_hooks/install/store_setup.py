@@ -4,6 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from dd_hooks.engine.text import counted, one_line
+from dd_hooks.importers.v1 import unmigrated, v1_files
+from dd_hooks.memory.store import Store
 from dd_hooks.state.files import write_atomically
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.json_files import serialise
@@ -20,6 +23,17 @@ def create_store(root: Path) -> bool:
             str(root / CONFIG), serialise({"project_id": project_id, "guard": "checks", "early": True})
         )
     return is_new
+
+
+def unmigrated_store(project: Project) -> str:
+    """The warning is empty unless `.dd/` has v1 files that `migrate` has not converted."""
+    if not v1_files(project.root):
+        return ""
+    waiting = unmigrated(project.root, {summary["id"] for summary in Store(project).summaries()})
+    if not waiting:
+        return ""
+    files = counted(len(waiting), "file of a v1 store is", "files of a v1 store are")
+    return f"{files} not delivered, such as {one_line(waiting[0])}. Run `dd-hooks migrate`."
 
 
 def _set_excluded(project: Project, path: Path, excluded: bool) -> str:

@@ -16,7 +16,7 @@ from dd_hooks.sdd.convention import NEEDS
 from dd_hooks.sdd.document import Document, parse
 from dd_hooks.sdd.keys import file_of, is_structured, normalise
 from dd_hooks.sdd.locations import Location, Locations
-from dd_hooks.sdd.notes_by_name import BY_NAME, adopt, adopters
+from dd_hooks.sdd.migration import BY_NAME, migrate_notes, unclaimed_folders
 from dd_hooks.state.files import discard, stamp
 from dd_hooks.state.folder import data_folder
 from dd_hooks.state.identity import REPOSITORIES, identify
@@ -47,11 +47,11 @@ class Library:
         self._not_adopted: list[str] = []
         try:
             if name:
-                adopt(data, project, name, own, identity)
+                migrate_notes(data, project, name, own, identity)
         except OSError as error:  # reading goes on, and the next look tries again
             self._not_adopted = [f"Notes in {data.file(BY_NAME)} could not be copied ({error.strerror})."]
         others = [data / REPOSITORIES / other for other in (data / REPOSITORIES).names()]
-        others += [data / BY_NAME / other for other, count in adopters(data).items() if count == 0]
+        others += unclaimed_folders(data)
         others = [other for other in others if other.path != own.path]
         self.history = own / "history"
         self.originals = [data / BY_NAME / adopted for adopted in identity.adopted]

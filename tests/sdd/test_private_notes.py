@@ -95,7 +95,7 @@ def test_notes_by_name_are_copied_once_to_each_namesake_and_overwrite_nothing(bo
     save(box, "two", "Newer")
     box.write(box.home / ".local/share/dd-hooks/projects/backend/notes/a/b.md", "Older")
     assert (notes(box, "one"), notes(box, "two")) == (["Older"], ["Newer"])
-    assert "2 repositories have copied" in box.cli("init")
+    assert [each.content for each in library(box, "two").versions(save(box, "two", "Newer"))] == ["Older"]
     Writer(library(box, "one")).delete(library(box, "one").with_key("a/b")[0].document.id, for_good=False)
     shutil.rmtree(box.state)
     assert notes(box, "one") == []
