@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import click
 
-from dd_hooks.cli.common import echo, echo_json, json_option, project_here, with_progress
+from dd_hooks.cli.common import current_store, echo, echo_json, json_option, project_here, with_progress
+from dd_hooks.cli.editor import read_fields
 from dd_hooks.cli.sources import open_history, source_options
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
@@ -16,13 +17,25 @@ from dd_hooks.history.showing import hit_lines, overview_lines, prompt_lines, re
 from dd_hooks.history.sources import Sources
 
 _MOST_HITS = 100
+withhold_option = click.option(
+    "--withhold", is_flag=True, help="Leave out the text of files that are protected from reading."
+)
+
+
+def as_shown(past: History, withhold: bool) -> History:
+    if not withhold:
+        return past
+    from dd_hooks.learn.withholding.history import WithheldHistory
+
+    return WithheldHistory(past, current_store(), os.environ)
 
 
 @click.group(invoke_without_command=True)
 @source_options
 @click.option("--all", "everything", is_flag=True, help="List rare commands and errors too.")
+@withhold_option
 @json_option
-def history(sources: Sources, everything: bool, as_json: bool) -> None:
+def history(sources: Sources, everything: bool, withhold: bool, as_json: bool) -> None:
     """Sum up, list and search this project's past conversations.
 
     It reads those of all five hosts, and those that teammates have published with Entire. Nothing leaves this
@@ -30,23 +43,24 @@ def history(sources: Sources, everything: bool, as_json: bool) -> None:
     """
     context = click.get_current_context()
     if context.invoked_subcommand:
-        context.obj = (sources, as_json)
+        context.obj = (sources, as_json, withhold)
         return
     with read_history(project_here(), sources, os.environ, with_progress) as past:
-        summary = overview(past, everything=everything)
+        summary = overview(as_shown(past, withhold), everything=everything)
     if as_json:
         echo_json(summary)
     else:
         echo("\n".join(overview_lines(summary)))
 
 
-def _opened(sources: Sources) -> History:
+def _opened(sources: Sources, withhold: bool) -> History:
     """The options may come before the subcommand, too."""
-    earlier, _ = click.get_current_context().obj
+    earlier, _, withhold_earlier = click.get_current_context().obj
     both = Sources(
         earlier.given + sources.given, earlier.mine or sources.mine, sources.since or earlier.since
     )
-    return open_history(project_here(), both, may_be_empty=True)
+    past = open_history(project_here(), both, may_be_empty=True)
+    return as_shown(past, withhold or withhold_earlier)
 
 
 def _echo_all(as_json: bool, objects: Iterable[object], blocks: Iterable[list[str]], closing: str) -> None:
@@ -58,10 +72,11 @@ def _echo_all(as_json: bool, objects: Iterable[object], blocks: Iterable[list[st
 
 @history.command()
 @source_options
+@withhold_option
 @json_option
-def prompts(sources: Sources, as_json: bool) -> None:
+def prompts(sources: Sources, withhold: bool, as_json: bool) -> None:
     """List all that people said, oldest first, each with what the agent had just done."""
-    with _opened(sources) as past:
+    with _opened(sources, withhold) as past:
         said = past.prompts()
         closing = f"{counted(len(said), 'prompt')} in {counted(len(past.conversations), 'conversation')}."
     _echo_all(as_json, (each.as_json() for each in said), map(prompt_lines, said), closing)
@@ -72,11 +87,14 @@ def prompts(sources: Sources, as_json: bool) -> None:
 @source_options
 @click.option("--role", type=click.Choice(ROLES), help="Search only events of this role.")
 @click.option("--all", "everything", is_flag=True, help=f"List every match, not the latest {_MOST_HITS}.")
+@withhold_option
 @json_option
-def search(pattern: str, sources: Sources, role: str | None, everything: bool, as_json: bool) -> None:
+def search(
+    pattern: str, sources: Sources, role: str | None, everything: bool, withhold: bool, as_json: bool
+) -> None:
     """List the events whose text matches, in any letter case. --json has them all."""
     search_pattern(pattern)
-    with _opened(sources) as past:
+    with _opened(sources, withhold) as past:
         found = past.search(pattern, role)
     shown = found if everything else found[-_MOST_HITS:]
     reached = len({each.conversation for each in found})
@@ -93,10 +111,11 @@ def search(pattern: str, sources: Sources, role: str | None, everything: bool, a
 @source_options
 @click.option("--before", type=click.IntRange(0), default=6, help="So many events before it. Default: 6.")
 @click.option("--after", type=click.IntRange(0), default=6, help="And after it. Default: 6.")
+@withhold_option
 @json_option
-def show(ref: str, sources: Sources, before: int, after: int, as_json: bool) -> None:
+def show(ref: str, sources: Sources, before: int, after: int, withhold: bool, as_json: bool) -> None:
     """Show one event whole, with those around it."""
-    with _opened(sources) as past:
+    with _opened(sources, withhold) as past:
         records = past.around(ref, before, after)
     if not records:
         raise Invalid(
@@ -107,3 +126,25 @@ def show(ref: str, sources: Sources, before: int, after: int, as_json: bool) -> 
     where = ", ".join(filter(None, (chosen.host, chosen.branch and f"on the branch {chosen.branch}")))
     closing = one_line(f"In conversation {chosen.conversation} ({where}). --before and --after show more.")
     _echo_all(as_json, (each.as_json() for each in records), blocks, closing)
+
+
+@history.command("try")
+@click.argument("draft", metavar="FILE", type=click.Path(dir_okay=False, allow_dash=True))
+@source_options
+def try_draft(draft: str, sources: Sources) -> None:
+    """List a draft's hits for a model, without the text of files that are protected from reading.
+
+    The draft is in the format that `add` takes (- for stdin). It is not stored.
+    """
+    from dd_hooks.learn.withholding.history import WithheldHistory
+    from dd_hooks.learn.withholding.hits import trial_summary, withheld_trial
+    from dd_hooks.learn.workbench import Workbench
+
+    store = current_store()
+    with _opened(sources, withhold=False) as past:
+        bench = Workbench(store, past, os.environ, "")
+        tried = bench.drafted(read_fields(draft))
+        shown = WithheldHistory(past, store, os.environ)
+        trial = withheld_trial(bench.trial_of(tried, [], None), tried, shown)
+        blocks = [trial_summary(trial, tried, shown), *trial.listing(everything=True)]
+    echo("\n".join(line for block in blocks for line in block))

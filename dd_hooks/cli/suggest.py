@@ -5,6 +5,7 @@ import os
 import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option
+from dd_hooks.cli.history import as_shown, withhold_option
 from dd_hooks.cli.sources import open_history, source_options, transcripts_argument
 from dd_hooks.engine.text import counted
 from dd_hooks.history.sources import Sources
@@ -16,8 +17,9 @@ from dd_hooks.suggest.wording import LEARN, NO_LEADS, lead_lines
 @transcripts_argument
 @source_options
 @click.option("--add", is_flag=True, help="Store the drafts as candidates, for you to review.")
+@withhold_option
 @json_option
-def suggest(sources: Sources, add: bool, as_json: bool) -> None:
+def suggest(sources: Sources, add: bool, withhold: bool, as_json: bool) -> None:
     """Find memories worth having in past conversations, git's history and the files.
 
     It reads the same conversations as `history`. It uses no model, and nothing leaves this machine.
@@ -26,7 +28,7 @@ def suggest(sources: Sources, add: bool, as_json: bool) -> None:
     with open_history(store.project, sources, may_be_empty=True) as history:
         conversations = counted(len(history.conversations), "conversation")
         echo(f"Reading {conversations}, git's history and the files.", err=True)
-        leads = suggesting.suggest(store, history, os.environ)
+        leads = suggesting.suggest(store, as_shown(history, withhold), os.environ)
     if add:
         suggesting.add_as_candidates(store, leads)
     if as_json:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from functools import cached_property
 
 from dd_hooks.engine.errors import Invalid
@@ -39,6 +40,14 @@ class ReadableFiles:
             "read" in check["forms"].get("protected", {}).get("on", ()) and is_about(check, path)
             for check in self._index.touch_checks([path])
         )
+
+    def texts(self, most: int) -> Iterator[str]:
+        """Their texts, the nearest to the root first, up to about so many characters in all."""
+        for path in sorted(self.tracked, key=lambda path: (path.count("/"), path)):
+            if most > 0 and self.allows(path):
+                text = self._repository.text(path) or ""
+                most -= len(text)
+                yield f"{path}\n{text}"
 
     def read(self, path: str) -> list[Block]:
         """A file by line, or what a folder holds."""

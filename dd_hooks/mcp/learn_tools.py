@@ -19,6 +19,8 @@ from dd_hooks.history.records import Role
 from dd_hooks.learn import evidence
 from dd_hooks.learn.pages import Block, is_last, page_of
 from dd_hooks.learn.plan import Plan
+from dd_hooks.learn.withholding.history import WithheldHistory
+from dd_hooks.learn.withholding.hits import trial_summary, withheld_trial
 from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.mcp.tool import Tool, tool
 from dd_hooks.memory.loading import MemoryFile
@@ -85,7 +87,7 @@ class Withdrawal(BaseModel):
 class Edit(BaseModel):
     file: str
     old: str = Field(
-        "", description="Text that the file has exactly once, without line numbers; empty to add at its end"
+        "", description="Whole lines that the file has once, without line numbers; empty to add at its end"
     )
     new: str
     why: Reason
@@ -129,15 +131,20 @@ class LearnTools:
         history = read_history(self._store.project, self._plan.sources, os.environ)
         return Workbench(self._store, history, os.environ, self._plan.run)
 
+    @cached_property
+    def _history(self) -> WithheldHistory:
+        """The only history that an answer may quote."""
+        return WithheldHistory(self._bench.history, self._store, os.environ)
+
     def history_overview(self, given: Paged) -> str:
         """Start here. Who worked when, what agents run, the errors that recur, and what the store has."""
-        return page_of(evidence.overview_blocks(self._store, self._bench.history, os.environ), given.page)
+        return page_of(evidence.overview_blocks(self._store, self._history, os.environ), given.page)
 
     def history_prompts(self, given: Paged) -> str:
         """All that people said to their agents, under its #conversation, date and person, each with its ref
         and what the agent had just done. Long ones are shortened.
         """
-        page = page_of(evidence.prompt_blocks(self._store, self._bench.history), given.page)
+        page = page_of(evidence.prompt_blocks(self._store, self._history), given.page)
         self._pages_read.add(given.page)
         if is_last(page) or evidence.END_OF_THE_NEW in page.split("\n"):
             self._pages_to_read = min(self._pages_to_read or given.page, given.page)
@@ -148,11 +155,11 @@ class LearnTools:
 
     def history_search(self, given: HistorySearch) -> str:
         """Events whose text matches, and how many conversations and people they are spread over."""
-        return page_of(evidence.search_blocks(self._bench.history, given.pattern, given.role), given.page)
+        return page_of(evidence.search_blocks(self._history, given.pattern, given.role), given.page)
 
     def history_show(self, given: AroundRef) -> str:
         """The event at a ref, marked >>>, among those around it."""
-        blocks = evidence.moment_blocks(self._bench.history, given.ref, given.before, given.after)
+        blocks = evidence.moment_blocks(self._history, given.ref, given.before, given.after)
         return page_of(blocks, given.page)
 
     def project_instructions(self, given: Paged) -> str:
@@ -175,18 +182,24 @@ class LearnTools:
         """
         draft = self._bench.drafted(given.draft)
         trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line))
-        summary = [*_meaning(draft), *trial.summary(), *_warnings(self._bench.warnings_about(draft))]
+        trial = withheld_trial(trial, draft, self._history)
+        summary = [*_meaning(draft), *trial_summary(trial, draft, self._history)]
+        summary += _warnings(self._bench.warnings_about(draft))
         return page_of([summary, *trial.listing(everything=given.all_hits)], given.page)
 
     def draft_propose(self, given: Draft) -> str:
         """Store a draft as a candidate for a person to review. It needs cites or a source. Proposing on the
         same topic again replaces your earlier one.
         """
-        proposed = self._bench.propose(self._bench.drafted(given.draft), given.cites, given.line)
+        draft = self._bench.drafted(given.draft)
+        proposed = self._bench.propose(draft, given.cites, given.line)
+        trial = withheld_trial(proposed.trial, draft, self._history)
         memory = proposed.outcome.memory.memory
         self._note_dropped(memory.topic, None)
         heading = f"Proposed {memory.topic}{' as a revision' * bool(memory.replaces)}. It waits for a person."
-        return page_of([[heading, *proposed.trial.summary(), *_warnings(proposed.warnings)]], 1)
+        return page_of(
+            [[heading, *trial_summary(trial, draft, self._history), *_warnings(proposed.warnings)]], 1
+        )
 
     def draft_withdraw(self, given: Withdrawal) -> str:
         """Drop a proposal of this run, or record why something that you considered is left out. One call may

@@ -89,7 +89,7 @@ def test_accepting_as_watch_and_a_line_that_goes(box, refs, tools, agent):
 
 
 def test_another_agent_proposes_through_add(box, refs):
-    assert "dd-hooks history prompts --from " in box.cli("learn", "--print", *FROM)
+    assert "dd-hooks history prompts --withhold --from " in box.cli("learn", "--print", *FROM)
     said = box.cli("add", "-", "--cite", refs[0], "--source", "CLAUDE.md:3", stdin=json.dumps(draft()))
     assert ("candidate" in said, "2 breaches" in said) == (True, True)
     assert "history has no x" in box.cli("add", "-", "--cite", "x", stdin=json.dumps(draft()), code=2)
