@@ -1,5 +1,6 @@
 """The commands that change a memory's status."""
 
+import re
 from collections.abc import Callable
 
 import click
@@ -7,7 +8,7 @@ import click
 from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome, warn_of_older_releases
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.learn.edits import InstructionEdits
+from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdits
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, changing
@@ -100,7 +101,12 @@ def archive(memory: str, reason: str, as_json: bool) -> None:
 @memory_argument
 @json_option
 def restore(memory: str, as_json: bool) -> None:
-    """Return an archived or superseded memory to the status that it had."""
+    """Return an archived or superseded memory to the status that it had, or undo an edit from `learn`."""
+    if re.fullmatch(rf"{EDIT_PREFIX}[0-9a-f]{{8}}", memory):
+        from dd_hooks.cli.learned import restore_edit
+
+        restore_edit(current_store(), memory, as_json)
+        return
     _decide("Restored", memory, ("archived",), as_json, Lifecycle.restore)
 
 

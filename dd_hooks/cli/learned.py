@@ -10,7 +10,8 @@ from dd_hooks.cli.outcomes import as_json_object, echo_difference
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, indented, one_line
 from dd_hooks.history.records import Record
-from dd_hooks.learn.edits import InstructionEdit, InstructionEdits
+from dd_hooks.learn.edit_lines import InstructionEdit
+from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.learn.moments import NOT_HERE, find_moments, in_brief
 from dd_hooks.learn.running import RunResult
 from dd_hooks.learn.workbench import proposed_in
@@ -156,7 +157,15 @@ def apply_edit(store: Store, edit: InstructionEdit, as_json: bool) -> None:
     show_edit(store, edit, as_json=False)
     if click.confirm("Apply it?"):
         edits.apply(edit)
-        echo(f"Changed {one_line(edit.file)}. Commit it.")
+        echo(f"Changed {one_line(edit.file)}. Commit it, or undo it with `dd-hooks restore {edit.id}`.")
+
+
+def restore_edit(store: Store, edit_id: str, as_json: bool) -> None:
+    edit = InstructionEdits(store.project).restore(edit_id)
+    if as_json:
+        echo_json(edit_as_json(edit))
+    else:
+        echo(f"Undone. {one_line(edit.file)} is without the edit, which waits for a decision again.")
 
 
 def reject_edit(store: Store, edit: InstructionEdit, as_json: bool) -> None:

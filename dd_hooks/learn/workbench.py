@@ -12,7 +12,8 @@ from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import one_line, printable, some_of
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.history.reading import History
-from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdit, InstructionEdits
+from dd_hooks.learn.edit_lines import InstructionEdit
+from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdits
 from dd_hooks.learn.evidence import cited
 from dd_hooks.learn.instructions import NEW_FILES, Instructions
 from dd_hooks.learn.privacy import PrivacyGuard
@@ -142,9 +143,10 @@ class Workbench:
             cites=[moment.ref for moment in cited(self.history, _few(cites))],
             created=now(),
         )
-        edit.applied_to(self.edits.text_of(edit))
+        edit = self.edits.as_proposed(edit)
         others = [each for each in self.edits.all() if each.file == path]
-        if any(each.is_rejected and (each.old, each.new) == (old, new) for each in others):
+        rejected = [(each.old, each.new) for each in others if each.is_rejected]
+        if (old, new) in rejected or (edit.old, edit.new) in rejected:
             raise Invalid("a person has rejected this very edit.")
         self._need_room(sum(each.id == edit.id for each in others))
         self.edits.save(edit)

@@ -14,6 +14,7 @@ class Undo:
     total: int
     undone: int = 0
     consequence: str = ""
+    edit: str = ""  # the id of an edit to an instruction file, in place of outcomes
 
 
 @dataclass

@@ -1,12 +1,15 @@
 """An instruction file changes only when a person has seen the diff."""
 
+import json
 import os
 import pty
+import random
 import re
 import subprocess
 
 import pytest
 
+from dd_hooks.learn.edit_lines import InstructionEdit
 from tests.learn.team import RULES
 from tests.support.forking import DD_HOOKS
 from tests.support.mcp_client import connected
@@ -81,3 +84,75 @@ def test_what_may_not_be_proposed(box, refs, tools):
     ]:
         assert cause in tools.refusal("instruction_propose", **EDIT | fields)
     assert "edit-" not in box.cli("list")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "meanwhile"),
+    [
+        ("Prefix commands with wrap.", "Use nice.", RULES.replace("wrap.", "wrap. Or not.")),
+        ("wrap", "nice", RULES.replace("Prefix", "Never prefix")),
+        ("# Rules", "# Rules\nBe brief.", RULES.replace("# Rules", "# Rules\nBe brief.")),
+        ("# Rules", "# Rules\nBe brief.\nBe kind.", RULES + "Be brief.\n"),
+        ("", "Be brief.", "Be brief.\n" + RULES),
+    ],
+)
+def test_it_never_garbles_or_repeats_a_line(box, refs, old, new, meanwhile):
+    edit = proposed(box, old=old, new=new, cites=refs)
+    box.write("CLAUDE.md", meanwhile)
+    assert "since this was proposed" in in_a_terminal(box, "y\n", "accept", edit)
+    assert box.read("CLAUDE.md") == meanwhile
+
+
+def test_either_decision_can_be_undone(box, refs):
+    box.sh("chmod 640 CLAUDE.md && ln CLAUDE.md twin.txt")
+    edit = proposed(box, old="Prefix commands with wrap.", new="")
+    assert "waits for a decision" in box.cli("restore", edit, code=2)
+    box.cli("reject", edit)
+    box.cli("restore", edit)
+    assert f"dd-hooks restore {edit}" in in_a_terminal(box, "y\n", "accept", edit)
+    assert "wrap" not in box.read("twin.txt")
+    box.write("CLAUDE.md", "Other.\n")
+    assert "by hand" in box.cli("restore", edit, code=2)
+    box.write("CLAUDE.md", "First.\n" + RULES.partition("Prefix")[0])
+    box.cli("restore", edit)
+    assert box.read("twin.txt") == "First.\n" + RULES
+    assert (box.root / "CLAUDE.md").stat().st_mode & 0o777 == 0o640
+    assert edit in box.cli("list")
+
+
+def test_undoing_removes_a_file_that_it_made(box, refs):
+    edit = proposed(box, file="AGENTS.md", old="", new="Keep it short.", cites=refs)
+    in_a_terminal(box, "y\n", "accept", edit)
+    box.cli("restore", edit)
+    assert not (box.root / "AGENTS.md").exists()
+
+
+@pytest.mark.parametrize("line", ["", "Never prefix commands with wrap."])
+def test_part_of_a_line_as_an_earlier_release_stored_it(box, refs, line):
+    edit = proposed(box, old="wrap", new="nice")
+    [stored] = box.root.parent.rglob(f"{edit}.json")
+    fields = json.loads(stored.read_text()) | {"old": "wrap", "new": "nice"}
+    del fields["is_in_whole_lines"], fields["known_repeats"]
+    stored.write_text(json.dumps(fields))
+    if line:
+        box.write("CLAUDE.md", line)
+    assert "nice" in box.cli("show", edit)
+    in_a_terminal(box, "y\n", "accept", edit)
+    assert box.read("CLAUDE.md") == (line or RULES.replace("wrap", "nice"))
+
+
+def test_other_lines_keep_their_bytes_and_the_inverse_takes_it_back():
+    chance = random.Random(1)
+    for _ in range(300):
+        lines = [f"line {number}." + chance.choice(["\n", "\r\n"]) for number in range(6)]
+        at = chance.randrange(6)
+        mark = chance.choice(["", "\ufeff"])
+        text = mark + "".join(lines)
+        new = chance.choice(["", "other", f"line {at}.\nmore"])
+        old = chance.choice([f"line {at}.", f"e {at}"])
+        edit = InstructionEdit(id="", run="", file="", old=old, new=new, why="", cites=[], created="")
+        edit = edit.in_whole_lines(text)
+        after = edit.applied_to(text)
+        assert after.startswith(mark + "".join(lines[:at]))
+        assert after.endswith("".join(lines[at + 1 :]))
+        assert edit.inverse(text).applied_to(after).split() == text.split()

@@ -48,3 +48,9 @@ def test_an_edit_waits_as_a_diff_and_is_refused_if_the_file_has_changed_there(bo
         "Prefix commands with wrap.", "<b>Plain</b> text."
     )
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    keys(page, "u")
+    expect(result(page)).to_contain_text("Undone: Changed CLAUDE.md.")
+    assert box.read("CLAUDE.md") == f"More.\n{RULES}"
+    press(page, "Reject")
+    press(page, "Undo")
+    expect(page.locator("ins")).to_have_text("+<b>Plain</b> text.")

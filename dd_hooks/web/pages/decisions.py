@@ -12,6 +12,7 @@ from dd_hooks.memory.lifecycle import Conflict, Lifecycle, changing
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
 from dd_hooks.web.page import Page, action
+from dd_hooks.web.pages.instructions import undo_decision
 from dd_hooks.web.versions import evidence_version, versions_in
 
 _DONE = {
@@ -151,6 +152,8 @@ def _take_back(lifecycle: Lifecycle, undo: Undo, note: Note) -> None:
 @action("/undo")
 def undo_last(page: Page) -> Response:
     undo, note = page.note.undo, Note()
+    if undo and undo.edit:
+        return undo_decision(page, undo)
     if not (undo and undo.outcomes):
         return page.back(Note(problems=[Problem("That can no longer be undone here.")]))
     try:

@@ -6,9 +6,10 @@ from starlette.responses import Response
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
-from dd_hooks.learn.edits import InstructionEdit, InstructionEdits
+from dd_hooks.learn.edit_lines import InstructionEdit
+from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.web.citations import Citation, citations
-from dd_hooks.web.feedback import Note, problems_of
+from dd_hooks.web.feedback import Note, Undo, problems_of
 from dd_hooks.web.page import Page, action
 
 
@@ -54,6 +55,16 @@ def decide(page: Page) -> Response:
         else:
             edits.reject(edit)
             note.done = f"Rejected the edit to {edit.file}."
+        note.undo = Undo(note.done.removesuffix(" Commit it."), [], page.submission, 1, edit=edit.id)
     except (Invalid, OSError) as error:
         note.problems = problems_of(error)
     return page.back(note)
+
+
+def undo_decision(page: Page, undo: Undo) -> Response:
+    try:
+        edit = InstructionEdits(page.store.project).restore(undo.edit)
+    except (Invalid, OSError) as error:
+        return page.back(Note(problems=problems_of(error)))
+    page.site.notes.pop(undo.submission, None)  # so that the same form can decide again
+    return page.back(Note(done=f"Undone: {undo.done} It waits in the queue.", focus=edit.id))
