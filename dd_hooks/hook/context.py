@@ -49,7 +49,7 @@ class Context:
         self._outbox: Outbox | None = None
         self.line: Line | None = None  # this worktree's share of a command line that spans several
         self.lists_every_action = False  # also those that nothing in the store could match
-        self.asks_for_consent = True  # to a change of the store
+        self.asks_for_consent = True  # to a change of the store or of the registration
         self.actions: list[Action] = []
         self.fired: list[Match] = []
         self._watched: list[Finding] = []

@@ -7,6 +7,7 @@ import os
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.keys import COMMAND_CHECKS, FIELDS
 from dd_hooks.hook.actions.tools import change_kinds, search_action, trigger_paths
+from dd_hooks.hosts import may_name_settings
 from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.state.project import absolute_path, relative_to
 
@@ -32,7 +33,10 @@ def line_to_judge(context: Context) -> Line | None:
     if len(call.command) > LONGEST_COMMAND:
         context.notices.fault("a command longer than 1 MiB was not matched or checked.")
         return None
-    if not (context.lists_every_action or _could_matter(context.index, call.command, cwd)):
+    if not (
+        context.lists_every_action
+        or _could_matter(context.index, call.command, call.folder or cwd, context.env)
+    ):
         return None
     line = follow(context.project, call, cwd, context.env)
     if not line.followed:
@@ -42,7 +46,7 @@ def line_to_judge(context: Context) -> Line | None:
     return line
 
 
-def _could_matter(index: Index, command: str, cwd: str) -> bool:
+def _could_matter(index: Index, command: str, cwd: str, env: Mapping[str, str]) -> bool:
     """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
     tables = {
         name for name in index.header["tables"] if ":" in name and not name.startswith(("prompt:", "output:"))
@@ -54,10 +58,22 @@ def _could_matter(index: Index, command: str, cwd: str) -> bool:
     marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
     if any(mark in cwd.lower() + plain for mark in marks):
         return True
+    if may_name_settings(plain, cwd, env) or _may_turn_us_off(plain.split()):
+        return True
     required_literals = (
         literal.translate(_QUOTING).lower().split() for name in tables for literal in index.table(name)
     )
     return any(all(piece in plain for piece in pieces) for pieces in required_literals)
+
+
+def _may_turn_us_off(words: list[str]) -> bool:
+    """A client's command, git or a wildcard may reach a host's settings without naming them."""
+    if "disable" in words or "disableallhooks" in words:
+        return True
+    if "git" in words and ("clean" in words or ("stash" in words and {"-a", "--all"} & set(words))):
+        return True
+    parts = (part for word in words for part in word.split("/"))
+    return any(part.startswith(".") and not set("*?[").isdisjoint(part) for part in parts)
 
 
 def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:

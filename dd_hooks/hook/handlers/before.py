@@ -37,12 +37,20 @@ def handle(context: Context) -> Answer:
     if planned.may_write():
         context.tracker().before_call(planned)
         _note_evidence_in_hand(context, planned)
-    if context.asks_for_consent and (planned.may_write() or (line and line.at_risk)):
+    if context.asks_for_consent and _may_change_files(planned):
         from dd_hooks.hook.consent import question
 
-        if text := question(planned, index):
+        text = question(context, planned)
+        if text:
             return Answer(answer.context, "ask", f"{text}\n{answer.reason}".strip())
     return answer
+
+
+def _may_change_files(planned: PlannedCall) -> bool:
+    line = planned.line
+    if planned.may_write() or (line and line.at_risk):
+        return True
+    return line is not None and not {"git clean", "git stash"}.isdisjoint(line.git_sources or ())
 
 
 def _note_evidence_in_hand(context: Context, planned: PlannedCall) -> None:

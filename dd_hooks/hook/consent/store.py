@@ -1,21 +1,18 @@
-"""An agent proposes and a person decides: spotting the calls that would change what is live."""
+"""Spotting the calls that would change which memories are live."""
 
 from __future__ import annotations
-
-import os
 
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.phrases import base_name, is_flag
 from dd_hooks.engine.text import one_line
-from dd_hooks.state.folder import personal_memories
-from dd_hooks.state.project import CONFIG, MEMORIES, absolute_path, relative_to
+from dd_hooks.hook.consent import MOST_NAMED
+from dd_hooks.state.project import CONFIG, MEMORIES, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Command
     from dd_hooks.state.index import Index
-    from dd_hooks.state.project import Project
     from dd_hooks.state.shapes import Summary
 
 # `ui` prints the key to pages that can do all of these.
@@ -25,13 +22,6 @@ _WITHOUT_VALUE = (
     "-h --help --json --dry-run --candidate --rehash --archive --no-browser --shared --user "
     "--all --personal --all-projects --watch --yes --print --mine"
 ).split()
-_WRITING_CODE = (
-    r"(?<!stdout)(?<!stderr)\.write\w*\s*\(|\b(writeFile|appendFile|copyFile|rmSync|rmtree|file_put_contents)"
-    r"|\b(unlink|rename|truncate)\w*\b\s*[(\"'$]|\b(os|shutil|File|fs)\.(remove|replace|move|copy|delete|rm)"
-    r"|open\w*\s*\(([^()]|\([^()]*\)){0,300}?[\"'](r\+|[wax>])[bt+>]?[\"']"
-    r"|\)\.replace\(\s*[\"'][^\"']*[\"']\s*\)|\bsed -i|\brm "
-)
-_MOST_NAMED = 5
 
 
 class Deed:
@@ -46,32 +36,33 @@ class Deed:
         return "\0" in self.verb or (is_unnamed and self.verb in ("accept", "merge", "restore", "ui", "code"))
 
 
-def question(planned: PlannedCall, index: Index) -> str:
-    """What to ask the person; empty if the call leaves the store alone."""
-    call, line, project = planned.call, planned.line, planned.project
-    spelled = [path for edit in call.edits for path in (edit.path, edit.moved_from)]
-    if line:
-        spelled += [effect.path for effect in line.changes()] + sorted(filter(None, line.at_risk))
-    guarded = _Guarded(project, index)
-    paths = [name for path in spelled for name in guarded.names(path, planned.cwd)]
-    deeds = [Deed(f"change {path}", "change", [path.rpartition("/")[2]]) for path in dict.fromkeys(paths)]
-    deeds += [deed for command in (line.commands if line else ()) for deed in _deeds(command, guarded.marks)]
+def deeds_to_the_store(
+    planned: PlannedCall, index: Index, paths: dict[str, str], stores: list[str]
+) -> list[Deed]:
+    """`paths` maps those that the call may change to their real ones. `stores` lie outside any `.dd/`."""
+    guarded = []
+    for path, real in paths.items():
+        names = planned.project.names(path, planned.cwd)
+        if any(relative_to(folder, real) is not None for folder in stores):
+            guarded += names[-1:] or [real]
+        else:
+            guarded += [name for name in names if _is_in_a_store(name, index)]
+    deeds = [Deed(f"change {path}", "change", [path.rpartition("/")[2]]) for path in dict.fromkeys(guarded)]
+    marks = [MEMORIES, CONFIG, "dd-hooks/memories", *stores]  # by which code would name a store
+    for command in planned.line.commands if planned.line else ():
+        deeds += _deeds(command, marks)
     if deeds and index.header["settings"]["auto_accept"]:
-        deeds = _about_learning(deeds, index)
-    if not deeds:
-        return ""
-    what = ", and ".join(one_line(deed.text, 150) for deed in deeds[:_MOST_NAMED])
-    titles = _titles(index, [reference for deed in deeds for reference in deed.references])
-    return f"dd-hooks: the agent wants to {what}{titles}. What agents are told is for a person to decide."
+        return _beyond_auto_accept(deeds, index)
+    return deeds
 
 
-def _about_learning(deeds: list[Deed], index: Index) -> list[Deed]:
-    """History is untrusted, so `auto_accept` does not reach what was learned from it."""
+def _beyond_auto_accept(deeds: list[Deed], index: Index) -> list[Deed]:
+    """`auto_accept` does not cover `uninstall`, nor what was learned from history, which is untrusted."""
     waiting = [each for each in index.summaries() if each["is_learned"] and each["status"] != "active"]
     return [
         deed
         for deed in deeds
-        if deed.verb == "learn"
+        if deed.verb in ("learn", "uninstall")
         or (deed.verb == "accept" and any(name.startswith("edit-") for name in deed.references))
         or any(deed.may_be_of_any_memory or _names(deed.references, summary) for summary in waiting)
     ]
@@ -84,33 +75,15 @@ def _names(references: list[str], summary: Summary) -> bool:
     )
 
 
-class _Guarded:
-    """The config and every store, those that have no memory yet included."""
+def _is_in_a_store(path: str, index: Index) -> bool:
+    """The config counts, and so does a package's store that has no memory yet."""
+    package, mark, rest = f"/{comparable(path)}/".partition("/.dd/")
+    is_memories = rest == "" or rest.startswith("memories/")
+    if not (mark and package):
+        return bool(mark) and (is_memories or rest == "config.json/")
+    from dd_hooks.engine.folder_globs import is_listed
 
-    def __init__(self, project: Project, index: Index) -> None:
-        self._project, self._packages = project, index.header["settings"]["packages"]
-        personal = personal_memories(project.home.env).path
-        folders = [personal, *index.header["settings"]["include"]]
-        self._folders = [os.path.realpath(os.path.join(project.root, folder)) for folder in folders]
-        self.marks = [MEMORIES, CONFIG, "dd-hooks/memories", *folders]  # by which code would name one
-
-    def names(self, path: str, cwd: str) -> list[str]:
-        """What to call a path, if it is guarded."""
-        names = self._project.names(path, cwd)
-        if absolute := absolute_path(path, cwd):
-            real = os.path.realpath(absolute)
-            if any(relative_to(folder, real) is not None for folder in self._folders):
-                return names[-1:] or [real]
-        return list(filter(self._is_in_a_store, names))
-
-    def _is_in_a_store(self, path: str) -> bool:
-        package, mark, rest = f"/{comparable(path)}/".partition("/.dd/")
-        is_memories = rest == "" or rest.startswith("memories/")
-        if not (mark and package):
-            return bool(mark) and (is_memories or rest == "config.json/")
-        from dd_hooks.engine.folder_globs import is_listed
-
-        return is_memories and is_listed(path[: len(package) - 1], self._packages)
+    return is_memories and is_listed(path[: len(package) - 1], index.header["settings"]["packages"])
 
 
 def _deeds(command: Command, marks: list[str]) -> list[Deed]:
@@ -162,15 +135,18 @@ def _sorted_out(arguments: list[str]) -> tuple[set[str], list[str]]:
 
 
 def _may_write(code: str) -> bool:
-    import re
+    from dd_hooks.hook.consent.inline_code import may_write  # it loads `re`
 
-    return re.search(_WRITING_CODE, code) is not None
+    return may_write(code)
 
 
-def _titles(index: Index, references: list[str]) -> str:
-    titles = [
-        f'"{one_line(summary["title"])}"' for summary in index.summaries() if _names(references, summary)
-    ]
-    if len(titles) > _MOST_NAMED:
-        titles[_MOST_NAMED:] = ["…"]
+def titles_in(deeds: list[Deed], index: Index) -> str:
+    """This gives the titles of the memories that the deeds name, in brackets."""
+    references = [reference for deed in deeds for reference in deed.references]
+    if not references:
+        return ""
+    named = [summary for summary in index.summaries() if _names(references, summary)]
+    titles = [f'"{one_line(summary["title"])}"' for summary in named]
+    if len(titles) > MOST_NAMED:
+        titles[MOST_NAMED:] = ["…"]
     return f" ({', '.join(titles)})" if titles else ""
