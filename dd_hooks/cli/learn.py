@@ -5,6 +5,7 @@ import shlex
 import signal
 import sys
 from functools import partial
+from pathlib import Path
 
 import click
 
@@ -16,12 +17,15 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line, some_of
 from dd_hooks.history.records import Conversation
 from dd_hooks.history.sources import Sources
-from dd_hooks.hosts.headless import AGENTS, Headless, headless
+from dd_hooks.hosts.headless import AGENTS, Headless, find_route, headless
+from dd_hooks.hosts.routes import Route
 from dd_hooks.learn.brief import brief_with_commands
+from dd_hooks.learn.clients import Client, NoClient, find_client
 from dd_hooks.learn.plan import Plan
-from dd_hooks.learn.running import Caps, Client, find_client, run_agent
+from dd_hooks.learn.running import Caps, run_agent
 from dd_hooks.learn.workbench import Workbench, proposed_in
 from dd_hooks.state.learning import LastLearning
+from dd_hooks.state.project import Project
 
 _POSITIVE = click.FloatRange(0, 100_000, min_open=True)
 _DOINGS = {
@@ -45,6 +49,11 @@ _DOINGS = {
 )
 @click.option("--model", default="", help="Default: the agent's own.")
 @click.option("--yes", is_flag=True, help="Do not ask before sending. Required without a terminal.")
+@click.option(
+    "--destination",
+    metavar="NAME",
+    help="Send only to this place, as --dry-run names it. Confirms one from a tracked file; --yes does not.",
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and to whom, and stop.")
 @click.option("--print", "only_brief", is_flag=True, help="Print the brief, to give to any other agent.")
 @click.option("--max-minutes", type=_POSITIVE, default=20, show_default=True, help="Stop after so long.")
@@ -60,6 +69,7 @@ def learn(
     agent: str | None,
     model: str,
     yes: bool,
+    destination: str | None,
     dry_run: bool,
     only_brief: bool,
     max_minutes: float,
@@ -70,8 +80,8 @@ def learn(
 ) -> None:
     """Have your own agent turn your instruction files and history into a few rules to review.
 
-    This is the one command that uses a model. It sends history and files to your agent's provider, and asks
-    first. The agent gets our tools and no others, and can only make candidates.
+    This is the one command that uses a model. It sends history and files where your agent's sessions in this
+    project go, and asks first. The agent gets our tools and no others, and can only make candidates.
     """
     store, sources, caps = current_store(), sources.absolute(), Caps(max_minutes, max_calls, max_cost)
     last = LastLearning(store.project)
@@ -90,14 +100,14 @@ def learn(
     if not (conversations or instructions.texts):
         raise Invalid("there is nothing to learn from: no conversation, and no CLAUDE.md or AGENTS.md.")
     echo(_found(conversations, list(instructions.texts), last), err=as_json)
-    client = _client_with_its_terms(agent, model, caps, dry_run, as_json)
-    if dry_run or not (yes or _agrees()):
+    client = _client_with_its_terms(agent, store.project, model, caps, dry_run, as_json)
+    if dry_run or not _agrees(client.route, yes, destination):
         _end_unsent(as_json)
         return
     # Each must end the agent too, or it would outlive its caps.
     for name in {"SIGINT", "SIGTERM", "SIGHUP"}.intersection(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
-    ran = run_agent(client, model, plan, caps, os.environ, partial(_show_progress, caps))
+    ran = run_agent(client, model, plan, caps, partial(_show_progress, caps))
     if ran.ending == "finished":
         last.note_finished({each.id: each.last for each in conversations if ran.plan.has_read_all_prompts})
     if as_json:
@@ -110,21 +120,46 @@ def learn(
         sys.exit(Exit.COULD_NOT)
 
 
-def _client_with_its_terms(agent: str | None, model: str, caps: Caps, dry_run: bool, as_json: bool) -> Client:
+def _client_with_its_terms(
+    agent: str | None, project: Project, model: str, caps: Caps, dry_run: bool, as_json: bool
+) -> Client:
     try:
-        client = find_client(agent, os.environ)
-    except Invalid:
+        client = find_client(agent, project, os.environ)
+    except NoClient:
         if dry_run:  # what would be sent is worth knowing before a client is set up
-            echo("\n".join(_terms(headless(agent or AGENTS[0]), model, caps)), err=as_json)
+            name = agent or AGENTS[0]
+            route = find_route(name, project, Path.cwd(), os.environ)
+            echo("\n".join(_terms(headless(name), route, model, caps, dry_run)), err=as_json)
         raise
-    echo("\n".join(_terms(client.host, model, caps)), err=as_json)
+    echo("\n".join(_terms(client.host, client.route, model, caps, dry_run)), err=as_json)
     return client
 
 
-def _agrees() -> bool:
+def _agrees(route: Route, yes: bool, destination: str | None) -> bool:
+    if destination is not None and not _is_name_of(route, destination):
+        raise Invalid(f"the destination is {route.name}, not {one_line(destination)}. Nothing was sent.")
+    must_type_name = route.needs_name and destination is None
+    if yes and not must_type_name:
+        return True
     if not sys.stdin.isatty():
-        raise Invalid("there is no terminal in which to ask. Nothing was sent; to agree, add --yes.")
-    return click.confirm("Send it?", err=True)
+        cause = "there is no terminal in which to ask"
+        if must_type_name:
+            cause = "a destination from the repository must be confirmed by name, and --yes does not do that"
+        raise Invalid(f"{cause}. Nothing was sent; to agree, add {_options_to_agree(route)}.")
+    if not must_type_name:
+        return click.confirm("Send it?", err=True)
+    typed = click.prompt(f"To send it, type {route.name}", default="", show_default=False, err=True)
+    return _is_name_of(route, typed)
+
+
+def _is_name_of(route: Route, typed: str) -> bool:
+    return typed.strip().lower() == route.name.lower()
+
+
+def _options_to_agree(route: Route) -> str:
+    if route.needs_name:
+        return f"--yes --destination {shlex.quote(route.name)}"
+    return "--yes"
 
 
 def _as_options(sources: Sources) -> str:
@@ -145,17 +180,22 @@ def _found(conversations: list[Conversation], files: list[str], last: LastLearni
     return f"Found {counted(len(conversations), 'conversation')}{new}{whose}{span}, and {written}."
 
 
-def _terms(host: Headless, model: str, caps: Caps) -> list[str]:
-    key, reader = host.billed_key(os.environ), f"{host.TITLE} ({model})" if model else host.TITLE
+def _terms(host: Headless, route: Route, model: str, caps: Caps, dry_run: bool) -> list[str]:
+    reader = f"{host.TITLE} ({model})" if model else host.TITLE
     money = f" or about ${caps.dollars:g}" if host.COUNTS_DOLLARS else f"; {host.TITLE} cannot count dollars"
-    return [
+    terms = [
         f"{reader} would read that history and the files that git tracks.",
-        f"This sends them to {host.provider(os.environ)}. Credentials that we recognise are hidden.",
+        f"This sends them to {one_line(route.place, 4000)}. Credentials that we recognise are hidden.",
+        *map(one_line, route.notes),
         f"It stops after {caps.minutes:g} minutes, {counted(caps.calls, 'tool call')}{money}.",
-        f"{key} is set, so that key would be billed by the token."
-        if key
-        else "No API key is in the environment, so it uses the login that it has.",
     ]
+    if route.billed_key:
+        terms.append(f"{route.billed_key} is set, so that key would be billed by the token.")
+    else:
+        terms.append("It uses the login that it has for that provider.")
+    if dry_run:
+        terms.append(f"For --destination, the name of that place is {route.name}.")
+    return terms
 
 
 def _end_unsent(as_json: bool) -> None:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from dd_hooks.engine.modules import imported
+from dd_hooks.hosts.routes import Route
+from dd_hooks.state.project import Project
 
 AGENTS = ("claude", "codex")
 SERVER = "dd-learn"
@@ -18,6 +21,7 @@ class Job:
     model: str
     most_calls: int
     most_dollars: float
+    folder: Path  # which only the person can read, and which goes when the run ends
 
 
 @dataclass
@@ -31,6 +35,7 @@ class ClientProgress:
     tokens: int | None = None
     cap: Cap | None = None  # which the client itself has reached
     failure: str = ""  # with its remedy
+    notices: list[str] = field(default_factory=list)  # these may explain an end that gives no reason
     is_finished: bool = False
 
 
@@ -39,18 +44,8 @@ class Headless(Protocol):
     COUNTS_DOLLARS: bool
     LOG_IN: str  # the remedy
 
-    def provider(self, env: Mapping[str, str]) -> str: ...
-
-    def billed_key(self, env: Mapping[str, str]) -> str:
-        """The variable whose key would be used in place of a subscription, if any."""
-
-    def login_test(self, env: Mapping[str, str]) -> list[str]:
-        """Arguments that exit 0 if it is logged in, and send nothing; or none, if no login is needed."""
-
-    def arguments(self, job: Job, env: Mapping[str, str]) -> list[str]:
+    def arguments(self, job: Job, route: Route) -> list[str]:
         """The prompt goes on standard input."""
-
-    def environment(self, env: Mapping[str, str]) -> dict[str, str]: ...
 
     def note(self, event: dict[str, Any], progress: ClientProgress) -> None: ...
 
@@ -58,6 +53,12 @@ class Headless(Protocol):
 def headless(name: str) -> Headless:
     module: Headless = imported(f"dd_hooks.hosts.{name}.headless")
     return module
+
+
+def find_route(name: str, project: Project, cwd: Path, env: Mapping[str, str]) -> Route:
+    """This says where an ordinary session of that client would send its requests, or raises `Invalid`."""
+    route: Route = imported(f"dd_hooks.hosts.{name}.route").find_route(project, cwd, env)
+    return route
 
 
 def server_failure(reason: str) -> str:

@@ -1,12 +1,12 @@
 """Running the person's agent on the brief, under caps."""
 
 import json
-import os
+import re
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,21 +15,11 @@ from typing import Literal
 import psutil
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.text import one_line
 from dd_hooks.hosts.command import server_command
-from dd_hooks.hosts.headless import (
-    AGENTS,
-    SERVER,
-    Cap,
-    ClientProgress,
-    Headless,
-    Job,
-    headless,
-    server_failure,
-)
+from dd_hooks.hosts.headless import SERVER, Cap, ClientProgress, Headless, Job, server_failure
 from dd_hooks.learn.brief import brief
+from dd_hooks.learn.clients import Client, shown_reason
 from dd_hooks.learn.plan import Plan
-from dd_hooks.state.process import find_program
 
 Ending = Cap | Literal["finished", "interrupted", "failed"]
 # By which the server finds our folders and the hosts' transcripts.
@@ -44,13 +34,6 @@ class Caps:
     dollars: float
 
 
-@dataclass(frozen=True)
-class Client:
-    name: str
-    program: str
-    host: Headless
-
-
 @dataclass
 class RunResult:
     ending: Ending
@@ -59,41 +42,11 @@ class RunResult:
     plan: Plan  # as the server left it
 
 
-def find_client(wanted: str | None, env: Mapping[str, str]) -> Client:
-    """The first that is installed and logged in."""
-    problems = []
-    for name in [wanted] if wanted else AGENTS:
-        host, program = headless(name), find_program(name, dict(env))
-        if program is None:
-            problems.append(f"{host.TITLE} is not installed: `{name}` is not on PATH.")
-        elif _is_logged_in(program, host, env):
-            return Client(name, program, host)
-        else:
-            problems.append(f"{host.TITLE} is not logged in; {host.LOG_IN}.")
-    problems.append(
-        "`dd-hooks learn --print` gives the brief for another agent, and `dd-hooks suggest` needs none."
-    )
-    raise Invalid(" ".join(problems))
-
-
-def _is_logged_in(program: str, host: Headless, env: Mapping[str, str]) -> bool:
-    if not (arguments := host.login_test(env)):
-        return True
-    try:
-        asked = subprocess.run(
-            [program, *arguments], env=env, input=b"", capture_output=True, timeout=60, check=False
-        )
-    except subprocess.TimeoutExpired:
-        return True  # the run itself will tell
-    return asked.returncode == 0
-
-
 def run_agent(
     client: Client,
     model: str,
     plan: Plan,
     caps: Caps,
-    env: Mapping[str, str],
     on_call: Callable[[int, str], None],
 ) -> RunResult:
     """In an empty folder, so that nothing of the project reaches the agent but through our tools."""
@@ -106,21 +59,29 @@ def run_agent(
         prompt.write_text(f"{brief(caps.calls)}\nThe tools are those of the MCP server {SERVER}.\n", "utf-8")
         empty.mkdir()
         server = [*server_command("local"), "--learn", "--plan", str(plan_file)]
-        job = Job(server, _VARIABLES.split(), model, caps.calls, caps.dollars)
-        with prompt.open("rb") as stdin, errors.open("wb") as stderr:
-            process = subprocess.Popen(
-                [client.program, *client.host.arguments(job, env)],
-                cwd=empty,
-                env=client.host.environment(env),
+        job = Job(server, _VARIABLES.split(), model, caps.calls, caps.dollars, Path(folder))
+        process = _start(client, job, prompt, errors, empty)
+        ending = _follow(process, client.host, progress, caps, on_call)
+        if ending == "failed":
+            said = "\n".join([*progress.notices, errors.read_text("utf-8", "replace")])
+            progress.failure = shown_reason(progress.failure or _early_end(client.host, said), client.route)
+        return RunResult(ending, progress, time.monotonic() - started, Plan.load(plan_file))
+
+
+def _start(client: Client, job: Job, prompt: Path, errors: Path, cwd: Path) -> "subprocess.Popen[bytes]":
+    with prompt.open("rb") as stdin, errors.open("wb") as stderr:
+        try:
+            return subprocess.Popen(
+                [client.program, *client.host.arguments(job, client.route)],
+                cwd=cwd,
+                env=client.route.env,
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 start_new_session=True,  # so that an interrupt reaches us alone
             )
-        ending = _follow(process, client.host, progress, caps, on_call)
-        if ending == "failed" and not progress.failure:
-            progress.failure = _last_words(client.host, errors.read_text("utf-8", "replace"))
-        return RunResult(ending, progress, time.monotonic() - started, Plan.load(plan_file))
+        except (OSError, ValueError) as error:
+            raise Invalid(f"{client.host.TITLE} could not be started: {error}.") from None
 
 
 def _follow(
@@ -137,7 +98,7 @@ def _follow(
     timer = threading.Timer(caps.minutes * 60, end_for_time)
     timer.start()
     try:
-        for event in _events(process.stdout or ()):
+        for event in _events(process.stdout or (), progress.notices):
             seen = len(progress.calls)
             host.note(event, progress)
             for number in range(seen, min(len(progress.calls), caps.calls)):
@@ -155,11 +116,17 @@ def _follow(
     return "finished" if progress.is_finished else progress.cap or "failed"
 
 
-def _events(lines: Iterable[bytes]) -> Iterable[dict[str, object]]:
+def _events(lines: Iterable[bytes], notices: list[str]) -> Iterable[dict[str, object]]:
+    """A line that is no event is added to the notices."""
     for line in lines:
-        with suppress(ValueError):  # a client may print a plain notice
-            if isinstance(event := json.loads(line), dict):
-                yield event
+        try:
+            event = json.loads(line)
+        except ValueError:
+            event = None
+        if isinstance(event, dict):
+            yield event
+        else:
+            notices.append(line.decode(errors="replace"))
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:
@@ -173,8 +140,10 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
                 each.kill()
 
 
-def _last_words(host: Headless, errors: str) -> str:
-    line = one_line(errors.strip().rpartition(os.linesep)[2], 400) or "it gave no reason"
-    if "not logged in" in errors.lower():
-        return f"{host.TITLE} is not logged in; {host.LOG_IN}"
-    return server_failure(line) if SERVER in errors else f"{host.TITLE} ended early: {line}"
+def _early_end(host: Headless, said: str) -> str:
+    said = said.strip() or "it gave no reason"
+    if "not logged in" in said.lower():
+        return f"{host.TITLE} is not logged in; {host.LOG_IN}. It said: {said}"
+    if re.search(rf"MCP server.*{SERVER}", said):
+        return server_failure(said)
+    return f"{host.TITLE} ended early: {said}"
