@@ -107,7 +107,7 @@ def test_every_file_of_every_registration_is_guarded(box, agent, host, scope):
         text = file.read_text()
         assert writing(agent, file, "").decision == "ask", name
         assert writing(agent, file, text + "}{").decision == "ask", name
-        assert agent.intend(f"rm '{file}'").decision == "ask", name
+        assert "where dd-hooks is registered" in agent.intend(f"rm '{file}'").text, name
         assert writing(agent, file, text + "\n").silent, name
         assert agent.intend(f"cat '{file}'").silent, name
     assert agent.intend(f"rm -r '{place(box, FILES[host, scope][0]).parent}'").decision == "ask"

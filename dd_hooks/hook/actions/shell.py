@@ -72,6 +72,8 @@ def _may_turn_us_off(words: list[str]) -> bool:
         return True
     if "git" in words and ("clean" in words or ("stash" in words and {"-a", "--all"} & set(words))):
         return True
+    if "rm" not in words and "mv" not in words:
+        return False
     parts = (part for word in words for part in word.split("/"))
     return any(part.startswith(".") and not set("*?[").isdisjoint(part) for part in parts)
 

@@ -29,8 +29,11 @@ def deeds_to_the_registration(context: Context, planned: PlannedCall) -> list[st
         if after == file.text:
             continue
         name = planned.relative(file.path) or file.path
-        if after is not None:
-            if loss := file.loss_by(after):
+        if after == "" and file.holds_us:
+            deeds.append(f"delete or empty {name}, where dd-hooks is registered")
+        elif after is not None:
+            loss = file.loss_by(after)
+            if loss:
                 deeds.append(f"change {name} in a way that {loss}")
         elif file.holds_us:
             deeds.append(f"change {name}, where dd-hooks is registered, without spelling out the new text")

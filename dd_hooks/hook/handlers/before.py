@@ -50,7 +50,12 @@ def _may_change_files(planned: PlannedCall) -> bool:
     line = planned.line
     if planned.may_write() or (line and line.at_risk):
         return True
-    return line is not None and not {"git clean", "git stash"}.isdisjoint(line.git_sources or ())
+    if line is None or line.git_sources is None:
+        return False
+    # These take ignored files away without naming them.
+    words = {word.value for command in line.commands for word in command.words}
+    stashes_all = "git stash" in line.git_sources and not words.isdisjoint(("-a", "--all"))
+    return stashes_all or "git clean" in line.git_sources
 
 
 def _note_evidence_in_hand(context: Context, planned: PlannedCall) -> None:
