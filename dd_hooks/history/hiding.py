@@ -2,21 +2,15 @@
 
 import re
 
-from dd_hooks.engine.credentials import credential_rules, is_plausible
+from dd_hooks.engine.credentials import credential_rules
 from dd_hooks.engine.privacy import has_private_span, without_private_spans
+from dd_hooks.history.named_secrets import secret_spans
 
 HIDDEN = "[hidden]"
 _PRIVATE_KEY = re.compile(r"(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=:,\s\\→]|-(?!-)){40,}")
-_NAMED = re.compile(
-    r"""((?:(?:api|access|private|secret|auth|account|_)[_ -]?key|token|secret|passw(?:or)?d|pwd|credential)s?
-        ["']?(?:\s{0,3}(?::=|[=:])\s{0,3}|\ is\ )["']?
-        |bearer\ |authorization:\ (?:basic|token)\ |-(?:password|token|secret|key)\ )
-        ([\w+/=~!@\#^.-]{6,})(?![\w(\[])""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _IN_ADDRESS = re.compile(r"(://[^/\s:@]{0,100}:)[^/\s@${<]{1,200}(?=@)")
 _FOR_CURL = re.compile(r"( (?:-u|--user) [\"']?[^\s:]{1,100}:)[^\s\"'${<]+")
-_NAMES = ("key", "token", "secret", "passw", "pwd", "credential", "bearer", "authorization")
+_NAMES = ("key", "token", "secret", "pass", "pwd", "_pw", "credential", "bearer", "authorization")
 # Every format of a key has a long word with a digit or a capital in it.
 _LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
 _KEY_LIKE = re.compile(r"\d.*\d|[A-Z]{8}|[a-z][A-Z].*[a-z][A-Z].*[A-Z]{2}")
@@ -48,16 +42,26 @@ class Hider:
 def _hidden(line: str) -> str:
     if len(line) < 10:
         return line
-    lowered = line.lower()
+    lowered = line.replace("İ", "I").lower()  # the one letter whose lower case is longer
     for name in _NAMES:
         if name in lowered:
-            line = _NAMED.sub(lambda match: match[1] + HIDDEN if is_plausible(match[2]) else match[0], line)
+            line = _without_named_secrets(line, lowered)
             break
     if "://" in line:
         line = _IN_ADDRESS.sub(rf"\1{HIDDEN}", line)
     if "curl " in line:
         line = _FOR_CURL.sub(rf"\1{HIDDEN}", line)
     return _LONG_WORD.sub(_unless_a_key, line)
+
+
+def _without_named_secrets(line: str, lowered: str) -> str:
+    pieces = []
+    position = 0
+    for start, end in sorted(secret_spans(line, lowered)):
+        if start >= position:
+            pieces += [line[position:start], HIDDEN]
+        position = max(position, end)
+    return "".join(pieces) + line[position:]
 
 
 def _unless_a_key(match: re.Match[str]) -> str:

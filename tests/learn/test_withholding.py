@@ -37,6 +37,7 @@ NAMING_IT = [
     "grep zq data/pay.csv",
     "grep -rh zq .",
     "grep -r zq . | cut -d: -f2",
+    "grep -r zq . | sed 's/.*://'",
     "find vault -type f | xargs cat",
     "for f in data/*; do cat $f; done",
     "python3 report.py --input=data/pay.csv",
@@ -123,7 +124,7 @@ def test_what_arrives_later(box, talk):
 
 
 def test_a_reply_or_a_command_that_quotes_it(box, talk):
-    talk.runs("cat gone.env", f"{ROW}\nPIN=owl").replies("I looked.\nThe first is 77123.\nThe pin is owl.")
+    talk.runs("cat gone.env", f"{ROW}\nPIN=owl\nSHOP=Zebra Ltd").replies("I looked.\nThe first is 77123.\nThe pin is owl.\nAsk Zebra.")
     talk.runs("pay --amount 77123").says(f"Why is {TODAYS} there?").save()
     texts = shown(box)
     assert f"I looked.\n{WITHHELD}" in texts

@@ -112,9 +112,7 @@ class Contacts:
             return True
         has_no_names = any(map(_WITHOUT_NAMES.fullmatch, words))
         has_no_names |= command.role == "ripgrep" and "-I" in words
-        has_no_names |= any(
-            base_name(each.words[0].value) in ("cut", "awk") for each in _after(command, line)
-        )
+        has_no_names |= any(map(_rewrites_lines, _after(command, line)))
         return has_no_names and any(self._files.lie_in(place, cwd) for place in places)
 
     def _named_in(self, text: str, cwd: str) -> list[str]:
@@ -134,6 +132,13 @@ def _after(command: Command, line: Line) -> list[Command]:
         if command in stages:
             return [stage for stage in stages[stages.index(command) + 1 :] if stage.words]
     return []
+
+
+def _rewrites_lines(command: Command) -> bool:
+    program = base_name(command.words[0].value)
+    if program == "sed":
+        return any(word.value.startswith("s") for word in command.words[1:])
+    return program in ("cut", "awk")
 
 
 def _whole(path: str, cwd: str) -> str:

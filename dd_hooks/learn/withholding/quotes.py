@@ -21,6 +21,8 @@ def phrases_of(text: str, *, with_short_ones: bool = False) -> set[Phrase]:
     for line in text.replace(HIDDEN, "").splitlines():
         for piece in _pieces(_LINE_NUMBER.sub("", line)):
             words = _WORD.findall(piece)
+            if with_short_ones:  # a name may be quoted without the rest of its value
+                phrases.update((word,) for word in words if len(word) > _FEWEST_IN_PROSE and word.istitle())
             if len(words) > _LONGEST_PHRASE:
                 phrases.update(_runs(words, _LONGEST_PHRASE))
             elif _is_telling("".join(words), with_short_ones):
