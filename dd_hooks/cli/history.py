@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import click
 
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option, project_here, with_progress
-from dd_hooks.cli.editor import read_fields
 from dd_hooks.cli.sources import open_history, source_options
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
@@ -136,6 +135,7 @@ def try_draft(draft: str, sources: Sources) -> None:
 
     The draft is in the format that `add` takes (- for stdin). It is not stored.
     """
+    from dd_hooks.cli.editor import read_fields
     from dd_hooks.learn.withholding.history import WithheldHistory
     from dd_hooks.learn.withholding.hits import trial_summary, withheld_trial
     from dd_hooks.learn.workbench import Workbench

@@ -124,7 +124,9 @@ def test_what_arrives_later(box, talk):
 
 
 def test_a_reply_or_a_command_that_quotes_it(box, talk):
-    talk.runs("cat gone.env", f"{ROW}\nPIN=owl\nSHOP=Zebra Ltd").replies("I looked.\nThe first is 77123.\nThe pin is owl.\nAsk Zebra.")
+    talk.runs("cat gone.env", f"{ROW}\nPIN=owl\nSHOP=Zebra Ltd").replies(
+        "I looked.\nThe first is 77123.\nThe pin is owl.\nAsk Zebra."
+    )
     talk.runs("pay --amount 77123").says(f"Why is {TODAYS} there?").save()
     texts = shown(box)
     assert f"I looked.\n{WITHHELD}" in texts
