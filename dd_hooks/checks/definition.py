@@ -54,6 +54,10 @@ class Definition:
         """The ways to apply its compiled keys. The first under which the examples hold is kept."""
         return [keys]
 
+    def levels(self, given: Given) -> dict[str, str | None]:
+        """How firm it is, for each event if that makes a difference. None leaves it to the config."""
+        return {"": given.get("enforce")}
+
     def describe(self, given: Given) -> str:
         """In one sentence; nothing for a pattern, which speaks for itself."""
         return ""

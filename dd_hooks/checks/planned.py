@@ -98,8 +98,9 @@ class PlannedCall:
             if index.has(COMMAND_CHECKS) and (words := self.command_words()):
                 checks += index.command_checks(words)
             if index.has(TOUCH_CHECKS):
-                anywhere = ["/"] if self.filters() else []
-                checks += index.touch_checks([path for _, path in self.touches()] + anywhere)
+                checks += index.touch_checks([path for _, path in self.touches()])
+                if self.searches():
+                    checks += filter(_is_about_reading, index.touch_checks(["/"]))
             if index.has(SUBJECT_CHECKS):
                 checks += index.subject_checks(*self._subjects())
             self._checks = list({check["memory"]: check for check in checks}.values())
@@ -137,9 +138,15 @@ class PlannedCall:
     def has_file(self, path: str) -> bool:
         return path.startswith(HOME) or self.tree.exists(self.project.root, path)
 
+    def searches(self) -> bool:
+        """Whether it may show the text of files that it does not name."""
+        return bool(self.line.filters if self.line else self.call.filters)
+
     def filters(self) -> list[FileFilter]:
-        """Of the searches that show the text of files."""
-        return self.line.filters if self.line else self.call.filters
+        """Of those searches."""
+        if self.line is None:
+            return self.call.filters
+        return [each for work_out in self.line.filters for each in work_out()]
 
     def changed_between(self, start: int, end: int | None = None) -> list[str]:
         """The files that a stretch of the line's effects changes."""
@@ -221,6 +228,10 @@ class PlannedCall:
         whole = any(edit.content is not None for edit in edits)
         kinds = kinds_of_change(whole=whole, existed=before is not None)
         return ChangedFile.by(path, FileChange(before, after, kinds))
+
+
+def _is_about_reading(check: Check) -> bool:
+    return any("read" in keys.get("on", ()) for keys in check["forms"].values())
 
 
 def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:

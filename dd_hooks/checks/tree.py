@@ -30,6 +30,9 @@ class WorkingTree:
     def exists(self, root: str, path: str) -> bool:
         return os.path.lexists(os.path.join(root, path))
 
+    def may_read(self, path: str) -> bool:
+        return True
+
     def text(self, root: str, path: str) -> str | None:
         """None for a missing or binary file. Raises Unreadable."""
         return decode(read_inside(root, path))

@@ -87,7 +87,9 @@ class Call:
     def identity(self) -> str:
         """The same for a call and its exact repeat."""
         edits = (part for edit in self.edits for part in (edit.path, edit.text))
-        search = [*(self.search or ()), *(glob for each in self.filters for glob in each.globs)]
+        search = list(self.search or ())
+        for each in self.filters:
+            search += each.globs + each.file_globs
         return digest(self.tool, self.command, self.arguments, *self.reads, *search, *edits)
 
     @property

@@ -4,8 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.definition import Given
+from dd_hooks.checks.definitions import KEYS, definitions_of
 from dd_hooks.checks.finding import Finding
+from dd_hooks.checks.keys import ENFORCE
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.store_changes import MemoryChange
@@ -75,13 +77,26 @@ def _about_check(change: MemoryChange) -> Notice | None:
         message = f'This change removes the check of "{memory.title}".'
         return Notice("check_removed", path, 1, memory.id, memory.title, message)
     old, new = before.memory.check.model_dump(), after.memory.check.model_dump()
-    looser = [name for name, key in KEYS.items() if key.is_loosened(old[name], new[name])]
+    looser = [
+        name for name, key in KEYS.items() if key is not ENFORCE and key.is_loosened(old[name], new[name])
+    ]
+    if _is_less_firm(before.memory.check.given, after.memory.check.given):
+        looser.append(ENFORCE.name)
     if after.source.package not in ("", before.source.package):
         looser.append("its package")
     if not looser:
         return None
     message = f'This change may weaken the check of "{memory.title}": it alters {", ".join(looser)}.'
     return Notice("check_weakened", path, 1, memory.id, memory.title, message)
+
+
+def _is_less_firm(old: Given, new: Given) -> bool:
+    """A check without `enforce` is as firm as its form makes it."""
+    before = definitions_of(old)[0].levels(old)
+    after = definitions_of(new)[0].levels(new)
+    if before.keys().isdisjoint(after):
+        return ENFORCE.is_loosened(old.get("enforce"), new.get("enforce"))
+    return any(ENFORCE.is_loosened(before[event], after[event]) for event in before if event in after)
 
 
 def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:

@@ -69,7 +69,8 @@ def _remedy(loaded: MemoryFile, paths: list[str], repository: Repository, *, was
     if not (check and written):
         return "mend its check"
     firmer = "have `say` tell what to do instead"
-    if check["enforce"] != "ask" and (was_stopped or check["touched"]):
+    levels = definitions_of(written.given)[0].levels(written.given)
+    if set(levels.values()) != {"ask"} and (was_stopped or check["touched"]):
         firmer = 'set enforce = "ask", so that a person decides'
     if check["touched"]:
         return firmer

@@ -8,7 +8,7 @@ from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.native import dumps
 from dd_hooks.engine.phrases import mcp_spelling
 from dd_hooks.hosts.payload import parts
-from dd_hooks.hosts.searches import tool_filters
+from dd_hooks.hosts.searches import server_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def read_mcp_call(call: Call, name: str, arguments: Fields, root: str) -> None:
         call.search = (_first(arguments, _PATTERN), path)
         if kind == "grep" and (tool != "start_search" or arguments.get("searchType") == "content"):
             call.search_shows_text = True
-            included, excluded = _first(arguments, _INCLUDED), arguments.get("paths_exclude_glob")
-            call.filters = tool_filters([path or root], included, excluded)
+            included = _first(arguments, _INCLUDED)
+            call.filters = server_filters(tool, path or root, call.search[0], included, arguments)
     elif kind == "move" and place("destination"):
         call.edits = [FileEdit(place("destination"), moved_from=place("source"))]
     elif kind in ("write", "edit") and path and arguments.get("dryRun") is not True:

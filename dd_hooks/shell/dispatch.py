@@ -8,7 +8,7 @@ from dd_hooks.shell.model import UNKNOWN, Stream, Word
 from dd_hooks.shell.options import Options
 from dd_hooks.shell.programs import PARENTS, PROGRAMS, program_named
 from dd_hooks.shell.roles import ROLES
-from dd_hooks.shell.use import FoundNames, Use, mark_prose, pattern_text
+from dd_hooks.shell.use import Found, Use, mark_prose, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,10 +128,10 @@ class Dispatch:
         return self._as_wrap(use, words, at)
 
     def _as_xargs(self, use: Use, words: list[Word], at: int) -> Stream | None:
-        reads = self._line.unnamed_reads
+        first_read = len(self._line.unnamed_reads)
         output = self._run_with_input(use, words, at)
-        if isinstance(use.stdin, FoundNames) and self._line.unnamed_reads > reads:
-            self._line.filters += use.stdin.filters
+        if isinstance(use.stdin, Found) and not use.stdin.has_lines:
+            use.note_reads_of(use.stdin.filters, first_read)
         return output
 
     def _run_with_input(self, use: Use, words: list[Word], at: int) -> Stream | None:
@@ -164,11 +164,10 @@ class Dispatch:
         for start in (at + 1 for at, value in enumerate(values) if value in COMMANDS):
             end = next((at for at in range(start, len(values)) if values[at] in (";", "+")), len(values))
             inner = [Word(word.value.replace("{}", UNKNOWN), word.token) for word in words[: offset + end]]
-            reads = self._line.unnamed_reads
+            first_read = len(self._line.unnamed_reads)
             self.run(inner, offset + start, use.scope, None)
-            if self._line.unnamed_reads > reads:
-                self._line.filters += expression.given_to(start)
-        return FoundNames(expression.printed())
+            use.note_reads_of(expression.given_to(start), first_read)
+        return Found(expression.printed)
 
     def _as_shell(self, use: Use, words: list[Word], at: int) -> Stream | None:
         if use.options.has("-n"):  # it only checks the syntax

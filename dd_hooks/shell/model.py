@@ -6,7 +6,13 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.engine.file_filter import FileFilter
+    from collections.abc import Callable
+
+    from dd_hooks.engine.file_filter import FileFilter, LineFilter
+
+    # They are worked out only for a project that protects files from reading.
+    Filters = Callable[[], list[FileFilter]]
+    LineFilters = Callable[[], list[LineFilter]]
 
 UNKNOWN = "\0"  # stands for text that only running the line would reveal
 LONGEST_COMMAND = 1024 * 1024
@@ -133,8 +139,9 @@ class Line:
         self.pipelines: list[list[Command]] = []
         self.scripts: list[Script] = []
         self.effects: list[Effect] = []
-        self.filters: list[FileFilter] = []  # of searches that show the text of files
-        self.unnamed_reads = 0  # how often it reads files whose names only running it would reveal
+        self.filters: list[Filters] = []  # of searches that show the text of files
+        # For each read of files whose names only running it would reveal, the lines that it takes.
+        self.unnamed_reads: list[LineFilters] = []
         self.writes_unnamed = False  # it may change files that it does not name
         self.background = False
         self.commits = False

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Options:
     def __init__(self, program: Program, words: list[Word], *, stop_at_operand: bool = False) -> None:
         self._program, self._words = program, words
-        self.flags: set[str] = set()
+        self.flags: list[str] = []  # in their order
         self.operands: list[Word] = []
         self.dashes: int | None = None  # how many operands stood before `--`
         self.used = 0  # how many words were taken
@@ -34,7 +34,14 @@ class Options:
                 self._cluster(word)
 
     def has(self, *flags: str) -> bool:
-        return not self.flags.isdisjoint(flags)
+        return any(flag in self.flags for flag in flags)
+
+    def count(self, *flags: str) -> int:
+        return sum(flag in flags for flag in self.flags)
+
+    def last(self, *flags: str) -> str:
+        """Of flags that overrule each other. Empty if none is given."""
+        return next((flag for flag in reversed(self.flags) if flag in flags), "")
 
     def values(self, flags: list[str]) -> list[Word]:
         return [word for flag, word in self._values if flag in flags]
@@ -44,7 +51,7 @@ class Options:
 
     def _whole_flag(self, word: Word) -> None:
         name, equals, value = word.value.partition("=")
-        self.flags.add(name)
+        self.flags.append(name)
         if equals:
             self._values.append((name, Word(value, word.token)))
         elif name in self._program.pairs:
@@ -55,7 +62,7 @@ class Options:
     def _cluster(self, word: Word) -> None:
         for at, letter in enumerate(word.value[1:], 2):
             flag = "-" + letter
-            self.flags.add(flag)
+            self.flags.append(flag)
             if flag in self._program.in_place:  # what follows is the suffix for a backup
                 return
             if flag in self._program.valued:

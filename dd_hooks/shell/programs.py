@@ -45,8 +45,13 @@ class Program:
 
 
 _CONTEXT = "-A -B -C --context --after-context --before-context"
-_GREP = f"{_CONTEXT} -m -d -D --include --exclude --exclude-dir --max-count"
-_RG = f"{_GREP} -g -t -T -j -M -E -r --glob --iglob --type --type-not --type-add --max-depth --sort --color"
+_GREP = f"""{_CONTEXT} -m -d -D --include --exclude --exclude-dir --max-count --directories --binary-files
+    --exclude-from --label"""
+_RG = f"""{_CONTEXT} -m -d -g -t -T -j -M -E -r --glob --iglob --type --type-not --type-add
+    --max-depth --maxdepth --sort --sortr --color --colors --max-count --max-columns --max-filesize
+    --ignore-file --replace --threads --encoding --engine --pre --pre-glob --context-separator"""
+_AG = f"{_CONTEXT} -m -g -G -p --ignore --ignore-dir --depth --max-count --file-search-regex"
+_ACK = f"{_CONTEXT} -m -g -t -T --type --ignore-dir --ignore-directory --ignore-file --max-count"
 _PATTERN = "-e --regexp"
 _CONTAINER = (
     "-e -u -w -v -p --env --user --workdir --volume --name --network --entrypoint --env-file --platform"
@@ -65,7 +70,9 @@ _IN_A_TERMINAL = Program("in_terminal", "-s -t -n -x -y -e", chdir="-c")
 _TABLE = {
     # Viewers
     "cat, type, get-content, gc": Program("cat", "-TotalCount -Tail -Encoding"),
-    "tac, rev, less, more, zcat, wc, cmp, comm, strings, md5sum, sha1sum, sha256sum, cksum": Program("view"),
+    "tac, rev, less, more, zcat, comm, strings": Program("view"),
+    "wc, cmp, md5sum, sha1sum, sha256sum, cksum": Program("measure"),
+    "shasum": Program("measure", "-a"),
     "head, tail": Program("view", "-n -c -s --lines --bytes --pid"),
     "nl": Program("view", "-b -d -f -h -i -l -n -s -v -w"),
     "bat, batcat": Program("view", "-l -r -H --language --line-range --style --theme"),
@@ -73,7 +80,7 @@ _TABLE = {
     "sort": Program("view", "-k -t -S -T --key", output="-o --output"),
     "uniq, fold, fmt, expand, paste, join": Program("view", "-f -w -d -t -j -1 -2"),
     "column": Program("view", "-s -c -o -N"),
-    "od, xxd, hexdump, shasum": Program("view", "-A -t -N -j -l -s -n -g -a"),
+    "od, xxd, hexdump": Program("view", "-A -t -N -j -l -s -n -g -a"),
     "base64": Program("view", "-w", output="-o"),
     "diff": Program("view", "-U -C -x -I -W -L --exclude --label"),
     "sed, gsed": Program(
@@ -92,12 +99,15 @@ _TABLE = {
     "git log": Program("git_log", "-n -L --since --until --author", prose="-S -G --grep"),
     # Searchers
     "grep, egrep, fgrep, zgrep": Program("grep", _GREP, script=_PATTERN, script_file="-f --file"),
-    "rg, ag, ack": Program("ripgrep", _RG, script=_PATTERN, script_file="-f --file"),
+    "rg": Program("ripgrep", _RG, script=_PATTERN, script_file="-f --file"),
+    "ag": Program("ripgrep", _AG),
+    "ack": Program("ripgrep", _ACK, script="--match"),
     "git grep": Program("git_grep", f"{_GREP} --max-depth", script=_PATTERN, script_file="-f"),
     "select-string, sls": Program("grep", "-Context", script="-Pattern"),
     "fd, fdfind": Program("fd", "-e -t -d -E -S --extension --type --max-depth --exclude"),
     "find": Program("find"),
-    "ls, dir, eza, exa, git ls-files, get-childitem, gci": Program("list", "-I -w --ignore -Filter"),
+    "ls, dir, eza, exa, get-childitem, gci": Program("list", "-I -w --ignore -Filter"),
+    "git ls-files": Program("git_list", "-x -X --exclude"),
     "tree": Program("list", "-L -I -P --filelimit", output="-o"),
     # Writers
     "echo, write-output, write-host": Program("echo"),

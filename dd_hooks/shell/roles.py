@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from dd_hooks.shell.model import UNKNOWN, Effect, Stream, Word
-from dd_hooks.shell.use import is_file, mark_prose, pattern_text
+from dd_hooks.shell.searchers import fd, git_grep, git_list, grep, listing, ripgrep
+from dd_hooks.shell.use import Found, git_paths, mark_prose, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
     from dd_hooks.shell.use import Use
 
 _MOST_PRINTED = 1 << 20
-_FILTERING = ("--include", "-g", "--glob", "--iglob")
-_NO_LINES = """-l -c -q --files-with-matches --files-without-match --name-only --count --count-matches
-    --quiet --silent""".split()
 _DIFF_SUMMARIES = """--name-only --name-status --stat --numstat --shortstat --dirstat --summary
     --compact-summary --raw --quiet --no-patch -s""".split()
 
@@ -30,6 +28,16 @@ def unescape(text: str) -> str:
 
 def view(use: Use) -> Stream | None:
     use.read(use.operands)
+    if isinstance(use.stdin, Found):  # sorted or cut short, they may still be the same files
+        return use.stdin
+    return use.altered_input()
+
+
+def measure(use: Use) -> Stream | None:
+    """It counts or sums up a text, and shows none of it."""
+    use.read(word for word in use.operands if word.value != UNKNOWN)
+    if isinstance(use.stdin, Found) and use.stdin.filters in use.line.filters:
+        use.line.filters.remove(use.stdin.filters)
     return use.altered_input()
 
 
@@ -62,55 +70,6 @@ def script(use: Use) -> Stream | None:
     return use.altered_input()
 
 
-def grep(use: Use, searches_here: bool = False) -> Stream | None:
-    patterns, files = use.script_and_files()
-    text = pattern_text(patterns)
-    is_recursive = searches_here or use.options.has("-r", "-R", "--recursive", "--dereference-recursive")
-    if files or is_recursive:
-        use.search(files, text)
-    if _shows_lines(use):
-        use.note_unnamed(files)
-        if (is_recursive or (files and use.name == "rg")) and use.options.has(*_FILTERING):
-            from dd_hooks.shell.filters import grep_filter
-
-            use.line.filters.append(grep_filter(use, files))
-    return use.altered_input()
-
-
-def _shows_lines(use: Use) -> bool:
-    """To ripgrep, `-L` means following links."""
-    return not (use.options.has(*_NO_LINES) or (use.options.has("-L") and use.name != "rg"))
-
-
-def ripgrep(use: Use) -> Stream | None:
-    if use.options.has("--files"):
-        use.list_names(use.operands, "")
-        return None
-    return grep(use, searches_here=use.stdin is None)
-
-
-def git_grep(use: Use) -> None:
-    patterns, rest = use.script_and_files()
-    first, paths = len(use.line.effects), _git_paths(use, rest)
-    use.search(paths, pattern_text(patterns))
-    pathspecs = [word for word in rest if word.value[:1] == ":" or not set("*?[").isdisjoint(word.value)]
-    for effect in use.line.effects[first:]:
-        effect.is_vague = "*" in effect.path  # that is no file: the filter says which are read
-    if pathspecs and _shows_lines(use):
-        from dd_hooks.shell.filters import pathspec_filters
-
-        use.line.filters += pathspec_filters(use, pathspecs)
-
-
-def fd(use: Use) -> None:
-    use.line.writes_unnamed |= use.options.has("-x", "-X", "--exec", "--exec-batch")
-    use.list_names(use.operands[1:], pattern_text(use.operands[:1]))
-
-
-def listing(use: Use) -> None:
-    use.list_names(use.operands, "")
-
-
 def git_view(use: Use) -> None:
     first = len(use.line.effects)
     for word in use.operands:
@@ -119,7 +78,7 @@ def git_view(use: Use) -> None:
             use.read([Word(path if path.startswith(("./", "../")) else os.path.join(use.line.top, path))])
             _note_sources(use, [revision])
     first_path = len(use.line.effects)
-    use.read(_git_paths(use, [word for word in use.operands if ":" not in word.value]))
+    use.read(git_paths(use, [word for word in use.operands if ":" not in word.value]))
     if use.name == "git cat-file" and use.options.has("-e", "-s", "-t"):
         use.show_no_text(first)
     elif use.name in ("git diff", "git show") and _only_summarises(use):
@@ -134,21 +93,6 @@ def git_log(use: Use) -> None:
     use.read(Word(word.value.rpartition(":")[2]) for word in use.options.values(["-L"]))
     if use.options.has("-p", "--patch"):
         git_view(use)
-
-
-def _git_paths(use: Use, words: list[Word]) -> list[Word]:
-    """Without `--`, a path is told from a revision by existing, or by looking like a file."""
-    certain = use.operands[use.options.dashes :] if use.options.dashes is not None else []
-
-    def names_path(word: Word) -> bool:
-        path = use.scope.path(word.value)
-        if path is None or use.options.dashes is not None:
-            return False
-        return os.path.lexists(path) or path.endswith("/") or (is_file(path) and ".." not in word.value)
-
-    return [
-        word for word in words if not word.value.startswith(":") and (word in certain or names_path(word))
-    ]
 
 
 def echo(use: Use) -> Stream:
@@ -300,8 +244,8 @@ def other(use: Use) -> None:
 
 
 ROLES: dict[str, Callable[[Use], object]] = {
-    **{role.__name__: role for role in (view, cat, script, git_view, git_log)},
-    **{role.__name__: role for role in (grep, ripgrep, git_grep, fd)},
+    **{role.__name__: role for role in (view, measure, cat, script, git_view, git_log)},
+    **{role.__name__: role for role in (grep, ripgrep, git_grep, git_list, fd)},
     **{role.__name__: role for role in (echo, printf, tee, copy, move, remove, touch, truncate, dd)},
     **{role.__name__: role for role in (commit, bring, quiet, mention, forget, cd, ours, patch, other)},
     "formatter": formatter,

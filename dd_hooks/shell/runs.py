@@ -67,5 +67,5 @@ def _dry_run_flags(words: list[str], starts: list[int]) -> set[str]:
             options = Options(
                 Program("other", valued).ready(), arguments, stop_at_operand=name in _HAND_FLAGS_TO_THE_TASK
             )
-            found |= options.flags.intersection(dry.split())
+            found |= set(options.flags).intersection(dry.split())
     return found

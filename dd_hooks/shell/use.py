@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dd_hooks.engine.file_filter import FileFilter
-    from dd_hooks.shell.model import Line, Scope, Word
+    from dd_hooks.shell.model import Filters, Line, LineFilters, Scope, Word
     from dd_hooks.shell.options import Options
     from dd_hooks.shell.programs import Program
 
@@ -39,14 +39,15 @@ def pattern_text(words: Iterable[Word]) -> str:
     return first + "".join(" " + piece[1:] if piece[:1].isalpha() else piece for piece in escaped)
 
 
-class FoundNames(Stream):
-    """The names of the files that filters let through."""
+class Found(Stream):
+    """What a search prints: lines of the files that its filters let through, or only their names."""
 
-    __slots__ = ("filters",)
+    __slots__ = ("filters", "has_lines")
 
-    def __init__(self, filters: list[FileFilter]) -> None:
+    def __init__(self, filters: Filters, *, has_lines: bool = False) -> None:
         super().__init__()
         self.filters = filters
+        self.has_lines = has_lines
 
 
 class Files:
@@ -66,10 +67,26 @@ class Files:
     def load(self, words: Iterable[Word]) -> None:
         self.line.effects += [Effect("load", path) for path in self.paths(self.note_unnamed(words))]
 
-    def note_unnamed(self, read: Iterable[Word]) -> list[Word]:
+    def note_unnamed(self, read: Iterable[Word], lines: LineFilters = list) -> list[Word]:
         words = list(read)
-        self.line.unnamed_reads += not self.scope.remote and any(word.value == UNKNOWN for word in words)
+        if not self.scope.remote and any(word.value == UNKNOWN for word in words):
+            self.line.unnamed_reads.append(lines)
         return words
+
+    def note_reads_of(self, found: Filters, first_read: int) -> None:
+        """The unnamed reads from that one on are of the files that a search found."""
+        reads = self.line.unnamed_reads[first_read:]
+
+        def filters() -> list[FileFilter]:
+            narrowed = []
+            for lines in reads:
+                for each in found():
+                    each.lines = each.lines + lines()
+                    narrowed.append(each)
+            return narrowed
+
+        if reads:
+            self.line.filters.append(filters)
 
     def search(self, words: list[Word], text: str, *, shows_text: bool = True) -> None:
         """Search the named paths, or else the current folder."""
@@ -132,3 +149,18 @@ class Use(Files):
         if given or self.options.has(*self.program.script_file):
             return given, self.operands
         return self.operands[:1], self.operands[1:]
+
+
+def git_paths(use: Use, words: list[Word]) -> list[Word]:
+    """Without `--`, a path is told from a revision by existing, or by looking like a file."""
+    certain = use.operands[use.options.dashes :] if use.options.dashes is not None else []
+
+    def names_path(word: Word) -> bool:
+        path = use.scope.path(word.value)
+        if path is None or use.options.dashes is not None:
+            return False
+        return os.path.lexists(path) or path.endswith("/") or (is_file(path) and ".." not in word.value)
+
+    return [
+        word for word in words if not word.value.startswith(":") and (word in certain or names_path(word))
+    ]

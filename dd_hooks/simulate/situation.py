@@ -8,6 +8,7 @@ from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.phrases import mcp_spelling
 from dd_hooks.hosts.event import Event
+from dd_hooks.hosts.searches import grep_filters
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.project import Project
 
@@ -46,6 +47,7 @@ class Situation:
                 call.reads = [subject]
             case "search":
                 call.search, call.search_shows_text = (subject, self.text), True
+                call.filters = grep_filters([self.text], {"pattern": subject})
             case "edit":
                 call.edits = [self._edit(project, cwd)]
             case "write":

@@ -32,10 +32,13 @@ class SimulatedTree(WorkingTree):
     def exists(self, root: str, path: str) -> bool:
         return self._texts[path] is not None if path in self._texts else super().exists(root, path)
 
+    def may_read(self, path: str) -> bool:
+        return self._may_read is None or self._may_read(path)
+
     def text(self, root: str, path: str) -> str | None:
         if path in self._texts:
             return self._texts[path]
-        return super().text(root, path) if self._may_read is None or self._may_read(path) else None
+        return super().text(root, path) if self.may_read(path) else None
 
     def fingerprint(self, root: str, path: str) -> str:
         return self._fingerprints[path] if path in self._fingerprints else super().fingerprint(root, path)

@@ -21,13 +21,13 @@ def test_what_is_a_touch(agent):
         |find src -delete|source .env|set -a; . ./.env|cp .env backup.txt|cp -t lib .env|dd if=.env
         |git diff .env|git diff --stat -p .env|git blame -s .env|git show --stat HEAD:.env"""
     others = """ls -l .env|git add .env src/gen|echo .env|cat .env.example|cat src/gen/a.py|rm -r lib
-        |grep -r x .|git rm --cached src/gen/a.py|find . -name '*.pyc' -delete|sh generate.sh|find .env
+        |grep -r KEY .|git rm --cached src/gen/a.py|find . -name '*.pyc' -delete|sh generate.sh|find .env
         |echo x >> .env|cp .env.example .env|cp src/gen/a.py lib|ln -s .env settings|source lib/on.sh .env
         |git diff --name-only -- .env|git diff --stat .env|git show --stat=80 HEAD -- .env
         |git diff --quiet .env|git cat-file -e HEAD:.env"""
     commands = [command.strip() for command in f"{touches}|{others}".split("|")]
-    paused = [command for command in commands if agent.intend(command).decision == "deny"]
-    assert paused == [command.strip() for command in touches.split("|")]
+    stopped = [command for command in commands if agent.intend(command).decision]
+    assert stopped == [command.strip() for command in touches.split("|")]
 
 
 def test_triggers_hear_of_no_read_in_a_copy_and_still_of_one_in_a_summary(box, agent):
@@ -36,22 +36,22 @@ def test_triggers_hear_of_no_read_in_a_copy_and_still_of_one_in_a_summary(box, a
     assert not agent.intend("git diff --stat lib/c.py").silent
 
 
-def test_each_distinct_call_is_paused_once_and_outside_the_cap(box, agent):
+def test_each_distinct_call_is_stopped_outside_the_cap(box, agent):
     for name in ("a", "b", "c"):
         box.write(f"{name}/.env", "x")
-        assert [agent.read(f"{name}/.env").decision for _ in range(2)] == ["deny", ""]
+        assert [agent.read(f"{name}/.env").decision for _ in range(2)] == ["ask", "ask"]
         assert agent.edit("src/gen/a.py", "x", name).places == ["src/gen/a.py"]
-    assert agent.begin("Grep", pattern="KEY", path=".env")[0].decision == "deny"
+    assert agent.begin("Grep", pattern="KEY", path=".env")[0].decision == "ask"
 
 
 def test_a_link_does_not_hide_the_file(box, agent):
     box.sh("ln -s .env settings")
-    assert agent.read("settings").decision == "deny"
+    assert agent.read("settings").decision == "ask"
 
 
 def test_explain_says_so_and_the_gate_says_nothing(box):
     box.remember("lint", check=lint_first())
-    assert box.json("explain", "--read", ".env")["decision"] == "pause"
+    assert box.json("explain", "--read", ".env")["decision"] == "ask"
     assert "opens a debt" in box.cli("explain", "--write", "a.go")
     assert "is paused" in box.cli("explain", "--run", "git push")
     box.write("src/gen/a.py", "changed")
@@ -92,3 +92,51 @@ def test_removing_a_folder_that_a_wildcard_stands_for(box, agent, glob, folder, 
     box.commit({"src/other/b.py": "x\n", "src/gen/deep/b.py": "x\n"})
     heard = agent.intend(f"rm -r {folder}")
     assert (heard.decision, heard.places) == (("deny", ["src/gen/a.py"]) if paused else ("", []))
+
+
+@pytest.mark.parametrize(
+    ("enforce", "reads", "edits", "sentence"),
+    [
+        (
+            [],
+            ["ask", "ask"],
+            ["deny", ""],
+            "read key is put to the person, and one that would edit such a file is paused once.",
+        ),
+        (["--enforce", "pause"], ["deny", ""], ["deny", ""], "read or edit key is paused once."),
+        (["--enforce", "watch"], ["", ""], ["", ""], "read or edit key is counted"),
+    ],
+)
+def test_a_read_is_asked_and_an_edit_paused_unless_it_says_otherwise(
+    box, agent, enforce, reads, edits, sentence
+):
+    box.write("key", "x")
+    flags = "--title Key --protect key --on read --on edit --body Live. --not-derivable Untracked."
+    assert sentence in box.cli("add", *flags.split(), *enforce)
+    assert [agent.read("key").decision for _ in range(2)] == reads
+    assert [agent.intend("echo y >> key").decision for _ in range(2)] == edits
+    assert [agent.intend("cat key; echo y >> key").decision for _ in range(2)] == reads
+
+
+@pytest.mark.parametrize(
+    ("event", "old", "new", "is_weakened"),
+    [
+        ("read", None, "pause", True),
+        ("read", "ask", None, False),
+        ("read", "pause", None, False),
+        ("read", "deny", None, True),
+        ("edit", "pause", None, False),
+        ("edit", "ask", None, True),
+    ],
+)
+def test_a_change_weakens_it_by_what_it_does_and_not_by_how_that_is_written(
+    box, event, old, new, is_weakened
+):
+    def protect(enforce):
+        firmness = {"enforce": enforce} if enforce else {}
+        box.remember("key", triggers=[], check={"on": event, "if_touched": "key", "say": "No.", **firmness})
+
+    protect(old)
+    box.commit()
+    protect(new)
+    assert ("may weaken" in box.cli("check")) == is_weakened

@@ -29,12 +29,20 @@ def test_a_check_that_is_heeded_is_left_alone(box):
     assert remedies(box) == {}
 
 
-def test_a_protected_file_is_to_be_protected_more_firmly(box):
-    box.remember("m", check={"if_touched": [".env"], "on": ["read"], "say": "Never read .env"})
+@pytest.mark.parametrize(
+    ("keys", "could_be_firmer"),
+    [
+        ({"on": ["read"], "enforce": "pause"}, True),
+        ({"on": ["read", "edit"]}, True),
+        ({"on": ["read"]}, False),
+    ],
+)
+def test_a_protected_file_is_to_be_protected_more_firmly(box, keys, could_be_firmer):
+    box.remember("m", check={"if_touched": [".env"], "say": "Never read .env", **keys})
     box.write(".env", "")
     logged(box, *[{"what": "overridden", "path": ".env"}] * 3)
     remedy = remedies(box)["mostly_overridden"]
-    assert ('enforce = "ask"' in remedy, "not_paths" in remedy) == (True, False)
+    assert ('enforce = "ask"' in remedy, "not_paths" in remedy) == (could_be_firmer, False)
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_what_is_unwelcome_gets_a_note_which_strict_ignores(box):
     ],
 )
 def test_a_pause_counts_once_and_is_corrected_in_the_next_turn(box, agent, turns, expected):
-    box.remember("m", check={"on": ["read"], "if_touched": [".env"], "say": "Never."})
+    box.remember("m", check={"on": ["read"], "if_touched": [".env"], "enforce": "pause", "say": "Never."})
     for commands in turns:
         agent.prompt()
         for command in commands:

@@ -8,7 +8,7 @@ OBLIGATION = 'if_changed = ["*.go"]\nunless_ran = ["make lint"]\nbefore = ["git 
 
 def test_a_sample_is_played_as_the_hook_would_play_it(box, server):
     for check, sample, expected in [
-        (SECRET, "cat .env", "The sample violates it. The call would be paused once."),
+        (SECRET, "cat .env", "The sample violates it. The person would be asked."),
         (SECRET, ".env", "The sample violates it."),
         (SECRET, "ls .env", "The sample passes. The check is silent because of if_touched"),
         (OBLIGATION, "a.go", "Changing a.go opens a debt"),

@@ -69,7 +69,7 @@ def read_call(payload: Fields, root: str) -> Call:
         call.search_shows_text = call.tool == "Grep"
         if call.tool == "Glob":
             call.search = glob_search(*call.search)
-        elif "glob" in arguments:
+        elif arguments.get("output_mode") == "content":  # by default it shows only names
             from dd_hooks.hosts.searches import grep_filters
 
             call.filters = grep_filters([text(arguments, "path")], arguments)

@@ -7,7 +7,6 @@ import os
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.native import digest, dumps
 from dd_hooks.hosts.payload import glob_search, part, text
-from dd_hooks.hosts.searches import grep_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +77,10 @@ def _read_search(call: Call, arguments: Fields, cwd: str) -> None:
         call.search = glob_search(pattern, first)
     else:
         call.search, call.search_shows_text = (pattern, first), True
-        call.filters = grep_filters(places, arguments)
+        if arguments.get("output_mode") == "content":  # by default it shows only names
+            from dd_hooks.hosts.searches import grep_filters
+
+            call.filters = grep_filters(places, arguments)
         call.reads = [place for place in places[1:] if os.path.isfile(os.path.join(cwd, place))]
 
 

@@ -7,7 +7,6 @@ import os
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import common_event, given, glob_search, part, text
-from dd_hooks.hosts.searches import tool_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,18 +78,18 @@ def _read_call(payload: Fields, cwd: str) -> Call:
     if call.tool == "read_file":
         call.reads = [path]
     elif call.tool == "read_many_files" and isinstance(names := arguments.get("include"), list):
+        from dd_hooks.hosts.searches import gemini_read_filters
+
         call.reads = [name for name in names if isinstance(name, str)]
-        # These are paths from the top, where a search's glob may be a name at any depth.
-        globs = [f"/{name}" for name in call.reads if not set("*?[{").isdisjoint(name)]
-        call.filters = tool_filters([], globs, arguments.get("exclude"))
+        call.filters = gemini_read_filters(call.reads, arguments)
     elif call.tool in ("glob", "grep_search", "list_directory"):
         call.search = (text(arguments, "pattern"), folder)
         call.search_shows_text = call.tool == "grep_search"
         call.search = glob_search(*call.search) if call.tool == "glob" else call.search
         if call.search_shows_text and arguments.get("names_only") is not True:
-            call.filters = tool_filters(
-                [folder], arguments.get("include_pattern") or arguments.get("include")
-            )
+            from dd_hooks.hosts.searches import gemini_grep_filters
+
+            call.filters = gemini_grep_filters(folder, arguments)
     elif call.tool == "write_file":
         call.edits = [FileEdit(path, content=text(arguments, "content"))]
     elif call.tool == "replace":

@@ -7,7 +7,6 @@ import os
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, text
-from dd_hooks.hosts.searches import tool_filters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,8 +57,10 @@ def _read_call(payload: Fields, cwd: str) -> Call:
     if call.tool == "read":
         call.reads = [text(arguments, "filePath")]
     elif call.tool == "grep":
+        from dd_hooks.hosts.searches import grep_filters
+
         call.search, call.search_shows_text = (text(arguments, "pattern"), text(arguments, "path")), True
-        call.filters = tool_filters([text(arguments, "path")], arguments.get("include"))
+        call.filters = grep_filters([text(arguments, "path")], arguments, "include")
     elif call.tool == "glob":
         call.search = glob_search(text(arguments, "pattern"), text(arguments, "path"))
     elif call.tool == "write":

@@ -2,6 +2,7 @@ from typing import Any
 
 from dd_hooks.checks import keys
 from dd_hooks.checks.definition import Definition, Given, files_text, refuse_cancelled
+from dd_hooks.checks.forms.protected import usual_level
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.levels import LEVELS
 
@@ -27,11 +28,19 @@ class ProtectedDefinition(Definition):
         keys["on"] = keys["on"] or _CHANGES
         check["paths"] = check["touched"] = keys["if_touched"]
         check["not_paths"] = keys["not_paths"]
-        check["enforce"] = check["enforce"] or "pause"
+
+    def levels(self, given: Given) -> dict[str, str | None]:
+        return {event: given.get("enforce") or usual_level(event) for event in given.get("on", _CHANGES)}
 
     def describe(self, given: Given) -> str:
-        deeds, files = " or ".join(given.get("on", _CHANGES)), files_text(given, "if_touched")
-        return f"A call that would {deeds} {files} is {LEVELS[given.get('enforce', 'pause')]}."
+        events_by_fate: dict[str, list[str]] = {}
+        for event, level in self.levels(given).items():
+            events_by_fate.setdefault(LEVELS[str(level)], []).append(event)
+        (fate, events), *others = events_by_fate.items()
+        sentence = f"A call that would {' or '.join(events)} {files_text(given, 'if_touched')} is {fate}"
+        for fate, events in others:
+            sentence += f", and one that would {' or '.join(events)} such a file is {fate}"
+        return sentence + "."
 
 
 DEFINITIONS = (ProtectedDefinition(),)

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
+from dd_hooks.checks.forms.protected import usual_level
 from dd_hooks.checks.forms.protected.folders import protected_in
 from dd_hooks.engine.globs import HOME, comparable
 from dd_hooks.engine.keys import is_about
@@ -22,26 +23,35 @@ class ProtectedForm(Form):
     keys: ProtectedKeys
 
     def in_call(self, planned: PlannedCall) -> list[Finding]:
-        touches = [path for kind, path in planned.touches() if kind in self.keys["on"]]
-        paths = self._protected(planned.project.root, touches)
-        if "read" in self.keys["on"]:
-            paths = list(dict.fromkeys(paths + self._searched(planned)))
-        return [Finding(self.check, some_of(paths, 3), paths[0])] if paths else []
+        touches = [(kind, path) for kind, path in planned.touches() if kind in self.keys["on"]]
+        read = self._protected(planned.project.root, [path for kind, path in touches if kind == "read"])
+        changed = self._protected(planned.project.root, [path for kind, path in touches if kind != "read"])
+        searched = self._searched(planned)
+        remedies = [remedy for path, remedy in searched.items() if path not in read]
+        read += searched
+        paths = list(dict.fromkeys(read + changed))
+        if not paths:
+            return []
+        finding = Finding(self.check, some_of(paths, 3), paths[0], detail=_advice(remedies))
+        finding.level = self.check["enforce"] or usual_level("read" if read else "edit")
+        return [finding]
 
     def why_silent(self, planned: PlannedCall) -> Silence:
-        paths = [path for _, path in planned.touches()] + self._searched(planned)
+        paths = [path for _, path in planned.touches()]
+        if not paths and planned.searches() and "read" in self.keys["on"]:
+            return "if_touched", "the search would print no line of a protected file"
         if not paths:
             return "if_touched", "the call names no file to read, change or delete"
         if self._protected(planned.project.root, paths):
             return "on", f"it stops only a call that would {' or '.join(self.keys['on'])} the file"
         return why_not_about(self.check, paths, "if_touched")
 
-    def _searched(self, planned: PlannedCall) -> list[str]:
-        if not planned.filters():
-            return []
-        from dd_hooks.checks.forms.protected.filters import named_by
+    def _searched(self, planned: PlannedCall) -> dict[str, str]:
+        if "read" not in self.keys["on"] or not planned.searches():
+            return {}
+        from dd_hooks.checks.forms.protected.searches import printed_files
 
-        return [path for each in planned.filters() for path in named_by(each, self.check, planned)]
+        return printed_files(self.check, planned)
 
     def _protected(self, root: str, touched: list[str]) -> list[str]:
         paths = []
@@ -54,6 +64,13 @@ class ProtectedForm(Form):
             elif is_about(self.check, path):
                 paths.append(path)
         return list(dict.fromkeys(paths))
+
+
+def _advice(remedies: list[str]) -> str:
+    if not remedies:
+        return ""
+    ways = "; ".join(dict.fromkeys(remedies))
+    return f"This search would print protected lines. It may run without them: {ways}."
 
 
 FORM = ProtectedForm
