@@ -9,5 +9,4 @@ sys.path += sys.argv[2:]
 from dd_hooks.hook.entry import run  # noqa: E402
 
 scope = "".join(sys.argv[1:2]) or "local"
-edition = globals().get("EDITION", "")  # set by the registered line that starts this script
-run(["--host", "codex", "--scope", scope, "--edition", edition])
+run(["--host", "codex", "--scope", scope])

@@ -69,8 +69,7 @@ sys.path += sys.argv[2:]
 from dd_hooks.hook.entry import run  # noqa: E402
 
 scope = "".join(sys.argv[1:2]) or "local"
-edition = globals().get("EDITION", "")  # set by the registered line that starts this script
-run(["--host", "{host.name}", "--scope", scope, "--edition", edition])
+run(["--host", "{host.name}", "--scope", scope])
 '''
 
 

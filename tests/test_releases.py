@@ -48,7 +48,7 @@ def test_registrations_still_work_and_doctor_says_when_to_renew_them(box):
     box.sh("git rm -rq --cached .claude .codex .gemini .mcp.json")  # or doctor would not run them
     verdicts = box.json("doctor")
     assert sum("answers a test event" in verdict["message"] for verdict in verdicts) == 4
-    assert "earlier release" in json.dumps(verdicts)
+    assert "differs from what `init` writes" in json.dumps(verdicts)
     for flags in (["--shared"], [], ["--host", "codex"], ["--host", "gemini"]):
         box.cli("init", *flags)
     assert {verdict["level"] for verdict in box.json("doctor")} == {"ok"}

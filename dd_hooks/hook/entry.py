@@ -50,7 +50,7 @@ def run(arguments: list[str]) -> NoReturn:
     output: dict[str, object] = {}
     try:
         _thread.start_new_thread(watchdog, ())
-        output = answer(_read_stdin(), host, os.environ, options.get("--scope"), options.get("--edition"))
+        output = answer(_read_stdin(), host, os.environ, options.get("--scope"))
     finally:
         leave(output)
 
@@ -67,12 +67,10 @@ def _read_stdin() -> bytes:
     return b"".join(chunks)
 
 
-def answer(
-    payload: object, host: str, env: Mapping[str, str], scope: str | None = None, edition: str | None = None
-) -> dict[str, object]:
-    """`scope` and `edition` are the registration's. Whoever calls without one may send any event."""
+def answer(payload: object, host: str, env: Mapping[str, str], scope: str | None = None) -> dict[str, object]:
+    """`scope` is that of the registration which sent the event."""
     from dd_hooks.hosts import HOSTS, host_named
-    from dd_hooks.hosts.event import STEPS_SINCE_EDITION_2, Answer
+    from dd_hooks.hosts.event import Answer
 
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
@@ -83,8 +81,6 @@ def answer(
         result = Answer()
         if event:
             event.scope = scope if scope and scope.isalpha() else "local"
-            if scope and not edition:
-                event.unseen_steps = STEPS_SINCE_EDITION_2
             result = _handle(event, env)
     except Exception as error:
         result = Answer()

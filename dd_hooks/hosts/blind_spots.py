@@ -1,10 +1,8 @@
-"""The steps and replies that a check may name, and that a host or an old registration does not show us.
+"""The steps and replies that a check may name, and that a host does not show us.
 
 A subject is as a compiled check has it: `skill:code-review`, `tool:mcp__playwright__`, `reply`.
 """
 
-from dd_hooks.hosts.command import passes_edition
-from dd_hooks.hosts.registration import Registration
 from dd_hooks.hosts.setup import CLAUDES_TOOLS, Setup
 
 
@@ -22,13 +20,3 @@ def why_host_hides(host: Setup, subject: str) -> str:
     if kind == "tool" and name in CLAUDES_TOOLS and name not in host.standard_tools:
         return "it has no such tool that hooks see"
     return host.why_skills_are_hidden if kind == "skill" else ""
-
-
-def is_too_old_for(registration: Registration, subject: str) -> bool:
-    hooks = registration.hooks_file.our_hooks()
-    if all(passes_edition(hook) for each in hooks.values() for hook in each):
-        return False
-    kind, _, name = subject.partition(":")
-    if kind == "reply":  # a command hook gets the whole event; these two pass on the fields that they know
-        return registration.is_resident or registration.host.picks_fields
-    return kind in ("skill", "agent") or (kind == "tool" and not name.startswith("mcp__"))

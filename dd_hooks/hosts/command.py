@@ -4,18 +4,15 @@ import importlib.util
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
 
-from dd_hooks.hosts.event import EDITION
 from dd_hooks.state.bundled import PACKAGE, bundled
 
 GONE = "dd-hooks is no longer installed where its hooks point. Run dd-hooks init again."
 MISSING = "This project keeps memories for coding agents in .dd/. Install dd-hooks to receive them."
 # Python exits 2 when its script is missing, and to a host that means "block the tool call". So the script is
 # started by one line that cannot go missing. It has no double quote, which Windows shells would mangle.
-# The edition is a variable, since an earlier release's script would take one more argument for a folder.
 _LAUNCHER = (
-    f"import os,sys;EDITION=str({EDITION});a=sys.argv;del a[0];q=chr(34);"
+    "import os,sys;a=sys.argv;del a[0];q=chr(34);"
     "exec(open(a[0],'rb').read()) if os.path.isfile(a[0]) else "
     "(q+'SessionStart'+q).encode() in sys.stdin.buffer.read() and "
     f"print(q.join(['{{','systemMessage',':','{GONE}','}}']))"
@@ -54,7 +51,7 @@ def entry_script(host: str) -> str:
 
 
 def shared_command(host: str) -> list[str]:
-    return ["dd-hooks", "hook", "--host", host, "--scope", "shared", "--edition", EDITION]
+    return ["dd-hooks", "hook", "--host", host, "--scope", "shared"]
 
 
 def shell_command(host: str, scope: str, event: str, *, powershell: bool = sys.platform == "win32") -> str:
@@ -81,11 +78,6 @@ def is_our_hook(hook: object) -> bool:
     return isinstance(hook, dict) and any(
         mark in str(hook.get(key)) for key in ("command", "args", "tool") for mark in _MARKS
     )
-
-
-def passes_edition(hook: dict[str, Any]) -> bool:
-    words = str([hook.get("command"), hook.get("args")])
-    return "EDITION=" in words or "--edition" in words or "edition" in hook.get("input", ())
 
 
 def is_our_server(server: object) -> bool:

@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     Decision = Literal["", "deny", "ask", "continue"]
 
 DEADLINE_SECONDS = 9  # for an answer
-# A registration passes this with each event. One that passes none has hooks for files, commands and MCP only.
-EDITION = "2"
-STEPS_SINCE_EDITION_2 = ("skill", "agent", "tool")
 
 
 class BadPayload(Exception):

@@ -28,13 +28,11 @@ def hook_groups(host: Setup, hook: Callable[[str], dict[str, Any]]) -> dict[str,
     }
 
 
-def _outline(groups: dict[str, list[Group]]) -> set[tuple[str, str, str]]:
+def _matchers_and_hooks(groups: dict[str, list[Group]]) -> dict[str, list[tuple[str, object]]]:
+    """An empty matcher means the same as none."""
     return {
-        (event, group.get("matcher", ""), key)
-        for event, each in groups.items()
-        for group in each
-        for hook in group["hooks"]
-        for key in (*hook, *hook.get("input", ()))
+        event: [(group.get("matcher", ""), group["hooks"]) for group in of_event]
+        for event, of_event in groups.items()
     }
 
 
@@ -86,11 +84,11 @@ class Registration:
 
     @property
     def is_current(self) -> bool:
-        """Whether `init` would write the same events, matchers and keys. Paths may differ."""
+        """Whether `init` would write the same hooks now, and add nothing to the server's entry."""
         registered = self.hooks_file.our_groups()
         server = self.servers.get(SERVER, {})
         has_fields = not server or _with_fields(server, self.host.server_fields) == server
-        has_hooks = _outline(registered) == _outline(self._groups(self.is_resident))
+        has_hooks = _matchers_and_hooks(registered) == _matchers_and_hooks(self._groups(self.is_resident))
         return has_fields and has_hooks and not self.hooks_file.is_outdated
 
     def _groups(self, resident: bool) -> dict[str, list[Group]]:

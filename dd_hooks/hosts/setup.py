@@ -60,7 +60,6 @@ class Setup:
     server_fields: dict[str, Any]  # what the MCP server's entry needs beside its command
     standard_tools: Collection[str] = CLAUDES_TOOLS  # those that its hooks see, by Claude Code's names
     why_skills_are_hidden: str = ""
-    picks_fields: bool = False  # its registration decides which fields an event has
     allows_comments: bool = False  # in its JSON settings
     owns_hooks_file: bool = False  # each scope's hooks are in a file of ours, in a folder that the host scans
     file_format: type[SettingsFile] | None = None  # if it is neither JSON nor TOML

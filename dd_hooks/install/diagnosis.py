@@ -12,10 +12,8 @@ from shutil import copytree
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.keys import SUBJECT_CHECKS
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.hosts import in_agents_shell
-from dd_hooks.hosts.blind_spots import in_words, is_too_old_for
 from dd_hooks.hosts.command import server_command
 from dd_hooks.hosts.registration import (
     SERVER,
@@ -55,7 +53,7 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     if not working and not any(verdict.level == "ok" for verdict in advice):
         yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
     yield from _state(project)
-    yield from _store(project, working)
+    yield from _store(project)
     yield from monitor_advice(project)
     if project.checkout and not find_program("git", dict(os.environ)):
         yield Verdict(
@@ -83,10 +81,7 @@ def _registration(registration: Registration, project: Project) -> Iterator[Verd
         return
     yield Verdict("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
     if not registration.is_current:
-        yield Verdict(
-            "warning",
-            f"{places.hooks} is from an earlier release, or has been changed. To renew it: {remedy}",
-        )
+        yield Verdict("warning", f"{places.hooks} differs from what `init` writes now. {remedy}")
     yield _played_hook(registration, _argv(hooks["SessionStart"][0]), project, remedy)
     yield _started_server(registration, project, remedy)
 
@@ -194,16 +189,7 @@ def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:
     return sorted(nested - included - set(packages))
 
 
-def _too_old(registration: Registration, subjects: list[str]) -> Iterator[Verdict]:
-    if unseen := [in_words(subject) for subject in subjects if is_too_old_for(registration, subject)]:
-        yield Verdict(
-            "warning",
-            f"{registration.places.hooks} is too old to show {some_of(unseen)}, which the store's checks "
-            f"name. Run `dd-hooks init{registration.flags}`.",
-        )
-
-
-def _store(project: Project, registered: list[Registration]) -> Iterator[Verdict]:
+def _store(project: Project) -> Iterator[Verdict]:
     if problem := hidden_store(project, os.environ):
         yield Verdict("error", problem)
         return
@@ -221,8 +207,6 @@ def _store(project: Project, registered: list[Registration]) -> Iterator[Verdict
             for each in index.sources()
             if each.label and not each.package
         )
-        for registration in registered:
-            yield from _too_old(registration, sorted(index.table(SUBJECT_CHECKS)))
         if packages := index.header["packages"]:
             yield Verdict("ok", f"Packages with memories of their own: {some_of(packages)}.")
     if unlisted := _unlisted_stores(project, packages):

@@ -34,9 +34,8 @@ class PluginEnvironment:
         if libraries := self.libraries():
             sys.path.append(libraries)
             from dd_hooks.hook.entry import run
-            from dd_hooks.hosts.event import EDITION
 
-            run(["--host", "claude", "--scope", "plugin", "--edition", EDITION])
+            run(["--host", "claude", "--scope", "plugin"])
         failure = self._folder.load("failure")
         message = (
             failure or "the plugin is installing its libraries; memories arrive as soon as that is done."

@@ -25,8 +25,7 @@ def answer_event(arguments: Mapping[str, Any], meta: Mapping[str, Any] | None) -
     payload = {
         name: _value(name, value) for name, value in arguments.items() if value != "" or name == "agent_type"
     }
-    scope, edition = (str(arguments.get(name, "")) for name in ("scope", "edition"))
-    return dumps(answer(payload, "claude", os.environ, scope, edition))
+    return dumps(answer(payload, "claude", os.environ, str(arguments.get("scope", ""))))
 
 
 def _value(name: str, text: object) -> object:

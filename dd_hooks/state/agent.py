@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Project
 
 SESSIONS = "sessions-3"  # a change to what sessions store takes a new name
-FORMER_SESSIONS = ("sessions-1", "sessions-2", "idle-1")
 STARTS = "starts"  # the folder in which each session started
 DAYS_KEPT = 30
 _RECORD = "record"

@@ -1,13 +1,10 @@
 """What release 9d10f52 wrote: a store with every form of check that it had, and hooks for fewer tools."""
 
-import json
-
 import pytest
 
 from tests.client.chat_hosts import opencode
 from tests.client.claude import Claude, tool
 from tests.support.releases import unpack
-from tests.support.sandbox import lint_first
 
 RENEWALS = [
     "--shared",
@@ -37,44 +34,15 @@ def test_the_store_opens_whole(box, agent):
     assert agent.intend("git push").decision == "deny"
 
 
-def test_doctor_and_health_name_what_its_hooks_cannot_show_until_they_are_renewed(box):
+def test_doctor_names_each_registration_until_it_is_renewed(box):
     unpack(box, "9d10f52", resident=True)
-    owe_a_review(box)
-    box.remember("claim", triggers=[], check=lint_first(before=[{"reply": "tests pass"}]))
     box.sh("git rm -rq --cached .claude .codex .gemini .github .opencode .mcp.json")  # or doctor runs none
-
-    def unseen():
-        findings = [each for each in box.json("health")["findings"] if each["code"] == "step_unseen"]
-        return sorted((each["level"], each["value"]) for each in findings)
-
     messages = [verdict["message"] for verdict in box.json("doctor")]
     assert sum("answers a test event" in message for message in messages) == 6
-    too_old = [message for message in messages if "too old" in message]
-    assert sum("the skill review" in message for message in too_old) == 6
-    assert sum("reply" in message for message in too_old) == 2
-    in_codex = ("note", "skill:review")
-    assert unseen() == [in_codex, ("warning", "reply"), *[("warning", "skill:review")] * 4]
+    assert sum("differs from what `init` writes now. Run `dd-hooks init" in each for each in messages) == 6
     for flags in RENEWALS:
         box.cli("init", *flags.split())
     assert {verdict["level"] for verdict in box.json("doctor")} == {"ok"}
-    assert unseen() == [in_codex]
-
-
-@pytest.mark.parametrize("file", ["settings.json", "settings.local.json"])
-def test_deny_with_a_skill_step_is_a_pause_until_the_hooks_are_renewed(box, file):
-    unpack(box, "9d10f52")
-    owe_a_review(box)
-
-    def decisions(session):
-        hook = json.loads(box.read(f".claude/{file}"))["hooks"]["PreToolUse"][0]["hooks"][0]
-        argv = [hook["command"], *hook["args"]] if "args" in hook else ["sh", "-c", hook["command"]]
-        call = {"tool_name": "Bash", "tool_input": {"command": "sh push.sh"}}
-        payloads = [box.agent(session).payload("PreToolUse", **call, tool_use_id=name) for name in "ab"]
-        return [box.hook(json.dumps(payload).encode(), argv).decision for payload in payloads]
-
-    assert decisions("old") == ["deny", ""]
-    box.cli("init", *(["--shared"] if file == "settings.json" else []))
-    assert decisions("new") == ["deny", "deny"]
 
 
 @pytest.mark.client
@@ -88,4 +56,4 @@ def test_the_real_clients_run_its_registrations(box, host):
     else:
         with Claude(box) as claude:
             context = claude.turn("Go.", *[tool("Bash", command="sh push.sh")] * 2)
-    assert ("Review first." in context, box.read("pushed")) == (True, "once\n")
+    assert ("Review first." in context, (box.root / "pushed").exists()) == (True, False)

@@ -7,7 +7,7 @@ import time
 from dd_hooks.engine.text import counted
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
-from dd_hooks.state.agent import DAYS_KEPT, FORMER_SESSIONS, SESSIONS, STARTS
+from dd_hooks.state.agent import DAYS_KEPT, SESSIONS, STARTS
 from dd_hooks.state.learning import CONVERSATIONS_UNTIL_A_REMINDER, LastLearning
 from dd_hooks.state.sparse import hidden_store
 from dd_hooks.state.worktrees import note_session
@@ -67,8 +67,7 @@ def _prune(project: Project) -> None:
         if (project.home / "pruned").claim(str(int(time.time() // 86_400))):
             for name in (SESSIONS, STARTS, "trees", "pruned"):
                 (project.home / name).prune(DAYS_KEPT)
-            for name in FORMER_SESSIONS:
-                project.home.remove(name)
+            project.home.prune(DAYS_KEPT, "sessions-")  # those in a format that is no longer used
             drop_idle_copies(project.home / SESSIONS)
             for start in ("index-", "history.db"):
                 project.state.prune(DAYS_KEPT, start)

@@ -6,7 +6,6 @@ from typing import Any
 from dd_hooks.hosts.claude.advice import advice
 from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
 from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
-from dd_hooks.hosts.event import EDITION
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
 from dd_hooks.state.project import Project
 
@@ -39,7 +38,7 @@ def _hook(scope: str, event: str) -> dict[str, Any]:
 def _resident_hook(scope: str, event: str) -> dict[str, Any]:
     if event in ("SessionStart", "SessionEnd"):  # the client calls no server then
         return _hook(scope, event)
-    fields = {"scope": scope, "edition": EDITION, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
+    fields = {"scope": scope, **{name: f"${{{name}}}" for name in PAYLOAD_FIELDS}}
     return {
         "type": "mcp_tool",
         "server": "dd-hooks",

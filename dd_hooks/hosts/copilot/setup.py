@@ -86,12 +86,6 @@ def _advice(project: Project, scopes: list[Installed], _just_registered: str) ->
                 yield Verdict("error", f"Copilot CLI cannot read {file}, and skips it. {remedy}")
     if ours:
         yield from _skipped_settings(project)
-    if ours and _has_first_releases_hooks(claude := CLAUDE.places(project, "local").hooks):
-        yield Verdict(
-            "error",
-            f"Copilot CLI also runs the hooks in {claude}, which an earlier release wrote, "
-            "and they make it deny calls. Run `dd-hooks init` to renew them.",
-        )
 
 
 def _skipped_settings(project: Project) -> Iterator[Verdict]:
@@ -110,14 +104,6 @@ def _is_plain_json(file: Path) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _has_first_releases_hooks(file: Path) -> bool:
-    """They lack the key that keeps them idle in Copilot."""
-    with suppress(Invalid):  # that is reported as Claude Code's
-        hooks = open_settings(file).our_hooks().get("PreToolUse", ())
-        return any("args" in hook and "bash" not in hook for hook in hooks)
-    return False
 
 
 SETUP = Setup(

@@ -48,7 +48,6 @@ SETUP = Setup(
     next_step="Restart OpenCode to load the plugin.",
     server_fields={},
     standard_tools=set(STANDARD_NAMES.values()),
-    picks_fields=True,
     owns_hooks_file=True,
     file_format=PluginFile,
     before_shell=("PreToolUse", "bash"),
