@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from dd_hooks.engine.keys import FORMS_WITH_STATE
 from dd_hooks.hook.delivery.notices import Notices
 from dd_hooks.hosts.event import Answer
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from dd_hooks.tracking.workspace import Workspace
 
 _SECONDS_TO_BUILD = 4.0
+_LEAST_SECONDS_TO_BUILD = 1.0
 
 
 class Context:
@@ -143,9 +146,13 @@ class Context:
 
 
 def fresh_index(project: Project, *, thorough: bool = False) -> Index:
+    """Time spent waiting for another build counts, or the two together would outlast the event."""
+    deadline = time.monotonic() + _SECONDS_TO_BUILD
+
     def build(previous: Index | None) -> bytes:
         from dd_hooks.memory import indexing
 
-        return indexing.build(project, previous, _SECONDS_TO_BUILD)
+        seconds = max(deadline - time.monotonic(), _LEAST_SECONDS_TO_BUILD)
+        return indexing.build(project, previous, seconds)
 
     return refreshed(project, build, thorough=thorough)

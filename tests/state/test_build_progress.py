@@ -1,12 +1,14 @@
 """The hook's alarm may end a build at any point. The next event must not start from nothing."""
 
 import os
+import time
 
 import pytest
 
 from dd_hooks.hook.context import fresh_index
 from dd_hooks.memory import build_progress, indexing
 from dd_hooks.state import sources
+from dd_hooks.state.folder import Folder
 from dd_hooks.state.index import PROGRESS_FOLDER
 from tests.support.sandbox import on
 
@@ -68,3 +70,25 @@ def test_damaged_progress_counts_as_none(box, event):
     for name in folder.names():
         folder.write(name, b"damaged")
     assert event(7) == "0123456"
+
+
+@pytest.mark.parametrize(("waited", "left"), [(0, 4), (2, 2), (4.5, 1)])
+def test_waiting_for_another_build_shortens_this_one(box, monkeypatch, waited, left):
+    clock = [0]
+    allowed = []
+    take_lock = Folder.lock
+    build = indexing.build
+
+    def slow_lock(folder, name, seconds):
+        clock[0] += waited
+        return take_lock(folder, name, seconds)
+
+    def noting_build(project, previous, seconds):
+        allowed.append(seconds)
+        return build(project, previous, seconds)
+
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(Folder, "lock", slow_lock)
+    monkeypatch.setattr(indexing, "build", noting_build)
+    fresh_index(box.store().project).close()
+    assert allowed == [left]
