@@ -96,7 +96,7 @@ def test_doctor_names_what_keeps_copilot_from_working(box):
     box.write(hooks, "\ufeff" + box.read(hooks).replace("copilot.py", "moved.py"))
     box.write(".claude/settings.local.json", box.read(".claude/settings.local.json").replace('"bash"', '"x"'))
     said = problems(box, 1)
-    for cause in ("no longer installed", "no byte order mark", "make it deny calls"):
+    for cause in ("no longer installed", "no byte order mark", "settings.local.json differs"):
         assert cause in said
 
 
