@@ -6,7 +6,7 @@ from collections.abc import Callable
 import click
 
 from dd_hooks.cli.common import actor, current_store, echo, json_option
-from dd_hooks.cli.outcomes import echo_outcome, warn_of_older_releases
+from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdits
 from dd_hooks.memory.format.schema import LIVE
@@ -30,8 +30,6 @@ def _decide(
     with changing(store, by=actor()) as lifecycle:
         outcome = lifecycle.atomically(lambda it: act(it, it.get(reference, prefer)))
     echo_outcome(verb, outcome, as_json)
-    if outcome.memory.memory.live:
-        warn_of_older_releases(store, outcome.memory)
 
 
 @click.command()

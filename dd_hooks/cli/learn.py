@@ -11,7 +11,6 @@ import click
 
 from dd_hooks.cli.common import Exit, current_store, echo, echo_json, json_option, warn
 from dd_hooks.cli.learned import echo_results, results_as_json
-from dd_hooks.cli.outcomes import warn_of_older_releases
 from dd_hooks.cli.sources import open_history, source_options
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line, some_of
@@ -23,7 +22,7 @@ from dd_hooks.learn.brief import brief_with_commands
 from dd_hooks.learn.clients import Client, NoClient, find_client
 from dd_hooks.learn.plan import Plan
 from dd_hooks.learn.running import Caps, run_agent
-from dd_hooks.learn.workbench import Workbench, proposed_in
+from dd_hooks.learn.workbench import Workbench
 from dd_hooks.state.learning import LastLearning
 from dd_hooks.state.project import Project
 
@@ -114,7 +113,6 @@ def learn(
         echo_json(results_as_json(store, plan.run, ran))
     elif ran.progress.calls or ran.ending != "failed":
         echo_results(store, plan.run, ran)
-    warn_of_older_releases(store, *proposed_in(store, plan.run))
     if ran.ending == "failed":
         echo(f"error: {one_line(ran.progress.failure)}.", err=True)
         sys.exit(Exit.COULD_NOT)

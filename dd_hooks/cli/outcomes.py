@@ -13,7 +13,6 @@ from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_in_full, clause_text, source_text
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.teammates import note_on_older_releases
 from dd_hooks.state.shapes import Summary
 
 
@@ -66,11 +65,6 @@ def echo_outcome(verb: str, outcome: Outcome, as_json: bool, warnings: Sequence[
         echo(f"{named(other)} is now overridden.")
     for warning in warnings:
         warn(str(warning))
-
-
-def warn_of_older_releases(store: Store, *memories: MemoryFile) -> None:
-    if note := note_on_older_releases(store, list(memories)):
-        echo(f"note: {note}", err=True)
 
 
 def _source_tag(summary: Summary) -> str:

@@ -11,7 +11,7 @@ from dd_hooks import capture
 from dd_hooks.cli.common import actor, current_store
 from dd_hooks.cli.editor import has_editor, in_editor, read_fields
 from dd_hooks.cli.memory_flags import given_fields, memory_options
-from dd_hooks.cli.outcomes import echo_outcome, warn_of_older_releases
+from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.drafting import canonical
 from dd_hooks.memory.format.schema import CONTENT, Fields
@@ -99,7 +99,6 @@ def add(
         raise Invalid("give the memory in flags, in a file, or on standard input. See `dd-hooks add --help`.")
     captured = save(fields) if fields else in_editor(_TEMPLATE, save, "dd-hooks add")
     echo_outcome("Added", captured.outcome, as_json, captured.warnings)
-    warn_of_older_releases(store, captured.outcome.memory)
 
 
 def _file_and_line(rule: str | None) -> tuple[str, int] | None:
@@ -146,4 +145,3 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
         raise Invalid("there is no terminal for an editor; give the changes in flags or a file.")
     warnings = capture.warnings_about(store, outcome.memory, Repository(store.project, os.environ))
     echo_outcome("Edited", outcome, as_json, warnings)
-    warn_of_older_releases(store, outcome.memory)

@@ -26,7 +26,6 @@ class Note:
     typed: dict[str, str] = field(
         default_factory=dict
     )  # given back, if it was refused or is only to be shown
-    notice: str = ""  # about the store, and not about one memory
     undo: Undo | None = None
     address: str = ""  # of the page that shows it
 

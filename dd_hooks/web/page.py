@@ -20,7 +20,6 @@ from dd_hooks.memory import showing
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.memory.teammates import note_on_older_releases
 from dd_hooks.state.git import GitError
 from dd_hooks.state.shapes import Summary
 from dd_hooks.web.assets import STATIC_VERSION, TEMPLATES
@@ -116,9 +115,6 @@ class Page:
         if note.problems:  # the place that the address names is for carrying on
             url = url.replace(fragment="")
             note.undo = note.undo or self.note.undo
-        if note.undo and note.done:
-            written = [each.memory for each in note.undo.outcomes if each.memory.memory.live]
-            note.notice = note_on_older_releases(self.store, written)
         note.address = str(url)
         self.site.keep(self.submission, note)
         return RedirectResponse(note.address, 303)

@@ -94,7 +94,6 @@ def test_flags_write_steps_into_a_personal_memory(box, agent):
         "add", "--personal", "--title", "Read", "--body", "Do.", "--not-derivable", "Habit.", *flags
     )
     assert "unless it first reads STYLE.md" in said
-    assert "teammates" not in said
     assert agent.write("web/a.html", "two").decision == "deny"
 
 

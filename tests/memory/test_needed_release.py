@@ -31,10 +31,8 @@ def test_a_memory_names_the_release_that_it_needs(box, check, triggers, release)
     assert stored["review"].get("requires") == release
 
 
-def test_the_person_is_told_once_and_an_edit_can_lift_the_need(box):
-    assert "teammates" not in add(box, "A", lint_first())
-    assert "teammates" in add(box, "B", lint_first(enforce="deny"))
-    assert "teammates" not in add(box, "C", lint_first(enforce="deny"))
+def test_an_edit_can_lift_the_need(box):
+    add(box, "B", lint_first(enforce="deny"))
     assert "requires" not in box.json("edit", "fact/b", "--enforce", "pause")["memory"]["review"]
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from dd_hooks.checks.definitions import BY_KEY as FORMS
 from tests.support.sandbox import no_force
-from tests.web.browsing import ABOUT, fill, press, result
+from tests.web.browsing import ABOUT, fill, press
 
 VIOLATES, PASSES = "An example that violates it", "An example that passes"
 MUST, BEFORE = "The agent must run one of", "Before it runs"
@@ -73,7 +73,6 @@ def test_a_check_with_no_trigger_is_written_read_back_and_edited(shop, page, for
     card = page.locator("article").inner_text()
     assert "no trigger" not in card
     assert "no file" not in card
-    assert "Have teammates and CI upgrade" in result(page).inner_text()
     assert not page.locator("article .notice").all_inner_texts()
     assert all(line.rpartition(": ")[2] in card for text in typed.values() for line in text.split("\n"))
     page.goto(f"/memories/{saved['id']}/edit")
