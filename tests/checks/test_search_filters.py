@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.audit.conversations import audited, conversation, figures, run
 from tests.support.sandbox import cached_hook_command
 
 _SECRET = "PAY_KEY=made-up-secret"
@@ -122,7 +123,7 @@ def test_the_secret_is_in_no_answer_and_no_state(box, agent):
     heard = agent.intend("grep -r KEY .")
     assert set(heard.places) == {".env, api/.env, vault/keys.json"}
     assert "made-up" not in json.dumps(heard.answers)
-    kept = [path for path in box.home.rglob("*") if path.is_file() and ".aws" not in path.parts]
+    kept = [path for path in box.state.rglob("*") if path.is_file()]
     assert kept and not [path for path in kept if b"made-up" in path.read_bytes()]
 
 
@@ -131,6 +132,29 @@ def test_a_binary_file_prints_only_as_text_and_a_huge_one_may_print(box, agent):
     assert [agent.intend(f"grep -r{flag} ROW .").decision for flag in ("", "a")] == ["", "ask"]
     box.write("vault/dump", "x\n" * 3_000_000)
     assert agent.intend("grep -r ROW .").decision == "ask"
+
+
+def test_a_large_tree_is_listed_once_and_a_new_secret_is_still_found(box, agent):
+    for number in range(150):
+        box.write(f"lib/{number}/a.js", "NEW\n")
+    assert not agent.intend("grep -r NEW .").decision
+    assert list(box.state.rglob("protected-*"))
+    box.write("lib/77/.env", "OLD\n")
+    assert not agent.intend("grep -r NEW .").decision
+    box.write("lib/77/.env", "NEW\n")
+    assert agent.intend("grep -r NEW .").decision == "ask"
+
+
+def test_a_link_counts_for_a_search_that_follows_it(box, agent):
+    box.write(box.home / "shared", "LINKED=1\n")
+    (box.root / "src/.env").symlink_to(box.home / "shared")
+    assert [agent.intend(f"grep {flag} LINKED .").decision for flag in ("-r", "-R")] == ["", "ask"]
+
+
+def test_a_past_search_is_judged_by_todays_files(box):
+    for command in ("grep -r KEY api", "git grep token", "grep -r KEY src", "grep -r TODO .", "rg KEY"):
+        conversation(box, run(command))
+    assert figures(audited(box)["env"]["since"]) == (5, 5, 2, 0)
 
 
 def test_explain_judges_a_search_as_the_hook_does(box):

@@ -9,7 +9,8 @@ from dd_hooks.checks.forms.protected.folders import may_hold
 from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.keys import is_about
-from dd_hooks.state.files import GENERATED_FOLDERS
+from dd_hooks.engine.native import digest
+from dd_hooks.state.files import GENERATED_FOLDERS, stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,11 +19,16 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.protected.route import Route
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
+    from dd_hooks.state.files import Stamp
+
+    # A folder's stamp, the paths of its protected files, and those of the folders in it that may hold more.
+    Listing = tuple[Stamp | None, list[str], list[str]]
 
 _SECONDS = 3.0  # of the processor's time
 _SECONDS_KEPT = 60
-# History has thousands of searches, which share one listing. With each is the time at which it was made.
-_listings: dict[tuple[object, ...], tuple[float, list[str]]] = {}
+_FEWEST_TO_SAVE = 100  # newly listed folders
+# History has thousands of searches, which share one walk. With its files is the time at which it was made.
+_walks: dict[tuple[str, bool], tuple[float, list[str]]] = {}
 
 
 class Area:
@@ -35,66 +41,89 @@ class Area:
 
 def candidates(check: Check, planned: PlannedCall, area: Area, place: str, route: Route) -> Iterator[str]:
     """Those at or under `place`, which is a path in the area. Some may be off the search's route."""
+    if not (route.only_tracked or os.path.isdir(os.path.join(area.root, place))):
+        return iter([place] if is_about(check, area.prefix + place) else [])
+    finder = _Finder(check, planned, area)
     folder = place + "/" if place else ""
-    if not os.path.isdir(os.path.join(area.root, place)):
-        found = [place] if is_about(check, area.prefix + place) else []
-        if not (found and route.only_tracked):
-            return iter(found)
     if planned.tree.is_todays:
-        return _listing(check, planned, area, folder, route.only_tracked, route.enters, place)
-    key = (area.root, route.only_tracked, repr(check["paths"]), repr(check["not_paths"]))
-    if key not in _listings or time.monotonic() > _listings[key][0] + _SECONDS_KEPT:
-        whole = _listing(check, planned, area, "", route.only_tracked, lambda _: True, "")
-        _listings[key] = (time.monotonic(), list(whole))
-    return (path for path in _listings[key][1] if path == place or path.startswith(folder))
+        return finder.tracked(place) if route.only_tracked else finder.walk(folder, route.enters)
+    key = (finder.name, route.only_tracked)
+    if key not in _walks or time.monotonic() > _walks[key][0] + _SECONDS_KEPT:
+        everything = finder.tracked("") if route.only_tracked else finder.walk("", lambda _: True)
+        _walks[key] = (time.monotonic(), list(everything))
+    return (path for path in _walks[key][1] if path == place or path.startswith(folder))
 
 
-def _listing(
-    check: Check,
-    planned: PlannedCall,
-    area: Area,
-    folder: str,
-    only_tracked: bool,
-    enters: Callable[[str], bool],
-    place: str,
-) -> Iterator[str]:
-    if only_tracked:
-        paths = iter([] if area.prefix else _tracked(check, planned, place))
-    else:
-        paths = _walk(check, area, folder, enters)
-    return (path for path in paths if is_about(check, area.prefix + path))
+class _Finder:
+    """What it finds in a large tree is kept, by name alone, so that only changed folders are listed again."""
 
+    def __init__(self, check: Check, planned: PlannedCall, area: Area) -> None:
+        self._check = check
+        self._planned = planned
+        self._area = area
+        self._clues = _clues(check)
+        self.name = "protected-" + digest(area.root, repr(check["paths"]), repr(check["not_paths"]))
 
-def _tracked(check: Check, planned: PlannedCall, place: str) -> list[str]:
-    from dd_hooks.state.git import Git, GitError
+    def tracked(self, place: str) -> Iterator[str]:
+        from dd_hooks.state.git import Git, GitError
 
-    project = planned.project
-    if project.checkout is None:
-        return []
-    try:
-        paths = Git(project, project.home.env, _SECONDS).fields("ls-files", "-z", "--", place or ".")
-    except GitError as error:
-        raise Undecided(str(error)) from None
-    return _likely(paths, _clues(check))
+        project = self._planned.project
+        if project.checkout is None or self._area.prefix:
+            return iter([])
+        try:
+            paths = Git(project, project.home.env, _SECONDS).fields("ls-files", "-z", "--", place or ".")
+        except GitError as error:
+            raise Undecided(str(error)) from None
+        return (path for path in _likely(paths, self._clues) if is_about(self._check, path))
 
-
-def _walk(check: Check, area: Area, start: str, enters: Callable[[str], bool]) -> Iterator[str]:
-    """The nearest folders come first, so that they are judged even if time runs out."""
-    deadline = time.process_time() + _SECONDS
-    clues = _clues(check)
-    folders = [start] if may_hold(check, area.prefix + start) else []
-    for folder in folders:  # it grows
-        if time.process_time() > deadline:
+    def walk(self, start: str, enters: Callable[[str], bool]) -> Iterator[str]:
+        """If time runs out, the next walk gets further."""
+        deadline = time.process_time() + _SECONDS
+        listings: dict[str, Listing] = self._planned.project.state.load(self.name) or {}
+        root = os.path.join(self._area.root, "")
+        folders = [start] if may_hold(self._check, self._area.prefix + start) else []
+        found: list[str] = []
+        newly_listed = 0
+        is_late = False
+        for folder in folders:  # it grows, so the nearest come first
+            now = stamp(root + folder)
+            listing = listings.get(folder)
+            if listing is None or now is None or listing[0] != now:
+                is_late = time.process_time() > deadline
+                if is_late:
+                    break
+                listing = self._list(folder, now)
+                listings[folder] = listing
+                newly_listed += 1
+            _, files, inner = listing
+            found += files
+            if inner and (folder == start or enters(os.path.normpath(root + folder))):
+                folders += inner
+        if newly_listed >= _FEWEST_TO_SAVE and self._planned.tree.is_real:
+            self._save(listings)
+        yield from found
+        if is_late:
             raise Undecided(f"looking for protected files in a searched folder took more than {_SECONDS:g} s")
-        files, inner = _entries(os.path.join(area.root, folder))
-        for name in sorted(_likely(files, clues)):
-            yield folder + name
+
+    def _list(self, folder: str, now: Stamp | None) -> Listing:
+        check = self._check
+        named = self._area.prefix + folder
+        names, inner = _entries(os.path.join(self._area.root, folder))
+        files = [
+            folder + name for name in sorted(_likely(names, self._clues)) if is_about(check, named + name)
+        ]
+        folders = []
         for name in sorted(inner):
-            path = f"{folder}{name}/"
-            if name in GENERATED_FOLDERS and not _is_spelt_out(check, area.prefix + path):
-                continue
-            if may_hold(check, area.prefix + path) and enters(os.path.join(area.root, path[:-1])):
-                folders.append(path)
+            is_generated = name in GENERATED_FOLDERS and not _is_spelt_out(check, f"{named}{name}/")
+            if not is_generated and may_hold(check, f"{named}{name}/"):
+                folders.append(f"{folder}{name}/")
+        return now, files, folders
+
+    def _save(self, listings: dict[str, Listing]) -> None:
+        try:
+            self._planned.project.state.save(self.name, listings)
+        except OSError:  # the next walk is only slower
+            pass
 
 
 def _entries(folder: str) -> tuple[list[str], list[str]]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import time
 
 from dd_hooks.checks.forms.protected.candidates import Area, candidates
 from dd_hooks.checks.forms.protected.lines import prints_from
 from dd_hooks.checks.forms.protected.route import Route
+from dd_hooks.checks.patterns import Undecided
 from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
@@ -21,19 +23,27 @@ if TYPE_CHECKING:
     from dd_hooks.engine.file_filter import FileFilter
 
 _MOST_NAMED = 5
+_SECONDS = 4.0  # of the processor's time, with the walk
 
 
 def printed_files(check: Check, planned: PlannedCall) -> dict[str, str]:
     """The first few such files, each with the way to leave it out."""
     found: dict[str, str] = {}
+    deadline = time.process_time() + _SECONDS
     for search in planned.filters():
-        for area, path in _reached(search, check, planned):
-            name = area.prefix + path
-            if name not in found and _would_print(search, planned, area, path):
-                from_top = path if area.prefix else planned.project.prefix + path
-                found[name] = search.remedy.format(name=path.rpartition("/")[2], path=from_top)
-            if len(found) == _MOST_NAMED:
-                return found
+        try:
+            for area, path in _reached(search, check, planned):
+                name = area.prefix + path
+                if name not in found and _would_print(search, planned, area, path):
+                    from_top = planned.project.prefix + path
+                    found[name] = search.remedy.format(name=path.rpartition("/")[2], path=from_top)
+                if len(found) == _MOST_NAMED:
+                    return found
+                if time.process_time() > deadline:
+                    raise Undecided(f"comparing a search with its files took more than {_SECONDS:g} s")
+        except Undecided:
+            if not found:  # one file is enough to stop the call
+                raise
     return found
 
 
