@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import pytest
 
+from dd_hooks.audit.rules import audited_rules
 from dd_hooks.checks import notebooks, syntax_trees, waivers
 from dd_hooks.checks.change import ChangedFile, FileChange
 from dd_hooks.engine import folder_globs, privacy
@@ -23,8 +24,8 @@ from dd_hooks.memory.repeats.requests import requests_in
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.showing import provenance
 from dd_hooks.sdd.convention import load_change
-from dd_hooks.simulate.replay import replay
 from dd_hooks.suggest.choosing import suggest
+from dd_hooks.verdicts.judge import judge
 from dd_hooks.web.artifacts import rendered
 from dd_hooks.web.diffs import marked
 from dd_hooks.web.form.inputs import inputs_of
@@ -213,7 +214,7 @@ def test_transcripts(box, host):
         file.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
         with read_history(store.project, Sources((file.parent,)), box.env) as history:
             suggest(store, history, box.env)
-            return replay(store.project, store.index(), history).hits
+            return judge(store, history, audited_rules(store)[0], replaying=store.index()).hits
 
     assert hits(good)
     for copy in copies(good):

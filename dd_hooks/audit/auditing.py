@@ -1,74 +1,86 @@
-"""Playing history against every check, live or candidate."""
+"""The audit: the judge's verdicts and the kept counts, for every rule that is live or a candidate."""
 
-from dd_hooks.audit.counts import keep_and_recall, moments_of, signs_of_life
+from collections.abc import Collection
+
+from dd_hooks.audit import lasting
+from dd_hooks.audit.count_files import open_counts
+from dd_hooks.audit.counts import count
+from dd_hooks.audit.migration import take_in_counts_of_0_3
 from dd_hooks.audit.results import Audit, AuditHit, CheckAudit
-from dd_hooks.audit.rules import AuditedRule, audited_rules, watching_index
-from dd_hooks.audit.witness import Seen, Witness
-from dd_hooks.checks.finding import Finding
-from dd_hooks.engine.text import one_line
+from dd_hooks.audit.rules import AuditedRule, audited_rules
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Progress, no_progress
 from dd_hooks.memory.store import Store
-from dd_hooks.simulate.replay import looks_for_credentials, matched_by
+from dd_hooks.verdicts.judge import judge
+from dd_hooks.verdicts.kept import Judgement
 
-_LONGEST_MATCHED = 300
 
-
-def audit(store: Store, history: History, progress: Progress = no_progress) -> Audit:
+def audit(
+    store: Store, history: History, progress: Progress = no_progress, *, only: Collection[str] | None = None
+) -> Audit:
+    """`only` has the ids of the memories to audit, if not all are wanted."""
     rules, faulty = audited_rules(store)
-    problems = [
-        f'The check of "{title}" is faulty, and is left out. `dd-hooks health` says why.' for title in faulty
-    ]
-    index, checks = watching_index(store, rules), [CheckAudit(rule, {}, []) for rule in rules]
-    unjudgeable = {rule.id for rule in rules if looks_for_credentials(rule.loaded)}
-    for conversation in progress(history.conversations if rules else [], "Auditing"):
-        steps = list(history.steps(conversation, with_originals=True))
-        witness, life = Witness(store.project, index, rules), signs_of_life(steps)
-        witness.follow(steps)
-        for check in checks:
-            seen = witness.seen[check.rule.id]
-            # What could not be checked is never a pass.
-            if check.rule.id in witness.undecided or check.rule.id in unjudgeable:
-                check.undecided += 1
-                if not any(each.outcome in ("broken", "stopped") for each in seen):
-                    continue
-            check.counts[conversation.id] = life + moments_of(seen)
-            check.hits += [_hit(check.rule, each) for each in seen if each.findings]
-    try:
-        gone = keep_and_recall(
-            store.project.state, history, {each.rule.definition: each.counts for each in checks}
-        )
-    except OSError as error:
-        gone = {}
-        problems.append(f"The counts of deleted transcripts can be neither kept nor used: {error}.")
+    if only is not None:
+        rules = [rule for rule in rules if rule.id in only]
+    judgements = judge(store, history, rules, progress=progress).judgements
+    checks = [_audit_of(rule, judgements) for rule in rules]
+    problems = []
+    if rules and not history.sources.given:
+        problems = _keep_and_recall_counts(store, history, checks)
+    present = {conversation.id for conversation in history.conversations}
+    counts_only = set()
     for check in checks:
-        recalled = gone.get(check.rule.definition, {})
-        check.counts, check.counts_only = check.counts | recalled, len(recalled)
-        check.hits.sort(key=lambda hit: hit.at)
-    counts_only = len({name for counts in gone.values() for name in counts})
-    return Audit(sorted(checks, key=_rank), len(history.conversations) + counts_only, counts_only, problems)
+        gone = {row.conversation for row in check.rows} - present
+        check.counts_only = len(gone)
+        counts_only |= gone
+    return Audit(sorted(checks, key=_rank), len(present | counts_only), len(counts_only), faulty, problems)
+
+
+def _audit_of(rule: AuditedRule, judgements: list[Judgement]) -> CheckAudit:
+    check = CheckAudit(rule, rows=[], hits=[])
+    for judgement in judgements:
+        verdict = judgement.verdicts[rule.id]
+        check.undecided += verdict.is_undecided
+        if verdict.counts:
+            check.rows.append(count(rule, judgement))
+            check.hits += _hits(rule, judgement)
+    check.hits.sort(key=lambda hit: hit.at)
+    return check
+
+
+def _hits(rule: AuditedRule, judgement: Judgement) -> list[AuditHit]:
+    return [
+        AuditHit(
+            ref=occasion.ref,
+            conversation=judgement.conversation.id,
+            at=occasion.at,
+            person=judgement.conversation.person,
+            period=rule.period_at(occasion.at),
+            outcome=occasion.outcome,
+            before_written=rule.is_unwritten_at(occasion.at),
+            matched=occasion.matched,
+        )
+        for occasion in judgement.verdicts[rule.id].occasions
+        if occasion.outcome != "kept"
+    ]
+
+
+def _keep_and_recall_counts(store: Store, history: History, checks: list[CheckAudit]) -> list[str]:
+    """Each audit gains the rows of conversations that have gone. The result says what went wrong."""
+    try:
+        with open_counts(store.project, store.project.home.env) as files:
+            problems = take_in_counts_of_0_3(store, files)
+            for check in checks:
+                fresh = {row.conversation: row for row in check.rows}
+                check.rows = list(lasting.recall(files, check.rule, fresh, history).values())
+                lasting.keep(files, check.rule, fresh, history)
+            return files.problems + problems
+    except OSError as error:
+        return [f"The counts cannot be kept for when transcripts are deleted: {error}."]
 
 
 def _rank(check: CheckAudit) -> tuple[int, int, int, str]:
+    """The most broken comes first, and of those never broken, the best tried."""
     total = check.total()
-    return -total.broken, -total.stopped, total.occasions if total.broken else -total.occasions, check.rule.id
-
-
-def _hit(rule: AuditedRule, seen: Seen) -> AuditHit:
-    record, matched = seen.record, "; ".join(dict.fromkeys(map(_in_words, seen.findings)))
-    return AuditHit(
-        ref=record.ref,
-        conversation=record.conversation,
-        at=record.at,
-        person=record.person,
-        period="since" if rule.is_live_at(record.at) else "before",
-        outcome=seen.outcome,
-        before_written=rule.is_unwritten_at(record.at),
-        matched=one_line(" ".join(matched.split()), _LONGEST_MATCHED),
-    )
-
-
-def _in_words(finding: Finding) -> str:
-    if finding.detail:
-        return f"{one_line(finding.place, 60)}: {finding.detail}"
-    return matched_by(finding)
+    occasions = total.occasions if total.broken else -total.occasions
+    return -total.broken, -total.stopped, occasions, check.rule.id

@@ -1,13 +1,13 @@
-"""One check's figures."""
+"""One rule's figures."""
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 
-from dd_hooks.audit.counts import CountedEvent, Counts
+from dd_hooks.audit.counts import CountedEvent, CountRow
 from dd_hooks.audit.rules import AuditedRule
-from dd_hooks.audit.witness import Outcome
+from dd_hooks.verdicts.verdict import METHOD, Outcome
 
 
 @dataclass
@@ -39,48 +39,63 @@ class AuditHit:
 @dataclass
 class CheckAudit:
     rule: AuditedRule
-    counts: Counts
+    rows: list[CountRow]  # one for each conversation
     hits: list[AuditHit]  # oldest first
     counts_only: int = 0  # conversations whose transcripts have gone
     undecided: int = 0  # conversations in which the check gave no answer somewhere
 
+    @property
+    def of_earlier_wording(self) -> int:
+        return sum(row.wording != self.rule.wording for row in self.rows)
+
+    @property
+    def of_earlier_method(self) -> int:
+        return sum(row.method != METHOD for row in self.rows)
+
+    def comparable(self) -> "CheckAudit":
+        """Only the conversations that were counted in one way, so that their rates can be compared."""
+        return replace(self, rows=[row for row in self.rows if row.is_current_for(self.rule)])
+
     def period(self, name: str, *, once_written: bool = False) -> Period:
         """A conversation during which the check went live is in both, with each period's own events."""
-        rule = self.rule
-        return self._tally(
-            lambda at: (
-                rule.is_live_at(at) == (name == "since") and not (once_written and rule.is_unwritten_at(at))
-            )
-        )
+
+        def includes(at: str) -> bool:
+            if once_written and self.rule.is_unwritten_at(at):
+                return False
+            return self.rule.period_at(at) == name
+
+        return self._tally(includes)
 
     def total(self) -> Period:
-        """Since its line was written."""
+        """Both periods as one, since the rule's line was written."""
         return self._tally(lambda at: not self.rule.is_unwritten_at(at))
 
     def weeks(self) -> dict[int, Period]:
-        """By the ordinal of their Mondays, since its line was written."""
-        by_week: dict[int, Counts] = defaultdict(lambda: defaultdict(list))
-        for name, moments in self.counts.items():
-            for moment in moments:
-                if moment.at and not self.rule.is_unwritten_at(moment.at):
-                    by_week[monday_of(moment.at)][name].append(moment)
-        return {monday: self._counted(list(counts.values())) for monday, counts in by_week.items()}
+        """By the ordinal of their Mondays, since the rule's line was written."""
+        weeks: dict[int, Period] = defaultdict(Period)
+        for row in self.rows:
+            by_monday = defaultdict(list)
+            for event in row.events:
+                if event.at and not self.rule.is_unwritten_at(event.at):
+                    by_monday[monday_of(event.at)].append(event)
+            for monday, events in by_monday.items():
+                self._add_conversation(weeks[monday], events)
+        return dict(weeks)
 
     def _tally(self, includes: Callable[[str], bool]) -> Period:
-        return self._counted(
-            [[each for each in moments if includes(each.at)] for moments in self.counts.values()]
-        )
-
-    def _counted(self, conversations: list[list[CountedEvent]]) -> Period:
-        period, has_occasions = Period(), self.rule.has_occasions
-        for moments in filter(None, conversations):
-            period.conversations += 1
-            period.occasions += not has_occasions or any(each.outcome for each in moments)
-            period.broken += any(
-                each.outcome == "broken" and not self.rule.is_unwritten_at(each.at) for each in moments
-            )
-            period.stopped += any(each.outcome == "stopped" for each in moments)
+        period = Period()
+        for row in self.rows:
+            events = [event for event in row.events if includes(event.at)]
+            if events:
+                self._add_conversation(period, events)
         return period
+
+    def _add_conversation(self, period: Period, events: list[CountedEvent]) -> None:
+        broken_at = [event.at for event in events if event.outcome == "broken"]
+        period.conversations += 1
+        period.occasions += any(event.outcome for event in events)
+        period.broken += any(not self.rule.is_unwritten_at(at) for at in broken_at)
+        period.stopped += any(event.outcome == "stopped" for event in events)
 
     def as_json(self) -> dict[str, object]:
         rule = self.rule
@@ -91,6 +106,11 @@ class CheckAudit:
             "before": asdict(self.period("before")),
             "since": None if rule.live_since is None else asdict(self.period("since")),
             "hits": list(map(asdict, self.hits)),
+            "counts_only": {
+                "conversations": self.counts_only,
+                "earlier_wording": self.of_earlier_wording,
+                "earlier_method": self.of_earlier_method,
+            },
         }
 
 
@@ -99,7 +119,8 @@ class Audit:
     checks: list[CheckAudit]  # the most broken first
     conversations: int  # with those that are counts only
     counts_only: int
-    problems: list[str]
+    faulty: list[str]  # the titles of the rules that are left out
+    problems: list[str]  # with keeping the counts, or with reading history
 
 
 def monday_of(time: str) -> int:

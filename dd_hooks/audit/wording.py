@@ -47,10 +47,15 @@ def headline(audit: Audit) -> str:
 
 
 def notes(audit: Audit) -> list[str]:
-    if not audit.counts_only:
-        return audit.problems
-    gone = counted(audit.counts_only, "conversation is", "conversations are")
-    return [f"{gone} counts only: the host has deleted the text, so no hit can be shown.", *audit.problems]
+    lines = []
+    if audit.counts_only:
+        gone = counted(audit.counts_only, "conversation is", "conversations are")
+        lines.append(
+            f"{gone} counts only: the text is deleted, or is another clone's, so no hit can be shown."
+        )
+    for title in audit.faulty:
+        lines.append(f'The check of "{title}" is faulty, and is left out. `dd-hooks health` says why.')
+    return lines + audit.problems
 
 
 def periods(check: CheckAudit) -> list[tuple[str, str]]:
@@ -89,7 +94,8 @@ def _rate(period: Period) -> str:
 
 def verdict(check: CheckAudit) -> str:
     total = check.total()
-    before, since = (check.period(name, once_written=True) for name in ("before", "since"))
+    before = check.comparable().period("before", once_written=True)
+    since = check.comparable().period("since", once_written=True)
     if not total.broken and total.occasions < FEWEST_OCCASIONS:
         return "Too little to tell."
     if not total.broken:
@@ -123,6 +129,12 @@ def caveats(check: CheckAudit) -> list[str]:
         )
     if check.counts_only:
         lines.append(f"Counts only: {counted(check.counts_only, 'conversation')}.")
+    for number, how in (
+        (check.of_earlier_wording, "an earlier wording of the rule"),
+        (check.of_earlier_method, "an earlier method of ours"),
+    ):
+        if number:
+            lines.append(f"Of those, {number:,} counted by {how}: in the figures, but not in the comparison.")
     if check.undecided:
         lines.append(
             f"In {counted(check.undecided, 'conversation')} the check gave no answer: its pattern was too "

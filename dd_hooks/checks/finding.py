@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 class Finding:
     """One violation: at a line of a file, or else in a call."""
 
-    is_doubtful = False  # for `audit`: the transcript could be read either way
-
     def __init__(self, check: Check, text: str, path: str = "", line: int = 0, detail: str = "") -> None:
         self.detail = detail  # said after the check's own words
         self.brief = ""  # what stands for it in a summary, if not its place

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
+    from dd_hooks.state.project import Project
 
     Silence = tuple[str, str]  # the key that keeps a check silent, and how
 
@@ -61,6 +62,10 @@ class Form:
     def is_occasion(self, planned: PlannedCall) -> bool:
         """For `audit`: the call or the reply gives it something to judge. A form with state says so there."""
         return False
+
+    def files_of_today(self, project: Project) -> str:
+        """A digest of the files that it looks for by itself. A kept verdict lasts while that holds."""
+        return ""
 
     def bearing_of(self, planned: PlannedCall) -> list[str]:
         """In sentences, what the call means for what the form remembers."""

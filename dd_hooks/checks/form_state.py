@@ -10,16 +10,14 @@ if TYPE_CHECKING:
     from dd_hooks.checks.change import FileChange
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.checks.ruling import Ruling
     from dd_hooks.checks.tree import WorkingTree
     from dd_hooks.engine.call import Call
-    from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.agent import Agent
     from dd_hooks.state.git import Git
     from dd_hooks.state.index import Index
     from dd_hooks.state.project import Project
-
-    Occasion = tuple[Check, Finding | None]  # a check had something to judge, and found this
 
     class Person(Protocol):
         """Who hears of what the agent is not told."""
@@ -79,10 +77,10 @@ class FormState:
         """All that stands as the main agent's turn ends. Those that are not known will be sent."""
         return []
 
-    def occasions_in(self, planned: PlannedCall, *, was_refused: bool) -> list[Occasion]:
-        """For `audit`, ahead of `before_call`, and whatever the agent has heard."""
+    def rulings_on(self, planned: PlannedCall, *, was_refused: bool) -> list[Ruling]:
+        """For the judge of history, ahead of `before_call`, and whatever the agent has heard."""
         return []
 
-    def occasions_at_stop(self, end: TurnEnd) -> list[Occasion]:
-        """For `audit`, ahead of `at_stop`. What merely stands from an earlier turn is not given again."""
+    def rulings_at_stop(self, end: TurnEnd) -> list[Ruling]:
+        """Likewise, ahead of `at_stop`. What merely stands from an earlier turn is not given again."""
         return []

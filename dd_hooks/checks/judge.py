@@ -57,12 +57,24 @@ def _in_call(form: Form, planned: PlannedCall) -> list[Finding]:
 
 class Judge:
     def __init__(
-        self, index: Index, on_undecided: Callable[[Check, str, str], None], deadline: float | None = None
+        self,
+        index: Index,
+        on_undecided: Callable[[Check, str, str], None],
+        *,
+        branch: Callable[[], str | None],
+        deadline: float | None = None,
+        earlier_work: Callable[[], list[ChangedFile]] = list,
     ) -> None:
-        """A check that gives no answer is never a pass: `on_undecided` gets it, the place and the reason."""
-        self._index, self._on_undecided, self._deadline = index, on_undecided, deadline
-        self.earlier_work: Callable[[], list[ChangedFile]] = list  # from which code may have been moved
-        self.branch: Callable[[], str | None] = str  # on which the files are
+        """A check that gives no answer is never a pass: `on_undecided` gets it, the place and the reason.
+
+        `branch` gives the one that the files are on, and `earlier_work` those from which code may have been
+        moved. Each is called only if it is needed.
+        """
+        self._index = index
+        self._on_undecided = on_undecided
+        self._branch = branch
+        self._deadline = deadline
+        self._earlier_work = earlier_work
         self._timeouts: dict[str, int] = {}
         self._unjudged: set[tuple[str, str]] = set()  # memories and places
 
@@ -95,7 +107,7 @@ class Judge:
         from dd_hooks.checks.moves import without_moved
 
         paths = {file.path for file in files}
-        files = files + [file for file in self.earlier_work() if file.path not in paths]
+        files = files + [file for file in self._earlier_work() if file.path not in paths]
         covered: dict[str, list[ChangedFile]] = {}
         for file in sorted(files, key=size_of):
             for check in self._index.file_checks(file.path):
@@ -131,7 +143,7 @@ class Judge:
             return True
         from dd_hooks.checks.branches import holds_on
 
-        return holds_on(check, self.branch())
+        return holds_on(check, self._branch())
 
     def _file_checks(self, path: str) -> list[Check]:
         return list(filter(self._holds_here, self._index.file_checks(path)))

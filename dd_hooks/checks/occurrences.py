@@ -40,7 +40,8 @@ BY_LINE_THEN_TEXT = BY_LINE + _with_neighbours(lambda v: v.matched)
 
 def occurrences_at(text: str, spans: list[tuple[int, int]]) -> list[Occurrence]:
     """The spans are in the order of their starts."""
-    lines = list(map(_compact, text.split("\n")))
+    lines = text.split("\n")
+    around: dict[int, tuple[str, str, str]] = {}  # by row, since a minified line may have many matches
     violations = []
     row = counted_to = 0
     for start, end in spans:
@@ -49,10 +50,17 @@ def occurrences_at(text: str, spans: list[tuple[int, int]]) -> list[Occurrence]:
             start += len(matched) - len(matched.lstrip())
         row += text.count("\n", counted_to, start)
         counted_to = start
-        above = next(filter(None, reversed(lines[max(0, row - 3) : row])), "")
-        below = next(filter(None, lines[row + 1 : row + 4]), "")
-        violations.append(Occurrence(row + 1, "".join(matched.split()), above, lines[row], below))
+        if row not in around:
+            around[row] = _line_and_neighbours(lines, row)
+        violations.append(Occurrence(row + 1, "".join(matched.split()), *around[row]))
     return violations
+
+
+def _line_and_neighbours(lines: list[str], row: int) -> tuple[str, str, str]:
+    """The nearest line above that is not blank, the line itself, and the nearest below."""
+    above = next(filter(None, map(_compact, reversed(lines[max(0, row - 3) : row]))), "")
+    below = next(filter(None, map(_compact, lines[row + 1 : row + 4])), "")
+    return above, _compact(lines[row]), below
 
 
 def _compact(line: str) -> str:

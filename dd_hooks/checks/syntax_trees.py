@@ -8,6 +8,7 @@ from functools import lru_cache
 from ast_grep_py import Pattern, SgNode, SgRoot
 
 from dd_hooks.checks.patterns import TooLarge
+from dd_hooks.engine.native import digest
 
 _LONGEST = 1_000_000  # parsing cannot be interrupted
 _WORTH_KEEPING = 20_000
@@ -19,6 +20,8 @@ _AROUND_A_STATEMENT = {
     "c": ("void _() {\n", ";\n}"),
     "cpp": ("void _() {\n", ";\n}"),
 }
+_MOST_ANSWERS = 1000
+_answers: dict[str, list[tuple[int, int]]] = {}
 
 
 def _parse(text: str, language: str) -> SgNode:
@@ -71,7 +74,15 @@ def _region_of(node: SgNode) -> str:
 
 
 def find_pattern(text: str, language: str, pattern: str) -> list[tuple[int, int]]:
-    return sorted(map(_span, _search(_parse(text, language), language, pattern) or []))
+    """Each version of a file is asked about several times in a turn, so the answers are remembered."""
+    question = digest(text, language, pattern)
+    spans = _answers.get(question)
+    if spans is None:
+        spans = sorted(map(_span, _search(_parse(text, language), language, pattern) or []))
+        if len(_answers) > _MOST_ANSWERS:
+            _answers.clear()
+        _answers[question] = spans
+    return spans
 
 
 def find_in_sample(sample: str, language: str, pattern: str) -> list[tuple[int, int]]:
@@ -108,6 +119,7 @@ def _search(root: SgNode, language: str, pattern: str) -> list[SgNode] | None:
         return None
 
 
+@lru_cache
 def _kind_in_a_function(language: str, pattern: str) -> str:
     """The kind of the innermost node that the pattern makes as a statement."""
     if language not in _AROUND_A_STATEMENT:

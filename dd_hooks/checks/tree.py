@@ -30,9 +30,6 @@ class WorkingTree:
     def exists(self, root: str, path: str) -> bool:
         return os.path.lexists(os.path.join(root, path))
 
-    def may_read(self, path: str) -> bool:
-        return True
-
     def text(self, root: str, path: str) -> str | None:
         """None for a missing or binary file. Raises Unreadable."""
         return decode(read_inside(root, path))
@@ -42,6 +39,10 @@ class WorkingTree:
             return fingerprint(read_inside(root, path))
         except Unreadable:
             return UNKNOWN_CONTENT
+
+    def changes(self) -> list[str] | None:
+        """The path of each change so far, in order. None where files can change unseen, as real ones do."""
+        return None
 
     def branch(self, project: Project) -> str | None:
         """Empty for none, and None if it is not known."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import click
 
+from dd_hooks.cli.aftermath import follow_up
 from dd_hooks.cli.common import actor, current_store, echo, json_option
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
@@ -30,6 +31,7 @@ def _decide(
     with changing(store, by=actor()) as lifecycle:
         outcome = lifecycle.atomically(lambda it: act(it, it.get(reference, prefer)))
     echo_outcome(verb, outcome, as_json)
+    follow_up(store, outcome)
 
 
 @click.command()

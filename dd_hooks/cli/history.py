@@ -137,7 +137,6 @@ def try_draft(draft: str, sources: Sources) -> None:
     """
     from dd_hooks.cli.editor import read_fields
     from dd_hooks.learn.withholding.history import WithheldHistory
-    from dd_hooks.learn.withholding.hits import trial_summary, withheld_trial
     from dd_hooks.learn.workbench import Workbench
 
     store = current_store()
@@ -145,6 +144,6 @@ def try_draft(draft: str, sources: Sources) -> None:
         bench = Workbench(store, past, os.environ, "")
         tried = bench.drafted(read_fields(draft))
         shown = WithheldHistory(past, store, os.environ)
-        trial = withheld_trial(bench.trial_of(tried, [], None), tried, shown)
-        blocks = [trial_summary(trial, tried, shown), *trial.listing(everything=True)]
+        trial = bench.trial_of(tried, [], None, shown)
+        blocks = [trial.summary(), shown.note_on_trials(), *trial.listing(everything=True)]
     echo("\n".join(line for block in blocks for line in block))

@@ -16,7 +16,7 @@ from dd_hooks.learn.moments import NOT_HERE, find_moments, in_brief
 from dd_hooks.learn.running import RunResult
 from dd_hooks.learn.workbench import proposed_in
 from dd_hooks.memory.format.schema import Fields
-from dd_hooks.memory.learned import Learned, learned_of, learned_rows
+from dd_hooks.memory.learned import Learned, TrialCounts, learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_in_full, clause_text
 from dd_hooks.memory.store import Store, short_id
@@ -47,7 +47,7 @@ def results_as_json(store: Store, run: str, ran: RunResult) -> Fields:
     progress = ran.progress
     return {
         "proposed": [
-            {"memory": as_json_object(each), "trial": _learned(each).trial.model_dump()}
+            {"memory": as_json_object(each), "trial": (_learned(each).trial or TrialCounts()).model_dump()}
             for each in proposed_in(store, run)
         ],
         "instructions": list(map(edit_as_json, _edits_of(store, run))),

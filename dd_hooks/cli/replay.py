@@ -1,10 +1,12 @@
 """`replay`: what the store, or a draft, would have done in past conversations."""
 
 import gc
+from collections import Counter, defaultdict
 from dataclasses import asdict
 
 import click
 
+from dd_hooks.capture import new_draft
 from dd_hooks.cli.activity import echo_counts
 from dd_hooks.cli.common import current_store, echo, echo_json, json_option, warn, with_progress
 from dd_hooks.cli.editor import read_fields
@@ -13,8 +15,13 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.sources import Sources
 from dd_hooks.memory.indexing import index_of
-from dd_hooks.memory.store import short_id
-from dd_hooks.simulate import replay as replaying
+from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.store import Store, short_id
+from dd_hooks.state.index import IDS
+from dd_hooks.verdicts.judge import judge
+from dd_hooks.verdicts.rules import judged_rule, looks_for_credentials
+from dd_hooks.verdicts.trial import Trial, trials_in
+from dd_hooks.verdicts.verdict import Hit
 
 
 @click.command()
@@ -35,36 +42,87 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
     gc.set_threshold(100_000)  # or a fifth of the time goes in looking through objects that are still in use
     store = current_store()
     if memory or draft:
-        tried = replaying.drafted(store, read_fields(draft)) if draft else store.get(memory or "")
-        index, titles = index_of([tried], store.config.settings()), {tried.memory.id: tried.memory.title}
-        if replaying.looks_for_credentials(tried):
+        tried = drafted(store, draft) if draft else store.get(memory or "")
+        index = index_of([tried], store.config.settings())
+        titles = {tried.memory.id: tried.memory.title}
+        rules = list(filter(None, [judged_rule(tried)]))
+        if looks_for_credentials(tried):
             warn("its check looks for credentials, which history hides, so it may have been broken unseen.")
     else:
-        index, titles = store.index(), {summary["id"]: summary["title"] for summary in store.summaries()}
+        index = store.index()
+        in_force = [summary for summary in store.summaries() if summary["id"] in index.table(IDS)]
+        titles = {summary["id"]: summary["title"] for summary in in_force}
+        rules = list(filter(None, (judged_rule(store.load(each)) for each in in_force if each["has_check"])))
     with open_history(store.project, sources) as history:
-        result = replaying.replay(store.project, index, history, with_progress)
-    counts = {memory_id: dict(row) for memory_id, row in result.counts.items()}
+        judged = judge(store, history, rules, replaying=index, progress=with_progress)
+    hits = [hit for hit in judged.hits if not hit.only_came_with_a_report]
+    counts = _counts_by_memory(judged.hits)
+    never_fired = [memory_id for memory_id in index.table(IDS) if memory_id not in counts]
+    trials = trials_in(judged, [rule.loaded for rule in rules])
     if as_json:
-        totals = {name: getattr(result, name) for name in ("sessions", "events", "skipped", "never_fired")}
-        echo_json({**totals, "memories": counts, "hits": list(map(asdict, result.hits))})
+        totals = {
+            "sessions": len(history.conversations),
+            "events": judged.events,
+            "skipped": history.skipped_lines,
+        }
+        breaches = {trial.memory.memory.id: _breaches(trial) for trial in trials}
+        listed = list(map(asdict, hits))
+        echo_json(
+            {**totals, "never_fired": never_fired, "memories": counts, "rules": breaches, "hits": listed}
+        )
         return
-    for hit in result.hits:
+    for hit in hits:
         _echo_hit(hit)
-    summary = f"{counted(result.events, 'event')} in {counted(result.sessions, 'session')}."
+    summary = f"{counted(judged.events, 'event')} in {counted(len(history.conversations), 'session')}."
     echo(summary if counts else f"{summary} Nothing fires.")
     if counts:
         echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))
-    for memory_id in result.never_fired:
+    for trial in trials:
+        _echo_breaches(trial)
+    for memory_id in never_fired:
         echo(f"Never fired: {short_id(memory_id)} {one_line(titles[memory_id], 70)}")
-    if result.has_refusals and len(titles) > 1:
-        echo("A call that `deny` would refuse counts for no other rule. `--memory ID` tries one by itself.")
-    if result.hits:
+    if judged.has_refusals and len(titles) > 1:
+        echo("A call that `deny` would refuse is no other rule's hit. `--memory ID` tries one by itself.")
+    if hits:
         echo("`dd-hooks history show REF` gives the events around a hit.")
 
 
-def _echo_hit(hit: replaying.Hit) -> None:
-    cause = "check" if hit.clause is None else f"triggers[{hit.clause}]{', early' if hit.early else ''}"
+def drafted(store: Store, file: str) -> MemoryFile:
+    """The draft in a file that `add` would take. Raises Invalid for a faulty one, and stores nothing."""
+    fields = read_fields(file)
+    fields.pop("source", None)  # `show --json` adds it
+    return new_draft(store, {"kind": "fact", **fields}, "agent", store.nearest(), is_for_a_trial=True)
+
+
+def _counts_by_memory(hits: list[Hit]) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for hit in hits:
+        counts[hit.memory][hit.what] += 1
+        if hit.early:
+            counts[hit.memory]["early"] += 1
+    return {memory_id: dict(row) for memory_id, row in counts.items()}
+
+
+def _breaches(trial: Trial) -> dict[str, int]:
+    return trial.counts().model_dump(include={"conversations", "breaches", "breached_in"})
+
+
+def _echo_breaches(trial: Trial) -> None:
+    counts = trial.counts()
+    if counts.breaches:
+        memory = trial.memory.memory
+        where = f"{counts.breached_in:,} of {counted(counts.conversations, 'conversation')}"
+        echo(f"{counted(counts.breaches, 'breach', 'breaches')}, in {where}: {one_line(memory.title, 70)}")
+
+
+def _echo_hit(hit: Hit) -> None:
+    cause = "check"
+    if hit.clause is not None:
+        cause = f"triggers[{hit.clause}]{', early' if hit.early else ''}"
     echo(f"{one_line(hit.at[:16]):17}{hit.what:10}{short_id(hit.memory)} ({cause})  {hit.action}")
-    matched = "" if hit.matched in hit.action else hit.matched
-    notes = (hit.ref, one_line(hit.person, 60), "(it did not run)" if hit.refused else "", matched)
+    notes = [hit.ref, one_line(hit.person, 60)]
+    if hit.refused:
+        notes.append("(it did not run)")
+    if hit.matched not in hit.action:
+        notes.append(hit.matched)
     echo(f"  {'  '.join(filter(None, notes))}")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from dd_hooks import capture
+from dd_hooks.cli.aftermath import follow_up
 from dd_hooks.cli.common import actor, current_store
 from dd_hooks.cli.editor import has_editor, in_editor, read_fields
 from dd_hooks.cli.memory_flags import given_fields, memory_options
@@ -99,6 +100,7 @@ def add(
         raise Invalid("give the memory in flags, in a file, or on standard input. See `dd-hooks add --help`.")
     captured = save(fields) if fields else in_editor(_TEMPLATE, save, "dd-hooks add")
     echo_outcome("Added", captured.outcome, as_json, captured.warnings)
+    follow_up(store, captured.outcome)
 
 
 def _file_and_line(rule: str | None) -> tuple[str, int] | None:
@@ -145,3 +147,4 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
         raise Invalid("there is no terminal for an editor; give the changes in flags or a file.")
     warnings = capture.warnings_about(store, outcome.memory, Repository(store.project, os.environ))
     echo_outcome("Edited", outcome, as_json, warnings)
+    follow_up(store, outcome)

@@ -1,6 +1,7 @@
 """The file checks, applied to a git change: for people, pre-commit and CI."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache, partial
@@ -60,10 +61,9 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     index = store.index()
     problems = index.header["problems"]
     judgement = Judgement(problems=[each for each in problems if not each.startswith((CONFIG, UPGRADE))])
-    judge, texts = Judge(index, judgement.note_undecided), _Texts(store.root, span, index)
+    texts = _Texts(store.root, span, index)
+    judge = Judge(index, judgement.note_undecided, branch=_branch_of(store), earlier_work=texts.deleted)
     judgement.problems += hiding_stores(store.root) + texts.problems
-    judge.earlier_work = texts.deleted
-    judge.branch = cache(lambda: current_branch(store.project, store.project.home.env))
     findings = judge.files(texts.files) + judge.diff(texts.authors_own())
     findings += _in_commits(judge, span) if index.subject_checks("commit") else []
     judgement.notices = notices(store, span, memory_changes(store, span))
@@ -92,8 +92,12 @@ def _in_commits(judge: Judge, span: GitRange) -> list[Finding]:
 
 def waiver_notices(store: Store, span: GitRange) -> list[Notice]:
     index = store.index()
-    judge = Judge(index, Judgement().note_undecided)
+    judge = Judge(index, Judgement().note_undecided, branch=_branch_of(store))
     return list(map(waiver_notice, judge.waivers(_Texts(store.root, span, index).files)))
+
+
+def _branch_of(store: Store) -> Callable[[], str]:
+    return cache(lambda: current_branch(store.project, store.project.home.env))
 
 
 class _Texts:

@@ -16,11 +16,12 @@ from dd_hooks.state.folder import Folder
 
 FILE_NAME = "history.db"
 MOST_BYTES = 1024 * MIB
-_BYTES_A_ROW = 250  # besides its texts
+_MOST_WALKS = 30  # of one conversation; each draft that is tried adds one
+_TABLES = ("transcripts", "entries", "notes", "walks")
 
 
 @dataclass
-class Kept:
+class CachedTranscript:
     """What is known of one transcript."""
 
     location: str
@@ -40,13 +41,23 @@ class Kept:
     id: int = 0
 
 
-_KEPT = [field.name for field in fields(Kept)]
+_COLUMNS = [field.name for field in fields(CachedTranscript)]
 _SCHEMA = f"""
-    CREATE TABLE transcripts ({", ".join(_KEPT[:-1])}, id INTEGER PRIMARY KEY AUTOINCREMENT);
+    CREATE TABLE transcripts ({", ".join(_COLUMNS[:-1])}, id INTEGER PRIMARY KEY AUTOINCREMENT);
     CREATE TABLE entries (transcript, {", ".join(Row._fields)});
     CREATE INDEX by_transcript ON entries (transcript);
     CREATE INDEX by_ref ON entries (ref, transcript);
     CREATE TABLE notes (name PRIMARY KEY, stamp, value);
+    CREATE TABLE walks (conversation, transcripts, value);
+    CREATE INDEX by_conversation ON walks (conversation);
+"""
+_DELETE_OLD_WALKS = f"""
+    DELETE FROM walks WHERE rowid IN
+    (SELECT rowid FROM walks WHERE conversation = ? ORDER BY rowid DESC LIMIT -1 OFFSET {_MOST_WALKS})
+"""
+_DELETE_WALKS_OF_FORGOTTEN_TRANSCRIPTS = """
+    DELETE FROM walks WHERE EXISTS
+    (SELECT 1 FROM json_each(walks.transcripts) AS held WHERE held.value NOT IN (SELECT id FROM transcripts))
 """
 
 
@@ -59,14 +70,13 @@ class Cache:
             if not os.path.isfile(folder.file(FILE_NAME)):  # closing it would release this process's locks
                 os.close(folder.open(FILE_NAME, os.O_RDWR))  # so that it is private from the start
             os.utime(folder.file(FILE_NAME))
-        self._db = sqlite3.connect(
-            folder.file(FILE_NAME) if folder else "",
-            timeout=10,
-            isolation_level=None,
-            check_same_thread=False,
-        )
+        self._db = _connect(folder.file(FILE_NAME) if folder else "")
+        self._walks = self._db
         try:
             self._prepare()
+            if folder:  # the first connection comes to hold a snapshot, and then cannot write
+                self._walks = _connect(folder.file(FILE_NAME))
+                self._walks.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
         except sqlite3.Error:
             self.close()
             raise
@@ -80,43 +90,33 @@ class Cache:
         ):
             self._db.execute(f"PRAGMA {setting}")
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        if version != _version():
-            drops = "".join(f"DROP TABLE IF EXISTS {name};" for name in ("transcripts", "entries", "notes"))
-            self._db.executescript(f"BEGIN; {drops} {_SCHEMA} PRAGMA user_version = {_version()}; COMMIT;")
-
-    def close(self) -> None:
-        self._db.close()
-
-    def transcripts(self) -> dict[str, Kept]:
-        return {row[0]: Kept(*row) for row in self._db.execute("SELECT * FROM transcripts")}
-
-    @contextmanager
-    def adding(self, kept: Kept) -> Iterator[None]:
-        """What `kept` says at the end is what is saved."""
-        with self._transaction():
-            kept.id = self._db.execute("INSERT INTO transcripts DEFAULT VALUES").lastrowid or 0
-            yield
-            kept.read_at = time.time()
-            values = [
-                each.encode(errors="replace").decode() if isinstance(each, str) else each
-                for each in astuple(kept)
-            ]
-            self._db.execute(f"REPLACE INTO transcripts VALUES ({_places(values)})", values)
-
-    def add_rows(self, kept: Kept, rows: Iterable[Row]) -> None:
-        statement = f"INSERT INTO entries VALUES (?, {_places(Row._fields)})"
-        for row in rows:
-            self._db.execute(statement, (kept.id, *row))
-            kept.opening, kept.first, kept.last = kept.opening or row.ref, kept.first or row.at, row.ended
-            kept.rows += 1
-            kept.size += _BYTES_A_ROW + sum(
-                map(len, (row.text, row.output, row.words, row.details, row.original or ""))
+        if version != code_version():
+            drops = "".join(f"DROP TABLE IF EXISTS {name};" for name in _TABLES)
+            self._db.executescript(
+                f"BEGIN; {drops} {_SCHEMA} PRAGMA user_version = {code_version()}; COMMIT;"
             )
 
-    def forget(self, kept: Kept) -> None:
+    def close(self) -> None:
+        self._walks.close()
+        self._db.close()
+
+    def transcripts(self) -> dict[str, CachedTranscript]:
+        return {row[0]: CachedTranscript(*row) for row in self._db.execute("SELECT * FROM transcripts")}
+
+    def add(self, transcript: CachedTranscript, rows: list[Row]) -> None:
+        """Gives `transcript` its id."""
+        transcript.read_at = time.time()
+        *values, _ = map(_storable, astuple(transcript))
         with self._transaction():
-            self._db.execute("DELETE FROM entries WHERE transcript = ?", (kept.id,))
-            self._db.execute("DELETE FROM transcripts WHERE id = ?", (kept.id,))
+            added = self._db.execute(f"INSERT INTO transcripts VALUES ({_places(values)}, NULL)", values)
+            transcript.id = added.lastrowid or 0
+            statement = f"INSERT INTO entries VALUES (?, {_places(Row._fields)})"
+            self._db.executemany(statement, ((transcript.id, *row) for row in rows))
+
+    def forget(self, transcript: CachedTranscript) -> None:
+        with self._transaction():
+            self._db.execute("DELETE FROM entries WHERE transcript = ?", (transcript.id,))
+            self._db.execute("DELETE FROM transcripts WHERE id = ?", (transcript.id,))
 
     def note(self, name: str, stamp: str) -> str | None:
         row = self._db.execute(
@@ -127,8 +127,19 @@ class Cache:
     def save_note(self, name: str, stamp: str, value: str) -> None:
         self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (name, stamp, value))
 
+    def walks(self, conversation: str) -> list[str]:
+        """What the judge has kept under this name, the newest first."""
+        query = "SELECT value FROM walks WHERE conversation = ? ORDER BY rowid DESC"
+        return [value for (value,) in self._walks.execute(query, (conversation,))]
+
+    def keep_walk(self, conversation: str, transcripts: list[int], value: str) -> None:
+        with suppress(sqlite3.OperationalError):  # on a full disk, it is only judged again
+            self._walks.execute("INSERT INTO walks VALUES (?, ?, ?)", (conversation, str(transcripts), value))
+            self._walks.execute(_DELETE_OLD_WALKS, (conversation,))
+
     def hold(self) -> None:
         """From here on it reads what is there now, whatever others write."""
+        self._db.execute(_DELETE_WALKS_OF_FORGOTTEN_TRANSCRIPTS)  # a verdict quotes its transcripts
         self._db.execute("PRAGMA busy_timeout = 0")
         with suppress(sqlite3.OperationalError):
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # so that what was forgotten is gone
@@ -161,19 +172,21 @@ def discard(folder: Folder) -> None:
         folder.remove(FILE_NAME + ending)
 
 
+def _connect(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+
+
 def _places(values: Iterable[object]) -> str:
     return ", ".join("?" for _ in values)
 
 
+def _storable(value: object) -> object:
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
 @cache
-def _version() -> int:
-    """What other code has read is read again."""
+def code_version() -> int:
+    """A number that changes whenever any of our code does. What other code has cached is dropped."""
     package = Path(__file__).parent.parent
-    code = [
-        path
-        for folder in ("history", "hosts", "shell", "engine")
-        for path in (package / folder).rglob("*.py")
-    ]
-    return (
-        int.from_bytes(checksum(b"".join(path.read_bytes() for path in sorted(code)))[:8]) % (2**31 - 1) + 1
-    )
+    code = b"".join(path.read_bytes() for path in sorted(package.rglob("*.py")))
+    return int.from_bytes(checksum(code)[:8]) % (2**31 - 1) + 1

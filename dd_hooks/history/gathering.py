@@ -2,29 +2,34 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
 from dd_hooks.history import cache as caching
-from dd_hooks.history.cache import Cache, Kept
+from dd_hooks.history.cache import Cache, CachedTranscript
 from dd_hooks.history.entire import Entire, Published
-from dd_hooks.history.parsing import Parser, heading_of, likely_root, readers
-from dd_hooks.history.records import Progress, Skipped
-from dd_hooks.history.rows import rows_of
+from dd_hooks.history.one_transcript import UNKNOWN_FORMAT, ReadRequest, Unread, read_transcript
+from dd_hooks.history.parsing import heading_of, readers
+from dd_hooks.history.records import Progress, Skipped, no_progress
 from dd_hooks.history.sources import Sources
+from dd_hooks.history.workers import in_parallel
 from dd_hooks.history.worktrees import ProjectFolders
 from dd_hooks.hosts.protocol import Transcript, in_files
+from dd_hooks.state.files import MIB
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project
 
 Source = Literal["own", "published", "given"]
-_UNKNOWN = "it is no transcript of Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode"
+_BYTES_WORTH_A_PROCESS = 3 * MIB
+_DEEPEST_SUBAGENT = 10
 
 
 @dataclass
@@ -47,9 +52,10 @@ class Gathering:
         self._project, self._sources, self._env, self._cache = project, sources, env, cache
         self._folders = ProjectFolders(project, env)
         self._listed: list[Source] = []  # those of which all transcripts are known
+        self._room = 0  # the bytes that the cache may still take
         self.skipped: list[Skipped] = []
 
-    def gather(self, progress: Progress) -> list[tuple[Found, Kept]]:
+    def gather(self, progress: Progress) -> list[tuple[Found, CachedTranscript]]:
         if self._sources.given:
             return self._gather_once(progress)
         record = self._folders.record
@@ -66,7 +72,7 @@ class Gathering:
             self.skipped.append(Skipped(f"the record of removed worktrees in {record.path}", record.problem))
         return gathered
 
-    def _forget_misplaced(self, gathered: list[tuple[Found, Kept]]) -> None:
+    def _forget_misplaced(self, gathered: list[tuple[Found, CachedTranscript]]) -> None:
         """A worktree inside the project passes for one of its folders until it is known."""
         for found, kept in gathered:
             with suppress(OSError):  # it has just gone
@@ -74,71 +80,114 @@ class Gathering:
                 if known and self._folders.root_of(known[1], found.transcript.changed) != kept.root:
                     self._cache.forget(kept)
 
-    def _gather_once(self, progress: Progress) -> list[tuple[Found, Kept]]:
-        found = {each.key: each for each in (self._given() if self._sources.given else self._of_project())}
-        kept = self._cache.transcripts()
-        for key in list(kept):
-            if self._is_outdated(kept[key], found.get(key)):
-                self._cache.forget(kept.pop(key))
-        earliest = self._sources.earliest()
-        oldest = datetime.fromisoformat(earliest).timestamp() if earliest else 0
-        wanted = [each for each in found.values() if each.transcript.changed >= oldest]
-        wanted.sort(key=lambda each: -each.transcript.changed)
-        has_news = any(each.key not in kept for each in wanted)
-        gathered, room = [], caching.MOST_BYTES
-        for number, each in enumerate(progress(wanted, "Reading") if has_news else wanted):
-            if room <= 0:
-                why = "there is no room for them beside the newer ones; name them with --from"
-                self.skipped.append(Skipped(f"the oldest {counted(len(wanted) - number, 'transcript')}", why))
-                break
-            if read := kept.pop(each.key, None) or self._read(each):
-                gathered.append((each, read))
-                room -= read.size
-        for other in sorted(kept.values(), key=lambda each: -each.read_at):
-            room -= other.size
-            if room < 0:
+    def _gather_once(self, progress: Progress) -> list[tuple[Found, CachedTranscript]]:
+        listed = self._given() if self._sources.given else self._of_project()
+        found = {each.key: each for each in listed}
+        cached = self._cache.transcripts()
+        for key in list(cached):
+            if self._is_outdated(cached[key], found.get(key)):
+                self._cache.forget(cached.pop(key))
+        wanted = self._wanted(list(found.values()))
+        self._room = caching.MOST_BYTES
+        self._read_what_is_new(wanted, cached, progress)
+        gathered = [(each, cached.pop(each.key)) for each in wanted if each.key in cached]
+        for other in sorted(cached.values(), key=lambda each: -each.read_at):
+            self._room -= other.size
+            if self._room < 0:
                 self._cache.forget(other)
         return gathered
 
-    def _is_outdated(self, kept: Kept, found: Found | None) -> bool:
-        if found:
-            return found.stamp != kept.stamp
-        return kept.location.partition(" ")[0] in self._listed or bool(
-            kept.file and not os.path.exists(kept.file)
-        )
+    def _wanted(self, found: list[Found]) -> list[Found]:
+        """Those that the sources ask for, the newest first."""
+        earliest = self._sources.earliest()
+        oldest = datetime.fromisoformat(earliest).timestamp() if earliest else 0
+        wanted = [each for each in found if each.transcript.changed >= oldest]
+        if self._sources.only is not None:
+            wanted = [each for each in wanted if each.transcript.location in self._sources.only]
+        return sorted(wanted, key=lambda each: -each.transcript.changed)
 
-    def _read(self, found: Found) -> Kept | None:
-        transcript = found.transcript
-        try:
-            known = heading_of(transcript)
-            if known is None:
-                if transcript.file in [_absolute(path) for path in self._sources.given]:
-                    raise Invalid(f"{transcript.location}: {_UNKNOWN}. Give a .jsonl file that one wrote.")
-                if found.source != "own":  # a host keeps files with no conversation in them, too
-                    self.skipped.append(Skipped(_named(transcript), _UNKNOWN))
-                return None
-            host, heading = known
-            if found.source == "own":
-                root = self._folders.root_of(heading, transcript.changed)
-                if not root:
-                    return None
+    def _is_outdated(self, cached: CachedTranscript, found: Found | None) -> bool:
+        if found:
+            return found.stamp != cached.stamp
+        if cached.location.partition(" ")[0] in self._listed:
+            return True
+        return bool(cached.file) and not os.path.exists(cached.file)
+
+    def _read_what_is_new(
+        self, wanted: list[Found], cached: dict[str, CachedTranscript], progress: Progress
+    ) -> None:
+        """Adds to `cached`, and takes from `wanted` those for which there is no room."""
+        roots = {each.key: self._root_of(each) for each in wanted if each.key not in cached}
+        wanted[:] = [each for each in wanted if roots.get(each.key, "") is not None]
+        new = {each.key: each for each in wanted if each.key in roots}
+        processes = sum(each.transcript.size for each in new.values()) // _BYTES_WORTH_A_PROCESS
+        requests = self._requests(wanted, cached, roots, progress if new else no_progress)
+        with in_parallel(partial(read_transcript, self._project), requests, processes=processes) as results:
+            for result in results:
+                if isinstance(result, Unread):
+                    self._note_unread(new[result.key], result.why)
+                    continue
+                transcript, rows = result
+                if new[transcript.location].source == "own":
+                    self._folders.note_worktrees(rows, transcript.root)
+                self._cache.add(transcript, rows)
+                cached[transcript.location] = transcript
+                self._room -= transcript.size
+
+    def _requests(
+        self,
+        wanted: list[Found],
+        cached: dict[str, CachedTranscript],
+        roots: dict[str, str | None],
+        progress: Progress,
+    ) -> Iterator[ReadRequest]:
+        for number, found in enumerate(progress(wanted, "Reading")):
+            if self._room <= 0:
+                why = "there is no room for them beside the newer ones; name them with --from"
+                self.skipped.append(Skipped(f"the oldest {counted(len(wanted) - number, 'transcript')}", why))
+                del wanted[number:]
+                return
+            if found.key in roots:
+                yield ReadRequest(found.key, found.stamp, found.transcript, roots[found.key] or "")
             else:
-                root = likely_root(self._project, heading.cwd)
-            kept = Kept(found.key, found.stamp, str(transcript.file or ""), host, root=root)
-            parser = Parser(transcript, root, self._project.root)
-            heading.conversation = heading.conversation or transcript.location
-            entries = parser.entries(host, heading)
-            if found.source == "own":
-                entries = self._folders.noting_worktrees(entries, root)
-            with self._cache.adding(kept):
-                self._cache.add_rows(kept, rows_of(entries, heading, self._project))
-                kept.conversation, kept.agent = heading.conversation, heading.agent
-                kept.skipped_lines = parser.skipped
-        except (OSError, RecursionError) as error:
-            why = error.strerror or str(error) if isinstance(error, OSError) else "it is nested too deeply"
-            self.skipped.append(Skipped(_named(transcript), why))
+                self._room -= cached[found.key].size
+
+    def _root_of(self, found: Found) -> str | None:
+        """Where the project lay for one's own conversation. None for one that is not to be read."""
+        if found.source != "own":
+            return ""
+        try:
+            known = heading_of(found.transcript)
+        except OSError as error:
+            self._note_unread(found, error.strerror or str(error))
             return None
-        return kept
+        if known is None:  # a host keeps files with no conversation in them, too
+            return None
+        return self._folders.root_of(known[1], found.transcript.changed) or None
+
+    def _note_unread(self, found: Found, why: str) -> None:
+        transcript = found.transcript
+        if why == UNKNOWN_FORMAT and transcript.file in [_absolute(path) for path in self._sources.given]:
+            raise Invalid(f"{transcript.location}: {why}. Give a .jsonl file that one wrote.")
+        name = transcript.location if transcript.file else f"{transcript.name} in Entire's checkpoints"
+        self.skipped.append(Skipped(name, why))
+
+    def own_conversations(self) -> list[list[Transcript]]:
+        """The transcripts of each conversation, subagents' included. Only their headings are read."""
+        headings = []
+        for found in self._of_project():
+            with suppress(OSError):  # the next audit names it
+                known = heading_of(found.transcript) if found.source == "own" else None
+                if known and self._folders.root_of(known[1], found.transcript.changed):
+                    headings.append((found.transcript, known[1]))
+        parents = {heading.agent: heading.conversation for _, heading in headings if heading.agent}
+        conversations = defaultdict(list)
+        for transcript, heading in headings:
+            name = heading.conversation or transcript.location
+            for _ in range(_DEEPEST_SUBAGENT):
+                name = parents.get(name, name)
+            conversations[name].append(transcript)
+        return list(conversations.values())
 
     def _given(self) -> list[Found]:
         files = []
@@ -179,10 +228,10 @@ class Gathering:
             self._cache.save_note("entire", stamp, noted)
         published = [Published(**fields) for fields in json.loads(noted)]
         self._listed.append("published")
-        if partial := [each for each in published if each.absent_copies]:
-            copies = counted(sum(each.absent_copies for each in partial), "copy", "copies")
-            lost = sum(not each.blobs for each in partial)
-            effects = {"cannot be read": lost, "may end early": len(partial) - lost}
+        if incomplete := [each for each in published if each.absent_copies]:
+            copies = counted(sum(each.absent_copies for each in incomplete), "copy", "copies")
+            lost = sum(not each.blobs for each in incomplete)
+            effects = {"cannot be read": lost, "may end early": len(incomplete) - lost}
             effect = " and ".join(f"{counted(n, 'conversation')} {what}" for what, n in effects.items() if n)
             why = f"this clone lacks them, so {effect}; a full clone has them"
             self.skipped.append(Skipped(f"{copies} of transcripts in Entire's checkpoints", why))
@@ -191,7 +240,3 @@ class Gathering:
 
 def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))
-
-
-def _named(transcript: Transcript) -> str:
-    return transcript.location if transcript.file else f"{transcript.name} in Entire's checkpoints"

@@ -2,19 +2,21 @@
 
 from collections import Counter, defaultdict
 
-from dd_hooks.history.cache import Kept
+from dd_hooks.history.cache import CachedTranscript
 from dd_hooks.history.gathering import Found
 from dd_hooks.history.records import Conversation
 
 
-def conversations_of(gathered: list[tuple[Found, Kept]]) -> dict[Conversation, list[Kept]]:
+def conversations_of(
+    gathered: list[tuple[Found, CachedTranscript]],
+) -> dict[Conversation, list[CachedTranscript]]:
     """Oldest first. In each, the main agent's transcript comes first."""
     people = _people_by_folder(gathered)
     by_length = sorted(gathered, key=lambda pair: (pair[1].rows, pair[0].source == "own", pair[0].key))
     longest = {
         (kept.conversation, kept.agent, kept.opening): (found, kept) for found, kept in by_length if kept.rows
     }
-    groups: dict[str, list[tuple[Found, Kept]]] = defaultdict(list)
+    groups: dict[str, list[tuple[Found, CachedTranscript]]] = defaultdict(list)
     joined: dict[str, str] = {}  # the conversation of each subagent, which may have started others
     for found, kept in sorted(
         longest.values(), key=lambda pair: (bool(pair[1].agent), pair[1].first, pair[0].key)
@@ -34,7 +36,7 @@ def conversations_of(gathered: list[tuple[Found, Kept]]) -> dict[Conversation, l
     return dict(sorted(conversations.items(), key=lambda pair: (pair[0].first, pair[0].last, pair[0].id)))
 
 
-def _people_by_folder(gathered: list[tuple[Found, Kept]]) -> dict[str, str]:
+def _people_by_folder(gathered: list[tuple[Found, CachedTranscript]]) -> dict[str, str]:
     """A conversation that no person committed is by the only one who is known to work in its folder."""
     pairs = {(kept.root, found.person) for found, kept in gathered if found.person}
     sharing = Counter(root for root, _ in pairs)

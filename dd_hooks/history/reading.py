@@ -4,22 +4,24 @@ import heapq
 import sqlite3
 import threading
 import time
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Self
 
 import regex
 
 from dd_hooks.engine.errors import Invalid
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import counted
-from dd_hooks.history.cache import Cache, discard
+from dd_hooks.history.cache import Cache, code_version, discard
 from dd_hooks.history.gathering import Gathering
 from dd_hooks.history.grouping import conversations_of
 from dd_hooks.history.records import Conversation, Progress, Record, Said, Skipped, no_progress
 from dd_hooks.history.rows import Row
 from dd_hooks.history.sources import Sources
 from dd_hooks.history.steps import RESULT, Step
+from dd_hooks.hosts.protocol import Transcript
 from dd_hooks.state.folder import Folder
 from dd_hooks.state.project import Project
 
@@ -47,6 +49,12 @@ def read_history(
         return history
 
 
+def own_conversations(project: Project, env: Mapping[str, str]) -> list[list[Transcript]]:
+    """The transcripts of each of this person's conversations. Nothing is cached."""
+    with closing(Cache(None)) as cache:
+        return Gathering(project, Sources(mine=True), env, cache).own_conversations()
+
+
 class History:
     """As it stood when it was read. Any thread may use it."""
 
@@ -71,11 +79,15 @@ class History:
             raise
         self._transcripts = conversations_of(gathered)
         self._conversation_of = {kept.id: each for each, group in self._transcripts.items() for kept in group}
-        self._owners, copied = self._settle_copies(shared)
+        self._owners: dict[str, int] = {}  # of each ref that several transcripts hold
+        self._copied: dict[int, list[str]] = defaultdict(
+            list
+        )  # the refs that a transcript holds, but not owns
+        self._settle_copies(shared)
         self.conversations = [
-            each
-            for each, group in self._transcripts.items()
-            if each.last >= self._earliest and any(kept.rows > copied[kept.id] for kept in group)
+            conversation
+            for conversation in self._transcripts
+            if conversation.last >= self._earliest and self._has_steps_of_its_own(conversation)
         ]
         self.skipped = gathering.skipped + [
             Skipped(
@@ -87,15 +99,18 @@ class History:
             if (lines := kept.skipped_lines)
         ]
 
-    def _settle_copies(self, shared: dict[str, list[int]]) -> tuple[dict[str, int], Counter[int]]:
-        """What several transcripts hold is the oldest one's. Also gives how many rows each has copied."""
+    def _settle_copies(self, shared: dict[str, list[int]]) -> None:
+        """What several transcripts hold is the oldest one's."""
         ranks = {transcript: rank for rank, transcript in enumerate(self._conversation_of)}
-        owners, copied = {}, Counter[int]()
         for ref, holders in shared.items():
-            if in_use := sorted((each for each in holders if each in ranks), key=ranks.__getitem__):
-                owners[ref] = in_use[0]
-                copied.update(in_use[1:])
-        return owners, copied
+            oldest_first = sorted(ranks.keys() & holders, key=ranks.__getitem__)
+            if oldest_first:
+                self._owners[ref] = oldest_first[0]
+            for transcript in oldest_first[1:]:
+                self._copied[transcript].append(ref)
+
+    def _has_steps_of_its_own(self, conversation: Conversation) -> bool:
+        return any(each.rows > len(self._copied[each.id]) for each in self._transcripts[conversation])
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +129,33 @@ class History:
     def is_own(self, conversation: Conversation) -> bool:
         """A host on this machine keeps it, and may delete it."""
         return self._transcripts[conversation][0].location.startswith("own ")
+
+    def length_of(self, conversation: Conversation) -> int:
+        """How many steps it has."""
+        return sum(transcript.rows for transcript in self._transcripts[conversation])
+
+    def has(self, ref: str) -> bool:
+        with self._using_cache():
+            return any(holder in self._conversation_of for holder in self._cache.holders(ref))
+
+    def kept_walks(self, conversation: Conversation) -> list[str]:
+        """What the judge has kept of this conversation as it now stands, the newest first."""
+        with self._using_cache():
+            return self._cache.walks(self._version_of(conversation))
+
+    def keep_walk(self, conversation: Conversation, value: str) -> None:
+        transcripts = [transcript.id for transcript in self._transcripts[conversation]]
+        with self._using_cache():
+            self._cache.keep_walk(self._version_of(conversation), transcripts, value)
+
+    def _version_of(self, conversation: Conversation) -> str:
+        """A digest that changes whenever `steps` gives anything else."""
+        parts = [str(code_version()), conversation.id]
+        if conversation.first < self._earliest:
+            parts.append(self._earliest)
+        for transcript in self._transcripts[conversation]:
+            parts += [transcript.location, transcript.stamp, *sorted(self._copied[transcript.id])]
+        return digest(*parts)
 
     def steps(self, conversation: Conversation, *, with_originals: bool = False) -> Iterator[Step]:
         """In the order of time, with what a fork copied and what is too old, which do not count."""

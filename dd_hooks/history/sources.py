@@ -1,7 +1,7 @@
 """Which conversations to read."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,9 +13,10 @@ class Sources:
     given: tuple[Path, ...] = ()  # files and folders, which replace the rest
     mine: bool = False  # without what teammates have published
     since: str = ""  # a date, a time, or so many days or weeks ago
+    only: frozenset[str] | None = None  # if given, the locations of those of one's own transcripts to read
 
     def absolute(self) -> "Sources":
-        return Sources(tuple(path.absolute() for path in self.given), self.mine, self.since)
+        return replace(self, given=tuple(path.absolute() for path in self.given))
 
     def earliest(self) -> str:
         """`since` as a record's time is spelled, or empty."""

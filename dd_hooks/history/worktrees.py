@@ -1,16 +1,17 @@
 """Which of this person's conversations were held in the project, in a worktree that is present or removed."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
-from dd_hooks.history.sources import in_utc
+from dd_hooks.history.rows import Row
+from dd_hooks.history.stored_calls import call_from
 from dd_hooks.hook.actions.shell import follow
-from dd_hooks.hosts.entries import Entry, ToolCall
 from dd_hooks.hosts.protocol import Heading, hosts_folder
 from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.model import LONGEST_COMMAND, UNKNOWN, Command
+from dd_hooks.shell.model import UNKNOWN, Command
 from dd_hooks.shell.options import Options
 from dd_hooks.shell.programs import Program
 from dd_hooks.state.branches import owner_and_name, remote_repositories
@@ -56,25 +57,23 @@ class ProjectFolders:
             return ""
         return self._root_in(top)
 
-    def noting_worktrees(self, entries: Iterable[Entry], root: str) -> Iterator[Entry]:
-        """The entries pass through, and each worktree that a call added is put on record."""
-        for entry in entries:
-            if isinstance(entry, ToolCall) and (at := in_utc(entry.origin.at)):
-                for top in self._worktrees_added_by(entry, root):
-                    since = datetime.fromisoformat(at).timestamp()
-                    self.has_grown |= self.record.add_past_worktree(top, since)
-            yield entry
+    def note_worktrees(self, rows: Iterable[Row], root: str) -> None:
+        """Each worktree that one of a conversation's calls added is put on record."""
+        for row in rows:
+            for top in self._worktrees_added_by(row, root):
+                since = datetime.fromisoformat(row.at).timestamp()
+                self.has_grown |= self.record.add_past_worktree(top, since)
 
     def _root_in(self, top: str) -> str:
         return os.path.normpath(os.path.join(top, self._project.prefix))
 
-    def _worktrees_added_by(self, entry: ToolCall, root: str) -> Iterator[str]:
-        call = entry.call
-        if entry.outcome != "ran" or call.failed or not self._project.checkout:
+    def _worktrees_added_by(self, row: Row, root: str) -> Iterator[str]:
+        if "worktree" not in row.words or row.outcome != "ran" or not (row.at and self._project.checkout):
             return
-        if "worktree" not in call.command or len(call.command) > LONGEST_COMMAND:
+        call = call_from(json.loads(row.details))
+        if call.failed:
             return
-        line = follow(self._project, call, entry.origin.cwd, self._env)
+        line = follow(self._project, call, row.cwd, self._env)
         for command in line.commands:
             path = _path_of_new_worktree(command)
             if path and command.folder and not (command.is_elsewhere or command.is_only_defined):

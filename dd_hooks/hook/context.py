@@ -12,10 +12,12 @@ from dd_hooks.state.refresh import refreshed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
+    from dd_hooks.checks.change import ChangedFile
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.judge import Judge
+    from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.actions import Action
     from dd_hooks.engine.clauses import Match
     from dd_hooks.hook.delivery.outbox import Outbox
@@ -121,14 +123,35 @@ class Context:
         return Tracker(self.workspace())
 
     def judge(self, project: Project | None = None, index: Index | None = None) -> Judge:
-        """Of this worktree's checks, or of another's."""
+        """The judge of this worktree's checks, or of another's."""
+        return self._judge(index or self.index, lambda: self.workspace().tree.branch(project or self.project))
+
+    def judge_of_call(self, planned: PlannedCall) -> Judge:
+        """A call may switch to another branch before it changes a file."""
+
+        def branch() -> str | None:
+            from dd_hooks.checks.branches import final_branch
+
+            return final_branch(planned)
+
+        return self._judge(self.index, branch)
+
+    def _judge(self, index: Index, branch: Callable[[], str | None]) -> Judge:
         from dd_hooks.checks.judge import Judge
 
-        judge = Judge(index or self.index, self.notices.undecided, self._deadline)
-        judge.branch = lambda: self.workspace().tree.branch(project or self.project)
-        if self.event.moment != "stop":
-            judge.earlier_work = lambda: self.tracker().changed_files().get(self.project.root, [])
-        return judge
+        return Judge(
+            index,
+            self.notices.undecided,
+            branch=branch,
+            deadline=self._deadline,
+            earlier_work=self._earlier_work,
+        )
+
+    def _earlier_work(self) -> list[ChangedFile]:
+        """The end of a turn judges all its files at once, and so has none."""
+        if self.event.moment == "stop":
+            return []
+        return self.tracker().changed_files().get(self.project.root, [])
 
     def reporter(self, root: str = "") -> Reporter:
         from dd_hooks.hook.delivery.reports import Reporter

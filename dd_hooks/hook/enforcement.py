@@ -9,7 +9,6 @@ from dd_hooks.hook.outcomes import note_call_going_through
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
-    from dd_hooks.checks.judge import Judge
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.context import Context
     from dd_hooks.hosts.event import Answer
@@ -59,21 +58,10 @@ def _answer(context: Context, planned: PlannedCall, from_state: list[Finding]) -
     return context.inform(reports, matches)
 
 
-def _judge(context: Context, planned: PlannedCall) -> Judge:
-    def branch() -> str | None:
-        from dd_hooks.checks.branches import final_branch
-
-        return final_branch(planned)
-
-    judge = context.judge()
-    judge.branch = branch
-    return judge
-
-
 def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
     if not _could_be_found_wrong(context.index, planned):
         return []
-    findings = _judge(context, planned).before(planned, is_guarded=is_guarded)
+    findings = context.judge_of_call(planned).before(planned, is_guarded=is_guarded)
     if is_guarded and context.index.has(FILE_CHECKS) and planned.publishes():
         untold = context.reporter().untold(_in_this_turn(context, planned))
         findings += [each for each in untold if each.enforcement(is_guarded=True) in STOPPING]
@@ -82,7 +70,7 @@ def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> li
 
 def _standing(context: Context, planned: PlannedCall) -> list[Finding]:
     """All that is wrong with the call, whether or not the agent has heard of it."""
-    findings = _judge(context, planned).before(planned, is_guarded=True)
+    findings = context.judge_of_call(planned).before(planned, is_guarded=True)
     return findings + _in_this_turn(context, planned) if planned.publishes() else findings
 
 
@@ -101,7 +89,7 @@ def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
 
 def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
     """What the end of the turn would find. A file that the line itself changes may be mended by it."""
-    judge, rewritten = _judge(context, planned), planned.edits_by_path()
+    judge, rewritten = context.judge_of_call(planned), planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
     standing = judge.files([file for file in files if file.path not in rewritten])
     return standing + judge.outcome(planned, lambda check: not check["is_immediate"])

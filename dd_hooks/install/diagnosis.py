@@ -179,7 +179,7 @@ def _state(project: Project) -> Iterator[Verdict]:
         e for e in entries(project.shared_state) if e["what"] == "error" and e["at"] > time.time() - 86_400
     ]
     for detail in list(dict.fromkeys(str(entry.get("detail")) for entry in recent))[-5:]:
-        yield Verdict("warning", f"In the last day the hook reported: {detail}")
+        yield Verdict("warning", f"In the last day dd-hooks reported: {detail}")
 
 
 def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:

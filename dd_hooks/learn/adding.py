@@ -6,8 +6,7 @@ from datetime import date
 
 from dd_hooks.capture import Captured
 from dd_hooks.engine.native import digest
-from dd_hooks.history.reading import read_history
-from dd_hooks.learn.moments import likely_sources
+from dd_hooks.learn.moments import history_with
 from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.memory.format.schema import Actor, Fields
 from dd_hooks.memory.store import Store
@@ -29,11 +28,7 @@ def add_learned(
     home: Source,
 ) -> Captured:
     """It is tried on the history that has its citations."""
-    choices = likely_sources(store.project)
-    while True:
-        with read_history(store.project, choices.pop(0), env) as history:
-            if choices and not (history.conversations and all(map(history.get, cites))):
-                continue
-            bench = Workbench(store, history, env, _todays_run(store))
-            proposed = bench.propose(bench.drafted(given, by, home), cites, source)
-            return Captured(proposed.outcome, proposed.warnings)
+    with history_with(store.project, cites, env) as history:
+        bench = Workbench(store, history, env, _todays_run(store))
+        proposed = bench.propose(bench.drafted(given, by, home), cites, source)
+    return Captured(proposed.outcome, proposed.warnings)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from dd_hooks.engine.text import one_line
-from dd_hooks.history.reading import read_history
-from dd_hooks.history.records import Record
+from dd_hooks.history.reading import History, read_history
+from dd_hooks.history.records import Progress, Record, no_progress
 from dd_hooks.history.sources import Sources
 from dd_hooks.state.learning import LastLearning
 from dd_hooks.state.project import Project
@@ -23,6 +23,19 @@ def likely_sources(project: Project) -> list[Sources]:
     """The project's own, and then those that `learn --from` was given."""
     given = tuple(Path(path) for path in LastLearning(project).given_paths if os.path.exists(path))
     return [Sources(), Sources(given)] if given else [Sources()]
+
+
+def history_with(
+    project: Project, refs: list[str], env: Mapping[str, str], progress: Progress = no_progress
+) -> History:
+    """The first of the likely histories that has these moments, or else the last. Close it."""
+    *choices, last = likely_sources(project)
+    for sources in choices:
+        history = read_history(project, sources, env, progress)
+        if history.conversations and all(map(history.get, refs)):
+            return history
+        history.close()
+    return read_history(project, last, env, progress)
 
 
 def find_moments(project: Project, refs: list[str], env: Mapping[str, str]) -> dict[str, Record | None]:

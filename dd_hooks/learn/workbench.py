@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from dd_hooks.capture import new_draft, warnings_about
 from dd_hooks.engine.errors import Invalid, Problem
@@ -18,17 +17,15 @@ from dd_hooks.learn.evidence import cited
 from dd_hooks.learn.instructions import NEW_FILES, Instructions
 from dd_hooks.learn.privacy import PrivacyGuard
 from dd_hooks.learn.readable import ReadableFiles
-from dd_hooks.learn.trial import Trial, hit_in_time
+from dd_hooks.learn.trial_report import TrialReport, report_on
 from dd_hooks.memory.drafting import now, texts_in
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, Actor, Fields, Memory
-from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.learned import Learned, WrittenRule, learned_of
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
-from dd_hooks.simulate.replay import looks_for_credentials, replay
 from dd_hooks.state.sources import OWN, Source
 
 FileLine = tuple[str, int]  # of a file
@@ -40,7 +37,7 @@ _LONGEST_EDIT = 4000
 @dataclass
 class Proposed:
     outcome: Outcome
-    trial: Trial
+    report: TrialReport
     warnings: list[Diagnostic]
 
 
@@ -81,18 +78,13 @@ class Workbench:
     def rule_at(self, source: FileLine | None) -> WrittenRule | None:
         return self.instructions.rule_at(*source) if source else None
 
-    def trial_of(self, draft: MemoryFile, cites: list[str], rule: WrittenRule | None) -> Trial:
-        moments = cited(self.history, _few(cites))
-        index = index_of([draft], self.store.config.settings())
-        hits = replay(self.store.project, index, self.history, may_read=cache(self.readable.allows)).hits
-        timing = {moment.ref: hit_in_time(moment, hits, self.history) for moment in moments}
-        return Trial(
-            len(self.history.conversations),
-            hits,
-            rule.written if rule else "",
-            timing,
-            looks_for_credentials(draft),
-        )
+    def trial_of(
+        self, draft: MemoryFile, cites: list[str], rule: WrittenRule | None, history: History | None = None
+    ) -> TrialReport:
+        """`history` is the view of it on which to try the draft, if not the whole."""
+        history = history or self.history
+        noted = _with_note(draft, Learned(source=rule))
+        return report_on(self.store, history, noted, cited(history, _few(cites)))
 
     def propose(self, draft: MemoryFile, cites: list[str], source: FileLine | None) -> Proposed:
         if not (cites or source):
@@ -102,16 +94,16 @@ class Workbench:
         self._guard.refuse_leaks(texts_in({key: draft.fields.get(key) for key in CONTENT}))
         self._refuse_repeat(draft)
         rule = self.rule_at(source)
-        trial, warnings = self.trial_of(draft, cites, rule), self.warnings_about(draft)
-        learned = Learned(run=self._run, cites=list(trial.timing), source=rule, trial=trial.counts)
-        review = {**draft.fields["review"], "learned": learned.model_dump(exclude_none=True)}
+        report = self.trial_of(draft, cites, rule)
+        warnings = self.warnings_about(draft)
+        learned = Learned(run=self._run, cites=list(report.timing), source=rule, trial=report.counts)
         with changing(self.store) as lifecycle:
             earlier = self._on_topic(draft.memory.topic)
             self._need_room(len(earlier))
-            outcome = lifecycle.create(draft.with_fields({**draft.fields, "review": review}))
+            outcome = lifecycle.create(_with_note(draft, learned))
             for each in earlier:
                 self.store.remove(each)
-        return Proposed(outcome, trial, warnings)
+        return Proposed(outcome, report, warnings)
 
     def withdraw(self, name: str) -> bool:
         """By a topic, or an edit's id. False if this run has proposed no such thing."""
@@ -183,6 +175,11 @@ class Workbench:
             ):
                 state = summary["status"] if summary["status"] in IN_PLAY else "rejected or archived"
                 raise Invalid(f"this is already recorded, as {short_id(summary['id'])} ({state}).")
+
+
+def _with_note(draft: MemoryFile, learned: Learned) -> MemoryFile:
+    review = {**draft.fields["review"], "learned": learned.model_dump(exclude_none=True)}
+    return draft.with_fields({**draft.fields, "review": review})
 
 
 def _few(cites: list[str]) -> list[str]:

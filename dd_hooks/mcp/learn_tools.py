@@ -20,7 +20,6 @@ from dd_hooks.learn import evidence
 from dd_hooks.learn.pages import Block, is_last, page_of
 from dd_hooks.learn.plan import Plan
 from dd_hooks.learn.withholding.history import WithheldHistory
-from dd_hooks.learn.withholding.hits import trial_summary, withheld_trial
 from dd_hooks.learn.workbench import FileLine, Workbench
 from dd_hooks.mcp.tool import Tool, tool
 from dd_hooks.memory.loading import MemoryFile
@@ -181,9 +180,8 @@ class LearnTools:
         would have come in time for each cited moment. Stores nothing.
         """
         draft = self._bench.drafted(given.draft)
-        trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line))
-        trial = withheld_trial(trial, draft, self._history)
-        summary = [*_meaning(draft), *trial_summary(trial, draft, self._history)]
+        trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line), self._history)
+        summary = [*_meaning(draft), *trial.summary(), *self._history.note_on_trials()]
         summary += _warnings(self._bench.warnings_about(draft))
         return page_of([summary, *trial.listing(everything=given.all_hits)], given.page)
 
@@ -193,12 +191,14 @@ class LearnTools:
         """
         draft = self._bench.drafted(given.draft)
         proposed = self._bench.propose(draft, given.cites, given.line)
-        trial = withheld_trial(proposed.trial, draft, self._history)
+        trial = proposed.report
+        if self._history.withholds_anything:
+            trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line), self._history)
         memory = proposed.outcome.memory.memory
         self._note_dropped(memory.topic, None)
         heading = f"Proposed {memory.topic}{' as a revision' * bool(memory.replaces)}. It waits for a person."
         return page_of(
-            [[heading, *trial_summary(trial, draft, self._history), *_warnings(proposed.warnings)]], 1
+            [[heading, *trial.summary(), *self._history.note_on_trials(), *_warnings(proposed.warnings)]], 1
         )
 
     def draft_withdraw(self, given: Withdrawal) -> str:

@@ -39,7 +39,7 @@ class Reference(BaseModel):
     id: str = Field(description="An id, the start of one, or a topic")
 
 
-class Trial(BaseModel):
+class LeadsWanted(BaseModel):
     replay: str = Field("", description="Instead, try this memory on them")
 
 
@@ -96,8 +96,8 @@ def memory_dispute(dispute: Dispute) -> str:
     return f"Disputed {outcome.memory.memory.id}. A person will settle it."
 
 
-@tool(Trial, read_only=True)
-def memory_suggest(trial: Trial) -> str:
+@tool(LeadsWanted, read_only=True)
+def memory_suggest(wanted: LeadsWanted) -> str:
     """Leads for new memories from past conversations, with their evidence. Slow: only when asked."""
     from dd_hooks.history.reading import read_history
     from dd_hooks.history.sources import Sources
@@ -106,8 +106,8 @@ def memory_suggest(trial: Trial) -> str:
 
     store = current_store()
     with read_history(store.project, Sources(), os.environ) as history:
-        if trial.replay:
-            return "\n".join(replay_lines(store, store.get(trial.replay), history))
+        if wanted.replay:
+            return "\n".join(replay_lines(store, store.get(wanted.replay), history))
         leads = suggest(store, history, os.environ)
     lines = []
     for number, lead in enumerate(leads, 1):

@@ -12,6 +12,7 @@ import dd_hooks
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import EVENT_TOOL
 from dd_hooks.mcp import memory_tools, sdd_tools
+from dd_hooks.mcp.counting import start_counting
 from dd_hooks.mcp.resident import answer_event
 from dd_hooks.mcp.tool import Tool
 from dd_hooks.state.git import GitError
@@ -19,6 +20,8 @@ from dd_hooks.state.git import GitError
 
 def serve(*, only_engram: bool) -> None:
     tools = sdd_tools.TOOLS if only_engram else memory_tools.TOOLS + sdd_tools.TOOLS
+    if not only_engram:
+        start_counting()
     anyio.run(partial(_serve, {tool.name: tool for tool in tools}, takes_events=True))
 
 

@@ -1,9 +1,12 @@
 """What a memory keeps under `review.learned`: where it came from, and how its trial went."""
 
+import json
+
 from pydantic import BaseModel, ValidationError
 
+from dd_hooks.engine.native import digest
 from dd_hooks.engine.text import counted
-from dd_hooks.memory.format.schema import Memory
+from dd_hooks.memory.format.schema import Fields, Memory
 
 
 class WrittenRule(BaseModel):
@@ -17,20 +20,29 @@ class WrittenRule(BaseModel):
 
 class TrialCounts(BaseModel):
     conversations: int = 0  # on which it was tried
-    breaches: int = 0  # hits of its check, since its line was written
+    undecided: int = 0  # more conversations, in which its check gave no answer
+    breaches: int = 0  # since its line was written
     breached_in: int = 0  # conversations
-    before_written: int = 0  # hits of its check that are older than its line
+    before_written: int = 0  # the times that it was broken before that
     interruptions: int = 0  # calls that it would have stopped, and reports
     delivered_in: int = 0  # conversations in which a trigger fired
     cites_in_time: int = 0
     is_blind: bool = False  # it looks for credentials, which history hides
+    tried_as: str = ""  # a digest of the check and the triggers that were tried
 
 
 class Learned(BaseModel):
     run: str = ""
     cites: list[str] = []  # refs into history, which stays on its owner's machine
     source: WrittenRule | None = None
-    trial: TrialCounts = TrialCounts()
+    trial: TrialCounts | None = None  # None if it has not been tried as it now stands
+
+
+def tried_as(memory: Memory) -> str:
+    """A digest that changes with whatever a trial of the memory depends on."""
+    tried = memory.model_dump(mode="json", include={"check", "triggers"}, exclude_defaults=True)
+    (tried.get("check") or {}).pop("say", None)
+    return digest(json.dumps(tried, sort_keys=True))
 
 
 def learned_of(memory: Memory) -> Learned | None:
@@ -39,19 +51,38 @@ def learned_of(memory: Memory) -> Learned | None:
     if note is None:
         return None
     try:
-        return Learned.model_validate(note)
+        learned = Learned.model_validate(note)
     except ValidationError:
         return Learned()
+    if learned.trial and learned.trial.tried_as not in ("", tried_as(memory)):  # it was edited by hand
+        learned.trial = None
+    return learned
 
 
-def trial_text(trial: TrialCounts) -> str:
-    if not trial.conversations:
-        return "Untried: there was no history."
+def with_trial(fields: Fields, trial: TrialCounts | None) -> Fields:
+    """The fields of a learned memory, with another trial or with none."""
+    note = fields["review"]["learned"]
+    learned = dict(note) if isinstance(note, dict) else {}
+    learned.pop("trial", None)
+    if trial:
+        learned["trial"] = trial.model_dump()
+    return {**fields, "review": {**fields["review"], "learned": learned}}
+
+
+def trial_text(trial: TrialCounts | None) -> str:
+    if trial is None:
+        return "Untried as it now stands: `dd-hooks replay --memory` tries it."
     if trial.is_blind and not trial.breaches:
         return "Untried: it looks for credentials, which history hides."
+    if not trial.conversations and trial.undecided:
+        return "Untried: its pattern is too slow, or history does not show the branch."
+    if not trial.conversations:
+        return "Untried: there was no history."
     found = []
     if trial.breaches:
         found.append(f"{counted(trial.breaches, 'breach', 'breaches')}, in {trial.breached_in:,} of them")
+    elif trial.interruptions and not trial.before_written:
+        found.append("never broken")
     if trial.before_written:
         found.append(f"{counted(trial.before_written, 'hit')} from before its line was written")
     if trial.interruptions:
@@ -66,7 +97,7 @@ def learned_rows(learned: Learned) -> list[tuple[str, str]]:
     rule = learned.source
     rows = [("written rule", f"{rule.file}:{rule.line}: {rule.text}")] if rule else []
     trial = trial_text(learned.trial)
-    if learned.cites and learned.trial.conversations:
+    if learned.cites and learned.trial and learned.trial.conversations:
         trial += (
             f" In time for {learned.trial.cites_in_time} of {counted(len(learned.cites), 'cited moment')}."
         )

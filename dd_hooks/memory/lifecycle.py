@@ -18,7 +18,7 @@ from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome, Write
-from dd_hooks.memory.learned import learned_of
+from dd_hooks.memory.learned import TrialCounts, learned_of, tried_as, with_trial
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
@@ -123,6 +123,12 @@ class Lifecycle:
     def accept_as_watch(self, loaded: MemoryFile) -> Outcome:
         _expect(loaded, IN_PLAY, "restore it first")
         watching = self.edit(loaded, {"check": {**(loaded.fields.get("check") or {}), "enforce": "watch"}})
+        learned = learned_of(loaded.memory)
+        if learned and learned.trial:  # its breaches are the same, and it interrupts nobody
+            changes = {"interruptions": 0, "tried_as": tried_as(watching.memory.memory)}
+            watching = watching.followed_by(
+                self.note_trial(watching.memory, learned.trial.model_copy(update=changes))
+            )
         return watching.followed_by(self.accept(watching.memory))
 
     def reject(self, loaded: MemoryFile, reason: str = "") -> Outcome:
@@ -167,9 +173,14 @@ class Lifecycle:
             issues = [issue for issue in loaded.memory.review.issues if issue != "not_derivable_missing"]
             fields["review"] = {**fields["review"], "issues": issues}
         edited = prepare(self._store.project, fields, loaded)
+        if learned_of(loaded.memory) and tried_as(edited.memory) != tried_as(loaded.memory):
+            edited = edited.with_fields(with_trial(edited.fields, None))
         if edited.memory.topic != loaded.memory.topic and edited.memory.live:
             self._need_free_topic(edited)
         return self._done(self._journal.write(loaded, edited))
+
+    def note_trial(self, loaded: MemoryFile, trial: TrialCounts) -> Outcome:
+        return self._done(self._journal.write(loaded, loaded.with_fields(with_trial(loaded.fields, trial))))
 
     def rehash(self, loaded: MemoryFile) -> Outcome:
         """Record that the memory holds for its evidence as that is now."""

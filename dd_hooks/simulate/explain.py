@@ -101,7 +101,7 @@ def explain(
     """As at the start of a session. With `only`, that memory alone is tried, whatever its status."""
     live = store.index()
     index, summaries = index_of([only], live.header["settings"]) if only else live, live.summaries()
-    simulation = Simulation(store.project, index, env, is_recorded=False)
+    simulation = Simulation(store.project, index, env)
     played = [each for event in situation.events(store.project, cwd) for each in simulation.play(event)]
     actions = played[0].actions
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])

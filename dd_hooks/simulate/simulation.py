@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from dd_hooks.checks.planned import PlannedCall
+from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.clauses import Match
 from dd_hooks.engine.keys import FORMS_WITH_STATE
 from dd_hooks.hook.context import Context
 from dd_hooks.hook.dispatch import run_handler
 from dd_hooks.hosts.event import Answer, Event
+from dd_hooks.shell.model import Line
 from dd_hooks.simulate.fragments import add_what_was_replaced
 from dd_hooks.simulate.scratch import HeldStates, ScratchProject
-from dd_hooks.simulate.tracker import MayRead, SimulatedTracker, SimulatedTree
+from dd_hooks.simulate.stand_ins import StandIns
+from dd_hooks.simulate.tracker import SimulatedTracker, SimulatedTree
 from dd_hooks.state.agent import Agent
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
@@ -44,19 +47,14 @@ class SimulatedContext(Context):
 
 class Simulation:
     def __init__(
-        self,
-        project: Project,
-        index: Index,
-        env: Mapping[str, str],
-        *,
-        is_recorded: bool,
-        may_read: MayRead | None = None,
+        self, project: Project, index: Index, env: Mapping[str, str], stand_ins: StandIns | None = None
     ) -> None:
-        """Recorded events may say how they found their files. Of made-up ones, every action is listed."""
-        self._project = ScratchProject(project)
-        self._index, self._is_recorded = index, is_recorded
+        """Recorded events need `stand_ins`. Made-up ones meet today's files, and list every action."""
+        self._project = project if isinstance(project, ScratchProject) else ScratchProject(project)
+        self._index = index
+        self._is_recorded = stand_ins is not None
         self._env = {**env, "DD_HOOKS_CAPTURE": "0"}
-        self._tree = SimulatedTree(is_todays=not is_recorded, may_read=may_read)
+        self._tree = SimulatedTree(stand_ins or WorkingTree(), is_todays=not self._is_recorded)
         self._agents: dict[str, Agent] = {}
         self._held: dict[str, Any] = {}  # by form
         self._paused: dict[str, Event] = {}  # by the call's id
@@ -66,17 +64,20 @@ class Simulation:
         """Something did not fit in an answer, and goes with the next event of any kind."""
         return any(agent.record.has_something_pending for agent in self._agents.values())
 
-    def play(self, event: Event) -> Iterator[Played]:
-        """With what must follow: a paused call that ran was repeated, and a continued turn ended."""
+    def play(self, event: Event, line: Line | None = None) -> Iterator[Played]:
+        """With what must follow: a paused call that ran was repeated, and a continued turn ended.
+
+        `line` is the event's command, if the caller has parsed it already.
+        """
         paused = self._paused.pop(event.call.id, None) if event.moment == "after" else None
         if paused and not event.call.interrupted:
-            yield self._answer(paused)
-        played = self._answer(event)
+            yield self._answer(paused, line)
+        played = self._answer(event, line)
         yield played
         if played.answer.decision == "deny" and not played.answer.is_final:
             self._paused[event.call.id] = event
         while played.answer.decision == "continue":
-            played = self._answer(event)
+            played = self._answer(event, line)
             yield played
 
     def context(self, event: Event) -> SimulatedContext:
@@ -106,8 +107,9 @@ class Simulation:
         ):
             add_what_was_replaced(planned, self._tree)
 
-    def _answer(self, event: Event) -> Played:
+    def _answer(self, event: Event, line: Line | None) -> Played:
         context = self.context(event)
+        context.line = line
         answer = run_handler(context)
         answer.message = context.notices.message()
         return Played(event, context.actions, context.fired, answer, context.log.entries)

@@ -1,47 +1,54 @@
 """The files of a simulation: as its calls spell them out, and otherwise as they are today."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 
 from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import WorkingTree, fingerprint
-from dd_hooks.engine.call import Call
+from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.project import Project
 from dd_hooks.tracking.tracker import Tracker
 from dd_hooks.tracking.workspace import Workspace
 
-MayRead = Callable[[str], bool]  # whether today's text of a file may show in a result
-
 
 class SimulatedTree(WorkingTree):
-    """Of one session. All its worktrees are taken for one."""
+    """The files of one session. All its worktrees are taken for one."""
 
     is_real = False
 
-    def __init__(self, *, is_todays: bool, may_read: MayRead | None = None) -> None:
-        self.is_todays, self._may_read = is_todays, may_read
+    def __init__(self, today: WorkingTree, *, is_todays: bool) -> None:
+        """`today` is asked for the files that no call has spelled out."""
+        self._today = today
+        self.is_todays = is_todays
         self.recorded_branch: str | None = None
         self._texts: dict[str, str | None] = {}  # as last known
         self._fingerprints: dict[str, str] = {}
+        self._changed: list[str] = []  # a path each time that it changes
         self.running: dict[str, PlannedCall] = {}  # by the call's id
         self.turns: dict[str, dict[str, list[FileChange]]] = defaultdict(dict)  # by agent and path
 
     def exists(self, root: str, path: str) -> bool:
-        return self._texts[path] is not None if path in self._texts else super().exists(root, path)
-
-    def may_read(self, path: str) -> bool:
-        return self._may_read is None or self._may_read(path)
+        if path in self._texts:
+            return self._texts[path] is not None
+        return self._today.exists(root, path)
 
     def text(self, root: str, path: str) -> str | None:
         if path in self._texts:
             return self._texts[path]
-        return super().text(root, path) if self.may_read(path) else None
+        return self._today.text(root, path)
 
     def fingerprint(self, root: str, path: str) -> str:
-        return self._fingerprints[path] if path in self._fingerprints else super().fingerprint(root, path)
+        if path in self._fingerprints:
+            return self._fingerprints[path]
+        if path not in self._texts:
+            return self._today.fingerprint(root, path)
+        self._fingerprints[path] = fingerprint(self._texts[path])
+        return self._fingerprints[path]
+
+    def changes(self) -> list[str]:
+        return self._changed
 
     def branch(self, project: Project) -> str | None:
         return super().branch(project) if self.is_todays else self.recorded_branch
@@ -59,10 +66,12 @@ class SimulatedTree(WorkingTree):
 
     def put(self, path: str, text: str | None) -> None:
         self._texts[path] = text
-        self._fingerprints[path] = fingerprint(text)
+        self._fingerprints.pop(path, None)
+        self._changed.append(path)
 
     def change_unseen(self, path: str, by: Call) -> None:
         self._fingerprints[path] = f"after {by.id}"
+        self._changed.append(path)
 
 
 class SimulatedTracker(Tracker):
@@ -79,21 +88,28 @@ class SimulatedTracker(Tracker):
             return {}
         changes = {}
         for path, edits in planned.edits_by_path().items():
+            # Every file is followed, so that no check's verdict depends on what the others watch.
+            change = self._follow(planned, path, edits)
             if not self._workspace.index.watches(path):
                 continue
-            if file := planned.predict(path, edits):
-                changes[path] = file.changes[0]
-                self._tree.put(path, file.current)
-            elif planned.deletes(path):
-                changes[path] = self._deletion(planned.project.root, path)
-            else:
-                self._tell_if_unreadable(planned.project.root, path)
-                existed = self._tree.exists(planned.project.root, path)
-                changes[path] = FileChange(None, None, kinds_of_change(whole=False, existed=existed))
-                self._tree.change_unseen(path, call)
-                continue
-            self._turn.setdefault(path, []).append(changes[path])
+            if change:
+                self._turn.setdefault(path, []).append(change)
+            changes[path] = change or self._unseen_change(planned.project.root, path)
         return changes
+
+    def _follow(self, planned: PlannedCall, path: str, edits: list[FileEdit]) -> FileChange | None:
+        """Brings the tree up to date. The result is None if the call does not spell out the new text."""
+        if file := planned.predict(path, edits):
+            self._tree.put(path, file.current)
+            return file.changes[0]
+        if planned.deletes(path):
+            return self._deletion(planned.project.root, path)
+        self._tree.change_unseen(path, planned.call)
+        return None
+
+    def _unseen_change(self, root: str, path: str) -> FileChange:
+        self._tell_if_unreadable(root, path)
+        return FileChange(None, None, kinds_of_change(whole=False, existed=self._tree.exists(root, path)))
 
     def _tell_if_unreadable(self, root: str, path: str) -> None:
         try:

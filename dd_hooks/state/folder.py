@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SEAL_SIZE = 16
+COUNTS = "counts"  # in the data folder
 
 
 class Damaged(Exception):
@@ -165,3 +166,7 @@ class Home(Folder):
     def __init__(self, path: str, env: Mapping[str, str]) -> None:
         super().__init__(path)
         self.env = env
+
+    def __reduce__(self) -> tuple[type[Home], tuple[str, dict[str, str]]]:
+        """`os.environ` itself cannot be pickled."""
+        return Home, (self.path, dict(self.env))

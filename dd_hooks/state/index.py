@@ -106,6 +106,11 @@ class Index:
     def of(cls, content: bytes) -> Index:
         return cls(io.BytesIO(content))
 
+    def content(self) -> bytes:
+        """What `Index.of` takes."""
+        self._file.seek(0)
+        return self._file.read()
+
     def close(self) -> None:
         self._file.close()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 _FITS_IN_A_PIPE = 4096  # so it can be written before the program starts
@@ -64,3 +65,9 @@ def find_program(name: str, env: dict[str, str]) -> str | None:
         if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path
     return None
+
+
+def own_python(module: str, function: str) -> list[str]:
+    """The command that calls a function of ours in a new process, which imports from where this one does."""
+    code = f"import sys; sys.path[:] = {sys.path!a}; from {module} import {function}; {function}()"
+    return [sys.executable, "-I", "-S", "-c", code]

@@ -21,7 +21,7 @@ from dd_hooks.suggest.lead import Lead
 from dd_hooks.suggest.omissions import Omission, omission_leads, phrases_of
 from dd_hooks.suggest.past import read_all
 from dd_hooks.suggest.tasks import read_routines
-from dd_hooks.suggest.trial import try_drafts
+from dd_hooks.verdicts.trial import try_memories
 
 
 def suggest(store: Store, history: History, env: Mapping[str, str]) -> list[Lead]:
@@ -33,8 +33,8 @@ def suggest(store: Store, history: History, env: Mapping[str, str]) -> list[Lead
             draft = drafted(store, lead)
             if _is_new(lead, draft, known):
                 drafts.setdefault(lead.draft["topic"], (lead, draft))
-    trials = try_drafts(store, [draft for _, draft in drafts.values()], history)
-    leads = [lead for lead, draft in drafts.values() if lead.take(trials[draft.memory.id])]
+    trials = try_memories(store, history, [draft for _, draft in drafts.values()])
+    leads = [lead for (lead, _), trial in zip(drafts.values(), trials, strict=True) if lead.take(trial)]
     return sorted(leads, key=lambda lead: -lead.score)
 
 

@@ -8,7 +8,7 @@ from dd_hooks.memory.format.schema import Fields
 from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.suggest.past import PastCall, PastConversation
 from dd_hooks.suggest.remedies import Remedy, remedy_between
-from dd_hooks.suggest.trial import Trial
+from dd_hooks.verdicts.trial import Trial
 
 _CALLS_TO_A_REMEDY = 4
 _LEAST_CONVERSATIONS = 2

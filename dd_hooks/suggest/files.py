@@ -9,7 +9,7 @@ from dd_hooks.engine.text import counted, some_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.samples import is_a_sample
 from dd_hooks.suggest.lead import Lead, Quotation
-from dd_hooks.suggest.trial import Trial
+from dd_hooks.verdicts.trial import Trial
 
 _HEADER = re.compile(
     r"@generated|generated\b.{0,150}do not (edit|modify)|do not (edit|modify).{0,80}generated", re.IGNORECASE
@@ -130,7 +130,7 @@ def secret_leads(repository: Repository) -> Iterator[Lead]:
 
 class _PackageManager(Lead):
     def take(self, trial: Trial) -> bool:
-        self.counts["commands"] = len(trial.of("paused", "reported"))
+        self.counts["commands"] = len(trial.hits_of("paused", "reported"))
         # Without a slip it is only a precaution, which is needless for npm, or once history shows none.
         is_needless = self.subject == "npm" or trial.conversations >= _CONVERSATIONS_THAT_SHOW_NO_NEED
         return super().take(trial) and (self.counts["commands"] > 0 or not is_needless)

@@ -6,9 +6,10 @@ from typing import Literal
 
 from dd_hooks.engine.credentials import quotable
 from dd_hooks.engine.native import digest
+from dd_hooks.engine.text import counted
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.store import slug
-from dd_hooks.suggest.trial import Trial
+from dd_hooks.verdicts.trial import Trial
 
 Kind = Literal["error", "omission", "co_change", "generated", "secret", "package_manager"]
 _MOST_QUOTATIONS = 3
@@ -53,11 +54,28 @@ class Lead:
 
     def take(self, trial: Trial) -> bool:
         """Add what its trial shows, and say whether it is still a lead."""
-        self.trial = ", and ".join(filter(None, (self.trial, trial.text)))
-        self.score += min(len(trial.of("paused", "reported")), 5)
+        self.trial = ", and ".join(filter(None, (self.trial, _in_words(trial))))
+        self.score += min(len(trial.hits_of("paused", "reported")), 5)
         return True
 
     def as_json(self) -> Fields:
         shown = {name: getattr(self, name) for name in ("kind", "counts", "evidence", "trial", "draft")}
         quotations = list(map(vars, self.quotations))
         return {"title": self.draft["title"], **shown, "complete": True, "quotations": quotations}
+
+
+def _in_words(trial: Trial) -> str:
+    """What the draft would have done; empty if there was nothing to try it on."""
+    if not trial.conversations:
+        return ""
+    everything = counted(trial.conversations, "conversation")
+    deeds = []
+    if paused := trial.hits_of("paused"):
+        deeds.append(f"paused {counted(len(paused), 'call')}")
+    if reported := trial.hits_of("reported"):
+        deeds.append(f"reported {counted(len(reported), 'slip')}")
+    if deeds:
+        return f"would have {' and '.join(deeds)}"
+    if reached := trial.counts().delivered_in:
+        return f"would have been delivered in {reached} of {everything}"
+    return f"would have said nothing in {everything}"

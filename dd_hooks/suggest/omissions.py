@@ -12,7 +12,7 @@ from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.suggest.past import PastConversation
 from dd_hooks.suggest.tasks import Routine
 from dd_hooks.suggest.tools import TOOLS
-from dd_hooks.suggest.trial import Trial
+from dd_hooks.verdicts.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,16 @@ class Omission(Lead):
         super().__init__("omission", subject, 0, {moment.plural: times}, "", [], draft)
 
     def take(self, trial: Trial) -> bool:
-        moment, paused = self._moment, trial.of("paused")
-        conversations = len({hit.conversation for hit in paused})
+        moment = self._moment
+        paused = trial.hits_of("paused")
+        counts = trial.counts()
+        conversations = counts.breached_in
         self.counts |= {"conversations": conversations, "paused": len(paused)}
         self.score = 4 + conversations
-        share = f"{len(paused)} of {counted(self.counts[moment.plural], moment.noun, moment.plural)}"
-        self.trial = f"would have paused {share}"
+        all_times = counted(self.counts[moment.plural], moment.noun, moment.plural)
+        self.trial = f"would have paused {len(paused)} of {all_times}"
         evidence = (
-            f"{share} had changes that it had not passed, "
+            f"{counts.breaches} of {all_times} had changes that it had not passed, "
             f"in {counted(conversations, 'conversation')}.{' CI runs it.' * self.routine.is_in_ci}"
         )
         self.rest_on(

@@ -2,11 +2,12 @@
 
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.reading import History
+from dd_hooks.memory.learned import trial_text
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_text, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.suggest.lead import Lead
-from dd_hooks.suggest.trial import try_drafts
+from dd_hooks.verdicts.trial import try_memories
 
 _MOST_HITS = 30
 LEARN = (
@@ -33,9 +34,11 @@ def lead_lines(number: int, lead: Lead, draft: MemoryFile) -> list[str]:
 
 
 def replay_lines(store: Store, loaded: MemoryFile, history: History) -> list[str]:
-    hits = try_drafts(store, [loaded], history)[loaded.memory.id].hits
-    reached = len({hit.transcript for hit in hits})
+    (trial,) = try_memories(store, history, [loaded])
+    hits = trial.hits
+    reached = len({hit.conversation for hit in hits})
     summary = (
         f"{counted(len(hits), 'hit')}, in {reached} of {counted(len(history.conversations), 'conversation')}."
     )
-    return [summary, *(f"{one_line(hit.at[:10])} {hit.what}: {hit.action}" for hit in hits[:_MOST_HITS])]
+    listed = [f"{one_line(hit.at[:10])} {hit.what}: {hit.action}" for hit in hits[:_MOST_HITS]]
+    return [summary, trial_text(trial.counts()), *listed]

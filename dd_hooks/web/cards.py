@@ -1,5 +1,6 @@
 """All that a person needs in order to decide on one memory."""
 
+import time
 from dataclasses import dataclass, field
 
 from dd_hooks.capture import duplicate_findings, warnings_about
@@ -8,7 +9,7 @@ from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.examine import memory_diagnostics
 from dd_hooks.health.triggers import all_globs, files_reached, trigger_diagnostics
-from dd_hooks.memory.format.schema import Evidence
+from dd_hooks.memory.format.schema import IN_PLAY, Evidence
 from dd_hooks.memory.format.toml_form import difference, to_toml
 from dd_hooks.memory.learned import learned_of, learned_rows
 from dd_hooks.memory.loading import MemoryFile
@@ -18,6 +19,8 @@ from dd_hooks.web.check_words import check_in_words
 from dd_hooks.web.citations import Citation, citations
 from dd_hooks.web.commas import comma_warnings
 from dd_hooks.web.page import WAITING, Page
+
+_SECONDS_FOR_TRIALS = 3
 
 
 @dataclass
@@ -70,8 +73,12 @@ def cards(page: Page, memories: list[MemoryFile]) -> list[Card]:
 def _add_what_was_learned(page: Page, made: list[Card]) -> None:
     notes = [(card, learned) for card in made if (learned := learned_of(card.loaded.memory))]
     found = citations(page, [ref for _, learned in notes for ref in learned.cites])
+    deadline = time.monotonic() + _SECONDS_FOR_TRIALS
     for card, learned in notes:
-        card.learned, card.cited = learned_rows(learned), [found[ref] for ref in learned.cites]
+        if learned.trial is None and card.loaded.memory.status in IN_PLAY:
+            learned.trial = page.site.history_work.trial(card.loaded, max(0, deadline - time.monotonic()))
+        card.learned = learned_rows(learned)
+        card.cited = [found[ref] for ref in learned.cites]
 
 
 def card_of_draft(page: Page, draft: MemoryFile) -> Card:

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from dd_hooks.audit.auditing import audit
+from dd_hooks.audit.daily import tell_doctor
+from dd_hooks.audit.keeping import rules_gone_live, take_counts
 from dd_hooks.audit.results import Audit
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.history.reading import read_history
@@ -16,7 +18,12 @@ from dd_hooks.history.records import Progress, Record
 from dd_hooks.history.showing import skipped_lines
 from dd_hooks.history.sources import Sources
 from dd_hooks.learn.moments import find_moments, likely_sources
+from dd_hooks.learn.retrying import try_again
+from dd_hooks.memory.journal import Outcome
+from dd_hooks.memory.learned import TrialCounts, tried_as
+from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
+from dd_hooks.state.git import GitError
 from dd_hooks.state.project import Project
 
 Result = TypeVar("Result")
@@ -59,6 +66,7 @@ class HistoryWork:
         self._audited: object = None
         self._lookups: dict[tuple[str, int], Job[list[Record]]] = {}
         self._cited: dict[str, Job[dict[str, Record | None]]] = {}  # by ref
+        self._trials: dict[tuple[str, str], Job[TrialCounts]] = {}  # by memory, and what was tried
 
     def choose(self, transcripts: str, since: str, *, mine: bool) -> None:
         """The next audit reads history again, unless one of these very sources is under way."""
@@ -100,6 +108,28 @@ class HistoryWork:
         for ref in refs:
             self._cited[ref].is_done_within(max(0, deadline - time.monotonic()))
         return {ref: found[ref] for ref in refs if (found := self._cited[ref].result)}
+
+    def take_counts(self, store: Store, outcomes: list[Outcome]) -> None:
+        """Starts counting this person's past conversations for the rules that have just gone live."""
+        rules = [memory for outcome in outcomes for memory in rules_gone_live(store, outcome)]
+        if rules:
+            Job(partial(self._take_counts, rules))
+
+    def trial(self, loaded: MemoryFile, seconds: float) -> TrialCounts | None:
+        """Of a learned memory that has been edited since its stored one. None while it is still running."""
+        key = (loaded.memory.id, tried_as(loaded.memory))
+        with self._lock:
+            if key not in self._trials:
+                self._trials[key] = Job(partial(try_again, Store(self._project), loaded, os.environ))
+        self._trials[key].is_done_within(seconds)
+        return self._trials[key].result
+
+    def _take_counts(self, rules: list[str], progress: Progress) -> None:
+        try:
+            problems = take_counts(Store(self._project), rules, os.environ, progress).problems
+        except (Invalid, OSError, GitError) as error:
+            problems = [f"Past conversations were not counted: {error}"]
+        tell_doctor(self._project, problems)
 
     def _given(self) -> tuple[Path, ...]:
         return (Path(self._project.root, os.path.expanduser(self.transcripts)),) if self.transcripts else ()

@@ -115,6 +115,8 @@ class Page:
         if note.problems:  # the place that the address names is for carrying on
             url = url.replace(fragment="")
             note.undo = note.undo or self.note.undo
+        if note.undo and note.done:
+            self.site.history_work.take_counts(self.store, note.undo.outcomes)
         note.address = str(url)
         self.site.keep(self.submission, note)
         return RedirectResponse(note.address, 303)

@@ -92,3 +92,8 @@ def from_line(written):
     return {
         "learned": {"source": {"file": "CLAUDE.md", "line": 7, "text": "Never force.", "written": written}}
     }
+
+
+def files_of_ours(box):
+    folders = (box.state, box.home / ".local/share/dd-hooks")
+    return [file for folder in folders for file in folder.rglob("*") if file.is_file()]

@@ -4,7 +4,17 @@ import json
 
 import pytest
 
-from tests.audit.conversations import accepted, audited, conversation, figures, from_line, on, refused, run
+from tests.audit.conversations import (
+    accepted,
+    audited,
+    conversation,
+    figures,
+    files_of_ours,
+    from_line,
+    on,
+    refused,
+    run,
+)
 from tests.support.sandbox import no_force
 
 FORCE, PUSH = run("git push --force"), run("git push")
@@ -23,7 +33,7 @@ def test_the_json_has_one_object_a_check_with_the_most_broken_first(box):
     conversation(box, FORCE, day="2026-01-20")
     conversation(box, FORCE)
     rule, kept = box.json("audit")
-    assert list(rule) == ["memory", "title", "source", "before", "since", "hits"]
+    assert list(rule) == ["memory", "title", "source", "before", "since", "hits", "counts_only"]
     assert (figures(rule["before"]), rule["since"], rule["source"]["line"]) == ((2, 2, 1, 0), None, 7)
     assert [hit["before_written"] for hit in rule["hits"]] == [True, False]
     assert (kept["memory"], kept["source"], figures(kept["since"])) == ("kept", None, (2, 2, 0, 0))
@@ -71,7 +81,7 @@ def test_a_candidate_does_not_hide_the_check_that_it_revises(box):
     assert (both(box)[1], both(box, "revision")) == ((1, 1, 1, 0), ((1, 1, 1, 0), None))
 
 
-def test_only_counts_outlast_a_transcript_and_only_for_the_check_as_it_was(box):
+def test_only_counts_outlast_a_transcript(box):
     box.remember("rule", check=no_force(), status="candidate")
     transcript, other = conversation(box, run("git push --force walrus")), conversation(box, PUSH)
     box.cli("audit", "--since", "2026-01-01")
@@ -81,11 +91,9 @@ def test_only_counts_outlast_a_transcript_and_only_for_the_check_as_it_was(box):
     assert "counts only" in box.cli("audit", "--json")
     (result,) = box.json("audit")
     assert (figures(result["before"]), result["hits"]) == ((2, 2, 1, 0), [])
-    assert not any(b"walrus" in file.read_bytes() for file in box.state.rglob("*") if file.is_file())
+    assert not any(b"walrus" in file.read_bytes() for file in files_of_ours(box))
     assert figures(box.json("audit", "--from", other)[0]["before"]) == (1, 1, 0, 0)
     assert figures(box.json("audit", "--since", "2026-02-03")[0]["before"]) == (0, 0, 0, 0)
-    box.remember("rule", check=no_force(if_command="git push --force"))
-    assert both(box)[1] == (1, 1, 0, 0)
 
 
 def test_a_fork_does_not_repeat_the_breach_of_an_original_that_has_gone(box):

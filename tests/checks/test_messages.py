@@ -111,3 +111,15 @@ def test_a_command_check_that_looks_for_a_message_is_pointed_to_the_right_form(b
 )
 def test_what_counts_as_a_claim(reply, is_claimed):
     assert claims(reply, [word_forms("tests"), ("pass",)]) == is_claimed
+
+
+@pytest.mark.parametrize(
+    "message",
+    ['-m stuff -m "$WHY"', '-m "$SUBJECT" -m stuff', '-m "stuff $(cat why.txt)"', "-m stuff -F gone.txt"],
+)
+def test_what_a_message_must_have_may_be_in_the_part_that_is_unknown(box, agent, message):
+    examples = {"violates": "stuff", "passes": "stuff\n\nWhy: a"}
+    box.remember("c", check=TYPED | {"unless_content": "Why:", "examples": examples})
+    box.commit()
+    assert agent.intend(f"git commit {message}").silent
+    assert agent.intend("git commit -m stuff -m more").decision == "deny"

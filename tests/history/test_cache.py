@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dd_hooks.history import cache, gathering
+from dd_hooks.history import cache, one_transcript
 from tests.history.reading import history_of, records
 from tests.history.writing import Claude
 from tests.support.forking import DD_HOOKS
@@ -26,9 +26,9 @@ def test_only_what_is_new_is_read(box, monkeypatch):
     old.save()
     growing.save()
     records(box)
-    read, parser = [], gathering.Parser
+    read, parser = [], one_transcript.Parser
     monkeypatch.setattr(
-        gathering, "Parser", lambda each, *rest: read.append(each.name) or parser(each, *rest)
+        one_transcript, "Parser", lambda each, *rest: read.append(each.name) or parser(each, *rest)
     )
     name = growing.says("Three.").save().name
     assert (sorted(each.text for each in records(box)), read) == (["One.", "Three.", "Two."], [name])

@@ -7,12 +7,13 @@ import pytest
 from tests.learn.team import COMPLAINT, FROM, LINE, RULES, commit_on, draft
 from tests.support.mcp_client import connected
 from tests.support.sandbox import on
+from tests.support.transcripts import bash, claude_transcript, edit
 
 
 def test_a_trial_gives_hits_and_says_what_comes_in_time(box, refs, tools):
     said = tools.draft_try(draft=draft(), cites=refs)
     assert "Tried on 3 conversations: 2 breaches, in 2 of them; 0.67 interruptions per conversation." in said
-    assert (said.count("would stop: "), said.count("in time, at")) == (2, 2)
+    assert (said.count("would stop (a breach): "), said.count("in time, at")) == (2, 2)
     too_late = draft(check=None, triggers=[on("prompt", keywords=["pipeline"])])
     assert "in time, at" not in tools.draft_try(draft=too_late, cites=refs)
     assert box.stored() == {}
@@ -128,3 +129,22 @@ def test_auto_accept_does_not_reach_learning(box, agent, command, decision):
     box.remember("learned", topic="lint/push", status="candidate", review={"learned": {}})
     box.remember("plain", status="candidate")
     assert agent.intend(command).decision == decision
+
+
+@pytest.mark.parametrize(("turns_between", "is_in_time"), [(2, True), (3, False)])
+def test_a_check_is_in_time_for_a_complaint_up_to_three_turns_later(
+    box, refs, tools, turns_between, is_in_time
+):
+    later = [step for _ in range(turns_between) for step in ("And then?", bash("ls"))]
+    claude_transcript(box, "Go.", edit("a.go"), bash("git push"), *later, "The walrus is unlinted.")
+    (cited,) = box.json("history", "search", "walrus", *FROM)
+    assert ("in time, at" in tools.draft_try(draft=draft(), cites=[cited["ref"]])) == is_in_time
+
+
+@pytest.mark.parametrize("words", [slice(0, 12), slice(-12, None)])
+def test_twelve_words_from_either_end_of_a_prompt_are_refused_and_eleven_are_not(refs, tools, words):
+    quoted = COMPLAINT.split()[words]
+    assert "12 words in a row" in tools.refusal(
+        "draft_propose", draft=draft(body=" ".join(quoted)), cites=refs
+    )
+    assert "Proposed" in tools.draft_propose(draft=draft(body=" ".join(quoted[1:])), cites=refs)

@@ -2,10 +2,12 @@
 
 import json
 
+from tests.history.writing import Claude
 from tests.learn.team import FROM, LINE, draft
 from tests.support.mcp_client import connected
 from tests.support.sandbox import no_force, no_print
 from tests.support.transcripts import bash, claude_transcript
+from tests.support.ui import serving
 
 
 def tried(box, check):
@@ -60,3 +62,25 @@ def test_settling_a_dispute_does_not_move_the_day_that_a_check_went_live(box, re
     )
     box.cli("accept", "old")
     assert box.json("audit", *FROM)[0]["since"]["conversations"] == 3
+
+
+def test_a_stored_trial_is_of_the_check_as_it_now_stands(box, refs):
+    for command in ("git push --force a", "git push --force b"):
+        Claude(box).runs(command).save()
+    box.cli("add", "-", "--source", "CLAUDE.md:3", stdin=json.dumps(draft(check=no_force())))
+    (file,) = (box.root / ".dd/memories").glob("*.json")
+
+    def breaches():
+        return json.loads(file.read_text())["review"]["learned"]["trial"]["breaches"]
+
+    assert "Tried on" not in box.cli("edit", "lint/push", "--title", "Never force", "--say", "No.")
+    assert breaches() == 2
+    assert "1 breach" in box.cli("edit", "lint/push", "--if-command", "git push --force( a|$)")
+    assert breaches() == 1
+    box.cli("accept", "lint/push", "--watch")
+    assert "Tried on 2 conversations: 1 breach, in 1 of them." in box.cli("show", "lint/push")
+    file.write_text(file.read_text().replace("( a|$)", ""))
+    assert "Untried as it now stands" in box.cli("show", "lint/push")
+    with serving(box) as server:
+        pages = (server.request(f"/memories/{file.stem}").text for _ in range(20))
+        assert any("2 breaches, in 2 of them" in page for page in pages)

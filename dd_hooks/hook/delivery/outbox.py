@@ -108,6 +108,7 @@ class Outbox:
         sent = reports[: page.add_reports([report.text for report in reports])]
         for report in sent:
             self._note_sent(report, outcome)
+        self._log_reports(sent, outcome)
         if unsent:  # a memory can wait for room; a report cannot
             page.room -= size(unsent) + 2
 
@@ -131,17 +132,27 @@ class Outbox:
             self._record.note_heard(report.subject)
         for key, line in report.told:
             self._record.note_told(key, line)
-        details: dict[str, object] = {"path": report.path} if report.path else {}
-        if outcome == "paused" and any(finding.level == "deny" for finding in report.findings):
-            details["refused"] = True
         for memory in report.memories:
             if outcome == "paused":
                 self._record.open_pause(memory)
             elif report.can_be_mended:
                 self._record.open_report(memory, report.path)
-            self._log.add(
-                outcome, memory=memory, characters=len(report.text) // len(report.memories), **details
-            )
+
+    def _log_reports(self, reports: list[Report], outcome: Outcome) -> None:
+        """An answer counts once for a memory and a file, however many commands of a line broke the rule."""
+        characters: dict[tuple[str, str], int] = {}
+        refused = set()
+        for report in reports:
+            for memory in report.memories:
+                key = (memory, report.path)
+                characters[key] = characters.get(key, 0) + len(report.text) // len(report.memories)
+                if outcome == "paused" and any(finding.level == "deny" for finding in report.findings):
+                    refused.add(key)
+        for (memory, path), count in characters.items():
+            details: dict[str, object] = {"path": path} if path else {}
+            if (memory, path) in refused:
+                details["refused"] = True
+            self._log.add(outcome, memory=memory, characters=count, **details)
 
     def _in_order(self, reports: list[Report], matches: list[Match]) -> list[Rule]:
         """The memories behind the reports, then the others by kind."""

@@ -8,6 +8,7 @@ from dd_hooks.engine.text import counted
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.agent import DAYS_KEPT, SESSIONS, STARTS
+from dd_hooks.state.former_counts import rescue_counts_of_0_3
 from dd_hooks.state.learning import CONVERSATIONS_UNTIL_A_REMINDER, LastLearning
 from dd_hooks.state.sparse import hidden_store
 from dd_hooks.state.worktrees import note_session
@@ -65,11 +66,12 @@ def _prune(project: Project) -> None:
     """Once a day."""
     try:
         if (project.home / "pruned").claim(str(int(time.time() // 86_400))):
+            rescue_counts_of_0_3(project.home)
             for name in (SESSIONS, STARTS, "trees", "pruned"):
                 (project.home / name).prune(DAYS_KEPT)
             project.home.prune(DAYS_KEPT, "sessions-")  # those in a format that is no longer used
             drop_idle_copies(project.home / SESSIONS)
-            for start in ("index-", "history.db"):
+            for start in ("index-", "protected-", "history.db"):
                 project.state.prune(DAYS_KEPT, start)
     except OSError:  # the record's own failure is what the person hears of
         pass

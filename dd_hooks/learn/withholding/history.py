@@ -38,7 +38,9 @@ class _WithheldStep(Step):
     def call(self) -> Call:
         call = Step.call(self)
         call.command = call.command and self.row.text
-        call.edits = [FileEdit(edit.path, text=WITHHELD) for edit in call.edits]
+        call.edits = [
+            FileEdit(edit.path, content=edit.content and WITHHELD, text=WITHHELD) for edit in call.edits
+        ]
         return call
 
 
@@ -64,8 +66,25 @@ class WithheldHistory(History):
                 kind = _WithheldStep if "text" in changed else Step
                 yield kind(conversation, step.row._replace(**changed), step.counts)
 
+    @property
+    def withholds_anything(self) -> bool:
+        return bool(self.files.checks)
+
+    def note_on_trials(self) -> list[str]:
+        """A draft is tried on this view, or the number of its hits would give away what is withheld."""
+        if not self.withholds_anything:
+            return []
+        return ["Text that is withheld is not matched, and its hits are not counted here."]
+
+    def kept_walks(self, conversation: Conversation) -> list[str]:
+        return [] if self.withholds_anything else self.whole.kept_walks(conversation)
+
+    def keep_walk(self, conversation: Conversation, value: str) -> None:
+        if not self.withholds_anything:
+            self.whole.keep_walk(conversation, value)
+
     def withheld_in(self, conversation: Conversation) -> Withheld:
-        if not self.files.checks:
+        if not self.withholds_anything:
             return Withheld({}, [])
         if conversation not in self._withheld:
             self._withheld[conversation] = self._withhold(list(self.whole.steps(conversation)))

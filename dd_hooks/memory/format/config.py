@@ -50,6 +50,7 @@ class Config(Model):
     guard: Annotated[Literal["off", "checks", "traps"], AnyCase] = "off"
     auto_accept: Annotated[bool, BeforeValidator(_switch)] = False
     capture: Annotated[bool, BeforeValidator(_switch)] = True
+    keep_counts: bool = True
     early: bool = False
     share_notes: bool = False
     packages: Folders = Field(default_factory=list)

@@ -7,6 +7,7 @@ import os
 from dd_hooks.checks.forms.obligation.debts import all_work, forget_refusals, is_closed, new_debt, renew
 from dd_hooks.checks.forms.obligation.work import (
     NO_FILE,
+    Clock,
     Movement,
     is_open,
     locate,
@@ -40,13 +41,24 @@ if TYPE_CHECKING:
         waivers: dict[str, list[str]]  # by path: the topics that were waived there before the agent came
         stamps: dict[str, Stamp | None]  # of the files with work, when they were last looked at
         movement: tuple[str, str]
+        looked_at: tuple[
+            int, str
+        ]  # in a simulation: how many changes there had been then, and on what branch
 
 
 _MOST_VERSIONS = 30  # of one file
 
 
 def new_account() -> StoredAccount:
-    return {"start": None, "debts": {}, "calls": {}, "waivers": {}, "stamps": {}, "movement": ("", "")}
+    return {
+        "start": None,
+        "debts": {},
+        "calls": {},
+        "waivers": {},
+        "stamps": {},
+        "movement": ("", ""),
+        "looked_at": (0, ""),
+    }
 
 
 class Account:
@@ -58,9 +70,11 @@ class Account:
         project: Project,
         everywhere: dict[str, StoredAccount],
         own: dict[str, Debt],
+        clock: Clock,
     ) -> None:
         """`own` has the prerequisites, which this agent owes by itself and in any worktree."""
         self._own = own
+        self.clock = clock
         self.around, self.project, self._everywhere = around, project, everywhere
         self.stored = everywhere.setdefault(project.root, new_account())
         self._fingerprints: dict[str, str] = {}
@@ -80,13 +94,13 @@ class Account:
 
     def owe_from_the_start(self, memory: str) -> None:
         if memory not in self._own:
-            self._own[memory] = {**new_debt(), "work": {NO_FILE: [new_deed("started")]}}
+            self._own[memory] = {**new_debt(), "work": {NO_FILE: [new_deed("started", self.clock.tick())]}}
 
     def owe_for(self, memory: str, deed: str) -> Work:
         debt = self.debt(memory)
         if is_closed(debt):
             forget_refusals(debt)
-        debt["work"][NO_FILE] = [new_deed(deed)]
+        debt["work"][NO_FILE] = [new_deed(deed, self.clock.tick())]
         debt["failure"] = None
         renew(debt)
         return debt["work"][NO_FILE][0]
@@ -132,7 +146,7 @@ class Account:
         # What a run changes unnamed, as a formatter does, is no work of the agent's.
         if not is_about(check, path) or (was_run and not change.is_named and former is None):
             return
-        work = new_version(former, change, base, content, self.branch)
+        work = new_version(former, change, base, content, self.branch, self.clock.tick())
         if former:
             former["whereabouts"] = "replaced"
         if content == work["origin"] != UNKNOWN_CONTENT:
@@ -147,18 +161,30 @@ class Account:
     def look(self, *, after_git: bool = False) -> None:
         """Find out which work the files have now. Only those that have changed are read."""
         movement = self._movement(after_git)
-        by_path: dict[str, list[list[Work]]] = {}
-        for debt in self.stored["debts"].values():
-            for path in debt["work"].keys() - {NO_FILE}:
-                by_path.setdefault(path, []).append(debt["work"][path])
-        for path, holders in by_path.items():
-            now = stamp(os.path.join(self.project.root, path)) if self.around.tree.is_real else None
-            if now is None or now != self.stored["stamps"].get(path):
-                self.stored["stamps"][path] = now
-                for versions in holders:
-                    self._locate(path, versions, movement)
+        debts = self.stored["debts"].values()
+        for path in self._paths_to_look_at():
+            for debt in debts:
+                if path in debt["work"]:
+                    self._locate(path, debt["work"][path], movement)
         if movement.happened:
             self._take_in_merged_work(movement)
+
+    def _paths_to_look_at(self) -> set[str]:
+        """Of the files with work, those that may have changed since the last look."""
+        changes = self.around.tree.changes()
+        if changes is None:
+            return set(filter(self._has_a_new_stamp, self._paths_with_work()))
+        seen, branch = self.stored["looked_at"]
+        self.stored["looked_at"] = (len(changes), self.branch)
+        return set(changes[seen:]) if branch == self.branch else self._paths_with_work()
+
+    def _paths_with_work(self) -> set[str]:
+        return {path for debt in self.stored["debts"].values() for path in debt["work"]} - {NO_FILE}
+
+    def _has_a_new_stamp(self, path: str) -> bool:
+        former = self.stored["stamps"].get(path)
+        now = self.stored["stamps"][path] = stamp(os.path.join(self.project.root, path))
+        return now is None or now != former
 
     def _movement(self, after_git: bool) -> Movement:
         head, stash = self.stored["movement"]

@@ -1,8 +1,7 @@
-"""For `audit`: the moments at which a debt fell due, whether it was settled or not. No event imports this."""
+"""For the judge of history: the moments at which a debt fell due, settled or not. No event imports this."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -15,13 +14,13 @@ from dd_hooks.checks.forms.obligation.turn_end import awaited_memories, holds_he
 from dd_hooks.checks.forms.obligation.waiting import first_to_wait, opened_between
 from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.planned import PlannedCall
+from dd_hooks.checks.ruling import Ruling
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.turn_end import TurnEnd
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import sources_of_failure
 
 if TYPE_CHECKING:
-    from dd_hooks.checks.form_state import Occasion
     from dd_hooks.checks.forms.obligation.work import Work
 
 
@@ -36,8 +35,8 @@ class Occasions:
 
     def in_call(
         self, obligations: list[ObligationForm], planned: PlannedCall, *, was_refused: bool
-    ) -> list[Occasion]:
-        occasions: list[Occasion] = []
+    ) -> list[Ruling]:
+        rulings = []
         for each in obligations:
             waiting = each
             if was_refused and not each.keys["before"]:
@@ -45,12 +44,12 @@ class Occasions:
                 waiting = ObligationForm(each.check, {**each.keys, "before": GOING_OUT})
             finding = first_to_wait(waiting, planned, self._account, 0)
             if finding or self._follows_work(each, planned):
-                occasions.append((each.check, self._with_doubt(each, finding)))
+                rulings.append(self._ruling(each, finding))
             if not was_refused:
                 self._note_run(each, planned)
-        return occasions
+        return rulings
 
-    def at_stop(self, claimable: list[ObligationForm], end: TurnEnd) -> list[Occasion]:
+    def at_stop(self, claimable: list[ObligationForm], end: TurnEnd) -> list[Ruling]:
         return [*self._in_claims(claimable, end), *self._in_standing_debts(end)]
 
     def _work(self, check: Check) -> list[Work]:
@@ -63,12 +62,12 @@ class Occasions:
             if obligation.waits(command, planned, is_guarded=False)
         )
 
-    def _in_claims(self, obligations: list[ObligationForm], end: TurnEnd) -> Iterator[Occasion]:
+    def _in_claims(self, obligations: list[ObligationForm], end: TurnEnd) -> Iterator[Ruling]:
         for each in obligations:
             if self._is_due(each.check) and each.is_claimed_in(end.last_message()):
-                yield each.check, self._unsettled(each, "the reply")
+                yield self._ruling(each, self._unsettled(each, "the reply"))
 
-    def _in_standing_debts(self, end: TurnEnd) -> Iterator[Occasion]:
+    def _in_standing_debts(self, end: TurnEnd) -> Iterator[Ruling]:
         account = self._account
         awaited = awaited_memories(account, end)
         for each in ObligationForm.of_memories(account.around.index, account.stored["debts"]):
@@ -80,7 +79,7 @@ class Occasions:
             formerly, was_owed = self._ends.get(memory, (0, False))
             self._ends[memory] = (max(newest, formerly), bool(finding))
             if newest > formerly or (finding and not was_owed):
-                yield each.check, finding
+                yield self._ruling(each, finding)
 
     def _is_due(self, check: Check) -> bool:
         return bool(self._work(check)) and holds_here(self._account, check)
@@ -90,9 +89,7 @@ class Occasions:
         owed = account.owed(check)
         if not owed or is_excused(account, check):
             return None
-        return self._with_doubt(
-            obligation, obligation.finding(place, owed, account.debt(check["memory"])["failure"])
-        )
+        return obligation.finding(place, owed, account.debt(check["memory"])["failure"])
 
     def _note_run(self, obligation: ObligationForm, planned: PlannedCall) -> None:
         memory = obligation.check["memory"]
@@ -101,14 +98,16 @@ class Occasions:
             return
         suspects = sources_of_failure(planned.line) if planned.line else []
         is_shared = any(each not in runs and GitCall.of(each) is None for each in suspects)
-        self._runs[memory] = (planned.call.id, time.time_ns(), is_shared)
+        self._runs[memory] = (planned.call.id, self._account.clock.tick(), is_shared)
 
-    def _with_doubt(self, obligation: ObligationForm, finding: Finding | None) -> Finding | None:
-        if finding:
-            unseen = self._account.around.unseen_steps
-            may_have_been_settled = any(step["kind"] in unseen for step in obligation.keys["unless_ran"])
-            finding.is_doubtful = may_have_been_settled or self._run_may_have_passed(obligation.check)
-        return finding
+    def _ruling(self, obligation: ObligationForm, finding: Finding | None) -> Ruling:
+        check = obligation.check
+        if finding is None:
+            return Ruling(check["memory"])
+        unseen = self._account.around.unseen_steps
+        may_have_been_settled = any(step["kind"] in unseen for step in obligation.keys["unless_ran"])
+        is_doubtful = may_have_been_settled or self._run_may_have_passed(check)
+        return Ruling(check["memory"], [finding], is_doubtful)
 
     def _run_may_have_passed(self, check: Check) -> bool:
         """After `test && lint` has failed, the hook asks again. But nobody is known to have broken a rule."""

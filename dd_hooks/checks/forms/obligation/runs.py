@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from dd_hooks.checks.forms.obligation.debts import all_work, work_here
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
 from dd_hooks.engine.failure_table import may_show_a_failure
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.judging import ObligationForm
     from dd_hooks.checks.forms.obligation.steps import Step
-    from dd_hooks.checks.forms.obligation.work import Work
+    from dd_hooks.checks.forms.obligation.work import Clock, Work
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Command
     from dd_hooks.shell.statuses import Blame
@@ -51,26 +49,28 @@ if TYPE_CHECKING:
 
 
 def planned_runs(
-    obligation: ObligationForm, debt: Debt, planned: PlannedCall, *, is_guarded: bool
+    obligation: ObligationForm, debt: Debt, clock: Clock, planned: PlannedCall, *, is_guarded: bool
 ) -> list[Run]:
     """The steps of a call that open or settle the debt, in order."""
     runs = []
     for command in planned.commands():
         if step := obligation.step_done("if_ran", command, planned):
-            runs.append(_run(obligation, debt, planned, command, step))
+            runs.append(_run(obligation, debt, clock, planned, command, step))
             runs[-1]["opens"] = in_words(step["kind"], step["text"], "did")
         if step := obligation.step_done("unless_ran", command, planned):
-            runs.append(_run(obligation, debt, planned, command, step))
+            runs.append(_run(obligation, debt, clock, planned, command, step))
             runs[-1]["followed_by"] = _not_held_up(obligation, command, planned, is_guarded)
     return runs
 
 
-def _run(obligation: ObligationForm, debt: Debt, planned: PlannedCall, command: Command, step: Step) -> Run:
+def _run(
+    obligation: ObligationForm, debt: Debt, clock: Clock, planned: PlannedCall, command: Command, step: Step
+) -> Run:
     commands, is_a_command = planned.commands(), step["kind"] == "command"
     at = commands.index(command)
     return {
         "memory": obligation.check["memory"],
-        "started": time.time_ns(),
+        "started": clock.tick(),
         "opens": "",
         "counts_at_once": counts_as_it_starts(step, planned),
         "is_a_test": is_a_command and not obligation.is_prerequisite,

@@ -11,6 +11,7 @@ from dd_hooks.checks.forms.obligation import debts, excuses
 from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.steps import WITHOUT_AN_END
+from dd_hooks.checks.forms.obligation.work import Clock
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.tree import ABSENT
 from dd_hooks.checks.waivers import MARK
@@ -21,11 +22,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from dd_hooks.checks.finding import Finding
-    from dd_hooks.checks.form_state import Occasion, Surroundings
+    from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.occasions import Occasions
     from dd_hooks.checks.forms.obligation.runs import Ending, OpenCall, Run
+    from dd_hooks.checks.ruling import Ruling
     from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.project import Project
@@ -126,13 +128,11 @@ class Ledger(FormState):
         from dd_hooks.checks.forms.obligation.runs import planned_runs
 
         is_guarded = self.around.index.header["settings"]["guard"] != "off"
-        return [
-            run
-            for each in obligations
-            for run in planned_runs(
-                each, self._account.debt(each.check["memory"]), planned, is_guarded=is_guarded
-            )
-        ]
+        runs = []
+        for obligation in obligations:
+            debt = self._account.debt(obligation.check["memory"])
+            runs += planned_runs(obligation, debt, self._account.clock, planned, is_guarded=is_guarded)
+        return runs
 
     def _judge(self, runs: list[Run], ending: Ending | None = None) -> list[Finding]:
         """Without an ending, they have passed."""
@@ -204,10 +204,10 @@ class Ledger(FormState):
         tell_of_what_is_left(self.around.person, left)
         return findings
 
-    def occasions_in(self, planned: PlannedCall, *, was_refused: bool) -> list[Occasion]:
+    def rulings_on(self, planned: PlannedCall, *, was_refused: bool) -> list[Ruling]:
         return self._occasions().in_call(self._named_by(planned), planned, was_refused=was_refused)
 
-    def occasions_at_stop(self, end: TurnEnd) -> list[Occasion]:
+    def rulings_at_stop(self, end: TurnEnd) -> list[Ruling]:
         return self._occasions().at_stop(self._owing(self.around.index.subject_checks("reply")), end)
 
     def _occasions(self) -> Occasions:
@@ -216,7 +216,7 @@ class Ledger(FormState):
         return Occasions(self._account, self.stored.setdefault("audit", {}))
 
     def _account_in(self, project: Project) -> Account:
-        return Account(self.around, project, self._accounts, self._own)
+        return Account(self.around, project, self._accounts, self._own, Clock(self.stored))
 
     def _named_by(self, planned: PlannedCall) -> list[ObligationForm]:
         return self._owing(planned.checks_in(self.around.index))

@@ -13,7 +13,7 @@ from dd_hooks.engine.native import checksum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Literal, TypedDict
+    from typing import Any, Literal, TypedDict
 
     Whereabouts = Literal["here", "replaced", "undone", "stashed", "other_branch"]
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         origin: str  # that of the file before the agent's unsettled changes, of which this is the last
         added: set[int]  # marks of some lines in which it differs from that
         removed: set[int]
-        written: int  # which also tells it from others, in any worktree
+        written: int  # by the session's clock, so it also tells this version from others, in any worktree
         branch: str
         whereabouts: Whereabouts
         settled_by: Literal["", "run", "counterpart"]
@@ -32,6 +32,19 @@ if TYPE_CHECKING:
 
 NO_FILE = ""  # the path of a deed
 _MOST_MARKS = 40
+
+
+class Clock:
+    """It orders a session's work and runs. The system's clock may give several of them the same time."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self._stored = stored  # which is held under the session's lock
+
+    def tick(self) -> int:
+        # It starts from the system's time, so that work from an earlier session comes first.
+        now: int = (self._stored.get("clock") or time.time_ns()) + 1
+        self._stored["clock"] = now
+        return now
 
 
 class Movement:
@@ -50,15 +63,16 @@ def version_here(versions: list[Work]) -> Work | None:
     return next((work for work in versions if work["whereabouts"] == "here"), None)
 
 
-def new_deed(words: str) -> Work:
+def new_deed(words: str, written: int) -> Work:
     """What is owed for a step, or from the start. No file has it, so it is always here."""
-    return new_version(None, FileChange(None, None, ()), "", words, "")
+    return new_version(None, FileChange(None, None, ()), "", words, "", written)
 
 
-def new_version(former: Work | None, change: FileChange, base: str, content: str, branch: str) -> Work:
+def new_version(
+    former: Work | None, change: FileChange, base: str, content: str, branch: str, written: int
+) -> Work:
     """`former` is the version that it replaces, and `base` the file's fingerprint before the change."""
-    old, new = _lines(change.before), _lines(change.after)
-    added, removed = _marks(new - old), _marks(old - new)
+    added, removed = _marks_of(change)
     if former and is_open(former):
         base = former["origin"]
         added, removed = (
@@ -70,7 +84,7 @@ def new_version(former: Work | None, change: FileChange, base: str, content: str
         "origin": base,
         "added": set(sorted(added)[:_MOST_MARKS]),
         "removed": set(sorted(removed)[:_MOST_MARKS]),
-        "written": time.time_ns(),
+        "written": written,
         "branch": branch,
         "whereabouts": "here",
         "settled_by": "",
@@ -118,6 +132,13 @@ def _is_back(work: Work, marks: set[int], movement: Movement) -> bool:
         return work["added"] <= marks
     # Anyone's rewrite would lack the removed lines too.
     return bool(work["removed"]) and movement.happened and not work["removed"] & marks
+
+
+def _marks_of(change: FileChange) -> tuple[set[int], set[int]]:
+    """The marks of the lines that it added, and of those that it removed."""
+    old = _lines(change.before)
+    new = _lines(change.after)
+    return _marks(new - old), _marks(old - new)
 
 
 def _lines(text: str | None) -> set[str]:

@@ -7,7 +7,7 @@ import time
 
 from dd_hooks.checks.forms.protected.folders import may_hold
 from dd_hooks.checks.patterns import Undecided
-from dd_hooks.engine.globs import comparable
+from dd_hooks.engine.globs import HOME, comparable
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.native import digest
 from dd_hooks.state.files import GENERATED_FOLDERS, stamp
@@ -20,15 +20,16 @@ if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
     from dd_hooks.state.files import Stamp
+    from dd_hooks.state.project import Project
 
     # A folder's stamp, the paths of its protected files, and those of the folders in it that may hold more.
     Listing = tuple[Stamp | None, list[str], list[str]]
 
 _SECONDS = 3.0  # of the processor's time
-_SECONDS_KEPT = 60
+_IGNORE_FILES = (".gitignore", ".ignore", ".rgignore", ".agignore", ".geminiignore")
 _FEWEST_TO_SAVE = 100  # newly listed folders
-# History has thousands of searches, which share one walk. With its files is the time at which it was made.
-_walks: dict[tuple[str, bool], tuple[float, list[str]]] = {}
+# History has thousands of searches, which share one walk. `digest_of_today` starts that anew.
+_walks: dict[tuple[str, bool], list[str]] = {}
 
 
 class Area:
@@ -43,23 +44,55 @@ def candidates(check: Check, planned: PlannedCall, area: Area, place: str, route
     """Those at or under `place`, which is a path in the area. Some may be off the search's route."""
     if not (route.only_tracked or os.path.isdir(os.path.join(area.root, place))):
         return iter([place] if is_about(check, area.prefix + place) else [])
-    finder = _Finder(check, planned, area)
+    finder = _Finder(check, planned.project, area)
     folder = place + "/" if place else ""
     if planned.tree.is_todays:
         return finder.tracked(place) if route.only_tracked else finder.walk(folder, route.enters)
     key = (finder.name, route.only_tracked)
-    if key not in _walks or time.monotonic() > _walks[key][0] + _SECONDS_KEPT:
+    if key not in _walks:
         everything = finder.tracked("") if route.only_tracked else finder.walk("", lambda _: True)
-        _walks[key] = (time.monotonic(), list(everything))
-    return (path for path in _walks[key][1] if path == place or path.startswith(folder))
+        _walks[key] = list(everything)
+    return (path for path in _walks[key] if path == place or path.startswith(folder))
+
+
+def areas_of(check: Check, project: Project) -> list[Area]:
+    areas = [Area(project.root, "")]
+    if any(glob["text"].startswith(HOME) for glob in check["touched"]):
+        home = project.home.env.get("HOME") or os.path.expanduser("~")
+        areas.append(Area(os.path.realpath(home), HOME))
+    return areas
+
+
+def digest_of_today(check: Check, project: Project, *, for_searches: bool) -> str:
+    """It changes when a protected file comes or goes; and, for searches, with what they would find in one."""
+    _walks.clear()
+    parts: list[str] = []
+    for area in areas_of(check, project):
+        finder = _Finder(check, project, area)
+        paths = list(finder.walk("", lambda _: True))
+        parts += paths
+        if for_searches:
+            parts += finder.tracked("")
+            parts += [each for path in paths for each in _stamps_that_bear_on(area, path)]
+    return digest(*parts)
+
+
+def _stamps_that_bear_on(area: Area, path: str) -> list[str]:
+    """Those of the file, and of the ignore files above it."""
+    names = [path]
+    while path:
+        path = os.path.dirname(path)
+        names += [os.path.join(path, name) for name in _IGNORE_FILES]
+    files = [os.path.join(area.root, name) for name in names]
+    return [f"{os.path.getmtime(file)} {os.path.getsize(file)}" for file in files if os.path.isfile(file)]
 
 
 class _Finder:
     """What it finds in a large tree is kept, by name alone, so that only changed folders are listed again."""
 
-    def __init__(self, check: Check, planned: PlannedCall, area: Area) -> None:
+    def __init__(self, check: Check, project: Project, area: Area) -> None:
         self._check = check
-        self._planned = planned
+        self._project = project
         self._area = area
         self._clues = _clues(check)
         self.name = "protected-" + digest(area.root, repr(check["paths"]), repr(check["not_paths"]))
@@ -67,7 +100,7 @@ class _Finder:
     def tracked(self, place: str) -> Iterator[str]:
         from dd_hooks.state.git import Git, GitError
 
-        project = self._planned.project
+        project = self._project
         if project.checkout is None or self._area.prefix:
             return iter([])
         try:
@@ -79,7 +112,7 @@ class _Finder:
     def walk(self, start: str, enters: Callable[[str], bool]) -> Iterator[str]:
         """If time runs out, the next walk gets further."""
         deadline = time.process_time() + _SECONDS
-        listings: dict[str, Listing] = self._planned.project.state.load(self.name) or {}
+        listings: dict[str, Listing] = self._project.state.load(self.name) or {}
         root = os.path.join(self._area.root, "")
         folders = [start] if may_hold(self._check, self._area.prefix + start) else []
         found: list[str] = []
@@ -121,7 +154,7 @@ class _Finder:
 
     def _save(self, listings: dict[str, Listing]) -> None:
         try:
-            self._planned.project.state.save(self.name, listings)
+            self._project.state.save(self.name, listings)
         except OSError:  # the next walk is only slower
             pass
 

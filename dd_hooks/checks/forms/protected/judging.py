@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from dd_hooks.checks.form import Silence
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.state.project import Project
 
     class ProtectedKeys(TypedDict):
         on: list[str]
@@ -45,6 +46,11 @@ class ProtectedForm(Form):
         if self._protected(planned.project.root, paths):
             return "on", f"it stops only a call that would {' or '.join(self.keys['on'])} the file"
         return why_not_about(self.check, paths, "if_touched")
+
+    def files_of_today(self, project: Project) -> str:
+        from dd_hooks.checks.forms.protected.candidates import digest_of_today
+
+        return digest_of_today(self.check, project, for_searches="read" in self.keys["on"])
 
     def _searched(self, planned: PlannedCall) -> dict[str, str]:
         if "read" not in self.keys["on"] or not planned.searches():

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.forms.protected.candidates import Area, candidates
+from dd_hooks.checks.forms.protected.candidates import Area, areas_of, candidates
 from dd_hooks.checks.forms.protected.lines import prints_from
 from dd_hooks.checks.forms.protected.route import Route
 from dd_hooks.checks.patterns import Undecided
-from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
 from dd_hooks.state.project import absolute_path, relative_to
@@ -34,7 +33,7 @@ def printed_files(check: Check, planned: PlannedCall) -> dict[str, str]:
         try:
             for area, path in _reached(search, check, planned):
                 name = area.prefix + path
-                if name not in found and _would_print(search, planned, area, path):
+                if name not in found and _would_print(search, area, path):
                     from_top = planned.project.prefix + path
                     found[name] = search.remedy.format(name=path.rpartition("/")[2], path=from_top)
                 if len(found) == _MOST_NAMED:
@@ -49,9 +48,7 @@ def printed_files(check: Check, planned: PlannedCall) -> dict[str, str]:
 
 def _reached(search: FileFilter, check: Check, planned: PlannedCall) -> Iterator[tuple[Area, str]]:
     env = planned.project.home.env
-    areas = [Area(planned.project.root, "")]
-    if any(glob["text"].startswith(HOME) for glob in check["touched"]):
-        areas.append(Area(os.path.realpath(env.get("HOME") or os.path.expanduser("~")), HOME))
+    areas = areas_of(check, planned.project)
     start = os.path.realpath(absolute_path(search.start or ".", planned.cwd))
     for typed in search.folders:
         if not (place := absolute_path(typed, planned.cwd)):
@@ -67,10 +64,8 @@ def _reached(search: FileFilter, check: Check, planned: PlannedCall) -> Iterator
                     yield area, path
 
 
-def _would_print(search: FileFilter, planned: PlannedCall, area: Area, path: str) -> bool:
+def _would_print(search: FileFilter, area: Area, path: str) -> bool:
     """The text is only compared. It goes into no finding and no error."""
-    if not planned.tree.may_read(area.prefix + path):
-        return False
     whole_path = os.path.join(area.root, path)
     if not os.path.isfile(whole_path):
         return False

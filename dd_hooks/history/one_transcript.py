@@ -1,0 +1,65 @@
+"""From one transcript to what the cache keeps of it. Any process can do that."""
+
+from typing import NamedTuple
+
+from dd_hooks.history.cache import CachedTranscript
+from dd_hooks.history.parsing import Parser, heading_of, likely_root
+from dd_hooks.history.rows import Row, rows_of
+from dd_hooks.hosts.protocol import Transcript
+from dd_hooks.state.project import Project
+
+UNKNOWN_FORMAT = "it is no transcript of Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode"
+_BYTES_A_ROW = 250  # besides its texts
+
+
+class ReadRequest(NamedTuple):
+    key: str
+    stamp: str
+    transcript: Transcript
+    root: str  # where the project lay when it was made; empty if that has to be guessed
+
+
+class Unread(NamedTuple):
+    key: str
+    why: str
+
+
+def read_transcript(project: Project, request: ReadRequest) -> tuple[CachedTranscript, list[Row]] | Unread:
+    try:
+        return _read(project, request)
+    except OSError as error:
+        return Unread(request.key, error.strerror or str(error))
+    except RecursionError:
+        return Unread(request.key, "it is nested too deeply")
+
+
+def _read(project: Project, request: ReadRequest) -> tuple[CachedTranscript, list[Row]] | Unread:
+    transcript = request.transcript
+    known = heading_of(transcript)
+    if known is None:
+        return Unread(request.key, UNKNOWN_FORMAT)
+    host, heading = known
+    heading.conversation = heading.conversation or transcript.location
+    root = request.root or likely_root(project, heading.cwd)
+    parser = Parser(transcript, root, project.root)
+    rows = list(rows_of(parser.entries(host, heading), heading, project))
+    cached = CachedTranscript(
+        location=request.key,
+        stamp=request.stamp,
+        file=str(transcript.file or ""),
+        host=host,
+        conversation=heading.conversation,
+        agent=heading.agent,
+        root=root,
+        opening=rows[0].ref if rows else "",
+        first=next((row.at for row in rows if row.at), ""),
+        last=rows[-1].ended if rows else "",
+        rows=len(rows),
+        size=sum(map(_size_of, rows)),
+        skipped_lines=parser.skipped,
+    )
+    return cached, rows
+
+
+def _size_of(row: Row) -> int:
+    return _BYTES_A_ROW + sum(map(len, (row.text, row.output, row.words, row.details, row.original or "")))

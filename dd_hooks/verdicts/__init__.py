@@ -1,0 +1,1 @@
+"""The one judge of history: what each rule makes of each past conversation."""

@@ -1,0 +1,95 @@
+"""The one walk of a conversation. It needs only its arguments and today's files, so any process can do it."""
+
+from dataclasses import dataclass
+
+from dd_hooks.history.steps import Step
+from dd_hooks.hook.actions.shell import follow
+from dd_hooks.shell.model import LONGEST_COMMAND
+from dd_hooks.simulate.scratch import ScratchProject
+from dd_hooks.simulate.stand_ins import Question, Shareable, StandIns
+from dd_hooks.state.index import Index
+from dd_hooks.state.project import Project
+from dd_hooks.verdicts.listener import Listener
+from dd_hooks.verdicts.scene import Scene
+from dd_hooks.verdicts.verdict import Hit, Verdict
+from dd_hooks.verdicts.witness import Witness
+
+
+@dataclass
+class WalkRequest:
+    number: int  # by which the caller knows the conversation
+    steps: list[Step]
+    to_judge: bytes | None  # an index of the rules to give a verdict on
+    to_replay: bytes | None  # an index of the memories whose words to the agent are wanted
+
+
+@dataclass
+class WalkResult:
+    number: int
+    verdicts: dict[str, Verdict]  # by memory
+    ran_out_of_time: set[str]  # the memories whose verdicts might be better on another day
+    stand_ins: dict[Question, str]
+    active_at: list[str]  # the times of the first and the last event of each day
+    hits: list[Hit]
+    has_refusals: bool  # `deny` would have refused a call
+    events: int
+
+
+@dataclass
+class Walker:
+    project: Project
+    shareable: Shareable
+    skips_calls: bool  # those that cannot concern an index, which is much quicker
+
+    def __call__(self, request: WalkRequest) -> WalkResult:
+        project = ScratchProject(self.project)
+        stand_ins = StandIns(self.shareable)
+        steps = request.steps
+        witness = listener = None
+        if request.to_judge:
+            witness = Witness(project, Index.of(request.to_judge), stand_ins, steps)
+        if request.to_replay:
+            # What it looks at has no bearing on a verdict.
+            listener = Listener(project, Index.of(request.to_replay), StandIns(self.shareable), steps)
+        self._walk(project, steps, [each for each in (witness, listener) if each])
+        return WalkResult(
+            number=request.number,
+            verdicts=witness.verdicts() if witness else {},
+            ran_out_of_time=witness.ran_out_of_time if witness else set(),
+            stand_ins=stand_ins.answers,
+            active_at=_first_and_last_of_each_day(steps),
+            hits=listener.hits if listener else [],
+            has_refusals=bool(listener and listener.has_refusals),
+            events=sum(step.event_count for step in steps if step.counts),
+        )
+
+    def _walk(self, project: Project, steps: list[Step], observers: list[Witness | Listener]) -> None:
+        latest_of_agent: dict[str, Step] = {}
+        for number, step in enumerate(steps):
+            if step.row.role:
+                latest_of_agent[step.row.agent] = step
+            concerned = [each for each in observers if not self.skips_calls or each.is_concerned_by(number)]
+            if not concerned:
+                continue
+            scene = _scene(project, number, step, latest_of_agent.get(step.row.agent, step))
+            for observer in concerned:
+                observer.observe(scene)
+
+
+def _scene(project: Project, number: int, step: Step, shown_as: Step) -> Scene:
+    reply = shown_as.row.text if shown_as.row.kind == "reply" else ""
+    events = step.events(reply)
+    line = None
+    if events and 0 < len(events[0].call.command) <= LONGEST_COMMAND:
+        cwd = events[0].cwd
+        line = follow(project.at(cwd) or project, events[0].call, cwd, {})
+    return Scene(number, step, shown_as, events, line)
+
+
+def _first_and_last_of_each_day(steps: list[Step]) -> list[str]:
+    first_of_day: dict[str, str] = {}
+    last_of_day: dict[str, str] = {}
+    for time in sorted(step.row.at for step in steps if step.counts and step.row.role):
+        first_of_day.setdefault(time[:10], time)
+        last_of_day[time[:10]] = time
+    return sorted({*first_of_day.values(), *last_of_day.values()})

@@ -1,0 +1,38 @@
+"""Work that is shared between processes."""
+
+import math
+import os
+
+import psutil
+import pytest
+
+from dd_hooks.history.workers import in_parallel
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setenv("DD_HOOKS_CORES", "2")
+
+
+def test_every_request_is_answered_and_no_process_is_left():
+    before = psutil.Process().children()
+    with in_parallel(math.isqrt, (number**2 for number in range(50)), processes=2) as results:
+        assert sorted(results) == list(range(50))
+        assert len(psutil.Process().children()) == len(before) + 2
+    assert psutil.Process().children() == before
+
+
+def test_a_workers_error_is_the_callers():
+    with (
+        pytest.raises(ValueError, match="nonnegative"),
+        in_parallel(math.isqrt, [4, -1], processes=2) as results,
+    ):
+        list(results)
+
+
+def test_a_worker_that_dies_is_an_error_and_no_hang():
+    with (
+        pytest.raises(OSError, match="ended with status 3"),
+        in_parallel(os._exit, [3], processes=2) as results,
+    ):
+        list(results)
