@@ -9,7 +9,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["dd_hooks"]):
-    from dd_hooks.checks.keys import compile_pattern
+    from dd_hooks.checks.defining.keys import compile_pattern
     from dd_hooks.engine import globs
     from dd_hooks.engine.compile.globs import compile_globs
     from dd_hooks.engine.errors import Invalid

@@ -8,8 +8,9 @@ from contextlib import suppress
 import pytest
 
 from dd_hooks.audit.rules import audited_rules
-from dd_hooks.checks import notebooks, syntax_trees, waivers
-from dd_hooks.checks.change import ChangedFile, FileChange
+from dd_hooks.checks.files.change import ChangedFile, FileChange
+from dd_hooks.checks.searching import syntax_trees
+from dd_hooks.checks.violations import notebooks, waivers
 from dd_hooks.engine import folder_globs, privacy
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.health.triggers import trigger_diagnostics

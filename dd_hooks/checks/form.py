@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check

@@ -7,11 +7,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any, Protocol
 
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
+    from dd_hooks.checks.files.tree import WorkingTree
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.checks.ruling import Ruling
-    from dd_hooks.checks.tree import WorkingTree
     from dd_hooks.engine.call import Call
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.agent import Agent

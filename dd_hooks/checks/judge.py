@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.checks.attempts import Attempt, size_of
+from dd_hooks.checks.files.attempts import Attempt, size_of
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import SECONDS_PER_FILE, TooLarge, Undecided
-from dd_hooks.checks.waivers import MARK, added_waivers
+from dd_hooks.checks.searching.patterns import SECONDS_PER_FILE, TooLarge, Undecided
+from dd_hooks.checks.violations.waivers import MARK, added_waivers
 from dd_hooks.engine.keys import FILE_CHECKS
 from dd_hooks.engine.levels import STOPPING, STRICT
 
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.form import Form
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
@@ -49,7 +49,7 @@ def _depends_on_branch(check: Check) -> bool:
 def _in_call(form: Form, planned: PlannedCall) -> list[Finding]:
     if not _depends_on_branch(form.check):
         return form.in_call(planned)
-    from dd_hooks.checks.branches import part_on_branches
+    from dd_hooks.checks.scope.branches import part_on_branches
 
     part = part_on_branches(form.check, planned)
     return form.in_call(part) if part else []
@@ -104,7 +104,7 @@ class Judge:
         findings = [finding for file in files for finding in found[file]]
         if not findings:
             return []
-        from dd_hooks.checks.moves import without_moved
+        from dd_hooks.checks.violations.moves import without_moved
 
         paths = {file.path for file in files}
         files = files + [file for file in self._earlier_work() if file.path not in paths]
@@ -141,7 +141,7 @@ class Judge:
     def _holds_here(self, check: Check) -> bool:
         if not _depends_on_branch(check):
             return True
-        from dd_hooks.checks.branches import holds_on
+        from dd_hooks.checks.scope.branches import holds_on
 
         return holds_on(check, self._branch())
 

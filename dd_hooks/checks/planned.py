@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
+from dd_hooks.checks.files.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS
@@ -13,7 +13,7 @@ from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.tree import WorkingTree
+    from dd_hooks.checks.files.tree import WorkingTree
     from dd_hooks.engine.call import Call
     from dd_hooks.engine.compiled import Check, Phrase
     from dd_hooks.engine.file_filter import FileFilter

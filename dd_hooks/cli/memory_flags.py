@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from dd_hooks.checks.definitions import KEYS, named_by
-from dd_hooks.checks.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Choice, Globs, Key
+from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Choice, Globs, Key
+from dd_hooks.checks.forms.definitions import KEYS, named_by
 from dd_hooks.cli.common import json_option
 from dd_hooks.cli.editor import read_fields
 from dd_hooks.engine.actions import KINDS

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache, partial
 
-from dd_hooks.checks.change import ChangedFile, FileChange
-from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.files.change import ChangedFile, FileChange
+from dd_hooks.checks.files.diffs import renames
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.checks.definition import Given
-from dd_hooks.checks.definitions import KEYS, definitions_of
+from dd_hooks.checks.defining.definition import Given
+from dd_hooks.checks.defining.keys import ENFORCE
 from dd_hooks.checks.finding import Finding
-from dd_hooks.checks.keys import ENFORCE
+from dd_hooks.checks.forms.definitions import KEYS, definitions_of
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.store_changes import MemoryChange

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.forms.definitions import KEYS
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_under_dd
 from dd_hooks.engine.text import some_of

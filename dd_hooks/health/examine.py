@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 from typing import get_args
 
-from dd_hooks.checks.waivers import MARK, topics_in
+from dd_hooks.checks.violations.waivers import MARK, topics_in
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import one_line
 from dd_hooks.engine.words import split_words

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.definitions import definitions_of
+from dd_hooks.checks.forms.definitions import definitions_of
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.health.exceptions import safe_exception
 from dd_hooks.memory.loading import MemoryFile

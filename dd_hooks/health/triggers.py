@@ -7,10 +7,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from dd_hooks.checks.definitions import definitions_of
-from dd_hooks.checks.keys import NOT_PATHS
-from dd_hooks.checks.languages import language_of
-from dd_hooks.checks.text_definition import TextDefinition
+from dd_hooks.checks.defining.keys import NOT_PATHS
+from dd_hooks.checks.defining.text_definition import TextDefinition
+from dd_hooks.checks.forms.definitions import definitions_of
+from dd_hooks.checks.searching.languages import language_of
 from dd_hooks.engine.compile.globs import compile_globs
 from dd_hooks.engine.compiled import Check, Clause, Glob
 from dd_hooks.engine.globs import EVERY_FILE, HOME, excludes

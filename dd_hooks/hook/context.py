@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.judge import Judge
     from dd_hooks.checks.planned import PlannedCall
@@ -95,7 +95,7 @@ class Context:
 
     def matches(self, actions: list[Action], line: Line | None = None) -> list[Match]:
         if self.index.header["packages"]:
-            from dd_hooks.checks.places import located
+            from dd_hooks.checks.scope.places import located
 
             actions = located(actions, self.index, self.project, self.event.cwd, line)
         self.actions, self.fired = actions, self.index.matches(actions)
@@ -130,7 +130,7 @@ class Context:
         """A call may switch to another branch before it changes a file."""
 
         def branch() -> str | None:
-            from dd_hooks.checks.branches import final_branch
+            from dd_hooks.checks.scope.branches import final_branch
 
             return final_branch(planned)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.forms.definitions import KEYS
 from dd_hooks.engine.compiled import Rule
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.native import digest

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.files.diffs import renames
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import matches
 from dd_hooks.engine.keys import glob_key, is_under_dd, path_keys

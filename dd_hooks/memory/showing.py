@@ -1,6 +1,6 @@
 """A memory in full, for a person or an agent who asked for it."""
 
-from dd_hooks.checks.definitions import describe
+from dd_hooks.checks.forms.definitions import describe
 from dd_hooks.engine.levels import LEVELS
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line

@@ -4,10 +4,10 @@ import os
 import time
 from dataclasses import dataclass, field
 
-from dd_hooks.checks.change import ChangedFile, FileChange
-from dd_hooks.checks.definitions import KEYS, definitions_of
+from dd_hooks.checks.files.change import ChangedFile, FileChange
 from dd_hooks.checks.form import forms_of, in_sample
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.forms.definitions import KEYS, definitions_of
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.keys import is_about

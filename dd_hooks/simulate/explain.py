@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from dd_hooks.checks.branches import part_on_branches
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import Undecided
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.checks.scope.branches import part_on_branches
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.actions import KINDS, Action
 from dd_hooks.engine.clauses import Match, failing_field
 from dd_hooks.engine.compiled import Check

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.engine.actions import Action
 from dd_hooks.engine.clauses import Match
 from dd_hooks.engine.keys import FORMS_WITH_STATE

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.errors import Invalid

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
-from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.engine.call import Call
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.keys import is_about

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from dd_hooks.checks.change import ChangedFile, FileChange, kinds_of_change
+from dd_hooks.checks.files.change import ChangedFile, FileChange, kinds_of_change
+from dd_hooks.checks.files.tree import WorkingTree, fingerprint
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import WorkingTree, fingerprint
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.state.files import Unreadable
 from dd_hooks.state.project import Project

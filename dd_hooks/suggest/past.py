@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compiled import Phrase
 from dd_hooks.history.reading import History

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.change import FileChange, kinds_of_change
-from dd_hooks.checks.diffs import marked_lines, renames
+from dd_hooks.checks.files.change import FileChange, kinds_of_change
+from dd_hooks.checks.files.diffs import marked_lines, renames
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unreadable, read_inside, stamp

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.diffs import line_marks
+from dd_hooks.checks.files.diffs import line_marks
 from dd_hooks.engine.keys import FILE_CHECKS
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode

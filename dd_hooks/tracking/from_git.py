@@ -10,7 +10,7 @@ from dd_hooks.tracking.listing import MOST_FILES, Listing, TooMany, submodule_gi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.state.git import Git
     from dd_hooks.tracking.shapes import Snapshot
     from dd_hooks.tracking.workspace import Workspace

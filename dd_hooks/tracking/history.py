@@ -7,7 +7,7 @@ from dd_hooks.tracking.workspace import LAST_SCAN, OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.state.folder import Folder
     from dd_hooks.tracking.shapes import FileHistory, FileStep
 
@@ -44,7 +44,7 @@ class Histories:
         return self._folder.load(_HISTORIES) or {}
 
     def changes(self, history: FileHistory) -> list[FileChange]:
-        from dd_hooks.checks.change import FileChange
+        from dd_hooks.checks.files.change import FileChange
 
         text = self.copies.text
         return [

@@ -9,7 +9,7 @@ from dd_hooks.tracking.workspace import OPEN_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import ChangedFile, FileChange
+    from dd_hooks.checks.files.change import ChangedFile, FileChange
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.call import Call
     from dd_hooks.tracking.history import Histories

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.attempts import TrackedFile
-from dd_hooks.checks.diffs import renames
+from dd_hooks.checks.files.attempts import TrackedFile
+from dd_hooks.checks.files.diffs import renames
 from dd_hooks.state.files import Unreadable
 from dd_hooks.tracking.copies import Lost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.tracking.history import Histories
     from dd_hooks.tracking.workspace import Workspace
 

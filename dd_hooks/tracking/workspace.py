@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.state.files import Unchecked, read_text_inside
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ A test compares this with playing every step.
 """
 
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.waivers import MARK
+from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.compiled import Check, Rule
 from dd_hooks.engine.keys import SUBJECT_CHECKS, TOUCH_CHECKS
 from dd_hooks.history.reach import Reach, as_whole_word

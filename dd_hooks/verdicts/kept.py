@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.native import digest
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation

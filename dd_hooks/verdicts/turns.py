@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import Undecided
-from dd_hooks.checks.tree import WorkingTree
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.history.steps import Step
 from dd_hooks.state.files import Unreadable
 

@@ -4,12 +4,12 @@ The hook's own handlers keep the files and the debts. What they tell the agent i
 so the checks are asked directly, just before each event is played.
 """
 
-from dd_hooks.checks.branches import final_branch, holds_on, part_on_branches
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.judge import Judge
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.ruling import Ruling
+from dd_hooks.checks.scope.branches import final_branch, holds_on, part_on_branches
 from dd_hooks.engine.compiled import Check
 from dd_hooks.history.steps import Step
 from dd_hooks.hosts.event import Event

@@ -1,7 +1,7 @@
 """A check in the words of the form, for someone who reads no TOML."""
 
-from dd_hooks.checks.definitions import KEYS, definitions_of
-from dd_hooks.checks.keys import Choice
+from dd_hooks.checks.defining.keys import Choice
+from dd_hooks.checks.forms.definitions import KEYS, definitions_of
 from dd_hooks.memory.format.schema import WrittenCheck
 
 CHECK_LABELS = {

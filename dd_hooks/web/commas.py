@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dd_hooks.checks.definitions import KEYS
+from dd_hooks.checks.forms.definitions import KEYS
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.loading import MemoryFile
 

@@ -3,8 +3,8 @@
 import pytest
 
 from dd_hooks.checks.form import in_sample
-from dd_hooks.checks.languages import LANGUAGES
-from dd_hooks.checks.syntax_trees import find_pattern, regions_at
+from dd_hooks.checks.searching.languages import LANGUAGES
+from dd_hooks.checks.searching.syntax_trees import find_pattern, regions_at
 from dd_hooks.memory.loading import load_fields
 from tests.support.sandbox import lint_first, memory, no_force, no_print
 

@@ -6,11 +6,12 @@ import time
 import pytest
 from ast_grep_py import SgNode
 
-from dd_hooks.checks import judge, syntax_trees
-from dd_hooks.checks.notebooks import lines_in_file
-from dd_hooks.checks.occurrences import occurrences_at
-from dd_hooks.checks.patterns import Undecided
-from dd_hooks.checks.text_form import TextForm
+from dd_hooks.checks import judge
+from dd_hooks.checks.searching import syntax_trees
+from dd_hooks.checks.searching.patterns import Undecided
+from dd_hooks.checks.violations.notebooks import lines_in_file
+from dd_hooks.checks.violations.occurrences import occurrences_at
+from dd_hooks.checks.violations.text_form import TextForm
 from dd_hooks.hook.entry import answer
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.tracking.after_call import CallChanges

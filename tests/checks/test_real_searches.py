@@ -7,9 +7,9 @@ import shutil
 
 import pytest
 
+from dd_hooks.checks.files.tree import WorkingTree
 from dd_hooks.checks.forms.protected.searches import printed_files
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import WorkingTree
 from dd_hooks.engine.call import Call
 from dd_hooks.engine.compile.globs import compile_globs
 from dd_hooks.shell.reading import understand

@@ -5,15 +5,15 @@ import sys
 
 import pytest
 
-from dd_hooks.checks.keys import compile_pattern
-from dd_hooks.checks.patterns import spans
+from dd_hooks.checks.defining.keys import compile_pattern
+from dd_hooks.checks.searching.patterns import spans
 from tests.support.sandbox import cached_hook_command
 
 TEXT = "print(1)\nÉté aab PRINT(x) 😀 foo foo\n"
 SCRIPT = """
 import sys
 sys.path += sys.argv[1:]
-from dd_hooks.checks.patterns import Undecided, spans
+from dd_hooks.checks.searching.patterns import Undecided, spans
 pattern, text = eval(sys.stdin.read())
 try:
     found = list(spans(pattern, text, overlapped=True))

@@ -10,7 +10,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dd_hooks.checks.patterns import spans
+from dd_hooks.checks.searching.patterns import spans
 from dd_hooks.engine.compile.js_patterns import translate
 from dd_hooks.engine.errors import Invalid
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from dd_hooks.checks.definitions import BY_KEY as FORMS
+from dd_hooks.checks.forms.definitions import BY_KEY as FORMS
 from tests.support.sandbox import no_force
 from tests.web.browsing import ABOUT, fill, press
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from dd_hooks.checks.definitions import BY_KEY as FORMS
+from dd_hooks.checks.forms.definitions import BY_KEY as FORMS
 from dd_hooks.web.form.inputs import changes_in, inputs_of, rearranged
 from tests.support.sandbox import lint_first, memory, no_force, no_print, on
 from tests.web.browsing import ABOUT, candidates, fill, focused, keys, press, result, revision, statuses

@@ -30,7 +30,7 @@ def search_action(project: Project, pattern: str, where: str, cwd: str) -> Actio
 
 
 def change_kinds(project: Project, path: str, *, whole: bool, existed: bool | None = None) -> tuple[str, ...]:
-    from dd_hooks.checks.change import kinds_of_change
+    from dd_hooks.checks.files.change import kinds_of_change
 
     if existed is None:
         existed = os.path.lexists(os.path.join(project.root, path))

@@ -12,7 +12,7 @@ from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.checks.finding import Finding
     from dd_hooks.hook.context import Context
     from dd_hooks.hosts.event import Answer
@@ -66,7 +66,7 @@ def _note_errors(context: Context) -> None:
 
 
 def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Finding]:
-    from dd_hooks.checks.waivers import MARK
+    from dd_hooks.checks.violations.waivers import MARK
 
     if not any(
         check["is_immediate"] or MARK in (change.after or "")
@@ -74,7 +74,7 @@ def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Findin
         for check in context.index.file_checks(path)
     ):
         return []
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.judge import is_immediate
 
     files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
@@ -91,7 +91,7 @@ def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Findin
 
 
 def _actions(changes: dict[str, FileChange]) -> list[Action]:
-    from dd_hooks.checks.diffs import changed_lines
+    from dd_hooks.checks.files.diffs import changed_lines
 
     return [
         Action(kind, [path], changed_lines(change.before, change.after))

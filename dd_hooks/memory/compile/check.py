@@ -1,9 +1,9 @@
 """Compiling a check, and holding it to its own examples."""
 
-from dd_hooks.checks.definition import refuse_cancelled
-from dd_hooks.checks.definitions import definitions_of
+from dd_hooks.checks.defining.definition import refuse_cancelled
 from dd_hooks.checks.form import forms_of, in_sample
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.forms.definitions import definitions_of
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem, in_field

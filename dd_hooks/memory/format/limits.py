@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from dd_hooks.checks.definitions import KEYS
-from dd_hooks.checks.keys import Globs
+from dd_hooks.checks.defining.keys import Globs
+from dd_hooks.checks.forms.definitions import KEYS
 from dd_hooks.engine.errors import Problem
 from dd_hooks.memory.format.messages import field_name
 from dd_hooks.memory.format.schema import Examples, Model

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from dd_hooks.checks.definitions import KEYS, faults
+from dd_hooks.checks.forms.definitions import KEYS, faults
 from dd_hooks.engine import compiled
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, NotBlank, Text, Texts
 from dd_hooks.engine.errors import Problem

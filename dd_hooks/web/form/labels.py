@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from dd_hooks.checks.definitions import BY_KEY
+from dd_hooks.checks.forms.definitions import BY_KEY
 from dd_hooks.engine.errors import Problem
 from dd_hooks.health.diagnostic import Diagnostic
 from dd_hooks.memory.format.schema import CONTENT

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dd_hooks.checks.definitions import named_by
+from dd_hooks.checks.forms.definitions import named_by
 
 _BOXES = ("on", "skip")  # they come back in the page's order, whatever the file's was
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from dd_hooks.checks.definition import Definition
-from dd_hooks.checks.definitions import BY_KEY, KEYS, named_by
-from dd_hooks.checks.keys import Choices
+from dd_hooks.checks.defining.definition import Definition
+from dd_hooks.checks.defining.keys import Choices
+from dd_hooks.checks.forms.definitions import BY_KEY, KEYS, named_by
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import usual_events

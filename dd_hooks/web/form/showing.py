@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from dd_hooks.checks.definitions import DEFINITIONS
-from dd_hooks.checks.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, Key
+from dd_hooks.checks.defining.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, Key
+from dd_hooks.checks.forms.definitions import DEFINITIONS
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.native import digest

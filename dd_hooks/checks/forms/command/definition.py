@@ -1,7 +1,7 @@
 from typing import Any
 
-from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Definition
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.definition import Definition
 from dd_hooks.checks.forms.command.judging import SCOPES
 from dd_hooks.engine.compiled import Check
 

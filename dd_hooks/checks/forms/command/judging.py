@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form
-from dd_hooks.checks.patterns import spans
-from dd_hooks.checks.places import is_in_package
+from dd_hooks.checks.scope.places import is_in_package
+from dd_hooks.checks.searching.patterns import spans
 from dd_hooks.engine.levels import STRICT
 from dd_hooks.shell.reading import understand
 from dd_hooks.shell.texts import command_texts

@@ -1,6 +1,6 @@
-from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Given, events_in
-from dd_hooks.checks.text_definition import TextDefinition
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.definition import Given, events_in
+from dd_hooks.checks.defining.text_definition import TextDefinition
 
 
 class ContentDefinition(TextDefinition):

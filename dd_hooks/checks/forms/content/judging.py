@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-from dd_hooks.checks.languages import language_of
-from dd_hooks.checks.patterns import spans
-from dd_hooks.checks.text_form import TextForm
+from dd_hooks.checks.searching.languages import language_of
+from dd_hooks.checks.searching.patterns import spans
+from dd_hooks.checks.violations.text_form import TextForm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from dd_hooks.checks.text_form import TextKeys
+    from dd_hooks.checks.violations.text_form import TextKeys
     from dd_hooks.engine.compiled import Pattern
 
     class ContentKeys(TextKeys):
@@ -27,7 +27,7 @@ class ContentForm(TextForm):
             return found
         if not (found := list(found)):
             return []
-        from dd_hooks.checks.syntax_trees import regions_at
+        from dd_hooks.checks.searching.syntax_trees import regions_at
 
         starts = [_first_visible(text, start, end) for start, end in found]
         regions = regions_at(text, language, starts)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Definition, Given, events_in
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.definition import Definition, Given, events_in
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Problem
 from dd_hooks.engine.levels import STRICT

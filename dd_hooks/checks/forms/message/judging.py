@@ -3,8 +3,8 @@ from __future__ import annotations
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form
 from dd_hooks.checks.forms.message.reading import message_kind, message_of
-from dd_hooks.checks.patterns import spans
-from dd_hooks.checks.places import is_in_package
+from dd_hooks.checks.scope.places import is_in_package
+from dd_hooks.checks.searching.patterns import spans
 from dd_hooks.engine.levels import STRICT
 
 TYPE_CHECKING = False

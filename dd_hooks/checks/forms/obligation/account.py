@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.checks.files.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
 from dd_hooks.checks.forms.obligation.debts import all_work, forget_refusals, is_closed, new_debt, renew
 from dd_hooks.checks.forms.obligation.work import (
     NO_FILE,
@@ -15,7 +16,6 @@ from dd_hooks.checks.forms.obligation.work import (
     new_version,
     version_here,
 )
-from dd_hooks.checks.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.state.branches import movement_marks
@@ -25,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.runs import OpenCall

@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Definition, Given, cancelling, events_in, files_text, refuse_cancelled
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.definition import (
+    Definition,
+    Given,
+    cancelling,
+    events_in,
+    files_text,
+    refuse_cancelled,
+)
+from dd_hooks.checks.defining.keys import NOT_PATHS
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT
 from dd_hooks.checks.forms.obligation.step_key import Steps, WrittenStep, kind_and_text
 from dd_hooks.checks.forms.obligation.steps import in_words
-from dd_hooks.checks.keys import NOT_PATHS
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Problem
 from dd_hooks.engine.levels import LEVELS, STOPPING, STRICT

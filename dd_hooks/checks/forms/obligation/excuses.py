@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.tree import UNKNOWN_CONTENT
-from dd_hooks.checks.waivers import MARK, topics_in
+from dd_hooks.checks.files.tree import UNKNOWN_CONTENT
+from dd_hooks.checks.violations.waivers import MARK, topics_in
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import COUNTERPARTS, covers
 

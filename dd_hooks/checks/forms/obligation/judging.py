@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Literal, TypedDict
 
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.form import Silence
     from dd_hooks.checks.forms.obligation.steps import Step
     from dd_hooks.checks.planned import PlannedCall
@@ -73,7 +73,7 @@ class ObligationForm(Form):
         step = done_by(command, steps, planned)
         if step is None or self._settles_first(command, planned):
             return False
-        from dd_hooks.checks.branches import holds_for
+        from dd_hooks.checks.scope.branches import holds_for
         from dd_hooks.shell.git_calls import GitCall
 
         call = GitCall.of(command)
@@ -116,8 +116,8 @@ class ObligationForm(Form):
 
     def in_diff(self, files: list[ChangedFile]) -> list[Finding]:
         """A diff does not show what was run, so only `unless_changed` can be judged."""
-        from dd_hooks.checks.diffs import first_changed_line
-        from dd_hooks.checks.waivers import waiver_lines
+        from dd_hooks.checks.files.diffs import first_changed_line
+        from dd_hooks.checks.violations.waivers import waiver_lines
 
         check, paths = self.check, [file.path for file in files]
         owed = sorted(path for path in paths if is_about(check, path))

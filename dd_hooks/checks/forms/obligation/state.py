@@ -5,7 +5,8 @@ What judges commands is imported only for a call that names a step, so that an e
 
 from __future__ import annotations
 
-from dd_hooks.checks.change import FileChange
+from dd_hooks.checks.files.change import FileChange
+from dd_hooks.checks.files.tree import ABSENT
 from dd_hooks.checks.form_state import FormState
 from dd_hooks.checks.forms.obligation import debts, excuses
 from dd_hooks.checks.forms.obligation.account import Account
@@ -13,8 +14,7 @@ from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.steps import WITHOUT_AN_END
 from dd_hooks.checks.forms.obligation.work import Clock
 from dd_hooks.checks.planned import PlannedCall
-from dd_hooks.checks.tree import ABSENT
-from dd_hooks.checks.waivers import MARK
+from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.call import Call
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from dd_hooks.checks.keys import Key
+from dd_hooks.checks.defining.keys import Key
 from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.field_types import Listed
 from dd_hooks.engine.compile.globs import GlobBudget

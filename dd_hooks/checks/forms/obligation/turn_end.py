@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.branches import holds_on
 from dd_hooks.checks.forms.obligation.debts import settle_by_counterpart, work_here
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.checks.scope.branches import holds_on
 from dd_hooks.engine.text import counted, some_of
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ from dd_hooks.checks.forms.obligation.debts import all_work
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.steps import in_words, is_possible
 from dd_hooks.checks.forms.obligation.work import is_open
-from dd_hooks.checks.waivers import topics_in
+from dd_hooks.checks.violations.waivers import topics_in
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.levels import STRICT

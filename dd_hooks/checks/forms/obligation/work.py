@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.checks.change import FileChange
+from dd_hooks.checks.files.change import FileChange
 from dd_hooks.engine.native import checksum
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import os
 import time
 
 from dd_hooks.checks.forms.protected.folders import may_hold
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.globs import HOME, comparable
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.native import digest
@@ -132,7 +132,7 @@ class _Finder:
             found += files
             if inner and (folder == start or enters(os.path.normpath(root + folder))):
                 folders += inner
-        if newly_listed >= _FEWEST_TO_SAVE and self._planned.tree.is_real:
+        if newly_listed >= _FEWEST_TO_SAVE:
             self._save(listings)
         yield from found
         if is_late:

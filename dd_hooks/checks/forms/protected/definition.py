@@ -1,7 +1,7 @@
 from typing import Any
 
-from dd_hooks.checks import keys
-from dd_hooks.checks.definition import Definition, Given, files_text, refuse_cancelled
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.definition import Definition, Given, files_text, refuse_cancelled
 from dd_hooks.checks.forms.protected import usual_level
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.levels import LEVELS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.keys import is_about
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.patterns import SECONDS_PER_SEARCH
+from dd_hooks.checks.searching.patterns import SECONDS_PER_SEARCH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

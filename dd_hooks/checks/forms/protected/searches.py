@@ -8,7 +8,7 @@ import time
 from dd_hooks.checks.forms.protected.candidates import Area, areas_of, candidates
 from dd_hooks.checks.forms.protected.lines import prints_from
 from dd_hooks.checks.forms.protected.route import Route
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
 from dd_hooks.state.project import absolute_path, relative_to

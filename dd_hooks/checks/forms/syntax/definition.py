@@ -1,7 +1,7 @@
 from typing import Any
 
-from dd_hooks.checks import keys
-from dd_hooks.checks.text_definition import TextDefinition
+from dd_hooks.checks.defining import keys
+from dd_hooks.checks.defining.text_definition import TextDefinition
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem
 
@@ -29,7 +29,7 @@ class SyntaxDefinition(TextDefinition):
     parsing_key, without_a_grammar = "if_syntax", "nothing is checked"
 
     def prepare(self, check: Check, keys: Any) -> None:
-        from dd_hooks.checks.syntax_trees import is_pattern
+        from dd_hooks.checks.searching.syntax_trees import is_pattern
 
         super().prepare(check, keys)
         if not keys["language"]:

@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-from dd_hooks.checks.languages import language_of
-from dd_hooks.checks.text_form import TextForm
+from dd_hooks.checks.searching.languages import language_of
+from dd_hooks.checks.violations.text_form import TextForm
 from dd_hooks.engine.symbols import identifiers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.text_form import TextKeys
+    from dd_hooks.checks.violations.text_form import TextKeys
 
     class SyntaxKeys(TextKeys):
         if_syntax: str
@@ -21,7 +21,7 @@ class SyntaxForm(TextForm):
         needed = (name for name in identifiers(self.keys["if_syntax"]) if not name.startswith("$"))
         if not language or not all(name in text for name in needed):
             return []
-        from dd_hooks.checks.syntax_trees import find_in_sample, find_pattern
+        from dd_hooks.checks.searching.syntax_trees import find_in_sample, find_pattern
 
         find = find_pattern if path else find_in_sample
         return find(text, language, self.keys["if_syntax"])

@@ -35,7 +35,7 @@ def could_match(pattern: Pattern, text: str) -> bool:
 def spans(pattern: Pattern, text: str, *, overlapped: bool = False) -> Iterator[tuple[int, int]]:
     if not could_match(pattern, text):
         return
-    from dd_hooks.checks.regex_programs import runnable
+    from dd_hooks.checks.searching.regex_programs import runnable
 
     late = Undecided(f"its pattern took more than {SECONDS_PER_SEARCH} s")
     compiled = runnable(pattern)

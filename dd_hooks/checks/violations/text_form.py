@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.checks.blame import blamed
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
-from dd_hooks.checks.occurrences import occurrences_at
-from dd_hooks.checks.patterns import SECONDS_PER_FILE, Undecided, spans
-from dd_hooks.checks.waivers import added_waivers, waived_lines
+from dd_hooks.checks.searching.patterns import SECONDS_PER_FILE, Undecided, spans
+from dd_hooks.checks.violations.blame import blamed
+from dd_hooks.checks.violations.occurrences import occurrences_at
+from dd_hooks.checks.violations.waivers import added_waivers, waived_lines
 from dd_hooks.engine.keys import covers
 
 TYPE_CHECKING = False
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import TypedDict
 
-    from dd_hooks.checks.change import ChangedFile
+    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.form import Silence
-    from dd_hooks.checks.occurrences import Occurrence
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.checks.violations.occurrences import Occurrence
     from dd_hooks.engine.compiled import Pattern
 
     class TextKeys(TypedDict):
@@ -52,13 +52,13 @@ class TextForm(Form):
 
     def violating_lines(self, text: str, path: str) -> list[str]:
         if path.endswith(".ipynb"):
-            from dd_hooks.checks.notebooks import code_of
+            from dd_hooks.checks.violations.notebooks import code_of
 
             text = code_of(text) or ""
         return [each.line for each in self._unwaived(text, self._violations(text, path))]
 
     def _in_notebook(self, file: ChangedFile) -> list[Finding]:
-        from dd_hooks.checks.notebooks import as_code, lines_in_file
+        from dd_hooks.checks.violations.notebooks import as_code, lines_in_file
 
         findings = self._introduced(as_code(file))
         numbers = lines_in_file(file.current) if findings else []

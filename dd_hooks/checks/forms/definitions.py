@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from dd_hooks.checks.definition import Definition, Given, events_in
+from dd_hooks.checks.defining.definition import Definition, Given, events_in
+from dd_hooks.checks.defining.keys import MESSAGES
 from dd_hooks.checks.forms import NAMES
-from dd_hooks.checks.keys import MESSAGES
 from dd_hooks.engine.errors import Problem
 
 DEFINITIONS: list[Definition] = [

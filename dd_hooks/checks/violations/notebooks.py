@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.change import ChangedFile, FileChange
+from dd_hooks.checks.files.change import ChangedFile, FileChange
 from dd_hooks.engine.native import dumps, loads
 
 _MOST_MISSES = 200  # each searches the rest of the file

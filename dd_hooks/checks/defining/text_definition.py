@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.definition import Definition, Given, refuse_cancelled
-from dd_hooks.checks.languages import LANGUAGES, language_of
+from dd_hooks.checks.defining.definition import Definition, Given, refuse_cancelled
+from dd_hooks.checks.searching.languages import LANGUAGES, language_of
 from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Invalid, Problem

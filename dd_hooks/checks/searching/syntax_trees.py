@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ast_grep_py import Pattern, SgNode, SgRoot
 
-from dd_hooks.checks.patterns import TooLarge
+from dd_hooks.checks.searching.patterns import TooLarge
 from dd_hooks.engine.native import digest
 
 _LONGEST = 1_000_000  # parsing cannot be interrupted

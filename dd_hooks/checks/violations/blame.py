@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.occurrences import BY_LINE, pair_off, unpaired
+from dd_hooks.checks.violations.occurrences import BY_LINE, pair_off, unpaired
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from dd_hooks.checks.change import FileChange
-    from dd_hooks.checks.occurrences import Occurrence
+    from dd_hooks.checks.files.change import FileChange
+    from dd_hooks.checks.violations.occurrences import Occurrence
 
 _MOST_REWORDED = 200  # they are compared pair by pair
 

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal
 
-from dd_hooks.checks.regex_programs import program_of
+from dd_hooks.checks.searching.regex_programs import program_of
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, Texts
 from dd_hooks.engine.compile.globs import GlobBudget, compile_globs
 from dd_hooks.engine.compile.js_patterns import translate

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.change import ChangedFile
+from dd_hooks.checks.files.change import ChangedFile
 from dd_hooks.engine.native import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.change import FileChange
+    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.state.folder import Folder
 
 _EVERY_CHECK = ""

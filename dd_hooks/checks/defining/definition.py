@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Key
+from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Key
 from dd_hooks.engine.compiled import Check, Glob
 from dd_hooks.engine.errors import Invalid, Problem
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dd_hooks.checks.form import forms_of
-from dd_hooks.checks.patterns import Undecided
+from dd_hooks.checks.searching.patterns import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from dd_hooks.checks.change import ChangedFile, FileChange
+    from dd_hooks.checks.files.change import ChangedFile, FileChange
     from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.compiled import Check
 

@@ -1,0 +1,1 @@
+"""The files that checks look at, and what was done to them."""

@@ -1,0 +1,1 @@
+"""Where a check holds: on which branches, and in which package."""
