@@ -10,7 +10,7 @@ import dd_hooks
 from dd_hooks.cli.common import Exit, current_store, echo, echo_json, format_option
 from dd_hooks.engine.text import one_line, printable
 from dd_hooks.gate.git_range import GitRange
-from dd_hooks.gate.judgement import Judgement, judge_change
+from dd_hooks.gate.judgement import GateResult, judge_change
 
 
 @click.command()
@@ -41,7 +41,7 @@ def check(base: str | None, staged: bool, style: str, as_json: bool) -> None:
     sys.exit(Exit.FOUND_PROBLEMS if judgement.violations else Exit.OK)
 
 
-def _echo_text(judgement: Judgement) -> None:
+def _echo_text(judgement: GateResult) -> None:
     for each in judgement.violations:
         echo(f"{_place(each.path, each.line)}: {one_line(each.check['say'])}")
     for notice in judgement.notices:
@@ -53,7 +53,7 @@ def _place(path: str, line: int) -> str:
     return f"{one_line(path)}:{line}" if line else path
 
 
-def _echo_annotations(judgement: Judgement, prefix: str) -> None:
+def _echo_annotations(judgement: GateResult, prefix: str) -> None:
     def annotate(level: str, path: str, line: int, text: str, *properties: str) -> None:
         place = [f"file={_escaped(prefix + path, ':,')}", f"line={line}"] if line else []
         echo(f"::{level} {','.join([*place, *properties])}::{_escaped(text if line else f'{path}: {text}')}")
@@ -78,7 +78,7 @@ def _placed(text: str, prefix: str, path: str, line: int) -> dict[str, object]:
     return {"message": {"text": text}, "locations": [{"physicalLocation": place}]}
 
 
-def _sarif(judgement: Judgement, prefix: str) -> dict[str, object]:
+def _sarif(judgement: GateResult, prefix: str) -> dict[str, object]:
     titles = {each.check["memory"]: each.check["title"] for each in judgement.violations}
     rules = [{"id": memory, "shortDescription": {"text": title}} for memory, title in titles.items()]
     results = [

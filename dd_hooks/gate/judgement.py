@@ -15,7 +15,7 @@ from dd_hooks.engine.keys import COUNTERPARTS
 from dd_hooks.engine.text import decode
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
-from dd_hooks.gate.notices import Notice, notices, waiver_notice, watched_notice
+from dd_hooks.gate.notices import ChangeNotice, notices, waiver_notice, watched_notice
 from dd_hooks.gate.store_changes import memory_changes
 from dd_hooks.memory.assembly import UPGRADE
 from dd_hooks.memory.format.config import hiding_stores
@@ -31,10 +31,10 @@ _TOO_LARGE = "is larger than 5 MiB"
 
 
 @dataclass
-class Judgement:
+class GateResult:
     violations: list[Finding] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what could not be checked
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[ChangeNotice] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
         violations = [
@@ -57,10 +57,10 @@ class Judgement:
         self.problems.append(f'{place}: the check of "{check["title"]}" gave no answer: {reason}')
 
 
-def judge_change(store: Store, span: GitRange) -> Judgement:
+def judge_change(store: Store, span: GitRange) -> GateResult:
     index = store.index()
     problems = index.header["problems"]
-    judgement = Judgement(problems=[each for each in problems if not each.startswith((CONFIG, UPGRADE))])
+    judgement = GateResult(problems=[each for each in problems if not each.startswith((CONFIG, UPGRADE))])
     texts = _Texts(store.root, span, index)
     judge = Judge(index, judgement.note_undecided, branch=_branch_of(store), earlier_work=texts.deleted)
     judgement.problems += hiding_stores(store.root) + texts.problems
@@ -68,7 +68,7 @@ def judge_change(store: Store, span: GitRange) -> Judgement:
     findings += _in_commits(judge, span) if index.subject_checks("commit") else []
     judgement.notices = notices(store, span, memory_changes(store, span))
     judgement.notices += [
-        Notice("upgrade", MEMORIES, 0, "", "", p) for p in problems if p.startswith(UPGRADE)
+        ChangeNotice("upgrade", MEMORIES, 0, "", "", p) for p in problems if p.startswith(UPGRADE)
     ]
     judgement.notices += map(waiver_notice, judge.waivers(texts.files))
     by_place = {(each.path, each.line, each.check["memory"]): each for each in findings}
@@ -90,9 +90,9 @@ def _in_commits(judge: Judge, span: GitRange) -> list[Finding]:
     return findings
 
 
-def waiver_notices(store: Store, span: GitRange) -> list[Notice]:
+def waiver_notices(store: Store, span: GitRange) -> list[ChangeNotice]:
     index = store.index()
-    judge = Judge(index, Judgement().note_undecided, branch=_branch_of(store))
+    judge = Judge(index, GateResult().note_undecided, branch=_branch_of(store))
     return list(map(waiver_notice, judge.waivers(_Texts(store.root, span, index).files)))
 
 

@@ -19,7 +19,7 @@ from dd_hooks.state.project import CONFIG
 
 
 @dataclass(frozen=True)
-class Notice:
+class ChangeNotice:
     kind: Literal[
         "check_removed",
         "check_weakened",
@@ -36,7 +36,7 @@ class Notice:
     message: str
 
 
-def notices(store: Store, span: GitRange, changes: list[MemoryChange]) -> list[Notice]:
+def notices(store: Store, span: GitRange, changes: list[MemoryChange]) -> list[ChangeNotice]:
     found = [notice for change in changes if (notice := _about_check(change))]
     found += _overriding(store, changes)
     if CONFIG in span.statuses:
@@ -45,28 +45,28 @@ def notices(store: Store, span: GitRange, changes: list[MemoryChange]) -> list[N
             message = (
                 f"This change alters the config: {key} was {_shown(old, key)}, and is {_shown(new, key)}."
             )
-            found.append(Notice("config_changed", CONFIG, 1, "", "", message))
+            found.append(ChangeNotice("config_changed", CONFIG, 1, "", "", message))
     for folder in store.config.include:
         for path in span.statuses:
             if f"{folder}/".startswith(f"{path}/"):
                 message = f"This change moves {path}, and with it the memories included from {folder}."
-                found.append(Notice("include_changed", path, 1, "", "", message))
+                found.append(ChangeNotice("include_changed", path, 1, "", "", message))
     return found
 
 
-def waiver_notice(finding: Finding) -> Notice:
+def waiver_notice(finding: Finding) -> ChangeNotice:
     memory, title = finding.check["memory"], finding.check["title"]
     message = f'This change waives the check of "{title}".'
-    return Notice("check_waived", finding.path, finding.line, memory, title, message)
+    return ChangeNotice("check_waived", finding.path, finding.line, memory, title, message)
 
 
-def watched_notice(finding: Finding) -> Notice:
+def watched_notice(finding: Finding) -> ChangeNotice:
     memory, title = finding.check["memory"], finding.check["title"]
     message = f'This goes against "{title}", which is only watched: {finding.check["say"]}'
-    return Notice("check_watched", finding.path, finding.line, memory, title, message)
+    return ChangeNotice("check_watched", finding.path, finding.line, memory, title, message)
 
 
-def _about_check(change: MemoryChange) -> Notice | None:
+def _about_check(change: MemoryChange) -> ChangeNotice | None:
     before, after = change.before, change.after
     if before is None or before.memory.check is None or before.check_problems:
         return None
@@ -75,7 +75,7 @@ def _about_check(change: MemoryChange) -> Notice | None:
     memory, path = before.memory, change.latest.path
     if change.deed == "retired" or after is None or after.memory.check is None or after.check_problems:
         message = f'This change removes the check of "{memory.title}".'
-        return Notice("check_removed", path, 1, memory.id, memory.title, message)
+        return ChangeNotice("check_removed", path, 1, memory.id, memory.title, message)
     old, new = before.memory.check.model_dump(), after.memory.check.model_dump()
     looser = [
         name for name, key in KEYS.items() if key is not ENFORCE and key.is_loosened(old[name], new[name])
@@ -87,7 +87,7 @@ def _about_check(change: MemoryChange) -> Notice | None:
     if not looser:
         return None
     message = f'This change may weaken the check of "{memory.title}": it alters {", ".join(looser)}.'
-    return Notice("check_weakened", path, 1, memory.id, memory.title, message)
+    return ChangeNotice("check_weakened", path, 1, memory.id, memory.title, message)
 
 
 def _is_less_firm(old: Given, new: Given) -> bool:
@@ -99,7 +99,7 @@ def _is_less_firm(old: Given, new: Given) -> bool:
     return any(ENFORCE.is_loosened(before[event], after[event]) for event in before if event in after)
 
 
-def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:
+def _overriding(store: Store, changes: list[MemoryChange]) -> list[ChangeNotice]:
     """Taking an included memory's topic switches its check off."""
     taken = {
         change.latest.memory.topic: change.latest.path
@@ -112,7 +112,9 @@ def _overriding(store: Store, changes: list[MemoryChange]) -> list[Notice]:
         is_included_check = each["source"] == "included" and each["has_check"]
         if is_included_check and each["overridden"] and each["topic"] in taken:
             message = f'This change overrides the included check of "{each["title"]}".'
-            found.append(Notice("check_removed", taken[each["topic"]], 1, each["id"], each["title"], message))
+            found.append(
+                ChangeNotice("check_removed", taken[each["topic"]], 1, each["id"], each["title"], message)
+            )
     return found
 
 

@@ -9,7 +9,7 @@ from dd_hooks.engine.keys import is_under_dd
 from dd_hooks.engine.text import some_of
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.judgement import waiver_notices
-from dd_hooks.gate.notices import Notice, notices
+from dd_hooks.gate.notices import ChangeNotice, notices
 from dd_hooks.gate.store_changes import Deed, MemoryChange, changed_fields, memory_changes
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import MemoryFile
@@ -40,7 +40,7 @@ class ChangeReview:
     revised: list[Item]
     retired: list[Item]
     touched: list[Item]
-    notices: list[Notice]
+    notices: list[ChangeNotice]
 
 
 def review(store: Store, span: GitRange) -> ChangeReview:

@@ -33,7 +33,7 @@ _DEEPEST_SUBAGENT = 10
 
 
 @dataclass
-class Found:
+class FoundTranscript:
     transcript: Transcript
     source: Source
     person: str
@@ -55,7 +55,7 @@ class Gathering:
         self._room = 0  # the bytes that the cache may still take
         self.skipped: list[Skipped] = []
 
-    def gather(self, progress: Progress) -> list[tuple[Found, CachedTranscript]]:
+    def gather(self, progress: Progress) -> list[tuple[FoundTranscript, CachedTranscript]]:
         if self._sources.given:
             return self._gather_once(progress)
         record = self._folders.record
@@ -72,7 +72,7 @@ class Gathering:
             self.skipped.append(Skipped(f"the record of removed worktrees in {record.path}", record.problem))
         return gathered
 
-    def _forget_misplaced(self, gathered: list[tuple[Found, CachedTranscript]]) -> None:
+    def _forget_misplaced(self, gathered: list[tuple[FoundTranscript, CachedTranscript]]) -> None:
         """A worktree inside the project passes for one of its folders until it is known."""
         for found, kept in gathered:
             with suppress(OSError):  # it has just gone
@@ -80,7 +80,7 @@ class Gathering:
                 if known and self._folders.root_of(known[1], found.transcript.changed) != kept.root:
                     self._cache.forget(kept)
 
-    def _gather_once(self, progress: Progress) -> list[tuple[Found, CachedTranscript]]:
+    def _gather_once(self, progress: Progress) -> list[tuple[FoundTranscript, CachedTranscript]]:
         listed = self._given() if self._sources.given else self._of_project()
         found = {each.key: each for each in listed}
         cached = self._cache.transcripts()
@@ -97,7 +97,7 @@ class Gathering:
                 self._cache.forget(other)
         return gathered
 
-    def _wanted(self, found: list[Found]) -> list[Found]:
+    def _wanted(self, found: list[FoundTranscript]) -> list[FoundTranscript]:
         """Those that the sources ask for, the newest first."""
         earliest = self._sources.earliest()
         oldest = datetime.fromisoformat(earliest).timestamp() if earliest else 0
@@ -106,7 +106,7 @@ class Gathering:
             wanted = [each for each in wanted if each.transcript.location in self._sources.only]
         return sorted(wanted, key=lambda each: -each.transcript.changed)
 
-    def _is_outdated(self, cached: CachedTranscript, found: Found | None) -> bool:
+    def _is_outdated(self, cached: CachedTranscript, found: FoundTranscript | None) -> bool:
         if found:
             return found.stamp != cached.stamp
         if cached.location.partition(" ")[0] in self._listed:
@@ -114,7 +114,7 @@ class Gathering:
         return bool(cached.file) and not os.path.exists(cached.file)
 
     def _read_what_is_new(
-        self, wanted: list[Found], cached: dict[str, CachedTranscript], progress: Progress
+        self, wanted: list[FoundTranscript], cached: dict[str, CachedTranscript], progress: Progress
     ) -> None:
         """Adds to `cached`, and takes from `wanted` those for which there is no room."""
         roots = {each.key: self._root_of(each) for each in wanted if each.key not in cached}
@@ -136,7 +136,7 @@ class Gathering:
 
     def _requests(
         self,
-        wanted: list[Found],
+        wanted: list[FoundTranscript],
         cached: dict[str, CachedTranscript],
         roots: dict[str, str | None],
         progress: Progress,
@@ -152,7 +152,7 @@ class Gathering:
             else:
                 self._room -= cached[found.key].size
 
-    def _root_of(self, found: Found) -> str | None:
+    def _root_of(self, found: FoundTranscript) -> str | None:
         """Where the project lay for one's own conversation. None for one that is not to be read."""
         if found.source != "own":
             return ""
@@ -165,7 +165,7 @@ class Gathering:
             return None
         return self._folders.root_of(known[1], found.transcript.changed) or None
 
-    def _note_unread(self, found: Found, why: str) -> None:
+    def _note_unread(self, found: FoundTranscript, why: str) -> None:
         transcript = found.transcript
         if why == UNKNOWN_FORMAT and transcript.file in [_absolute(path) for path in self._sources.given]:
             raise Invalid(f"{transcript.location}: {why}. Give a .jsonl file that one wrote.")
@@ -189,7 +189,7 @@ class Gathering:
             conversations[name].append(transcript)
         return list(conversations.values())
 
-    def _given(self) -> list[Found]:
+    def _given(self) -> list[FoundTranscript]:
         files = []
         for path in map(_absolute, self._sources.given):
             if path.is_dir():
@@ -198,9 +198,9 @@ class Gathering:
                 files += [path, *(each for reader in readers().values() for each in reader.beside(path))]
             else:
                 raise Invalid(f"{path} is no file or folder; name a .jsonl file, or a folder that has some.")
-        return [Found(each, "given", "") for each in in_files(files)]
+        return [FoundTranscript(each, "given", "") for each in in_files(files)]
 
-    def _of_project(self) -> list[Found]:
+    def _of_project(self) -> list[FoundTranscript]:
         project, me = self._project, ""
         git = Git(project, self._env, 30)
         with suppress(GitError):
@@ -210,7 +210,7 @@ class Gathering:
         found = []
         for host, reader in readers().items():
             try:
-                found += [Found(each, "own", me) for each in reader.of_projects(roots, self._env)]
+                found += [FoundTranscript(each, "own", me) for each in reader.of_projects(roots, self._env)]
             except OSError as error:
                 self.skipped.append(Skipped(f"the conversations of {host}", str(error)))
         if project.checkout and not self._sources.mine:
@@ -220,7 +220,7 @@ class Gathering:
                 self.skipped.append(Skipped("Entire's checkpoints", str(error)))
         return found
 
-    def _published(self) -> list[Found]:
+    def _published(self) -> list[FoundTranscript]:
         entire = Entire(self._project, self._env)
         stamp = entire.stamp()
         if (noted := self._cache.note("entire", stamp)) is None:
@@ -235,7 +235,11 @@ class Gathering:
             effect = " and ".join(f"{counted(n, 'conversation')} {what}" for what, n in effects.items() if n)
             why = f"this clone lacks them, so {effect}; a full clone has them"
             self.skipped.append(Skipped(f"{copies} of transcripts in Entire's checkpoints", why))
-        return [Found(entire.transcript(each), "published", each.person) for each in published if each.blobs]
+        return [
+            FoundTranscript(entire.transcript(each), "published", each.person)
+            for each in published
+            if each.blobs
+        ]
 
 
 def _absolute(path: Path) -> Path:

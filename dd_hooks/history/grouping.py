@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 
 from dd_hooks.history.cache import CachedTranscript
-from dd_hooks.history.gathering import Found
+from dd_hooks.history.gathering import FoundTranscript
 from dd_hooks.history.records import Conversation
 
 
 def conversations_of(
-    gathered: list[tuple[Found, CachedTranscript]],
+    gathered: list[tuple[FoundTranscript, CachedTranscript]],
 ) -> dict[Conversation, list[CachedTranscript]]:
     """Oldest first. In each, the main agent's transcript comes first."""
     people = _people_by_folder(gathered)
@@ -16,7 +16,7 @@ def conversations_of(
     longest = {
         (kept.conversation, kept.agent, kept.opening): (found, kept) for found, kept in by_length if kept.rows
     }
-    groups: dict[str, list[tuple[Found, CachedTranscript]]] = defaultdict(list)
+    groups: dict[str, list[tuple[FoundTranscript, CachedTranscript]]] = defaultdict(list)
     joined: dict[str, str] = {}  # the conversation of each subagent, which may have started others
     for found, kept in sorted(
         longest.values(), key=lambda pair: (bool(pair[1].agent), pair[1].first, pair[0].key)
@@ -36,7 +36,7 @@ def conversations_of(
     return dict(sorted(conversations.items(), key=lambda pair: (pair[0].first, pair[0].last, pair[0].id)))
 
 
-def _people_by_folder(gathered: list[tuple[Found, CachedTranscript]]) -> dict[str, str]:
+def _people_by_folder(gathered: list[tuple[FoundTranscript, CachedTranscript]]) -> dict[str, str]:
     """A conversation that no person committed is by the only one who is known to work in its folder."""
     pairs = {(kept.root, found.person) for found, kept in gathered if found.person}
     sharing = Counter(root for root, _ in pairs)

@@ -8,10 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.hosts.event import Event
     from dd_hooks.state.folder import Folder
-    from dd_hooks.state.record import Record
+    from dd_hooks.state.record import AgentRecord
 
 
-def already_answered(event: Event, record: Record, session: Folder) -> bool:
+def already_answered(event: Event, record: AgentRecord, session: Folder) -> bool:
     registrations = session / "registrations"
     known = registrations.names()
     if event.scope not in known:

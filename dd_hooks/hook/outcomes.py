@@ -6,15 +6,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.state.log import EventLog, Outcome
-    from dd_hooks.state.record import Record
+    from dd_hooks.state.record import AgentRecord
 
 
-def note_call_going_through(standing: list[Finding], record: Record, log: EventLog) -> None:
+def note_call_going_through(standing: list[Finding], record: AgentRecord, log: EventLog) -> None:
     for finding in standing:
         note_overridden(finding.check["memory"], finding.path, record, log)
 
 
-def note_overridden(memory: str, path: str, record: Record, log: EventLog) -> None:
+def note_overridden(memory: str, path: str, record: AgentRecord, log: EventLog) -> None:
     """If it has a pause that has not expired. `corrects` counts the `heeded` entries taken back."""
     heeded = record.close_pauses(memory)
     if heeded is not None:
@@ -22,12 +22,12 @@ def note_overridden(memory: str, path: str, record: Record, log: EventLog) -> No
         log.add("overridden", memory=memory, **{name: value for name, value in details.items() if value})
 
 
-def note_pauses_heeded(record: Record, log: EventLog) -> None:
+def note_pauses_heeded(record: AgentRecord, log: EventLog) -> None:
     for memory in record.take_unjudged_pauses():
         log.add("heeded", memory=memory)
 
 
-def note_turn_ending(standing: list[Finding], owed: set[str], record: Record, log: EventLog) -> None:
+def note_turn_ending(standing: list[Finding], owed: set[str], record: AgentRecord, log: EventLog) -> None:
     """`owed` has the memories whose debts are open."""
     note_pauses_heeded(record, log)
     unfixed = {(finding.check["memory"], finding.path) for finding in standing}

@@ -15,7 +15,7 @@ Cap = Literal["minutes", "calls", "cost"]
 
 
 @dataclass(frozen=True)
-class Job:
+class ClientJob:
     server: list[str]  # its command
     variables: list[str]  # those of the environment that it needs
     model: str
@@ -44,7 +44,7 @@ class Headless(Protocol):
     COUNTS_DOLLARS: bool
     LOG_IN: str  # the remedy
 
-    def arguments(self, job: Job, route: Route) -> list[str]:
+    def arguments(self, job: ClientJob, route: Route) -> list[str]:
         """The prompt goes on standard input."""
 
     def note(self, event: dict[str, Any], progress: ClientProgress) -> None: ...

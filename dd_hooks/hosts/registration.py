@@ -13,7 +13,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts import HOSTS, host_named
 from dd_hooks.hosts.command import ONLY_ENGRAM, is_our_server, server_command
 from dd_hooks.hosts.settings_file import Group, SettingsFile, open_settings
-from dd_hooks.hosts.setup import SCOPES, Installed, Setup, Verdict
+from dd_hooks.hosts.setup import SCOPES, Diagnosis, Installed, Setup
 from dd_hooks.hosts.shared_servers import note_need
 from dd_hooks.state.project import Checkout, Project
 
@@ -191,7 +191,7 @@ def inherited_registrations(project: Project) -> list[Registration]:
     return [each for each in found if each.host.runs_main_checkouts_hooks and each.scope == "local"]
 
 
-def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[Verdict]:
+def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[Diagnosis]:
     scopes = []
     for scope in scopes_to_read(host, project):
         with suppress(Invalid):  # `registrations` gives that

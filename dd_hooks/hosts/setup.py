@@ -29,7 +29,7 @@ class Places:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Diagnosis:
     level: Literal["ok", "warning", "error"]
     message: str
 
@@ -45,7 +45,7 @@ class Installed:
     is_resident: bool
 
 
-def _no_advice(_project: Project, _scopes: list[Installed], _just_registered: str) -> Iterable[Verdict]:
+def _no_advice(_project: Project, _scopes: list[Installed], _just_registered: str) -> Iterable[Diagnosis]:
     return ()
 
 
@@ -67,7 +67,7 @@ class Setup:
     resident_hook: Callable[[str, str], dict[str, Any]] | None = None
     runs_main_checkouts_hooks: bool = False  # its local ones, in a linked worktree
     # What else decides whether the hooks work. An `ok` verdict says that they run by some other means.
-    advice: Callable[[Project, list[Installed], str], Iterable[Verdict]] = _no_advice
+    advice: Callable[[Project, list[Installed], str], Iterable[Diagnosis]] = _no_advice
 
 
 def user_folder(variable: str, default: str = "") -> Path:

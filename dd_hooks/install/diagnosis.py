@@ -23,7 +23,7 @@ from dd_hooks.hosts.registration import (
     inherited_registrations,
     registrations,
 )
-from dd_hooks.hosts.setup import Setup, Verdict
+from dd_hooks.hosts.setup import Diagnosis, Setup
 from dd_hooks.install.ignored import ignored_settings, ignored_store
 from dd_hooks.install.large_repository import monitor_advice
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
@@ -40,10 +40,10 @@ from dd_hooks.state.sparse import hidden_store
 _NOT_RUN = "was not run, since it comes with the repository, in {}, and is not what `init` writes."
 
 
-def diagnose(project: Project) -> Iterator[Verdict]:
+def diagnose(project: Project) -> Iterator[Diagnosis]:
     found = [*registrations(project), *inherited_registrations(project)]
     for message in dict.fromkeys(str(each) for each in found if isinstance(each, Invalid)):
-        yield Verdict("error", message)
+        yield Diagnosis("error", message)
     working = [registration for registration in found if isinstance(registration, Registration)]
     for registration in working:
         yield from _registration(registration, project)
@@ -51,17 +51,17 @@ def diagnose(project: Project) -> Iterator[Verdict]:
     advice = [verdict for host in SETUPS.values() for verdict in advice_of(host, project)]
     yield from dict.fromkeys(advice)  # two hosts may give the same
     if not working and not any(verdict.level == "ok" for verdict in advice):
-        yield Verdict("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
+        yield Diagnosis("error", "No agent has our hooks for this project. Run `dd-hooks init`.")
     yield from _state(project)
     yield from _store(project)
     yield from monitor_advice(project)
     if project.checkout and not find_program("git", dict(os.environ)):
-        yield Verdict(
+        yield Diagnosis(
             "warning", "git is not on PATH, so what a pull or a merge brings may be blamed on the agent."
         )
 
 
-def _ignored_by_git(project: Project, registered: list[Registration]) -> list[Verdict]:
+def _ignored_by_git(project: Project, registered: list[Registration]) -> list[Diagnosis]:
     """Somebody with no shared registration may well mean to keep `.dd/` out of git."""
     shared = [registration for registration in registered if registration.scope == "shared"]
     if not shared:
@@ -70,37 +70,37 @@ def _ignored_by_git(project: Project, registered: list[Registration]) -> list[Ve
     for registration in shared:
         by_file.update(ignored_settings(project, registration))
     warnings = [*by_file.values(), ignored_store(project)]
-    return [Verdict("warning", warning) for warning in warnings if warning]
+    return [Diagnosis("warning", warning) for warning in warnings if warning]
 
 
-def _registration(registration: Registration, project: Project) -> Iterator[Verdict]:
+def _registration(registration: Registration, project: Project) -> Iterator[Diagnosis]:
     host, places, hooks = registration.host, registration.places, registration.hooks_file.our_hooks()
     remedy = f"Run `dd-hooks init{registration.flags}`."
     if missing := [event for event in host.matchers if event not in hooks]:
-        yield Verdict("error", f"{places.hooks} has no hook of ours for {', '.join(missing)}. {remedy}")
+        yield Diagnosis("error", f"{places.hooks} has no hook of ours for {', '.join(missing)}. {remedy}")
         return
-    yield Verdict("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
+    yield Diagnosis("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
     if not registration.is_current:
-        yield Verdict("warning", f"{places.hooks} differs from what `init` writes now. {remedy}")
+        yield Diagnosis("warning", f"{places.hooks} differs from what `init` writes now. {remedy}")
     yield _played_hook(registration, _argv(hooks["SessionStart"][0]), project, remedy)
     yield _started_server(registration, project, remedy)
 
 
-def _played_hook(registration: Registration, argv: list[str], project: Project, remedy: str) -> Verdict:
+def _played_hook(registration: Registration, argv: list[str], project: Project, remedy: str) -> Diagnosis:
     host, file = registration.host, registration.places.hooks
     subject = f"{host.title}: the registered command"
     if argv != _argv(host.hook(registration.scope, "SessionStart")) and _is_in_git(file, project):
-        return Verdict("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
+        return Diagnosis("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
     return _verdict(subject, _hook_fault(argv, host), "answers a test event", remedy)
 
 
-def _started_server(registration: Registration, project: Project, remedy: str) -> Verdict:
+def _started_server(registration: Registration, project: Project, remedy: str) -> Diagnosis:
     subject, file = f"{registration.host.title}: the MCP server", registration.places.servers
     if not registration.has_server:
-        return Verdict("error", f"{subject} is not registered in {file}. {remedy}")
+        return Diagnosis("error", f"{subject} is not registered in {file}. {remedy}")
     argv = [registration.servers[SERVER]["command"], *registration.servers[SERVER]["args"]]
     if argv not in map(server_command, ("shared", "local")) and _is_in_git(file, project):
-        return Verdict("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
+        return Diagnosis("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
     return _verdict(subject, _server_fault(argv, project.root), "starts and lists its tools", remedy)
 
 
@@ -120,10 +120,10 @@ def _argv(hook: dict[str, Any]) -> list[str]:
     return [*shell, hook["command"]]
 
 
-def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Verdict:
+def _verdict(subject: str, fault: str, otherwise: str, remedy: str) -> Diagnosis:
     if fault:
-        return Verdict("error", f"{subject} {fault}. {remedy}")
-    return Verdict("ok", f"{subject} {otherwise}.")
+        return Diagnosis("error", f"{subject} {fault}. {remedy}")
+    return Diagnosis("ok", f"{subject} {otherwise}.")
 
 
 def _hook_fault(argv: list[str], host: Setup) -> str:
@@ -157,29 +157,29 @@ def _server_fault(argv: list[str], root: str) -> str:
         return f"does not start ({error if isinstance(error, OSError) else 'try: ' + shlex.join(argv)})"
 
 
-def _state(project: Project) -> Iterator[Verdict]:
+def _state(project: Project) -> Iterator[Diagnosis]:
     try:
         project.shared_state.write("probe", b"probe")
         project.shared_state.remove("probe")
     except OSError as error:
         if in_agents_shell(os.environ):
-            yield Verdict(
+            yield Diagnosis(
                 "warning",
                 f"This shell cannot write to {project.home.path}. It is probably an agent's sandbox, "
                 "outside which the hooks run. Run `dd-hooks doctor` in your own terminal.",
             )
             return
         remedy = "Mend it, or set DD_HOOKS_HOME to another folder."
-        yield Verdict(
+        yield Diagnosis(
             "error", f"The state folder {project.home.path} is not writable ({error.strerror}). {remedy}"
         )
         return
-    yield Verdict("ok", f"The state folder {project.home.path} is writable.")
+    yield Diagnosis("ok", f"The state folder {project.home.path} is writable.")
     recent = [
         e for e in entries(project.shared_state) if e["what"] == "error" and e["at"] > time.time() - 86_400
     ]
     for detail in list(dict.fromkeys(str(entry.get("detail")) for entry in recent))[-5:]:
-        yield Verdict("warning", f"In the last day dd-hooks reported: {detail}")
+        yield Diagnosis("warning", f"In the last day dd-hooks reported: {detail}")
 
 
 def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:
@@ -189,32 +189,32 @@ def _unlisted_stores(project: Project, packages: list[str]) -> list[str]:
     return sorted(nested - included - set(packages))
 
 
-def _store(project: Project) -> Iterator[Verdict]:
+def _store(project: Project) -> Iterator[Diagnosis]:
     if problem := hidden_store(project, os.environ):
-        yield Verdict("error", problem)
+        yield Diagnosis("error", problem)
         return
     if not Path(project.root, ".dd").is_dir():
-        yield Verdict(
+        yield Diagnosis(
             "error", f"{project.root} has no .dd/, so hooks say nothing there. Run `dd-hooks init`."
         )
         return
     with Store(project).index() as index:
-        yield Verdict("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
-        yield from (Verdict("error", problem) for problem in index.header["problems"])
-        yield from (Verdict("warning", warning) for warning in index.header["warnings"])
+        yield Diagnosis("ok", f"{counted(len(index.table(IDS)), 'memory is', 'memories are')} live.")
+        yield from (Diagnosis("error", problem) for problem in index.header["problems"])
+        yield from (Diagnosis("warning", warning) for warning in index.header["warnings"])
         yield from (
-            Verdict("ok", f"Memories also come from: {each.label}.")
+            Diagnosis("ok", f"Memories also come from: {each.label}.")
             for each in index.sources()
             if each.label and not each.package
         )
         if packages := index.header["packages"]:
-            yield Verdict("ok", f"Packages with memories of their own: {some_of(packages)}.")
+            yield Diagnosis("ok", f"Packages with memories of their own: {some_of(packages)}.")
     if unlisted := _unlisted_stores(project, packages):
-        yield Verdict(
+        yield Diagnosis(
             "warning",
             f"The memories in {some_of(unlisted)} count only when an agent "
             "starts there, and then the root's do not. "
             f"To have both, list the folder under `packages` in {CONFIG}.",
         )
     if warning := unmigrated_store(project):
-        yield Verdict("warning", warning)
+        yield Diagnosis("warning", warning)

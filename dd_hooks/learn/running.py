@@ -16,7 +16,7 @@ import psutil
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import server_command
-from dd_hooks.hosts.headless import SERVER, Cap, ClientProgress, Headless, Job, server_failure
+from dd_hooks.hosts.headless import SERVER, Cap, ClientJob, ClientProgress, Headless, server_failure
 from dd_hooks.learn.brief import brief
 from dd_hooks.learn.clients import Client, shown_reason
 from dd_hooks.learn.plan import Plan
@@ -59,7 +59,7 @@ def run_agent(
         prompt.write_text(f"{brief(caps.calls)}\nThe tools are those of the MCP server {SERVER}.\n", "utf-8")
         empty.mkdir()
         server = [*server_command("local"), "--learn", "--plan", str(plan_file)]
-        job = Job(server, _VARIABLES.split(), model, caps.calls, caps.dollars, Path(folder))
+        job = ClientJob(server, _VARIABLES.split(), model, caps.calls, caps.dollars, Path(folder))
         process = _start(client, job, prompt, errors, empty)
         ending = _follow(process, client.host, progress, caps, on_call)
         if ending == "failed":
@@ -68,7 +68,9 @@ def run_agent(
         return RunResult(ending, progress, time.monotonic() - started, Plan.load(plan_file))
 
 
-def _start(client: Client, job: Job, prompt: Path, errors: Path, cwd: Path) -> "subprocess.Popen[bytes]":
+def _start(
+    client: Client, job: ClientJob, prompt: Path, errors: Path, cwd: Path
+) -> "subprocess.Popen[bytes]":
     with prompt.open("rb") as stdin, errors.open("wb") as stderr:
         try:
             return subprocess.Popen(

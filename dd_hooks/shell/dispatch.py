@@ -8,7 +8,7 @@ from dd_hooks.shell.model import UNKNOWN, Stream, Word
 from dd_hooks.shell.options import Options
 from dd_hooks.shell.programs import PARENTS, PROGRAMS, program_named
 from dd_hooks.shell.roles import ROLES
-from dd_hooks.shell.use import Found, Use, mark_prose, pattern_text
+from dd_hooks.shell.use import SearchOutput, Use, mark_prose, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class Dispatch:
     def _as_xargs(self, use: Use, words: list[Word], at: int) -> Stream | None:
         first_read = len(self._line.unnamed_reads)
         output = self._run_with_input(use, words, at)
-        if isinstance(use.stdin, Found) and not use.stdin.has_lines:
+        if isinstance(use.stdin, SearchOutput) and not use.stdin.has_lines:
             use.note_reads_of(use.stdin.filters, first_read)
         return output
 
@@ -167,7 +167,7 @@ class Dispatch:
             first_read = len(self._line.unnamed_reads)
             self.run(inner, offset + start, use.scope, None)
             use.note_reads_of(expression.given_to(start), first_read)
-        return Found(expression.printed)
+        return SearchOutput(expression.printed)
 
     def _as_shell(self, use: Use, words: list[Word], at: int) -> Stream | None:
         if use.options.has("-n"):  # it only checks the syntax

@@ -6,7 +6,7 @@ import os
 
 from dd_hooks.shell.model import UNKNOWN, Effect, Stream, Word
 from dd_hooks.shell.searchers import fd, git_grep, git_list, grep, listing, ripgrep
-from dd_hooks.shell.use import Found, git_paths, mark_prose, pattern_text
+from dd_hooks.shell.use import SearchOutput, git_paths, mark_prose, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def unescape(text: str) -> str:
 
 def view(use: Use) -> Stream | None:
     use.read(use.operands)
-    if isinstance(use.stdin, Found):  # sorted or cut short, they may still be the same files
+    if isinstance(use.stdin, SearchOutput):  # sorted or cut short, they may still be the same files
         return use.stdin
     return use.altered_input()
 
@@ -36,7 +36,7 @@ def view(use: Use) -> Stream | None:
 def measure(use: Use) -> Stream | None:
     """It counts or sums up a text, and shows none of it."""
     use.read(word for word in use.operands if word.value != UNKNOWN)
-    if isinstance(use.stdin, Found) and use.stdin.filters in use.line.filters:
+    if isinstance(use.stdin, SearchOutput) and use.stdin.filters in use.line.filters:
         use.line.filters.remove(use.stdin.filters)
     return use.altered_input()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.shell.use import Found, git_paths, pattern_text
+from dd_hooks.shell.use import SearchOutput, git_paths, pattern_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ def grep(use: Use, searches_here: bool = False) -> Stream | None:
     if _shows_lines(use):
         use.note_unnamed(files, lambda: _line_filters(use))
     if not is_recursive:
-        return use.stdin if isinstance(use.stdin, Found) and use.stdin.has_lines else use.altered_input()
+        return (
+            use.stdin if isinstance(use.stdin, SearchOutput) and use.stdin.has_lines else use.altered_input()
+        )
     # `grep -r KEY *` names no file in particular, so its filter says which are read.
     unnamed = set(use.paths(word for word in files if word.pattern.rpartition("/")[2] == "*"))
     for effect in use.line.effects[first:]:
@@ -80,7 +82,7 @@ def _shows_lines(use: Use) -> bool:
     return not (use.options.has(*_NO_LINES) or (use.options.has("-L") and use.name != "rg"))
 
 
-def _found(use: Use, places: list[Word], *, has_lines: bool) -> Found:
+def _found(use: Use, places: list[Word], *, has_lines: bool) -> SearchOutput:
     use.scope = use.scope.copy()  # a later `cd` changes the original
 
     def filters() -> list[FileFilter]:
@@ -90,7 +92,7 @@ def _found(use: Use, places: list[Word], *, has_lines: bool) -> Found:
 
     if has_lines and not use.scope.remote:
         use.line.filters.append(filters)
-    return Found(filters, has_lines=has_lines)
+    return SearchOutput(filters, has_lines=has_lines)
 
 
 def _line_filters(use: Use) -> list[LineFilter]:

@@ -39,7 +39,7 @@ def pattern_text(words: Iterable[Word]) -> str:
     return first + "".join(" " + piece[1:] if piece[:1].isalpha() else piece for piece in escaped)
 
 
-class Found(Stream):
+class SearchOutput(Stream):
     """What a search prints: lines of the files that its filters let through, or only their names."""
 
     __slots__ = ("filters", "has_lines")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 
 from dd_hooks.engine.native import digest
-from dd_hooks.state.record import Record
+from dd_hooks.state.record import AgentRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Agent:
             self._lock = self.folder.lock("lock", seconds)
         except OSError as error:
             self.failure = error
-        self.record = Record(self.folder.load(_RECORD) or {})
+        self.record = AgentRecord(self.folder.load(_RECORD) or {})
         self._saved = _bytes(self.record)
 
     def save(self) -> bool:
@@ -60,6 +60,6 @@ class Agent:
             self._lock.release()
 
 
-def _bytes(record: Record) -> bytes:
+def _bytes(record: AgentRecord) -> bytes:
     # Format 2 has no back references, so it does not vary with object identity.
     return marshal.dumps(vars(record), 2)

@@ -13,7 +13,7 @@ _MOST_EVENTS = 64
 _SECONDS_APART = 20  # a host runs the hooks of one event together
 
 
-class Record:
+class AgentRecord:
     def __init__(self, stored: dict[str, object]) -> None:
         self.epoch = 0
         self.start_epoch()

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from dd_hooks.memory.repository import Repository
 from dd_hooks.suggest.runners import Task, read_tasks, without_comments
-from dd_hooks.suggest.tools import TOOLS, Family, Tool, mentions, tools_in
+from dd_hooks.suggest.tools import TOOLS, Family, KnownTool, mentions, tools_in
 
 _TASK_NAMES: dict[Family, str] = {
     "lint": "lint",
@@ -31,7 +31,7 @@ class Routine:
     family: Family
     command: str  # the project's own
     spellings: tuple[str, ...]  # that, and whatever else does its work or a part of it
-    tools: tuple[Tool, ...]
+    tools: tuple[KnownTool, ...]
     is_in_ci: bool
     is_in_a_git_hook: bool
 
@@ -56,7 +56,7 @@ def read_routines(repository: Repository) -> Iterator[Routine]:
             )
 
 
-def _by_task(tasks: list[Task], family: Family) -> list[tuple[list[str], list[Tool]]]:
+def _by_task(tasks: list[Task], family: Family) -> list[tuple[list[str], list[KnownTool]]]:
     names = _TASK_NAMES[family]
     tools_of = {
         task: [tool for each in _reach(task, tasks) for tool in tools_in(each.script)] for task in tasks
@@ -79,7 +79,7 @@ def _by_task(tasks: list[Task], family: Family) -> list[tuple[list[str], list[To
     return [(spellings + [command for task in alike for command in task.commands], tools)]
 
 
-def _by_tool(repository: Repository, family: Family, ci: str) -> list[tuple[list[str], list[Tool]]]:
+def _by_tool(repository: Repository, family: Family, ci: str) -> list[tuple[list[str], list[KnownTool]]]:
     """With no task for it, the tools that CI runs or that the project has set up."""
     manifests = "\n".join(repository.text(path) or "" for path in _MANIFESTS)
     found = []
@@ -101,7 +101,7 @@ def _reach(task: Task, tasks: list[Task]) -> list[Task]:
     return reached
 
 
-def _families(tools: list[Tool]) -> set[Family]:
+def _families(tools: list[KnownTool]) -> set[Family]:
     return {tool.family for tool in tools}
 
 

@@ -8,7 +8,7 @@ Family = Literal["lint", "type check", "test", "format"]
 
 
 @dataclass(frozen=True)
-class Tool:
+class KnownTool:
     phrase: str
     family: Family
     extensions: tuple[str, ...]
@@ -43,7 +43,7 @@ _TABLE: list[tuple[Family, str, str]] = [
     ("format", ".ex .exs", "mix format"),
 ]
 TOOLS = [
-    Tool(phrase, family, tuple(extensions.split()))
+    KnownTool(phrase, family, tuple(extensions.split()))
     for family, extensions, phrases in _TABLE
     for phrase in phrases.split(", ")
 ]
@@ -54,5 +54,5 @@ def mentions(text: str, phrase: str) -> bool:
     return bool(re.search(rf"(?<![\w.-]){re.escape(phrase)}(?![\w./-]|:\w)", text))
 
 
-def tools_in(script: str) -> list[Tool]:
+def tools_in(script: str) -> list[KnownTool]:
     return [tool for tool in TOOLS if tool.phrase in script and mentions(script, tool.phrase)]

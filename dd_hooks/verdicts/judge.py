@@ -15,7 +15,7 @@ from dd_hooks.verdicts.concern import rules_in
 from dd_hooks.verdicts.kept import Judgement, KeptVerdicts
 from dd_hooks.verdicts.rules import JudgedRule, looks_for_credentials, watching_index
 from dd_hooks.verdicts.verdict import Hit
-from dd_hooks.verdicts.walk import Walker, WalkRequest, WalkResult
+from dd_hooks.verdicts.walk import ConversationWalker, WalkRequest, WalkResult
 
 _STEPS_WORTH_A_PROCESS = 1500
 
@@ -50,7 +50,7 @@ def judge(
     sizes = {number: history.length_of(history.conversations[number]) for number in to_walk}
     to_walk.sort(key=lambda number: -sizes[number])  # so that no process is left with a long one at the end
     requests = _requests(store, history, rules, replaying, {number: judgements[number] for number in to_walk})
-    walker = Walker(store.project, shareable, skips_calls)
+    walker = ConversationWalker(store.project, shareable, skips_calls)
     walks: list[WalkResult] = []
     with in_parallel(walker, requests, processes=sum(sizes.values()) // _STEPS_WORTH_A_PROCESS) as results:
         for _, walked in zip(progress(to_walk, "Judging") if to_walk else [], results, strict=True):

@@ -36,7 +36,7 @@ class WalkResult:
 
 
 @dataclass
-class Walker:
+class ConversationWalker:
     project: Project
     shareable: Shareable
     skips_calls: bool  # those that cannot concern an index, which is much quicker

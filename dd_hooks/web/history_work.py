@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 _MOST_LOOKUPS = 20
 
 
-class Job(Generic[Result]):
+class BackgroundJob(Generic[Result]):
     def __init__(self, work: Callable[[Progress], Result]) -> None:
         """Starts it."""
         self.result: Result | None = None
@@ -62,11 +62,11 @@ class HistoryWork:
     def __init__(self, project: Project) -> None:
         self._project, self._lock = project, threading.Lock()
         self.transcripts, self.since, self.mine = "", "", False  # as the person chose them
-        self._audit: Job[Audit] | None = None
+        self._audit: BackgroundJob[Audit] | None = None
         self._audited: object = None
-        self._lookups: dict[tuple[str, int], Job[list[Record]]] = {}
-        self._cited: dict[str, Job[dict[str, Record | None]]] = {}  # by ref
-        self._trials: dict[tuple[str, str], Job[TrialCounts]] = {}  # by memory, and what was tried
+        self._lookups: dict[tuple[str, int], BackgroundJob[list[Record]]] = {}
+        self._cited: dict[str, BackgroundJob[dict[str, Record | None]]] = {}  # by ref
+        self._trials: dict[tuple[str, str], BackgroundJob[TrialCounts]] = {}  # by memory, and what was tried
 
     def choose(self, transcripts: str, since: str, *, mine: bool) -> None:
         """The next audit reads history again, unless one of these very sources is under way."""
@@ -75,20 +75,20 @@ class HistoryWork:
             if not is_under_way or (transcripts, since, mine) != (self.transcripts, self.since, self.mine):
                 self.transcripts, self.since, self.mine, self._audit = transcripts, since, mine, None
 
-    def audit(self, checks: object) -> Job[Audit]:
+    def audit(self, checks: object) -> BackgroundJob[Audit]:
         """The last one, until `checks` differs."""
         with self._lock:
             if self._audit is None or checks != self._audited:
                 sources = Sources(self._given(), self.mine, self.since)
-                self._audit, self._audited = Job(partial(self._run_audit, sources)), checks
+                self._audit, self._audited = BackgroundJob(partial(self._run_audit, sources)), checks
             return self._audit
 
-    def around(self, ref: str, reach: int, seconds: float) -> tuple[Job[list[Record]], bool]:
+    def around(self, ref: str, reach: int, seconds: float) -> tuple[BackgroundJob[list[Record]], bool]:
         """With whether it has ended. One that has is not kept, since history grows."""
         key = (ref, reach)
         with self._lock:
             if key not in self._lookups:
-                self._lookups[key] = Job(partial(self._look_up, ref, reach))
+                self._lookups[key] = BackgroundJob(partial(self._look_up, ref, reach))
             job = self._lookups[key]
         is_done = job.is_done_within(seconds)
         with self._lock:
@@ -102,7 +102,7 @@ class HistoryWork:
         """None for one that is not on this machine. Those that are still being looked for are left out."""
         with self._lock:
             if new := [ref for ref in refs if ref not in self._cited]:
-                job = Job(lambda _: find_moments(self._project, new, os.environ))
+                job = BackgroundJob(lambda _: find_moments(self._project, new, os.environ))
                 self._cited |= dict.fromkeys(new, job)
         deadline = time.monotonic() + seconds
         for ref in refs:
@@ -113,14 +113,16 @@ class HistoryWork:
         """Starts counting this person's past conversations for the rules that have just gone live."""
         rules = [memory for outcome in outcomes for memory in rules_gone_live(store, outcome)]
         if rules:
-            Job(partial(self._take_counts, rules))
+            BackgroundJob(partial(self._take_counts, rules))
 
     def trial(self, loaded: MemoryFile, seconds: float) -> TrialCounts | None:
         """Of a learned memory that has been edited since its stored one. None while it is still running."""
         key = (loaded.memory.id, tried_as(loaded.memory))
         with self._lock:
             if key not in self._trials:
-                self._trials[key] = Job(partial(try_again, Store(self._project), loaded, os.environ))
+                self._trials[key] = BackgroundJob(
+                    partial(try_again, Store(self._project), loaded, os.environ)
+                )
         self._trials[key].is_done_within(seconds)
         return self._trials[key].result
 

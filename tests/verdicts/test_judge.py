@@ -14,7 +14,7 @@ from dd_hooks.verdicts import judge as judging
 from dd_hooks.verdicts.judge import judge
 from dd_hooks.verdicts.rules import judged_rule
 from dd_hooks.verdicts.trial import try_memories
-from dd_hooks.verdicts.walk import Walker
+from dd_hooks.verdicts.walk import ConversationWalker
 from tests.audit.conversations import from_line
 from tests.history.reading import history_of, records
 from tests.history.writing import Claude
@@ -58,14 +58,14 @@ def nothing_kept(monkeypatch):
 @pytest.fixture
 def walked(monkeypatch):
     """How many rules each walk was asked to judge."""
-    numbers, walk = [], Walker.__call__
+    numbers, walk = [], ConversationWalker.__call__
 
     def counting(walker, request):
         result = walk(walker, request)
         numbers.append(len(result.verdicts))
         return result
 
-    monkeypatch.setattr(Walker, "__call__", counting)
+    monkeypatch.setattr(ConversationWalker, "__call__", counting)
     return numbers
 
 

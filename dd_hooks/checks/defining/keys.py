@@ -70,7 +70,7 @@ class Key:
         return any(entry not in new for entry in old)
 
 
-class Word(Key):
+class OneWord(Key):
     widget = "line"
 
     def annotation(self) -> Any:
@@ -201,7 +201,7 @@ NOT_BRANCHES = BranchGlobs(
     flag_help="And not on these.",
     is_exception=True,
 )
-LANGUAGE = Word("language", "Language", example="by the files' extension")
+LANGUAGE = OneWord("language", "Language", example="by the files' extension")
 WHEN = Choice("when", "When to report", {"turn": "as the turn ends", "edit": "at the edit", "run": ""})
 ENFORCE = Firmness(
     "enforce",

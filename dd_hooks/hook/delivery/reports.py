@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.engine.render import Measure
     from dd_hooks.hook.delivery.notices import Notices
-    from dd_hooks.state.record import Record
+    from dd_hooks.state.record import AgentRecord
 
 _MOST_LINES_NAMED = 10
 
@@ -31,7 +31,7 @@ class Reporter:
 
     def __init__(
         self,
-        record: Record,
+        record: AgentRecord,
         notices: Notices,
         root: str,
         room: int,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import ENGRAM_TOOLS, is_our_server
-from dd_hooks.hosts.setup import Installed, Verdict, user_folder
+from dd_hooks.hosts.setup import Diagnosis, Installed, user_folder
 from dd_hooks.state.files import MIB
 from dd_hooks.state.process import find_program, run
 from dd_hooks.state.project import Project
@@ -23,28 +23,28 @@ _HIDES_COPILOTS_SERVERS = (
 _ALLOWED_TOOL = re.compile(r"mcp__([\w-]+?)__(mem_\w+)")
 
 
-def advice(project: Project, scopes: list[Installed], just_registered: str) -> Iterator[Verdict]:
+def advice(project: Project, scopes: list[Installed], just_registered: str) -> Iterator[Diagnosis]:
     """Right after `init`, it also says what may go wrong later or for others."""
     yield from _switches(scopes)
     ours = [each for each in scopes if each.has_our_hooks]
     if any(each.scope != "shared" or each.is_resident for each in ours) and (problem := _old_client()):
-        yield Verdict("error", problem)
+        yield Diagnosis("error", problem)
     for each in ours:
         may_meet_copilot = each.scope == just_registered or find_program("copilot", dict(os.environ))
         if each.is_resident and each.scope != "user" and may_meet_copilot:
             yield copilot_skips(each.settings.path, each.scope)
     is_in_subfolder = os.path.realpath(os.getcwd()) != project.root
     if just_registered == "shared" or ([each.scope for each in ours] == ["shared"] and is_in_subfolder):
-        yield Verdict("warning", _ONLY_FROM_THE_ROOT.format(project.root))
+        yield Diagnosis("warning", _ONLY_FROM_THE_ROOT.format(project.root))
     if just_registered == "shared" and (copilots := Path(project.root, ".github/mcp.json")).exists():
-        yield Verdict("warning", _HIDES_COPILOTS_SERVERS.format(copilots))
+        yield Diagnosis("warning", _HIDES_COPILOTS_SERVERS.format(copilots))
     servers = {name: server for each in scopes for name, server in each.servers.items()}
-    yield from (Verdict("warning", problem) for problem in _missing_tools(project, servers))
+    yield from (Diagnosis("warning", problem) for problem in _missing_tools(project, servers))
 
 
-def copilot_skips(settings: Path, scope: str) -> Verdict:
+def copilot_skips(settings: Path, scope: str) -> Diagnosis:
     flag = " --shared" if scope == "shared" else ""
-    return Verdict(
+    return Diagnosis(
         "warning",
         f"GitHub Copilot CLI also reads {settings}, and skips all of it, your own hooks too, while it has "
         f"resident hooks. If you use Copilot here, run `dd-hooks init{flag} --no-resident`, "
@@ -52,16 +52,18 @@ def copilot_skips(settings: Path, scope: str) -> Verdict:
     )
 
 
-def _switches(scopes: list[Installed]) -> Iterator[Verdict]:
+def _switches(scopes: list[Installed]) -> Iterator[Diagnosis]:
     """The narrowest scope wins."""
     settings: dict[str, Any] = {}
     for each in reversed(scopes):
         plugins = each.settings.fields.get("enabledPlugins")
         settings |= each.settings.fields | (plugins if isinstance(plugins, dict) else {})
     if settings.get("disableAllHooks"):
-        yield Verdict("error", "Claude Code's settings have disableAllHooks on, so no hook runs. Remove it.")
+        yield Diagnosis(
+            "error", "Claude Code's settings have disableAllHooks on, so no hook runs. Remove it."
+        )
     if any(name.startswith("dd-hooks@") and enabled for name, enabled in settings.items()):
-        yield Verdict(
+        yield Diagnosis(
             "ok", "Claude Code: the plugin is enabled. It reports its own faults when a session starts."
         )
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dd_hooks.hosts.headless import SERVER, Cap, ClientProgress, Job, server_failure
+from dd_hooks.hosts.headless import SERVER, Cap, ClientJob, ClientProgress, server_failure
 from dd_hooks.hosts.payload import part, parts
 from dd_hooks.hosts.routes import Route
 
@@ -12,7 +12,7 @@ LOG_IN = "run `claude auth login`"
 _CAPS: dict[str, Cap] = {"error_max_turns": "calls", "error_max_budget_usd": "cost"}
 
 
-def arguments(job: Job, route: Route) -> list[str]:
+def arguments(job: ClientJob, route: Route) -> list[str]:
     """The user's settings stay, since a provider or a key helper may be set there.
 
     What is carried over must outrank them, and may hold secrets, so it goes in a settings file.

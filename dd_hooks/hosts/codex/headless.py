@@ -4,7 +4,7 @@ from typing import Any
 
 import tomlkit
 
-from dd_hooks.hosts.headless import SERVER, ClientProgress, Job
+from dd_hooks.hosts.headless import SERVER, ClientJob, ClientProgress
 from dd_hooks.hosts.payload import part
 from dd_hooks.hosts.routes import Route
 
@@ -15,7 +15,7 @@ view_image image_generation goals memories sleep_tool tool_suggest"""
 _CALLS = ("mcp_tool_call", "command_execution", "file_change", "web_search")
 
 
-def arguments(job: Job, route: Route) -> list[str]:
+def arguments(job: ClientJob, route: Route) -> list[str]:
     settings = dict(route.settings)
     settings |= {f"features.{name}": False for name in _FEATURES.split()}
     settings |= {"agents.enabled": False, "web_search": "disabled", "approval_policy": "never"}

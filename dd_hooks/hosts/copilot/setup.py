@@ -18,10 +18,10 @@ from dd_hooks.hosts.settings_file import open_settings
 from dd_hooks.hosts.setup import (
     CLAUDES_TOOLS,
     TIMEOUT_SECONDS,
+    Diagnosis,
     Installed,
     Places,
     Setup,
-    Verdict,
     user_folder,
 )
 from dd_hooks.state.project import Project
@@ -75,7 +75,7 @@ def _hook(scope: str, event: str) -> dict[str, Any]:
     }
 
 
-def _advice(project: Project, scopes: list[Installed], _just_registered: str) -> Iterator[Verdict]:
+def _advice(project: Project, scopes: list[Installed], _just_registered: str) -> Iterator[Diagnosis]:
     ours = [each.scope for each in scopes if each.has_our_hooks]
     for scope in ours:
         places = _places(project, scope)
@@ -83,12 +83,12 @@ def _advice(project: Project, scopes: list[Installed], _just_registered: str) ->
         for file in files:
             if file.exists() and not _is_plain_json(file):
                 remedy = "Save it as UTF-8, with no byte order mark and no comments."
-                yield Verdict("error", f"Copilot CLI cannot read {file}, and skips it. {remedy}")
+                yield Diagnosis("error", f"Copilot CLI cannot read {file}, and skips it. {remedy}")
     if ours:
         yield from _skipped_settings(project)
 
 
-def _skipped_settings(project: Project) -> Iterator[Verdict]:
+def _skipped_settings(project: Project) -> Iterator[Diagnosis]:
     users = CLAUDE.places(project, "user").hooks  # in the home folder, that is the shared file too
     for scope in ("local", "shared"):
         file = CLAUDE.places(project, scope).hooks

@@ -30,7 +30,7 @@ COLUMNS = {
 
 
 @dataclass
-class Row:
+class ActivityRow:
     id: str
     title: str
     summary: Summary | None  # None once its file is gone
@@ -50,15 +50,15 @@ def history(page: Page, loaded: MemoryFile) -> MemoryActivity:
     return MemoryActivity(Tally.of(usage(folder)["memories"].get(memory_id)), *page.paged(own, 20))
 
 
-def _rows(summaries: list[Summary], used: dict[str, MemoryUsage]) -> list[Row]:
+def _rows(summaries: list[Summary], used: dict[str, MemoryUsage]) -> list[ActivityRow]:
     """Every live memory, and every other that has ever fired, by title."""
     known = {each["id"]: each for each in summaries if each["status"] in LIVE or each["id"] in used}
-    rows = [Row(key, each["title"], each, Tally.of(used.get(key))) for key, each in known.items()]
-    rows += [Row(key, key, None, Tally.of(each)) for key, each in used.items() if key not in known]
+    rows = [ActivityRow(key, each["title"], each, Tally.of(used.get(key))) for key, each in known.items()]
+    rows += [ActivityRow(key, key, None, Tally.of(each)) for key, each in used.items() if key not in known]
     return sorted(rows, key=lambda row: row.title.casefold())
 
 
-def _nuisances(page: Page, rows: list[Row]) -> dict[str, list[Diagnostic]]:
+def _nuisances(page: Page, rows: list[ActivityRow]) -> dict[str, list[Diagnostic]]:
     """By memory, what `health` concludes from the same log."""
     used = [row.summary for row in rows if row.summary and row.tally.counts]
     live = [page.store.load(summary) for summary in used if summary["status"] in LIVE]

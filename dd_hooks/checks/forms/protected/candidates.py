@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from dd_hooks.checks.forms.protected.route import Route
+    from dd_hooks.checks.forms.protected.route import SearchRoute
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
     from dd_hooks.state.files import Stamp
@@ -40,7 +40,9 @@ class Area:
         self.prefix = prefix
 
 
-def candidates(check: Check, planned: PlannedCall, area: Area, place: str, route: Route) -> Iterator[str]:
+def candidates(
+    check: Check, planned: PlannedCall, area: Area, place: str, route: SearchRoute
+) -> Iterator[str]:
     """Those at or under `place`, which is a path in the area. Some may be off the search's route."""
     if not (route.only_tracked or os.path.isdir(os.path.join(area.root, place))):
         return iter([place] if is_about(check, area.prefix + place) else [])

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.file_filter import FileFilter, PathTest
 
 
-class Route:
+class SearchRoute:
     """Of one search from one place. All paths are real and absolute."""
 
     def __init__(self, search: FileFilter, place: str, start: str, env: Mapping[str, str]) -> None:

@@ -7,7 +7,7 @@ import time
 
 from dd_hooks.checks.forms.protected.candidates import Area, areas_of, candidates
 from dd_hooks.checks.forms.protected.lines import prints_from
-from dd_hooks.checks.forms.protected.route import Route
+from dd_hooks.checks.forms.protected.route import SearchRoute
 from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
@@ -54,7 +54,7 @@ def _reached(search: FileFilter, check: Check, planned: PlannedCall) -> Iterator
         if not (place := absolute_path(typed, planned.cwd)):
             continue
         place = os.path.realpath(place)
-        route = Route(search, place, start, env)
+        route = SearchRoute(search, place, start, env)
         for area in areas:
             inside = relative_to(area.root, place)
             if inside is None and relative_to(place, area.root) is None:
