@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.text import counted, one_line, printable
 from dd_hooks.history.hiding import Hider
 from dd_hooks.history.reading import search_pattern
 from dd_hooks.learn.pages import Block
+from dd_hooks.learn.protected_files import ProtectedFiles
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 
@@ -22,7 +22,9 @@ class ReadableFiles:
     """Those that git tracks, and that no memory protects from reading."""
 
     def __init__(self, store: Store, repository: Repository) -> None:
-        self._project, self._repository, self._index = store.project, repository, store.index()
+        self._project = store.project
+        self._repository = repository
+        self.protected = ProtectedFiles(store)
 
     @cached_property
     def tracked(self) -> set[str]:
@@ -30,16 +32,9 @@ class ReadableFiles:
 
     def allows(self, path: str, among: set[str] | None = None) -> bool:
         """A link is held to it too, and so is its target."""
-        names = self._project.names(path, self._project.root)
         known = self.tracked if among is None else among
         real = self._project.relative(path, self._project.root)
-        return real in known and not any(map(self._is_protected, names))
-
-    def _is_protected(self, path: str) -> bool:
-        return any(
-            "read" in check["forms"].get("protected", {}).get("on", ()) and is_about(check, path)
-            for check in self._index.touch_checks([path])
-        )
+        return real in known and not self.protected.has(path, self._project.root)
 
     def texts(self, most: int) -> Iterator[str]:
         """Their texts, the nearest to the root first, up to about so many characters in all."""

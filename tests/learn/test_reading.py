@@ -106,3 +106,12 @@ def test_pages_are_small_and_lose_nothing(seed):
     assert max(page.count("\n") for page in pages) < 2000
     shown = "".join(page.rpartition("\n")[0] for page in pages)
     assert re.sub(r"[\n …]", "", shown) == "".join(line for block in blocks for line in block)
+
+
+def test_a_tracked_file_that_is_protected_by_its_name_in_the_home_folder_is_not_read(box, refs):
+    box.remember("keys", check={"on": ["read"], "if_touched": [f"~/{box.root.name}/keys/**"], "say": "No."})
+    box.commit({"keys/a.txt": "swordfish\n"})
+    box.env["HOME"] = str(box.root.parent)
+    with connected(box, arguments=("mcp", "--learn")) as tools:
+        assert "No tracked file has it" in tools.project_search(pattern="swordfish")
+        assert "is protected" in tools.refusal("project_read", path="keys/a.txt")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dd_hooks.engine.call import Call
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.hook.actions.shell import follow
-from dd_hooks.learn.withholding.files import ProtectedFiles
+from dd_hooks.learn.protected_files import ProtectedFiles
 from dd_hooks.shell.model import LONGEST_COMMAND, Command, Line
 
 # These show nothing of a file that they name. Any other program may.

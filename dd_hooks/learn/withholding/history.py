@@ -10,9 +10,9 @@ from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation
 from dd_hooks.history.steps import Step
+from dd_hooks.learn.protected_files import ProtectedFiles
 from dd_hooks.learn.readable import ReadableFiles
 from dd_hooks.learn.withholding.calls import Contact, Contacts
-from dd_hooks.learn.withholding.files import ProtectedFiles
 from dd_hooks.learn.withholding.outputs import without_protected_parts
 from dd_hooks.learn.withholding.quotes import WITHHELD, Phrase, PublicText, Quotes, phrases_of
 from dd_hooks.memory.repository import Repository
@@ -49,8 +49,8 @@ class WithheldHistory(History):
 
     def __init__(self, whole: History, store: Store, env: Mapping[str, str]) -> None:
         self.whole = whole
-        self.files = ProtectedFiles(store, env)
         self._readable = ReadableFiles(store, Repository(store.project, env))
+        self.files = self._readable.protected
         self._withheld: dict[Conversation, Withheld] = {}
 
     def __getattr__(self, name: str) -> Any:

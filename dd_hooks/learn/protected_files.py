@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -17,9 +17,9 @@ _IN_ANY_HOME = re.compile(r"(?:^/root|/home/[^/]+|/Users/[^/]+|/~)/(.+)")
 
 
 class ProtectedFiles:
-    def __init__(self, store: Store, env: Mapping[str, str]) -> None:
+    def __init__(self, store: Store) -> None:
         self.project = store.project
-        self.home = env.get("HOME") or os.path.expanduser("~")
+        self.home = store.project.home.env.get("HOME") or os.path.expanduser("~")
         self.checks = [
             check
             for check in store.index().touch_checks(["/"])
@@ -34,6 +34,8 @@ class ProtectedFiles:
 
     def has(self, path: str, cwd: str) -> bool:
         """Whether a path, as a call spelled it, may have led to a protected file."""
+        if not self.checks:
+            return False
         if (path, cwd) not in self._answers:
             self._answers[path, cwd] = any(map(self.has_name, self._possible_names(path, cwd)))
         return self._answers[path, cwd]
