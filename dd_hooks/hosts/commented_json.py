@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 _STRING_OR_COMMENT = re.compile(rb'("(?:\\.|[^"\\])*")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 _FILLER = re.compile(r"[\s,:\ufeff]*")
 _DECODER = json.JSONDecoder()
 
@@ -28,6 +29,10 @@ def blanked(content: bytes) -> bytes:
         return match[1] or re.sub(r"[^\r\n]", " ", match[0].decode(errors="surrogateescape")).encode()
 
     return _STRING_OR_COMMENT.sub(blank, content)
+
+
+def without_trailing_commas(text: str) -> str:
+    return _STRING_OR_TRAILING_COMMA.sub(r"\1", text)
 
 
 def rewritten(content: bytes, wanted: dict[str, Any]) -> bytes:

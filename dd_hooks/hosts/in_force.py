@@ -169,6 +169,8 @@ class HostFile:
                 return tomllib.loads(text)
             if takes_comments:
                 text = commented_json.blanked(text.encode(errors="replace")).decode()
+            if setup.name == "opencode":
+                text = commented_json.without_trailing_commas(text)
             fields = json.loads(text.strip() or "{}")
         except (ValueError, RecursionError):
             return None

@@ -168,6 +168,7 @@ def test_a_hook_may_be_widened_and_not_narrowed(box, agent):
         ("copilot", "~/.copilot/settings.json", {"disableAllHooks": True}),
         ("copilot", ".github/copilot/settings.local.json", {"disableAllHooks": True}),
         ("opencode", "opencode.json", {"mcp": {"dd-hooks": {"enabled": False}}}),
+        ("opencode", "opencode.jsonc", '{"mcp": {"dd-hooks": {"enabled": false, /* for now */},},}'),
     ],
 )
 def test_a_switch_counts_in_any_file_of_a_host_that_runs_us(box, agent, host, name, content):
