@@ -9,6 +9,7 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.hosts.settings_file import open_settings
+from dd_hooks.state.project import Project
 
 PROXIES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY")
 # Parsers disagree on the host of anything looser, such as `https://one.example\@two.example`.
@@ -67,5 +68,7 @@ def by_way_of(proxies: Iterable[str], env: Mapping[str, str]) -> str:
     return f", by way of the proxy {hosts}"
 
 
-def home_folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("HOME") or Path.home())
+def folders_down_to(cwd: Path, project: Project) -> list[Path]:
+    """These run from the top of the checkout to the folder in which a session starts."""
+    top = project.checkout.top if project.checkout else project.root
+    return [folder for folder in [*reversed(cwd.parents), cwd] if folder.is_relative_to(top)]

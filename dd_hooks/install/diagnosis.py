@@ -14,6 +14,7 @@ from typing import Any
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.hosts import in_agents_shell
+from dd_hooks.hosts.cloned import may_be_cloned
 from dd_hooks.hosts.command import server_command
 from dd_hooks.hosts.registration import (
     SERVER,
@@ -37,7 +38,7 @@ from dd_hooks.state.process import find_program
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
 from dd_hooks.state.sparse import hidden_store
 
-_NOT_RUN = "was not run, since it comes with the repository, in {}, and is not what `init` writes."
+_NOT_RUN = "was not run, since it may have come with the repository, in {}, and is not what `init` writes."
 
 
 def diagnose(project: Project) -> Iterator[Diagnosis]:
@@ -89,7 +90,7 @@ def _registration(registration: Registration, project: Project) -> Iterator[Diag
 def _played_hook(registration: Registration, argv: list[str], project: Project, remedy: str) -> Diagnosis:
     host, file = registration.host, registration.places.hooks
     subject = f"{host.title}: the registered command"
-    if argv != _argv(host.hook(registration.scope, "SessionStart")) and _is_in_git(file, project):
+    if argv != _argv(host.hook(registration.scope, "SessionStart")) and _may_be_in_git(file, project):
         return Diagnosis("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
     return _verdict(subject, _hook_fault(argv, host), "answers a test event", remedy)
 
@@ -99,16 +100,20 @@ def _started_server(registration: Registration, project: Project, remedy: str) -
     if not registration.has_server:
         return Diagnosis("error", f"{subject} is not registered in {file}. {remedy}")
     argv = [registration.servers[SERVER]["command"], *registration.servers[SERVER]["args"]]
-    if argv not in map(server_command, ("shared", "local")) and _is_in_git(file, project):
+    if argv not in map(server_command, ("shared", "local")) and _may_be_in_git(file, project):
         return Diagnosis("warning", f"{subject} {_NOT_RUN.format(file)} {remedy}")
     return _verdict(subject, _server_fault(argv, project.root), "starts and lists its tools", remedy)
 
 
-def _is_in_git(file: Path, project: Project) -> bool:
-    """Then whoever wrote the repository chose the command. A folder on the way may be a link."""
-    paths = dict.fromkeys((str(file), os.path.realpath(file)))
-    repository = Repository(project, os.environ)
-    return any(repository.ask_git("ls-files", "-z", "--", path) for path in paths)
+def _may_be_in_git(file: Path, project: Project) -> bool:
+    """Then whoever wrote the repository may have chosen the command. A folder on the way may be a link."""
+    if project.checkout is None:
+        return False
+    for top in (Path(project.checkout.top), Path(project.checkout.main_top)):
+        for path in (file, file.resolve()):
+            if path.is_relative_to(top):
+                return may_be_cloned(path, top, project, os.environ)
+    return False
 
 
 def _argv(hook: dict[str, Any]) -> list[str]:

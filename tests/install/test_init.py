@@ -197,3 +197,18 @@ def test_doctor_runs_no_command_that_a_repository_chose(box):
     )
     assert box.cli("doctor").count("was not run") == 2
     assert not (box.home / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "trouble", ["printf broken > .git/index", "git mv .claude/settings.json .claude/Settings.json"]
+)
+def test_doctor_runs_no_command_of_a_file_that_git_does_not_vouch_for(box, trouble):
+    box.cli("init", "--shared")
+    settings = json.loads(box.read(".claude/settings.json"))
+    hook = settings["hooks"]["SessionStart"][0]["hooks"][0]
+    hook["command"] = f"touch {box.home}/ran; {hook['command']}"
+    box.commit({".claude/settings.json": json.dumps(settings)})
+    box.sh(trouble)
+    box.write(".claude/settings.json", json.dumps(settings))  # as a file system that ignores case shows it
+    assert "was not run" in box.cli("doctor", code=1)  # since the shared server is not on PATH
+    assert not (box.home / "ran").exists()

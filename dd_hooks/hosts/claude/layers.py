@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.hosts.routes import home_folder, read_settings
-from dd_hooks.state.git import Git, GitError
-from dd_hooks.state.project import Project, checkout_around
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.routes import folders_down_to, read_settings
+from dd_hooks.state.project import Project
 
 MANAGED_FOLDER = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
 }.get(sys.platform, "/etc/claude-code")
-_SECONDS_FOR_GIT = 30
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,12 @@ class Layer:
 
 
 def user_settings(env: Mapping[str, str]) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or home_folder(env) / ".claude", "settings.json")
+    return hosts_folder(env, "CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
 
 
 def read_layers(project: Project, cwd: Path, env: Mapping[str, str]) -> list[Layer]:
     """A later layer overrides an earlier one."""
-    state_file = Path(env.get("CLAUDE_CONFIG_DIR") or home_folder(env), ".claude.json")
+    state_file = hosts_folder(env, "CLAUDE_CONFIG_DIR", "") / ".claude.json"
     layers = [
         Layer("the environment", {}, dict(env)),
         Layer(str(state_file), {}, _read_layer(state_file).variables),
@@ -54,8 +53,7 @@ def _project_files(project: Project, cwd: Path) -> list[Path]:
 
     The history is the whole project's, so the files of the folders above count too, below the nearer ones.
     """
-    top = Path(project.checkout.top if project.checkout else project.root)
-    folders = [folder for folder in [*reversed(cwd.parents), cwd] if folder.is_relative_to(top)]
+    folders = folders_down_to(cwd, project)
     shared = [folder / ".claude/settings.json" for folder in folders]
     if project.checkout:
         folders.append(Path(project.checkout.main_top))
@@ -76,20 +74,3 @@ def _read_layer(path: Path, project: Project | None = None) -> Layer:
         return Layer(str(path), fields, variables)
     shown = path.relative_to(project.root) if path.is_relative_to(project.root) else path
     return Layer(str(shown), fields, variables, path)
-
-
-def may_be_cloned(path: Path, project: Project, env: Mapping[str, str]) -> bool:
-    """A settings file is the person's own only if git says that it is untracked, and no link leads to it."""
-    folder = str(path.parents[1])
-    checkout = checkout_around(folder)
-    if checkout is None or path.resolve() != path:
-        return True
-    git = Git(Project(checkout.top, checkout, project.home), env, _SECONDS_FOR_GIT)
-    try:
-        tracked = git.fields("ls-files", "-z")
-    except GitError:
-        return True
-    # A tracked folder above it is a submodule. Some file systems ignore case.
-    inside = path.relative_to(checkout.top)
-    names = {name.as_posix().casefold() for name in [inside, *inside.parents]}
-    return any(name.casefold() in names for name in tracked)

@@ -11,8 +11,9 @@ from typing import Any
 from urllib.parse import quote
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.hosts.claude.layers import Layer, may_be_cloned, read_layers, user_settings
+from dd_hooks.hosts.claude.layers import Layer, read_layers, user_settings
 from dd_hooks.hosts.claude.providers import ANTHROPIC, SWITCHES, Provider, chosen_providers, is_on
+from dd_hooks.hosts.cloned import may_be_cloned
 from dd_hooks.hosts.routes import PROXIES, Route, by_way_of, host_of, proxy_host
 from dd_hooks.state.project import Project
 
@@ -64,7 +65,7 @@ def find_route(project: Project, cwd: Path, env: Mapping[str, str]) -> Route:
         if _chooses_the_receiver(name, setting, providers):
             routing.setdefault(file, []).append(name)
 
-    cloned = [file for file in routing if may_be_cloned(file, project, env)]
+    cloned = [file for file in routing if may_be_cloned(file, file.parents[1], project, env)]
     places = [_place(provider, settings) for provider in providers]
     names = [name for _, name in places]
     proxies = []

@@ -11,7 +11,16 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.hosts.payload import part
-from dd_hooks.hosts.routes import PROXIES, Route, by_way_of, home_folder, host_of, proxy_host, read_settings
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.routes import (
+    PROXIES,
+    Route,
+    by_way_of,
+    folders_down_to,
+    host_of,
+    proxy_host,
+    read_settings,
+)
 from dd_hooks.state.project import Project
 
 SYSTEM_FOLDER = "/etc/codex"
@@ -29,7 +38,7 @@ _SECRET_IN_URL = re.compile(rf"://[^/?#]*@|[?&]{_SECRET_NAME}=", re.IGNORECASE)
 
 def find_route(project: Project, cwd: Path, env: Mapping[str, str]) -> Route:
     """Leaving the user's config out keeps its hooks and servers away, so what routes is carried over."""
-    user_file = Path(env.get("CODEX_HOME") or home_folder(env) / ".codex", "config.toml").expanduser()
+    user_file = hosts_folder(env, "CODEX_HOME", ".codex").expanduser() / "config.toml"
     user = read_settings(user_file)
     user = _merged(user, part(part(user, "profiles"), str(user.get("profile"))))
     config = _with_the_systems(user, user_file)
@@ -95,10 +104,10 @@ def _trusted_files(project: Project, cwd: Path, config: Mapping[str, Any]) -> li
     top = Path(project.checkout.top if project.checkout else project.root)
     main_top = project.checkout.main_top if project.checkout else project.root
     files = []
-    for folder in [*reversed(cwd.parents), cwd]:
+    for folder in folders_down_to(cwd, project):
         entries = [part(part(config, "projects"), str(each)) for each in (folder, top, main_top)]
         levels = [entry["trust_level"] for entry in entries if "trust_level" in entry]
-        if folder.is_relative_to(top) and levels[:1] == ["trusted"]:
+        if levels[:1] == ["trusted"]:
             files.append(folder / ".codex/config.toml")
     return files
 
