@@ -54,8 +54,10 @@ def _take_counts(store: Store, outcome: Outcome) -> None:
     audit = take_counts(store, rules, os.environ, with_progress)
     for problem in audit.problems:
         warn(problem)
-    for check in audit.checks if audit.conversations else []:
-        total = check.total()
+    for check in audit.checks:
+        total = check.comparable().total()  # what another wording counted says nothing of this one
+        if not total.conversations:
+            continue
         conversations = counted(total.conversations, "past conversation")
         echo(
             f"It was broken in {total.broken:,} of your {conversations}. `dd-hooks audit` follows it.",
