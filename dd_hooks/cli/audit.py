@@ -1,4 +1,4 @@
-"""`audit`: whether the checks were kept in past conversations."""
+"""`audit`: whether the rules were kept in past conversations."""
 
 import click
 
@@ -13,11 +13,11 @@ from dd_hooks.history.sources import Sources
 @click.command()
 @source_options
 @click.option(
-    "--all", "lists_all", is_flag=True, help="List every hit, not only the latest three of a check."
+    "--all", "lists_all", is_flag=True, help="List every hit, not only the latest three of a rule."
 )
 @json_option
 def audit(sources: Sources, lists_all: bool, as_json: bool) -> None:
-    """Say how often each check was broken in past conversations, before and since it went live."""
+    """Say how often each rule was broken in past conversations, before and since it went live."""
     store = current_store()
     with open_history(store.project, sources, may_be_empty=True) as history:
         result = auditing.audit(store, history, with_progress)

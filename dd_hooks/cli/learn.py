@@ -36,7 +36,7 @@ _DOINGS = {
     "project_read": "reading a file",
     "project_search": "searching the files",
     "draft_try": "trying a draft",
-    "draft_propose": "proposing a rule",
+    "draft_propose": "proposing a memory",
     "draft_withdraw": "leaving something out",
     "instruction_propose": "proposing an instruction",
 }

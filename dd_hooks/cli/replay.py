@@ -73,7 +73,7 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
         return
     for hit in hits:
         _echo_hit(hit)
-    summary = f"{counted(judged.events, 'event')} in {counted(len(history.conversations), 'session')}."
+    summary = f"{counted(judged.events, 'event')} in {counted(len(history.conversations), 'conversation')}."
     echo(summary if counts else f"{summary} Nothing fires.")
     if counts:
         echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))

@@ -28,7 +28,7 @@ from dd_hooks.memory.store import short_id
 @click.option("--strict", is_flag=True, help="Exit 1 on any finding but a note, for CI.")
 @json_option
 def health(strict: bool, as_json: bool) -> None:
-    """Find memories that are broken, out of date, or can never fire."""
+    """Find memories that are faulty, out of date, or can never fire."""
     findings = examine(current_store(), os.environ, lambda files: with_progress(files, "Reading files"))
     if as_json:
         echo_json({"findings": [asdict(finding) for finding in findings]})
@@ -44,7 +44,7 @@ def health(strict: bool, as_json: bool) -> None:
 
 @click.command()
 @click.option(
-    "--archive", is_flag=True, help="Archive the idle ones that an agent wrote, except traps and checks."
+    "--archive", is_flag=True, help="Archive the idle ones that an agent wrote, except traps and rules."
 )
 @json_option
 def maintain(archive: bool, as_json: bool) -> None:

@@ -50,7 +50,7 @@ paths = []  # and any of symbols, commands, keywords, not, not_paths
 @click.option(
     "--cite", "cites", multiple=True, metavar="REF", help="A moment in history that shows the need."
 )
-@click.option("--source", "rule", metavar="FILE:LINE", help="The written rule that it enforces.")
+@click.option("--source", "rule", metavar="FILE:LINE", help="The instruction that it enforces.")
 @click.option(
     "--package",
     metavar="FOLDER",
