@@ -12,9 +12,7 @@ from dd_hooks.history.sources import Sources
 
 @click.command()
 @source_options
-@click.option(
-    "--all", "lists_all", is_flag=True, help="List every hit, not only the latest three of a rule."
-)
+@click.option("--all", "lists_all", is_flag=True, help="List every hit, not only the latest three of a rule.")
 @json_option
 def audit(sources: Sources, lists_all: bool, as_json: bool) -> None:
     """Say how often each rule was broken in past conversations, before and since it went live."""

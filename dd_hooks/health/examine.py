@@ -140,7 +140,7 @@ def _of_written_rule(loaded: MemoryFile, repository: Repository) -> Iterator[Dia
     if " ".join(split_words(rule.text)[:30]) not in " ".join(split_words(repository.text(rule.file) or "")):
         problem = f'{rule.file} no longer says "{one_line(rule.text, 80)}"'
         remedy = (
-            "archive the memory if the instruction is gone; if it was reworded, put the new text there in its file"
+            "archive the memory if the line is gone; if it was reworded, put the new text there in its file"
         )
         yield Diagnostic.about(loaded, "source_gone", "review.learned.source", rule.file, problem, remedy)
 
