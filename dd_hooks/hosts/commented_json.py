@@ -2,24 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from dd_hooks.state.json_members import DECODER, Member, members_of, next_token
 
 _STRING_OR_COMMENT = re.compile(rb'("(?:\\.|[^"\\])*")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
-_FILLER = re.compile(r"[\s,:\ufeff]*")
-_DECODER = json.JSONDecoder()
-
-
-@dataclass
-class _Member:
-    """An entry of an object or a list, and where it stands in the text."""
-
-    key: str | None
-    value: Any
-    start: int
-    value_start: int
-    end: int
 
 
 def blanked(content: bytes) -> bytes:
@@ -37,7 +25,7 @@ def without_trailing_commas(text: str) -> str:
 
 def rewritten(content: bytes, wanted: dict[str, Any]) -> bytes:
     document = _Document(content.decode(errors="surrogateescape"))
-    document.change(document.skip(0), wanted)
+    document.change(next_token(document.bare, 0), wanted)
     return document.text.encode(errors="surrogateescape")
 
 
@@ -47,22 +35,18 @@ class _Document:
         self._newline = "\r\n" if "\r\n" in text else "\n"
 
     @property
-    def _bare(self) -> str:
+    def bare(self) -> str:
         return blanked(self.text.encode(errors="surrogateescape")).decode(errors="surrogateescape")
-
-    def skip(self, at: int) -> int:
-        filler = _FILLER.match(self._bare, at)
-        return filler.end() if filler else at
 
     def change(self, at: int, wanted: Any) -> None:
         """Make the value that starts at `at` equal `wanted`. Only text after `at` moves."""
-        present, end = _DECODER.raw_decode(self._bare, at)
+        present, end = DECODER.raw_decode(self.bare, at)
         if present == wanted:
             return
         if isinstance(present, dict) and isinstance(wanted, dict):
-            for member in reversed(self._members(at)):
-                if member.key in wanted:
-                    self.change(member.value_start, wanted[member.key])
+            for member in reversed(members_of(self.bare, at)):
+                if isinstance(member.name, str) and member.name in wanted:
+                    self.change(member.value_start, wanted[member.name])
                 else:
                     self._remove(member)
             for key in wanted:
@@ -74,7 +58,7 @@ class _Document:
             self._splice(at, end, self._laid_out(wanted, self._indent_at(at)))
 
     def _change_list(self, at: int, wanted: list[Any]) -> None:
-        members = self._members(at)
+        members = members_of(self.bare, at)
         if len(members) == len(wanted):
             for member, item in reversed(list(zip(members, wanted, strict=True))):
                 self.change(member.value_start, item)
@@ -90,20 +74,8 @@ class _Document:
         for item in missing:
             self._append(at, "", item)
 
-    def _members(self, opening: int) -> list[_Member]:
-        bare, members, at = self._bare, [], self.skip(opening + 1)
-        while bare[at] not in "]}":
-            start, key = at, None
-            if bare[opening] == "{":
-                key, end = _DECODER.raw_decode(bare, at)
-                at = self.skip(end)
-            value, end = _DECODER.raw_decode(bare, at)
-            members.append(_Member(key, value, start, at, end))
-            at = self.skip(end)
-        return members
-
-    def _remove(self, member: _Member) -> None:
-        bare = self._bare
+    def _remove(self, member: Member) -> None:
+        bare = self.bare
         before = len(bare[: member.start].rstrip()) - 1
         after = len(bare) - len(bare[member.end :].lstrip())
         if bare[after] == ",":
@@ -116,8 +88,8 @@ class _Document:
             self._splice(before, before + 1, "")
 
     def _append(self, opening: int, label: str, value: Any) -> None:
-        members, outer = self._members(opening), self._indent_at(opening)
-        closing = _DECODER.raw_decode(self._bare, opening)[1] - 1
+        members, outer = members_of(self.bare, opening), self._indent_at(opening)
+        closing = DECODER.raw_decode(self.bare, opening)[1] - 1
         at, indent = len(self.text[:closing].rstrip()), outer + "  "
         self._splice(at, at, self._newline + indent + label + self._laid_out(value, indent))
         if members:

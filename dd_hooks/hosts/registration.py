@@ -1,7 +1,5 @@
 """Our hooks and MCP server in one host's settings, at one scope."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -79,16 +77,13 @@ class Registration:
         return is_our_server(self.servers.get(SERVER))
 
     @property
-    def is_resident(self) -> bool:
-        return any(hook.get("type") == "mcp_tool" for hook in self.hooks_file.our_hooks().get("Stop", ()))
-
-    @property
     def is_current(self) -> bool:
         """Whether `init` would write the same hooks now, and add nothing to the server's entry."""
         registered = self.hooks_file.our_groups()
         server = self.servers.get(SERVER, {})
         has_fields = not server or _with_fields(server, self.host.server_fields) == server
-        has_hooks = _matchers_and_hooks(registered) == _matchers_and_hooks(self._groups(self.is_resident))
+        wanted = self._groups(self.hooks_file.is_resident)
+        has_hooks = _matchers_and_hooks(registered) == _matchers_and_hooks(wanted)
         return has_fields and has_hooks and not self.hooks_file.is_outdated
 
     def _groups(self, resident: bool) -> dict[str, list[Group]]:
@@ -97,7 +92,7 @@ class Registration:
 
     def add(self, *, resident: bool | None, engram: bool) -> None:
         if resident is None:
-            resident = self.is_resident
+            resident = self.hooks_file.is_resident
         if resident and not self.host.resident_hook:
             raise Invalid("--resident needs Claude Code's mcp_tool hooks; leave it out for other hosts.")
         if engram:
@@ -197,5 +192,5 @@ def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[
         with suppress(Invalid):  # `registrations` gives that
             each = Registration(host, project, scope)
             is_ours = each.scope_in_file() == scope
-            scopes.append(Installed(scope, each.hooks_file, each.servers, is_ours, each.is_resident))
+            scopes.append(Installed(scope, each.hooks_file, each.servers, is_ours))
     return list(host.advice(project, scopes, just_registered))

@@ -1,7 +1,5 @@
 """A host's settings, changed without disturbing what the person put there."""
 
-from __future__ import annotations
-
 import copy
 import tomllib
 from collections.abc import MutableMapping
@@ -67,6 +65,10 @@ class SettingsFile:
             event: [hook for group in groups for hook in group["hooks"]]
             for event, groups in self.our_groups().items()
         }
+
+    @property
+    def is_resident(self) -> bool:
+        return any(hook.get("type") == "mcp_tool" for hook in self.our_hooks().get("Stop", ()))
 
     def set_hooks(self, ours: dict[str, list[Group]]) -> None:
         """Replace our hooks with these, in the place that they had."""

@@ -42,7 +42,6 @@ class Installed:
     settings: SettingsFile
     servers: dict[str, Any]
     has_our_hooks: bool
-    is_resident: bool
 
 
 def _no_advice(_project: Project, _scopes: list[Installed], _just_registered: str) -> Iterable[Diagnosis]:

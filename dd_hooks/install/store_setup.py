@@ -6,9 +6,9 @@ from pathlib import Path
 
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.importers.v1 import unmigrated, v1_files
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import write_atomically
-from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.json_files import serialise
 from dd_hooks.state.project import CONFIG, MEMORIES, Project
 
@@ -62,10 +62,6 @@ def keep_out_of_git(project: Project, path: Path) -> str | None:
     """Gives a warning if git already tracks the file."""
     if not (name := _set_excluded(project, path, True)):
         return None
-    try:
-        tracked = Git(project, os.environ, 10).fields("ls-files", "-z", "--", str(path))
-    except GitError:
-        return None
-    if not tracked:
+    if not Repository(project, os.environ).ask_git("ls-files", "-z", "--", str(path)):
         return None
     return f"git tracks {name}, which now holds this machine's paths. Untrack it, or use `init --shared`."

@@ -1,12 +1,11 @@
 """Running the person's agent on the brief, under caps."""
 
-import json
 import re
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,7 @@ import psutil
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import server_command
+from dd_hooks.hosts.entries import parsed_object
 from dd_hooks.hosts.headless import SERVER, Cap, ClientJob, ClientProgress, Headless, server_failure
 from dd_hooks.learn.brief import brief
 from dd_hooks.learn.clients import Client, shown_reason
@@ -100,7 +100,12 @@ def _follow(
     timer = threading.Timer(caps.minutes * 60, end_for_time)
     timer.start()
     try:
-        for event in _events(process.stdout or (), progress.notices):
+        for line in process.stdout or ():
+            text = line.decode(errors="replace")
+            event = dict(parsed_object(text))
+            if not event:
+                progress.notices.append(text)
+                continue
             seen = len(progress.calls)
             host.note(event, progress)
             for number in range(seen, min(len(progress.calls), caps.calls)):
@@ -116,19 +121,6 @@ def _follow(
         _kill(process)
         process.communicate()
     return "finished" if progress.is_finished else progress.cap or "failed"
-
-
-def _events(lines: Iterable[bytes], notices: list[str]) -> Iterable[dict[str, object]]:
-    """A line that is no event is added to the notices."""
-    for line in lines:
-        try:
-            event = json.loads(line)
-        except ValueError:
-            event = None
-        if isinstance(event, dict):
-            yield event
-        else:
-            notices.append(line.decode(errors="replace"))
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

@@ -3,8 +3,6 @@
 Each counts in its package under an id that is derived from its path. Its file keeps the id that it has.
 """
 
-from __future__ import annotations
-
 import os
 import uuid
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """The project's files, as triggers would meet them."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping

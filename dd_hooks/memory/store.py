@@ -1,7 +1,5 @@
 """A project's memories: finding them through the index, and writing their files."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from pathlib import Path

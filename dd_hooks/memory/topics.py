@@ -1,7 +1,5 @@
 """Which of the memories on a topic count."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from dd_hooks.memory.format.schema import LIVE

@@ -1,16 +1,14 @@
 """A disposable SQLite catalogue of the documents, for ids, listings and full-text search."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from dataclasses import dataclass
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.words import split_words
-from dd_hooks.sdd.document import Document
+from dd_hooks.sdd.document import Document, document_files
 from dd_hooks.sdd.locations import FOREIGN, Location
-from dd_hooks.state.files import Stamp
+from dd_hooks.state.files import Stamp, stamp
 
 PREVIEW_LENGTH = 300
 # Text is split by the engine's own rules, so the tokenizer has only to keep words whole.
@@ -80,13 +78,14 @@ class Catalogue:
     def scan_folder(self, location: Location, below: str) -> int:
         query = "SELECT file, stamp FROM files WHERE location = ? AND file BETWEEN ? AND ?"
         known = dict(self._database.execute(query, (location.name, below, below + "\U0010ffff")))
-        present = {file: stamp for file, stamp in location.files(below) if file.isprintable()}
+        files = document_files(location.path(""), below)
+        present = {file: stamp(entry) for file, entry in files if file.isprintable()}
         with self._database:
             for file in known.keys() - present.keys():
                 self._forget(location, file)
-            for file, stamp in present.items():
-                if stamp is None or known.get(file) != str(stamp):
-                    self._note(location, file, stamp)
+            for file, now in present.items():
+                if now is None or known.get(file) != str(now):
+                    self._note(location, file, now)
         return len(present)
 
     def note(self, location: Location, file: str) -> None:

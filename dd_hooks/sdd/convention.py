@@ -1,14 +1,12 @@
 """The SDD convention: a change, its phases, and how far it has come."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import one_line
-from dd_hooks.sdd.document import Document, is_meant_as_document, read
+from dd_hooks.sdd.document import Document, document_files, read
 from dd_hooks.sdd.keys import folders_named, key_of
 from dd_hooks.sdd.prose import Verdict, task_marks, verdict_in
 from dd_hooks.state.files import names_in
@@ -94,23 +92,12 @@ class SpecChange:
         return notes
 
 
-def _files_under(top: str, folder: str) -> list[str]:
-    files = []
-    for name in names_in(os.path.join(top, folder)):
-        path = os.path.join(top, folder, name)
-        if not os.path.isdir(path) or os.path.islink(path):
-            files.append(folder + name)
-        elif not name.startswith("."):
-            files += _files_under(top, f"{folder}{name}/")
-    return files
-
-
 def load_change(root: str, name: str) -> SpecChange:
     change, top = SpecChange(name), os.path.join(root, ARTIFACTS)
     folders = folders_named(top, f"sdd/{name}")
-    files = [file for folder in folders for file in _files_under(top, folder)]
+    files = [file for folder in folders for file, _ in document_files(top, folder)]
     found = {}
-    for file in filter(is_meant_as_document, files):
+    for file in files:
         try:
             document = read(root, ARTIFACTS, file)
         except Invalid as error:

@@ -1,10 +1,9 @@
 """One document, and its form on disk: TOML front matter, then the content exactly as it was given."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,8 +64,20 @@ def parse(content: bytes, file: str, scope: str = "project") -> Document:
     return Document(document_id, key, title, body, kind, project, scope, created, extra=extra)
 
 
-def is_meant_as_document(name: str) -> bool:
-    return name.lower().endswith((".md", ".markdown", ".mdx", ".txt"))
+def document_files(top: str, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """These are the files under a folder that are meant as documents, each by its path from `top`."""
+    try:
+        with os.scandir(os.path.join(top, folder)) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from document_files(top, f"{folder}{entry.name}/")
+        elif entry.name.lower().endswith((".md", ".markdown", ".mdx", ".txt")):
+            yield folder + entry.name, entry
 
 
 def read(root: str, folder: str, file: str, scope: str = "project") -> Document | None:

@@ -1,7 +1,5 @@
 """Bringing over what Engram stored: a JSON export, or its database, which is only read."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from contextlib import closing

@@ -1,7 +1,5 @@
 """Finding a project's documents. The files are the truth, and every hit is read from its file."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time

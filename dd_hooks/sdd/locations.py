@@ -1,15 +1,12 @@
 """The folders in which documents are kept, and which one a document belongs in."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dd_hooks.sdd.convention import ARTIFACTS
-from dd_hooks.sdd.document import Document, is_meant_as_document, read
+from dd_hooks.sdd.document import Document, read
 from dd_hooks.sdd.keys import FIRST_ID, file_of, id_for, is_sdd, locate
-from dd_hooks.state.files import Stamp, stamp, writable_path, write_atomically
+from dd_hooks.state.files import writable_path, write_atomically
 from dd_hooks.state.folder import Folder
 
 # Without it, git may turn the line ends of an artifact on checkout.
@@ -59,18 +56,6 @@ class Location:
         os.unlink(path)
         if not os.listdir(os.path.dirname(path)):
             os.rmdir(os.path.dirname(path))
-
-    def files(self, below: str = "") -> Iterator[tuple[str, Stamp | None]]:
-        try:
-            with os.scandir(self.path(below)) as listing:
-                entries = [entry for entry in listing if not entry.name.startswith(".")]
-        except OSError:
-            return
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                yield from self.files(f"{below}{entry.name}/")
-            elif is_meant_as_document(entry.name):
-                yield below + entry.name, stamp(entry)
 
 
 class Locations:

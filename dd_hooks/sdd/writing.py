@@ -1,7 +1,5 @@
 """Saving, updating and deleting documents, without losing an earlier text."""
 
-from __future__ import annotations
-
 import os
 import time
 from dataclasses import replace

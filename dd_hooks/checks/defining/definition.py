@@ -1,7 +1,5 @@
 """What a form of check is to those who write one: its keys, its faults and its meaning."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

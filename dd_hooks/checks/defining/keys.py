@@ -1,7 +1,5 @@
 """The kinds of key that a check has, and the keys that several forms share."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass
 from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal

@@ -27,11 +27,12 @@ def advice(project: Project, scopes: list[Installed], just_registered: str) -> I
     """Right after `init`, it also says what may go wrong later or for others."""
     yield from _switches(scopes)
     ours = [each for each in scopes if each.has_our_hooks]
-    if any(each.scope != "shared" or each.is_resident for each in ours) and (problem := _old_client()):
+    needs_new_client = any(each.scope != "shared" or each.settings.is_resident for each in ours)
+    if needs_new_client and (problem := _old_client()):
         yield Diagnosis("error", problem)
     for each in ours:
         may_meet_copilot = each.scope == just_registered or find_program("copilot", dict(os.environ))
-        if each.is_resident and each.scope != "user" and may_meet_copilot:
+        if each.settings.is_resident and each.scope != "user" and may_meet_copilot:
             yield copilot_skips(each.settings.path, each.scope)
     is_in_subfolder = os.path.realpath(os.getcwd()) != project.root
     if just_registered == "shared" or ([each.scope for each in ours] == ["shared"] and is_in_subfolder):

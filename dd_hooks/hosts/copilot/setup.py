@@ -9,7 +9,6 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.claude.advice import copilot_skips
-from dd_hooks.hosts.claude.setup import ALL_BUT_READS
 from dd_hooks.hosts.claude.setup import SETUP as CLAUDE
 from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in_powershell, shared_command
 from dd_hooks.hosts.copilot.events import progress_line
@@ -93,8 +92,7 @@ def _skipped_settings(project: Project) -> Iterator[Diagnosis]:
     for scope in ("local", "shared"):
         file = CLAUDE.places(project, scope).hooks
         with suppress(Invalid):  # that is reported as Claude Code's
-            hooks = open_settings(file).our_hooks().get("Stop", ())
-            if file != users and any(hook.get("type") == "mcp_tool" for hook in hooks):
+            if file != users and open_settings(file).is_resident:
                 yield copilot_skips(file, scope)
 
 
@@ -110,16 +108,9 @@ SETUP = Setup(
     name="copilot",
     title="Copilot CLI",
     matchers={
-        "SessionStart": [""],
-        "UserPromptSubmit": [""],
-        "PreToolUse": [""],
-        "PostToolUse": [ALL_BUT_READS],
-        "PostToolUseFailure": [ALL_BUT_READS],
+        **CLAUDE.matchers,  # it takes Claude Code's names for events
         "Notification": ["shell_completed|shell_detached_completed"],
         "PreCompact": [""],
-        "Stop": [""],
-        "SubagentStop": [""],
-        "SessionEnd": [""],
     },
     places=_places,
     hook=_hook,

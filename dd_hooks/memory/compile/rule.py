@@ -1,7 +1,5 @@
 """Compiling a valid memory into a rule."""
 
-from __future__ import annotations
-
 from dd_hooks.engine import compiled
 from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.globs import GlobBudget
