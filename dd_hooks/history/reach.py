@@ -10,29 +10,19 @@ from dd_hooks.state.project import Project
 
 # The most that a call can be seen to do to the files that it names. Each may do all that comes before it.
 Reach = Literal["none", "looks", "publishes", "changes", "unknown"]
-_SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 
 
 def reach_of(call: Call, line: Line | None, project: Project, cwd: str) -> Reach:
-    if call.mcp_name or (call.command and (line is None or _may_run_a_script(line, project))):
+    if call.mcp_name or (call.command and not (line and line.followed)):
         return "unknown"
     worktree = project.at(cwd) or project
     if call.edits or (line and any(worktree.relative(each.path, cwd) is not None for each in line.changes())):
         return "changes"
     if line and line.may_publish():
         return "publishes"
-    return "looks" if call.reads or call.search or (line and (line.effects or line.filters)) else "none"
-
-
-def _may_run_a_script(line: Line, project: Project) -> bool:
-    """What that does is as its file is on the day of a replay."""
-    programs = (
-        word.value for each in line.commands for at in each.programs for word in each.words[at : at + 1]
-    )
-    return not line.followed or any(
-        each in _SHELLS or ("/" in each and project.relative(each, project.root) is not None)
-        for each in programs
-    )
+    if call.reads or call.search or (line and (line.effects or line.filters)):
+        return "looks"
+    return "none"
 
 
 def words_of(line: Line) -> str:
