@@ -22,11 +22,12 @@ class Shareable:
 
     tracked: frozenset[str] | None  # None where there is no git
     secret_checks: list[Check]  # those that protect files from reading
+    roots: list[str]  # what their globs may put before a path of the project: nothing, or its way from `~/`
 
     def includes(self, path: str) -> bool:
         if self.tracked is not None and path not in self.tracked:
             return False
-        return not any(is_about(check, path) for check in self.secret_checks)
+        return not any(is_about(check, root + path) for check in self.secret_checks for root in self.roots)
 
 
 class StandIns(WorkingTree):

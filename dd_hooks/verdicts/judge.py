@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from dd_hooks.engine.globs import HOME
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Progress, no_progress
 from dd_hooks.history.workers import in_parallel
@@ -11,7 +12,7 @@ from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.simulate.stand_ins import Shareable
 from dd_hooks.state.index import Index
-from dd_hooks.verdicts.concern import rules_in
+from dd_hooks.state.project import relative_to
 from dd_hooks.verdicts.kept import Judgement, KeptVerdicts
 from dd_hooks.verdicts.rules import JudgedRule, looks_for_credentials, watching_index
 from dd_hooks.verdicts.verdict import Hit
@@ -91,9 +92,12 @@ def _requests(
 def _shareable_files(store: Store) -> Shareable:
     tracked = Repository(store.project, os.environ).ask_git("ls-files", "-z")
     with store.index() as index:
-        checks = [rule["check"] for rule in rules_in(index) if rule["check"]]
+        checks = index.touch_checks(["/"])
     secret_checks = [check for check in checks if "read" in check["forms"].get("protected", {}).get("on", ())]
-    return Shareable(None if tracked is None else frozenset(tracked), secret_checks)
+    home = store.project.home.env.get("HOME") or os.path.expanduser("~")
+    from_home = relative_to(home, os.path.join(store.root, ""))
+    roots = [""] if from_home is None else ["", HOME + from_home]
+    return Shareable(None if tracked is None else frozenset(tracked), secret_checks, roots)
 
 
 def _mark_what_history_hides(rules: Sequence[JudgedRule], judgements: list[Judgement]) -> None:

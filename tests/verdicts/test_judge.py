@@ -139,8 +139,14 @@ def test_only_what_is_new_or_rests_on_a_changed_file_is_judged_again(box, walked
     assert (len(audited()), walked) == (3, [2])
 
 
-def test_a_file_that_git_does_not_track_never_stands_in(box):
-    box.commit({".gitignore": "src/b.py\n", "src/b.py": "walrus = old\n"})
+@pytest.mark.parametrize("glob", [None, "src/b.py", "~/my project/src/b.py"])
+def test_a_file_that_is_untracked_or_protected_never_stands_in(box, glob):
+    box.env["HOME"] = str(box.root.parent)
+    box.env["CLAUDE_CONFIG_DIR"] = str(box.home / ".claude")
+    box.env["GIT_CONFIG_GLOBAL"] = str(box.home / ".gitconfig")
+    if glob:
+        box.remember("secret", check={"if_touched": [glob], "on": ["read"], "say": "No."})
+    box.commit({".gitignore": "" if glob else "src/b.py\n", "src/b.py": "walrus = old\n"})
     Claude(box).calls("Edit", {"file_path": "src/b.py", "old_string": "old", "new_string": "print(1)"}).save()
     box.remember("print", check=no_print())
     assert [hit["matched"].partition(": ")[2] for hit in box.json("audit")[0]["hits"]] == ["print(1)"]
