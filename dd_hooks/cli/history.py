@@ -145,5 +145,5 @@ def try_draft(draft: str, sources: Sources) -> None:
         tried = bench.drafted(read_fields(draft))
         shown = WithheldHistory(past, store, os.environ)
         trial = bench.trial_of(tried, [], None, shown)
-        blocks = [trial.summary(), shown.note_on_trials(), *trial.listing(everything=True)]
+        blocks = [trial.summary(), *trial.listing(everything=True)]
     echo("\n".join(line for block in blocks for line in block))

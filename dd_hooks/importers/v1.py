@@ -8,12 +8,14 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, Text, Texts
+from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.importers.batch import Converted
-from dd_hooks.memory.drafting import canonical, new_fields, without_private_text
+from dd_hooks.memory.drafting import canonical, new_fields, texts_in, without_private_text
 from dd_hooks.memory.format.messages import validated
-from dd_hooks.memory.format.schema import LIVE, Fields, Model
+from dd_hooks.memory.format.schema import CONTENT, LIVE, Fields, Model
 from dd_hooks.memory.loading import load_fields
+from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import MIB, Unreadable, read_inside
 from dd_hooks.state.json_files import parse_object
@@ -125,6 +127,9 @@ def convert_atom(store: Store, source: str) -> Converted:
     }
     loaded = load_fields(new_fields(without_private_text(given), store.project_id))
     draft = load_fields(canonical(loaded.fields, loaded.memory))
+    if not Repository(store.project, os.environ).ask_git("ls-files", "-z", "--", source):
+        for field, text in texts_in({key: draft.fields.get(key) for key in CONTENT}):
+            refuse_credentials(field, text)  # it is about to enter the repository
     return Converted(
         source, detail=("a candidate, since it has no trigger" if untriggered else ""), drafts=[draft]
     )

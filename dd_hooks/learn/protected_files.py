@@ -1,4 +1,7 @@
-"""The files that a live memory protects from reading, under any name that a conversation had for them."""
+"""The files that a live rule protects from reading, or that hold secrets by convention.
+
+Each is known under any name that a conversation had for it.
+"""
 
 import os
 import re
@@ -9,6 +12,7 @@ from functools import cached_property
 from dd_hooks.engine.compiled import Glob
 from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.keys import is_about
+from dd_hooks.memory.secret_files import SECRET_FILES, is_a_secret_file
 from dd_hooks.memory.store import Store
 from dd_hooks.state.files import GENERATED_FOLDERS
 from dd_hooks.state.project import absolute_path, relative_to
@@ -20,22 +24,20 @@ class ProtectedFiles:
     def __init__(self, store: Store) -> None:
         self.project = store.project
         self.home = store.project.home.env.get("HOME") or os.path.expanduser("~")
-        self.checks = [
+        self._checks = [
             check
             for check in store.index().touch_checks(["/"])
             if "read" in check["forms"].get("protected", {}).get("on", ())
         ]
-        self._globs = [glob for check in self.checks for glob in check["paths"]]
+        self._globs = SECRET_FILES + [glob for check in self._checks for glob in check["paths"]]
         self._answers: dict[tuple[str, str], bool] = {}
 
     def has_name(self, name: str) -> bool:
         """The name is from the project's root, or from `~/`."""
-        return any(is_about(check, name) for check in self.checks)
+        return is_a_secret_file(name) or any(is_about(check, name) for check in self._checks)
 
     def has(self, path: str, cwd: str) -> bool:
         """Whether a path, as a call spelled it, may have led to a protected file."""
-        if not self.checks:
-            return False
         if (path, cwd) not in self._answers:
             self._answers[path, cwd] = any(map(self.has_name, self._possible_names(path, cwd)))
         return self._answers[path, cwd]
@@ -100,8 +102,8 @@ class ProtectedFiles:
 
     @cached_property
     def _known(self) -> list[str]:
-        """Those that exist, and for each glob a name that stands for those that are gone."""
-        samples = [glob["text"].replace("**/", "") for glob in self._globs]
+        """Those that exist, and for each glob of a rule a name that stands for those that are gone."""
+        samples = [glob["text"].replace("**/", "") for check in self._checks for glob in check["paths"]]
         return self.present + list(filter(self.has_name, samples))
 
     @cached_property

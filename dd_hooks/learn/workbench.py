@@ -37,7 +37,6 @@ _LONGEST_EDIT = 4000
 @dataclass
 class Proposed:
     outcome: Outcome
-    report: TrialReport
     warnings: list[Diagnostic]
 
 
@@ -103,7 +102,7 @@ class Workbench:
             outcome = lifecycle.create(_with_note(draft, learned))
             for each in earlier:
                 self.store.remove(each)
-        return Proposed(outcome, report, warnings)
+        return Proposed(outcome, warnings)
 
     def withdraw(self, name: str) -> bool:
         """By a topic, or an edit's id. False if this run has proposed no such thing."""

@@ -181,7 +181,7 @@ class LearnTools:
         """
         draft = self._bench.drafted(given.draft)
         trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line), self._history)
-        summary = [*_meaning(draft), *trial.summary(), *self._history.note_on_trials()]
+        summary = [*_meaning(draft), *trial.summary()]
         summary += _warnings(self._bench.warnings_about(draft))
         return page_of([summary, *trial.listing(everything=given.all_hits)], given.page)
 
@@ -191,15 +191,11 @@ class LearnTools:
         """
         draft = self._bench.drafted(given.draft)
         proposed = self._bench.propose(draft, given.cites, given.line)
-        trial = proposed.report
-        if self._history.withholds_anything:
-            trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line), self._history)
+        trial = self._bench.trial_of(draft, given.cites, self._bench.rule_at(given.line), self._history)
         memory = proposed.outcome.memory.memory
         self._note_dropped(memory.topic, None)
         heading = f"Proposed {memory.topic}{' as a revision' * bool(memory.replaces)}. It waits for a person."
-        return page_of(
-            [[heading, *trial.summary(), *self._history.note_on_trials(), *_warnings(proposed.warnings)]], 1
-        )
+        return page_of([[heading, *trial.summary(), *_warnings(proposed.warnings)]], 1)
 
     def draft_withdraw(self, given: Withdrawal) -> str:
         """Drop a proposal of this run, or record why something that you considered is left out. One call may

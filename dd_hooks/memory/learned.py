@@ -86,7 +86,8 @@ def trial_text(trial: TrialCounts | None) -> str:
     if trial.before_written:
         found.append(f"{counted(trial.before_written, 'hit')} from before its line was written")
     if trial.interruptions:
-        found.append(f"{trial.interruptions / trial.conversations:.2g} interruptions per conversation")
+        rate = f"{trial.interruptions / trial.conversations:.2g}"
+        found.append(f"{rate} interruption{'s' * (rate != '1')} per conversation")
     if trial.delivered_in:
         found.append(f"its advice comes in {trial.delivered_in:,} of them, and stops nothing")
     return f"Tried on {counted(trial.conversations, 'conversation')}: {'; '.join(found) or 'it never fires'}."

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dd_hooks.engine.text import counted, some_of
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.samples import is_a_sample
+from dd_hooks.memory.secret_files import is_a_secret_file
 from dd_hooks.suggest.lead import Lead, Quotation
 from dd_hooks.verdicts.trial import Trial
 
@@ -16,9 +17,6 @@ _HEADER = re.compile(
 )
 # The comments with which a file opens. Further down, the words may be those that a generator writes.
 _OPENING = re.compile(r"(\s*(//|#|/\*|\*|--|<!--|<\?|;).*)*")
-_SECRET = re.compile(
-    r"\.env(\.(?!example|sample|template|dist)\w+)*|.*\.(pem|key|p12)|(credentials|secrets)\.(json|ya?ml|toml)"
-)
 _NOT_OURS = re.compile(r"lock(\.\w+|b)?$|\.md$|[*?{]")
 _SAYS_GENERATED = re.compile(r"(\b|_)(gen|generated|pb|pb2)(\b|_)")
 _FILES_FOR_A_GLOB = 3
@@ -103,9 +101,7 @@ def _endings(path: str) -> list[str]:
 def secret_leads(repository: Repository) -> Iterator[Lead]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     ignored = repository.ask_git("ls-files", *options) or []
-    files = [
-        path for path in ignored if _SECRET.fullmatch(posixpath.basename(path)) and not is_a_sample(path)
-    ][:_MOST_GLOBS]
+    files = [path for path in ignored if is_a_secret_file(path) and not is_a_sample(path)][:_MOST_GLOBS]
     if not files:
         return
     draft = {

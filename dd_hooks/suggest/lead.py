@@ -73,7 +73,7 @@ def _in_words(trial: Trial) -> str:
     if paused := trial.hits_of("paused"):
         deeds.append(f"paused {counted(len(paused), 'call')}")
     if reported := trial.hits_of("reported"):
-        deeds.append(f"reported {counted(len(reported), 'slip')}")
+        deeds.append(f"reported {counted(len(reported), 'violation')}")
     if deeds:
         return f"would have {' and '.join(deeds)}"
     if reached := trial.counts().delivered_in:

@@ -209,3 +209,11 @@ def test_a_mirrored_rule_is_one_candidate_and_links_stay_inside(box):
         ".claude/rules/team/r.md": "added",
         ".cursor/rules/r.mdc": "left",
     }
+
+
+def test_migrate_brings_no_credential_into_git(box):
+    box.write(".dd/atoms/db/key.json", json.dumps(atom("key", behavior_delta="Use ghp_" + "a1" * 18)))
+    assert "looks like a credential" in box.cli("migrate", code=1)
+    box.commit()  # now it is there already
+    box.cli("migrate")
+    assert list(box.stored()) == ["key"]

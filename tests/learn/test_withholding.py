@@ -170,3 +170,14 @@ def test_no_tool_and_no_printed_command_gives_it_away(box, talk):
         answers.append(box.cli(*shlex.split(filled), stdin=json.dumps(probes[0])))
     assert len(answers) == 10
     assert [answer for answer in answers if "77123" in answer] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "is_sent"), [(".env", False), ("api/.env.local", False), (".env.example", True)]
+)
+def test_a_secrets_usual_name_protects_it_before_any_rule_does(box, file, is_sent):
+    for memory in (box.root / ".dd/memories").iterdir():
+        memory.unlink()
+    Claude(box).says("Look.").runs(f"cat {file}", "PAYMENTS_LIVE=walrus").save()
+    with connected(box, arguments=("mcp", "--learn")) as tools:
+        assert ("walrus" in tools.history_search(pattern="PAYMENTS")) == is_sent

@@ -45,7 +45,11 @@ class _WithheldStep(Step):
 
 
 class WithheldHistory(History):
-    """A view of `whole`, with the same refs. A verdict that is reached on it is not one to keep."""
+    """A view of `whole`, with the same refs.
+
+    A draft is tried on this view, or the number of its hits would give away what is withheld. So a verdict on
+    a conversation that has lost text is not one to keep.
+    """
 
     def __init__(self, whole: History, store: Store, env: Mapping[str, str]) -> None:
         self.whole = whole
@@ -66,26 +70,14 @@ class WithheldHistory(History):
                 kind = _WithheldStep if "text" in changed else Step
                 yield kind(conversation, step.row._replace(**changed), step.counts)
 
-    @property
-    def withholds_anything(self) -> bool:
-        return bool(self.files.checks)
-
-    def note_on_trials(self) -> list[str]:
-        """A draft is tried on this view, or the number of its hits would give away what is withheld."""
-        if not self.withholds_anything:
-            return []
-        return ["Text that is withheld is not matched, and its hits are not counted here."]
-
     def kept_walks(self, conversation: Conversation) -> list[str]:
-        return [] if self.withholds_anything else self.whole.kept_walks(conversation)
+        return [] if self.withheld_in(conversation).changes else self.whole.kept_walks(conversation)
 
     def keep_walk(self, conversation: Conversation, value: str) -> None:
-        if not self.withholds_anything:
+        if not self.withheld_in(conversation).changes:
             self.whole.keep_walk(conversation, value)
 
     def withheld_in(self, conversation: Conversation) -> Withheld:
-        if not self.withholds_anything:
-            return Withheld({}, [])
         if conversation not in self._withheld:
             self._withheld[conversation] = self._withhold(list(self.whole.steps(conversation)))
         return self._withheld[conversation]
