@@ -24,7 +24,7 @@ LARGEST_PAYLOAD = 32 * MIB
 
 def run(arguments: list[str]) -> NoReturn:
     """Answer the event on stdin, and exit 0 whatever happens."""
-    loader.install()
+    bundle = loader.install()
     from dd_hooks.engine.native import dumps
     from dd_hooks.hosts import HOSTS, host_named
     from dd_hooks.hosts.event import DEADLINE_SECONDS
@@ -51,6 +51,7 @@ def run(arguments: list[str]) -> NoReturn:
     try:
         _thread.start_new_thread(watchdog, ())
         output = answer(_read_stdin(), host, os.environ, options.get("--scope"))
+        bundle.save()
     finally:
         leave(output)
 

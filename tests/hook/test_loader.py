@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import sys
 
@@ -31,6 +32,10 @@ def read(box, copy, session):
     return box.hook(json.dumps(payload).encode(), [*argv[:7], str(copy), *argv[7:]])
 
 
+def bundle_of(copy):
+    return next((copy / "dd_hooks/hook/__pycache__").glob("*.bundle"))
+
+
 def test_modules_are_loaded_without_pythons_search(box, copy):
     script = (
         f"import sys; sys.path.append({str(copy)!r}); from dd_hooks.hook import loader; loader.install();"
@@ -53,5 +58,61 @@ def test_bytecode_is_not_used_once_its_source_has_another_time_or_size(box, copy
 
 def test_another_pythons_bytecode_is_not_used(box, copy):
     cached = next((copy / "dd_hooks/engine/__pycache__").glob("text.*"))
+    bundle_of(copy).unlink()
     cached.write_bytes(b"\0\0" + cached.read_bytes()[2:].replace(b"[TRAP]", b"[SNAG]"))
     assert "[TRAP]" in read(box, copy, "second").text
+
+
+def test_the_next_event_needs_only_the_bundle_and_does_not_write_it(box, copy):
+    assert read(box, copy, "second").memories == ["m"]
+    written = bundle_of(copy).stat()
+    shutil.rmtree(copy / "dd_hooks/engine/__pycache__")
+    assert read(box, copy, "third").memories == ["m"]
+    assert not (copy / "dd_hooks/engine/__pycache__").exists()
+    assert bundle_of(copy).stat().st_mtime_ns == written.st_mtime_ns
+    assert written.st_mode & 0o077 == 0
+
+
+def test_an_upgrade_that_keeps_a_files_time_and_size_is_seen(box, copy):
+    source = copy / "dd_hooks/engine/text.py"
+    before = source.stat()
+    source.write_text(source.read_text().replace("[TRAP]", "[SNAG]"))
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    shutil.rmtree(source.parent / "__pycache__")
+    assert "[SNAG]" in read(box, copy, "second").text
+
+
+def test_a_copy_of_the_package_runs_its_own_code(box, copy, tmp_path):
+    other = shutil.copytree(copy, tmp_path / "other")
+    source = other / "dd_hooks/engine/text.py"
+    source.write_text(source.read_text().replace("[TRAP]", "[PITFALL]"))
+    assert "[PITFALL]" in read(box, other, "second").text
+
+
+def test_a_damaged_bundle_is_not_used_and_is_mended(box, copy):
+    bundle = bundle_of(copy)
+    whole = bundle.read_bytes()
+    damages = [
+        b"",
+        whole[:10],
+        whole[:200],
+        whole[: len(whole) // 2],
+        whole.replace(b"text.py", b"keys.py"),
+        whole.replace(b"[TRAP]", b"[SNAG]"),
+        random.Random(0).randbytes(4096),
+    ]
+    for number, damaged in enumerate(damages):
+        assert damaged != whole
+        bundle.write_bytes(damaged)
+        assert "[TRAP]" in read(box, copy, f"session{number}").text
+        assert bundle.read_bytes() != damaged
+
+
+def test_a_bundle_that_cannot_be_written_does_no_harm(box, copy):
+    bundle = bundle_of(copy)
+    bundle.unlink()
+    bundle.mkdir()
+    heard = read(box, copy, "second")
+    assert heard.memories == ["m"]
+    assert heard.person == ""
+    assert not list(bundle.parent.glob(".*"))
