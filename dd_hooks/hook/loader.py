@@ -1,8 +1,8 @@
 """A shorter way to this package's own modules, for a process that answers one event.
 
-For each module, Python searches the path, and opens and checks a file of bytecode. This loader keeps the
-bytecode of all the modules that events have needed in one file, the bundle, and only asks whether each source
-has changed. Whatever the bundle lacks is left to Python's own loader, and is added when the event is over.
+For each module, Python takes a lock, searches the path, and opens and checks a file of bytecode. This loader
+keeps the bytecode of all the modules that events have needed in one file, the bundle, and only asks whether
+each source has changed. What the bundle lacks is read in Python's own way, and added when the event is over.
 
 The bundle lies among Python's own bytecode, and not in the state folder, so that only someone who can already
 change our code can change it. It holds a checksum, the size of its table, the table, and the bytecode.
@@ -14,16 +14,18 @@ import os
 import sys
 
 try:
-    from _frozen_importlib import ModuleSpec
+    import _frozen_importlib as bootstrap
     from _frozen_importlib_external import SourceFileLoader, cache_from_source
 except ImportError:
-    from importlib.machinery import ModuleSpec, SourceFileLoader
+    from importlib import _bootstrap as bootstrap  # type: ignore[no-redef]
+    from importlib.machinery import SourceFileLoader
     from importlib.util import cache_from_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from io import FileIO
-    from types import CodeType
+    from types import CodeType, ModuleType
+    from typing import Any
 
     Stamp = tuple[int, int, int]
     # A module's source, its stamp, and the offset, size and checksum of its bytecode.
@@ -56,7 +58,7 @@ def _stamp(source: str) -> "Stamp | None":
 
 
 class Bundle:
-    """A finder for `sys.meta_path`. Whatever is missing, stale or damaged in its file counts as absent."""
+    """Whatever is missing, stale or damaged in the file counts as absent."""
 
     def __init__(self) -> None:
         self._path = f"{cache_from_source(__file__)}.bundle"
@@ -94,14 +96,12 @@ class Bundle:
             return None
         return bytecode
 
-    def find_spec(self, name: str, folders: list[str] | None, _target: object = None) -> ModuleSpec | None:
-        if not (folders and name.startswith(_PREFIX)):
-            return None
+    def find(self, name: str, folder: str) -> "tuple[str, CodeType] | None":
+        """Return a module's source file and its code. `folder` is that of the module's package."""
         bytecode = self._bytecode(name)
         if bytecode is not None:
-            source = self._table[name][0]
-            return self._spec(name, source, marshal.loads(bytecode))
-        place = f"{folders[0]}{os.sep}{name.rpartition('.')[2]}"
+            return self._table[name][0], marshal.loads(bytecode)
+        place = f"{folder}{os.sep}{name.rpartition('.')[2]}"
         for source in (f"{place}.py", f"{place}{_PACKAGE_FILE}"):
             stamp = _stamp(source)  # before it is read, so that an edit in between makes it stale
             if stamp is None:
@@ -109,16 +109,8 @@ class Bundle:
             code = SourceFileLoader(name, source).get_code(name)
             if code is not None:
                 self._added[name] = (source, stamp, code)
-                return self._spec(name, source, code)
+                return source, code
         return None
-
-    def _spec(self, name: str, source: str, code: "CodeType") -> ModuleSpec:
-        spec = ModuleSpec(name, _CodeLoader(name, source, code), origin=source)
-        spec.has_location = True
-        spec.cached = self._path
-        if source.endswith(_PACKAGE_FILE):
-            spec.submodule_search_locations = [source.removesuffix(_PACKAGE_FILE)]
-        return spec
 
     def save(self) -> None:
         """Replace the file if it lacked a module. What another event adds meanwhile is added again later."""
@@ -152,17 +144,55 @@ class Bundle:
         return _table_checksum(table) + len(table).to_bytes(4) + table + body
 
 
-class _CodeLoader(SourceFileLoader):
-    def __init__(self, name: str, source: str, code: "CodeType") -> None:
-        self.name = name
-        self.path = source
-        self._code = code
+def _import_from(bundle: Bundle, name: str) -> "ModuleType | None":
+    """Return one of our modules, newly run, or None if Python should look for it."""
+    if not name.startswith(_PREFIX):
+        return None
+    package_name, _, last_name = name.rpartition(".")
+    if package_name not in sys.modules:
+        __import__(package_name)
+    package = sys.modules[package_name]
+    if name in sys.modules or not hasattr(package, "__path__"):
+        return None
+    found = bundle.find(name, package.__path__[0])
+    if found is None:
+        return None
+    source, code = found
+    module = _new_module(name, source)
+    sys.modules[name] = module
+    try:
+        exec(code, vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+    setattr(package, last_name, module)
+    return module
 
-    def get_code(self, fullname: str) -> "CodeType":
-        return self._code
+
+def _new_module(name: str, source: str) -> "ModuleType":
+    spec = bootstrap.ModuleSpec(name, SourceFileLoader(name, source), origin=source)
+    module = type(sys)(name)
+    if source.endswith(_PACKAGE_FILE):
+        spec.submodule_search_locations = [source.removesuffix(_PACKAGE_FILE)]
+        module.__path__ = spec.submodule_search_locations
+    module.__spec__ = spec
+    module.__loader__ = spec.loader
+    module.__package__ = spec.parent
+    module.__file__ = source
+    return module
 
 
 def install() -> Bundle:
+    """Take over the import of our modules. No lock is taken, so only one thread may import at a time.
+
+    The interpreter calls the private `_find_and_load` for each new module. A finder on `sys.meta_path` would
+    save half as much. A Python that did not call it would import as usual, and a test would say so.
+    """
     bundle = Bundle()
-    sys.meta_path.insert(0, bundle)  # type: ignore[arg-type]
+    usual_import = getattr(bootstrap, "_find_and_load", __import__)
+
+    def find_and_load(name: str, *arguments: "Any", **options: "Any") -> "ModuleType":
+        return _import_from(bundle, name) or usual_import(name, *arguments, **options)
+
+    bootstrap._find_and_load = find_and_load  # type: ignore[attr-defined]
     return bundle

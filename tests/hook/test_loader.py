@@ -116,3 +116,20 @@ def test_a_bundle_that_cannot_be_written_does_no_harm(box, copy):
     assert heard.memories == ["m"]
     assert heard.person == ""
     assert not list(bundle.parent.glob(".*"))
+
+
+def test_a_module_that_fails_is_not_left_half_loaded(box, copy):
+    (copy / "dd_hooks/engine/broken.py").write_text("raise ValueError\n")
+    script = f"""
+import sys
+sys.path.append({str(copy)!r})
+from dd_hooks.hook import loader
+loader.install()
+for name in ("broken", "broken", "absent", "text.inner"):
+    try:
+        __import__("dd_hooks.engine." + name)
+    except Exception as error:
+        print(type(error).__name__)
+"""
+    printed = box.run([sys.executable, "-I", "-S", "-c", script]).stdout
+    assert printed.split() == ["ValueError"] * 2 + ["ModuleNotFoundError"] * 2
