@@ -13,13 +13,22 @@ if TYPE_CHECKING:
 class Finding:
     """One violation: at a line of a file, or else in a call."""
 
-    def __init__(self, check: Check, text: str, path: str = "", line: int = 0, detail: str = "") -> None:
+    def __init__(
+        self,
+        check: Check,
+        text: str,
+        path: str = "",
+        line: int = 0,
+        detail: str = "",
+        *,
+        is_waiver: bool = False,
+    ) -> None:
         self.detail = detail  # said after the check's own words
         self.brief = ""  # what stands for it in a summary, if not its place
         self.as_written = ""  # its line, with the white space that `text` lacks
         self.is_debt = False  # it stands from earlier calls, and is not this call's doing
         self.is_known = False  # the agent has heard of it as it stands
-        self.is_waiver = False
+        self.is_waiver = is_waiver
         self.can_be_mended = bool(line)  # a command that has run cannot
         self.level = check["enforce"]
         self.check, self.path, self.line = check, path, line

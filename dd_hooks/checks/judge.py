@@ -38,7 +38,7 @@ def is_immediate(check: Check) -> bool:
 
 
 def stops_calls(check: Check) -> bool:
-    """Whatever the config says."""
+    """Such a check stops a call whatever the config says."""
     return check["enforce"] in STOPPING
 
 
@@ -52,7 +52,9 @@ def _in_call(form: Form, planned: PlannedCall) -> list[Finding]:
     from dd_hooks.checks.scope.branches import part_on_branches
 
     part = part_on_branches(form.check, planned)
-    return form.in_call(part) if part else []
+    if part is None:
+        return []
+    return form.in_call(part)
 
 
 class Judge:
@@ -79,31 +81,48 @@ class Judge:
         self._unjudged: set[tuple[str, str]] = set()  # memories and places
 
     def before(self, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
-        """What is said before a call runs. Unless that would stop it, its outcome is judged afterwards."""
+        """Return what is said before a call runs. An outcome that would not stop it is judged afterwards."""
         place = "a command" if planned.line else "a call"
         findings = self._apply(planned.checks_in(self._index), place, lambda form: _in_call(form, planned))
-        predicted = self.outcome(planned, is_immediate if is_guarded else stops_calls)
-        return findings + [each for each in predicted if each.enforcement(is_guarded=is_guarded) in STOPPING]
+        chosen = is_immediate if is_guarded else stops_calls
+        for finding in self.outcome(planned, chosen):
+            if finding.enforcement(is_guarded=is_guarded) in STOPPING:
+                findings.append(finding)
+        return findings
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
-        """What the call would introduce, where it spells out the new text."""
-        edited = planned.edits_by_path() if self._index.has(FILE_CHECKS) else {}
-        predicted = [
-            planned.predict(path, edits)
-            for path, edits in edited.items()
-            if self._text_checks(path, chosen)
-            or any(check["enforce"] in STRICT for check in self._file_checks(path))
-        ]
-        files = list(filter(None, predicted))
-        return self.files(files, chosen) + [finding for finding in self.waivers(files) if finding.is_firm]
+        """Return the violations that the call would introduce, where it spells out the new text."""
+        files = self._predicted_files(planned, chosen)
+        findings = self.files(files, chosen)
+        return findings + [waiver for waiver in self.waivers(files) if waiver.is_firm]
+
+    def _predicted_files(self, planned: PlannedCall, chosen: Choice) -> list[ChangedFile]:
+        if not self._index.has(FILE_CHECKS):
+            return []
+        files = []
+        for path, edits in planned.edits_by_path().items():
+            if self._text_checks(path, chosen) or self._has_strict_check(path):
+                file = planned.predict(path, edits)
+                if file:
+                    files.append(file)
+        return files
+
+    def _has_strict_check(self, path: str) -> bool:
+        return any(check["enforce"] in STRICT for check in self._file_checks(path))
 
     def files(self, files: list[ChangedFile], chosen: Choice = every_check) -> list[Finding]:
-        """What these changes introduced, and is still there."""
+        """Return the violations that these changes introduced, and that are still there."""
         # The cheapest first: if time runs out, that costs the fewest files their checks.
         found = {file: self._file(file, chosen) for file in sorted(files, key=size_of)}
-        findings = [finding for file in files for finding in found[file]]
+        findings = []
+        for file in files:
+            findings += found[file]
         if not findings:
             return []
+        return self._without_moved(findings, files)
+
+    def _without_moved(self, findings: list[Finding], files: list[ChangedFile]) -> list[Finding]:
+        """A violation that only moved, among these files or from earlier work, is not new."""
         from dd_hooks.checks.violations.moves import without_moved
 
         paths = {file.path for file in files}
@@ -116,12 +135,15 @@ class Judge:
         return without_moved(findings, covered, lambda: self._is_late(_SECONDS_FOR_MOVES))
 
     def diff(self, files: list[ChangedFile]) -> list[Finding]:
-        """What a git change lacks as a whole."""
-        checks = {check["memory"]: check for file in files for check in self._file_checks(file.path)}
+        """Return what a git change lacks as a whole."""
+        checks = {}
+        for file in files:
+            for check in self._file_checks(file.path):
+                checks[check["memory"]] = check
         return self._apply(list(checks.values()), "the change", lambda form: form.in_diff(files))
 
     def waivers(self, files: list[ChangedFile]) -> list[Finding]:
-        """Those that these changes added."""
+        """Return the waivers that these changes added."""
         findings = []
         for file in files:
             change = file.changes[0]
@@ -129,14 +151,20 @@ class Judge:
                 continue
             for check in self._file_checks(file.path):
                 for number, line in added_waivers(change.before, file.current, check["topic"]).items():
-                    findings.append(Finding(check, line, file.path, number))
-                    findings[-1].is_waiver = True
+                    findings.append(Finding(check, line, file.path, number, is_waiver=True))
         return findings
 
     def message(self, kind: str, text: Callable[[], str]) -> list[Finding]:
-        """Of a commit, or a reply. Its text is asked for only if a check needs it."""
-        checks = list(filter(self._holds_here, self._index.subject_checks(kind)))
-        return self._apply(checks, f"a {kind}", lambda form: form.in_message(kind, text()) if text() else [])
+        """Return the violations in a commit message or a reply. `text` is called only if a check needs it."""
+
+        def ask(form: Form) -> list[Finding]:
+            message = text()
+            if not message:
+                return []
+            return form.in_message(kind, message)
+
+        checks = [check for check in self._index.subject_checks(kind) if self._holds_here(check)]
+        return self._apply(checks, f"a {kind}", ask)
 
     def _holds_here(self, check: Check) -> bool:
         if not _depends_on_branch(check):
@@ -146,7 +174,7 @@ class Judge:
         return holds_on(check, self._branch())
 
     def _file_checks(self, path: str) -> list[Check]:
-        return list(filter(self._holds_here, self._index.file_checks(path)))
+        return [check for check in self._index.file_checks(path) if self._holds_here(check)]
 
     def _text_checks(self, path: str, chosen: Choice) -> list[Check]:
         return [check for check in self._file_checks(path) if check["reads_text"] and chosen(check)]
@@ -155,7 +183,8 @@ class Judge:
         checks = self._text_checks(file.path, chosen)
         if not checks:
             return []
-        attempt, findings = Attempt(file), []
+        attempt = Attempt(file)
+        findings = []
         share_ends = time.process_time() + SECONDS_PER_FILE
         is_spent = False
         for check in checks:
@@ -183,16 +212,19 @@ class Judge:
         return findings
 
     def _try(self, check: Check, ask: Callable[[Form], list[Finding]]) -> tuple[list[Finding], str]:
-        """Its findings, or why there is no answer."""
+        """Return a check's findings, or else the reason that it gave no answer."""
         timeouts = self._timeouts.get(check["memory"], 0)
         if self._is_late() or (self._deadline is not None and timeouts >= _MOST_TIMEOUTS):
             return [], _NO_TIME
+        findings = []
         try:
-            return [finding for form in forms_of(check) for finding in ask(form)], ""
+            for form in forms_of(check):
+                findings += ask(form)
         except Undecided as error:
             if not isinstance(error, TooLarge):
                 self._timeouts[check["memory"]] = timeouts + 1
             return [], str(error)
+        return findings, ""
 
     def _give_up(self, check: Check, place: str, reason: str) -> None:
         self._unjudged.add((check["memory"], place))

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from dd_hooks.checks.files.change import ChangedFile, FileChange, kinds_of_change
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS
 from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable
-from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +26,11 @@ _PUBLISHING: list[Phrase] = [
 
 class PlannedCall:
     def __init__(self, project: Project, cwd: str, call: Call, line: Line | None, tree: WorkingTree) -> None:
-        self.project, self.cwd, self.call, self.line, self.tree = project, cwd, call, line, tree
+        self.project = project
+        self.cwd = cwd
+        self.call = call
+        self.line = line
+        self.tree = tree
         self.reply = ""  # in place of a call, for explaining what a check makes of one
         self._as_command: list[Command] = []
         self._relative: dict[str, str | None] = {}
@@ -43,14 +44,16 @@ class PlannedCall:
         return self._relative[path]
 
     def may_write(self) -> bool:
-        return self.line.may_write() if self.line else bool(self.call.edits)
+        if self.line:
+            return self.line.may_write()
+        return bool(self.call.edits)
 
     @property
     def leaves_a_job(self) -> bool:
         return bool(self.line and self.line.background)
 
     def commands(self) -> list[Command]:
-        """Any other call counts as one command: that of its name, for an MCP tool."""
+        """Return the line's commands. Any other call counts as one, which an MCP tool's name makes up."""
         if self.line:
             return self.line.commands
         if not self._as_command:
@@ -62,24 +65,28 @@ class PlannedCall:
         return self._as_command
 
     def place_of(self, command: Command) -> str:
-        """What a report calls it."""
+        """Return what a report calls the command."""
         if self.line:
             from dd_hooks.shell.texts import typed_text
 
             return typed_text(command)
+        touches = self.touches()
+        if touches:
+            _, path = touches[0]
+            return path
         call = self.call
-        return next(
-            (path for _, path in self.touches()), call.skill or call.agent_type or call.mcp_name or call.tool
-        )
+        return call.skill or call.agent_type or call.mcp_name or call.tool
 
     def only(self, commands: list[Command]) -> PlannedCall | None:
-        """The part of the call that some of its commands make up."""
+        """Return the part of the call that some of its commands make up."""
         if len(commands) == len(self.commands()):
             return self
         if not (commands and self.line):
             return None
         line = self.line.only(commands)
-        line.effects = [effect for command in commands for effect in self.line.effects_of(command)]
+        line.effects = []
+        for command in commands:
+            line.effects += self.line.effects_of(command)
         if self.commands()[-1] not in commands:
             line.scripts = []
         return PlannedCall(self.project, self.cwd, self.call, line, self.tree)
@@ -89,14 +96,19 @@ class PlannedCall:
             return False
         from dd_hooks.shell.runs import really_runs
 
-        return any(really_runs(command, phrase) for command in self.line.commands for phrase in _PUBLISHING)
+        for command in self.line.commands:
+            if any(really_runs(command, phrase) for phrase in _PUBLISHING):
+                return True
+        return False
 
     def checks_in(self, index: Index) -> list[Check]:
-        """Those that are filed under one of its commands, a file that it names, or its tool."""
+        """Return the checks that are filed under one of its commands, a file that it names, or its tool."""
         if self._checks is None:
             checks = []
-            if index.has(COMMAND_CHECKS) and (words := self.command_words()):
-                checks += index.command_checks(words)
+            if index.has(COMMAND_CHECKS):
+                words = self.command_words()
+                if words:
+                    checks += index.command_checks(words)
             if index.has(TOUCH_CHECKS):
                 checks += index.touch_checks([path for _, path in self.touches()])
                 if self.searches():
@@ -114,47 +126,54 @@ class PlannedCall:
         return subjects
 
     def command_words(self) -> str:
-        """All the text in which a check's required literals could be."""
-        return self.command_texts().all_text() if self.line else self.call.mcp_name
+        """Return all the text in which a check's required literals could be."""
+        if self.line:
+            return self.command_texts().all_text()
+        return self.call.mcp_name
 
     def touches(self) -> list[tuple[str, str]]:
-        """Each read, edit, write or delete that the call names. A folder's path ends in a slash.
+        """Return each read, edit, write or delete that the call names. A folder's path ends in a slash.
 
         One in the home folder is named from `~/`, too.
         """
         if self._touches is None:
-            self._touches = [touch for kind, path in self._named() for touch in self._resolved(kind, path)]
+            self._touches = self._resolved(self._named())
         return self._touches
 
     def touches_of(self, command: Command) -> list[tuple[str, str]]:
         if self.line is None:
             return self.touches()
-        return [
-            touch
-            for kind, path in _named_in(self.line.effects_of(command))
-            for touch in self._resolved(kind, path)
-        ]
+        return self._resolved(_named_in(self.line.effects_of(command)))
 
     def has_file(self, path: str) -> bool:
         return path.startswith(HOME) or self.tree.exists(self.project.root, path)
 
     def searches(self) -> bool:
-        """Whether it may show the text of files that it does not name."""
-        return bool(self.line.filters if self.line else self.call.filters)
+        """Return whether the call may show the text of files that it does not name."""
+        if self.line:
+            return bool(self.line.filters)
+        return bool(self.call.filters)
 
     def filters(self) -> list[FileFilter]:
-        """Of those searches."""
+        """Return the filters that say which files the call's searches read."""
         if self.line is None:
             return self.call.filters
-        return [each for work_out in self.line.filters for each in work_out()]
+        filters: list[FileFilter] = []
+        for work_out in self.line.filters:
+            filters += work_out()
+        return filters
 
     def changed_between(self, start: int, end: int | None = None) -> list[str]:
-        """The files that a stretch of the line's effects changes."""
-        effects = self.line.effects[start:end] if self.line else []
-        paths = (
-            self.relative(effect.path) for effect in effects if effect.kind in ("edit", "write", "remove")
-        )
-        return list(filter(None, paths))
+        """Return the files that a stretch of the line's effects changes."""
+        if self.line is None:
+            return []
+        paths = []
+        for effect in self.line.effects[start:end]:
+            if effect.kind in ("edit", "write", "remove"):
+                path = self.relative(effect.path)
+                if path:
+                    paths.append(path)
+        return paths
 
     def _named(self) -> list[tuple[str, str]]:
         if self.line:
@@ -165,37 +184,23 @@ class PlannedCall:
             _, where = self.call.search
             named.append(("read", where))
         for edit in self.call.edits:
-            kind = "edit" if edit.content is None else "write"
-            named += [("remove" if edit.deletes else kind, edit.path), ("remove", edit.moved_from)]
+            if edit.deletes:
+                named.append(("remove", edit.path))
+            elif edit.content is None:
+                named.append(("edit", edit.path))
+            else:
+                named.append(("write", edit.path))
+            named.append(("remove", edit.moved_from))
         return named
 
-    def _resolved(self, kind: str, path: str) -> list[tuple[str, str]]:
-        return self._in_project(kind, path) + self._in_home(kind, path)
+    def _resolved(self, named: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        from dd_hooks.checks.files.touches import touches_in_home, touches_in_project
 
-    def _in_home(self, kind: str, path: str) -> list[tuple[str, str]]:
-        """By its name alone: nothing there is looked at."""
-        home, absolute = (
-            self.project.home.env.get("HOME") or os.path.expanduser("~"),
-            absolute_path(path, self.cwd),
-        )
-        name = relative_to(home, os.path.normpath(absolute)) if absolute else None
-        if name is None:
-            return []
-        if kind == "remove":  # it may be a folder
-            return [("delete", HOME + name), ("delete", f"{HOME}{name}/".replace("//", "/"))]
-        return [(each, HOME + name) for each in (("write", "edit") if kind == "write" else (kind,))]
-
-    def _in_project(self, kind: str, path: str) -> list[tuple[str, str]]:
-        real = self.relative(path)
-        if real is None:
-            return []
-        whole_path, names = os.path.join(self.project.root, real), self.project.names(path, self.cwd)
-        if os.path.isdir(whole_path):
-            return [("delete", real + "/")] if kind == "remove" else []
-        if kind in ("read", "remove"):
-            return [("read" if kind == "read" else "delete", name) for name in names]
-        kinds = kinds_of_change(whole=kind == "write", existed=self.tree.exists(self.project.root, real))
-        return [(each, name) for each in kinds for name in names]
+        touches = []
+        for kind, path in named:
+            touches += touches_in_project(self, kind, path)
+            touches += touches_in_home(self, kind, path)
+        return touches
 
     def command_texts(self) -> CommandTexts:
         from dd_hooks.shell.spellings import CommandTexts
@@ -206,9 +211,13 @@ class PlannedCall:
         return self._texts
 
     def edits_by_path(self) -> dict[str, list[FileEdit]]:
+        edits = self.call.edits
+        if self.line:
+            edits = [_as_edit(effect) for effect in self.line.changes()]
         by_path: dict[str, list[FileEdit]] = {}
-        for edit in map(_as_edit, self.line.changes()) if self.line else self.call.edits:
-            if path := self.relative(edit.path):
+        for edit in edits:
+            path = self.relative(edit.path)
+            if path:
                 by_path.setdefault(path, []).append(edit)
         return by_path
 
@@ -216,11 +225,12 @@ class PlannedCall:
         return self.edits_by_path()[path][-1].deletes
 
     def predict(self, path: str, edits: list[FileEdit]) -> ChangedFile | None:
-        """None unless the call spells out the new text."""
+        """Return the file as the call would leave it, or None unless the call spells out the new text."""
         try:
-            before = after = self.tree.text(self.project.root, path)
+            before = self.tree.text(self.project.root, path)
         except Unreadable:  # the person hears of it when the file is tracked
             return None
+        after = before
         for edit in edits:
             after = edit.applied_to(after)
             if after is None or len(after) > LARGEST_CHECKED_FILE or "\0" in after[:8000]:
@@ -235,13 +245,19 @@ def _is_about_reading(check: Check) -> bool:
 
 
 def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:
-    shown = (effect for effect in effects if effect.kind != "search" and not effect.is_vague)
-    return [("read" if effect.kind == "load" else effect.kind, effect.path) for effect in shown]
+    named = []
+    for effect in effects:
+        if effect.kind == "search" or effect.is_vague:
+            continue
+        kind = "read" if effect.kind == "load" else effect.kind
+        named.append((kind, effect.path))
+    return named
 
 
 def _as_edit(effect: Effect) -> FileEdit:
     if effect.kind == "write":
         return FileEdit(effect.path, content=effect.content)
     edit = FileEdit(effect.path)
-    edit.appended, edit.deletes = effect.content, effect.kind == "remove"
+    edit.appended = effect.content
+    edit.deletes = effect.kind == "remove"
     return edit

@@ -47,8 +47,14 @@ class Context:
         agent: Agent,
         deadline: float,
     ) -> None:
-        self.event, self.env, self.project, self.index, self.agent = event, env, project, index, agent
-        self.settings, self.record, self._deadline = index.header["settings"], agent.record, deadline
+        self.event = event
+        self.env = env
+        self.project = project
+        self.index = index
+        self.agent = agent
+        self.settings = index.header["settings"]
+        self.record = agent.record
+        self._deadline = deadline
         self.log = EventLog(event.name, event.session, event.agent)
         self.notices = Notices(project, event.session, self.log)
         self._outbox: Outbox | None = None
@@ -61,8 +67,10 @@ class Context:
         self._workspace: Workspace | None = None
 
     def in_worktree(self, project: Project, index: Index) -> Context:
+        """Return the same event's context in another worktree. The two share their log and notices."""
         other = Context(self.event, self.env, project, index, self.agent, self._deadline)
-        other.log.entries, other.notices = self.log.entries, self.notices
+        other.log.entries = self.log.entries
+        other.notices = self.notices
         return other
 
     @property
@@ -70,46 +78,67 @@ class Context:
         if self._outbox is None:
             from dd_hooks.hook.delivery.outbox import Outbox
 
-            event, root = self.event, self.project.root
+            event = self.event
             self._outbox = Outbox(
-                self.agent, self.index, root, self.log, self.notices, counts_bytes=event.counts_bytes
+                self.agent,
+                self.index,
+                self.project.root,
+                self.log,
+                self.notices,
+                counts_bytes=event.counts_bytes,
+                occasion=event.call.id if event.call.tool else event.turn,
             )
-            self._outbox.occasion = event.call.id if event.call.tool else event.turn
         return self._outbox
 
     @property
     def findings_sent(self) -> list[Finding]:
-        """With those that were only counted."""
-        return (self._outbox.findings if self._outbox else []) + self._watched
+        """The findings that the agent was told of, and those that were only counted."""
+        if self._outbox is None:
+            return list(self._watched)
+        return self._outbox.findings + self._watched
 
     def _watch(self, findings: list[Finding]) -> None:
         self._watched += findings
-        for memory, path in dict.fromkeys((each.check["memory"], each.path) for each in findings):
-            self.log.add("watched", memory=memory, **({"path": path} if path else {}))
+        places = [(finding.check["memory"], finding.path) for finding in findings]
+        for memory, path in dict.fromkeys(places):
+            if path:
+                self.log.add("watched", memory=memory, path=path)
+            else:
+                self.log.add("watched", memory=memory)
 
     def inform(self, reports: list[Report], matches: list[Match]) -> Answer:
-        """Most events have nothing to say, and need no outbox."""
+        """Return an answer that stops nothing. Most events have nothing to say, and need no outbox."""
         record = self.record
-        has_news = reports or record.has_something_pending or any(record.lacks(each.rule) for each in matches)
-        return self.outbox.inform(reports, matches) if has_news else Answer()
+        if reports or record.has_something_pending or any(record.lacks(match.rule) for match in matches):
+            return self.outbox.inform(reports, matches)
+        return Answer()
 
     def matches(self, actions: list[Action], line: Line | None = None) -> list[Match]:
         if self.index.header["packages"]:
             from dd_hooks.checks.scope.places import located
 
             actions = located(actions, self.index, self.project, self.event.cwd, line)
-        self.actions, self.fired = actions, self.index.matches(actions)
+        self.actions = actions
+        self.fired = self.index.matches(actions)
         return self.fired
 
     def workspace(self) -> Workspace:
         if self._workspace is None:
             from dd_hooks.tracking.workspace import Workspace
 
+            unseen_steps = self.event.unseen_steps
+            if self.event.agent:
+                unseen_steps += ("agent",)  # a subagent starts none of its own
             self._workspace = Workspace(
-                self.project, self.index, self.agent, self.env, self._deadline, self.notices, fresh_index
+                self.project,
+                self.index,
+                self.agent,
+                self.env,
+                self._deadline,
+                self.notices,
+                fresh_index,
+                unseen_steps,
             )
-            # A subagent starts none of its own.
-            self._workspace.unseen_steps = self.event.unseen_steps + (("agent",) if self.event.agent else ())
         return self._workspace
 
     def form_states(self) -> FormStates:
@@ -123,11 +152,11 @@ class Context:
         return Tracker(self.workspace())
 
     def judge(self, project: Project | None = None, index: Index | None = None) -> Judge:
-        """The judge of this worktree's checks, or of another's."""
+        """Return the judge of this worktree's checks, or of another's."""
         return self._judge(index or self.index, lambda: self.workspace().tree.branch(project or self.project))
 
     def judge_of_call(self, planned: PlannedCall) -> Judge:
-        """A call may switch to another branch before it changes a file."""
+        """Return a judge for the branch that the call ends on, since it may switch before it edits."""
 
         def branch() -> str | None:
             from dd_hooks.checks.scope.branches import final_branch
@@ -148,7 +177,7 @@ class Context:
         )
 
     def _earlier_work(self) -> list[ChangedFile]:
-        """The end of a turn judges all its files at once, and so has none."""
+        """Return the files changed earlier in this turn. Its end judges all at once, and so has none."""
         if self.event.moment == "stop":
             return []
         return self.tracker().changed_files().get(self.project.root, [])
@@ -161,6 +190,12 @@ class Context:
             self.record, self.notices, root or self.project.root, room, self.outbox.measure, self._watch
         )
 
+    def reports(self, findings: list[Finding]) -> list[Report]:
+        """Return the reports of these findings. Most events have none, and need no reporter."""
+        if not findings:
+            return []
+        return self.reporter().reports(findings)
+
     @property
     def wants_lessons(self) -> bool:
         is_switched_on = self.settings["capture"] and self.env.get("DD_HOOKS_CAPTURE") != "0"
@@ -169,7 +204,8 @@ class Context:
 
 
 def fresh_index(project: Project, *, thorough: bool = False) -> Index:
-    """Time spent waiting for another build counts, or the two together would outlast the event."""
+    """Return the project's index, rebuilt if it is stale."""
+    # Time spent waiting for another build counts, or the two together would outlast the event.
     deadline = time.monotonic() + _SECONDS_TO_BUILD
 
     def build(previous: Index | None) -> bytes:

@@ -27,15 +27,27 @@ _SECONDS_TO_WORK = 7  # then checks stop, in time to say so
 
 
 def run_handler(context: Context) -> Answer:
-    find_rewound, record = context.event.find_rewound, context.record
-    is_in_turn = context.event.moment in ("before", "after", "stop")
-    if find_rewound and is_in_turn and record.may_be_rewound and (lost := find_rewound()) is not None:
-        record.rewind(lost)
-    result: Answer = imported(f"dd_hooks.hook.handlers.{context.event.moment}").handle(context)
+    """Return the answer of the handler that is named after the event's moment."""
+    event = context.event
+    _forget_rewound_turns(context)
+    handler = imported(f"dd_hooks.hook.handlers.{event.moment}")
+    result: Answer = handler.handle(context)
     result.findings = context.findings_sent
-    if not context.event.carries_context and result.context:
-        context.record.unsent, result.context = result.context, ""
+    if result.context and not event.carries_context:
+        context.record.unsent = result.context
+        result.context = ""
     return result
+
+
+def _forget_rewound_turns(context: Context) -> None:
+    """An agent no longer knows what it was told in the part of a conversation that the person took back."""
+    event = context.event
+    is_in_turn = event.moment in ("before", "after", "stop")
+    if not (event.find_rewound and is_in_turn and context.record.may_be_rewound):
+        return
+    lost = event.find_rewound()
+    if lost is not None:
+        context.record.rewind(lost)
 
 
 def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
@@ -51,20 +63,23 @@ def handle_event(event: Event, env: Mapping[str, str]) -> Answer:
 
 
 def _without_project(event: Event, env: Mapping[str, str]) -> Answer:
-    result = Answer()
-    if event.source == "startup":
-        from dd_hooks.state.sparse import hidden_store
+    if event.source != "startup":
+        return Answer()
+    from dd_hooks.state.sparse import hidden_store
 
-        if problem := hidden_store(new_project(event.started_in, state_folder(env)), env):
-            result.message = f"dd-hooks: {problem}"
-    return result
+    project = new_project(event.started_in, state_folder(env))
+    problem = hidden_store(project, env)
+    if problem:
+        return Answer(message=f"dd-hooks: {problem}")
+    return Answer()
 
 
 def _starting_project(event: Event, state: Home) -> Project | None:
-    """Where the host does not say with each call where the session started, that is noted when it does."""
+    """Return the project in which the session started. Some hosts say so only at a start or a prompt."""
     if not event.cwd_wanders:
         return find_project(event.started_in, state)
-    starts, name = state / STARTS, digest(event.session)
+    starts = state / STARTS
+    name = digest(event.session)
     if event.moment not in ("start", "prompt"):
         event.started_in = starts.load(name) or event.started_in
         return find_project(event.started_in, state)
@@ -78,7 +93,7 @@ def _starting_project(event: Event, state: Home) -> Project | None:
 
 
 def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
-    """The project, in the worktree that holds the file in hand, or else the one that the agent is in."""
+    """Return the project, in the worktree that holds the file in hand, or else the one that the agent is in."""
     home = _starting_project(event, state_folder(env))
     if home is None or not home.has_worktrees:
         return home
@@ -90,12 +105,15 @@ def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
     if event.cwd == event.started_in:
         return home
     around = home.at(event.cwd)
-    return around if call.tool else around or home
+    if call.tool:
+        return around
+    return around or home
 
 
 def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: float) -> Answer:
     index = fresh_index(project, thorough=event.moment in ("start", "prompt"))
-    agent = Agent(project, event.session, event.agent, max(0.5, deadline - time.monotonic() - 1))
+    seconds_to_wait = max(0.5, deadline - time.monotonic() - 1)
+    agent = Agent(project, event.session, event.agent, seconds_to_wait)
     try:
         context = Context(event, env, project, index, agent, deadline)
         if already_answered(event, agent.record, agent.folder.parent):
@@ -117,7 +135,9 @@ def _answer(event: Event, env: Mapping[str, str], project: Project, deadline: fl
 
 
 def _message(context: Context, result: Answer) -> str:
-    notices, failure = context.notices, context.agent.failure
+    """Return all that the person is told at this event."""
+    notices = context.notices
+    failure = context.agent.failure
     if failure is not None:
         # With nowhere to note what was said, say it only once a turn, or when there is an answer anyway.
         is_apt = notices or result.context or context.event.moment in ("start", "prompt")

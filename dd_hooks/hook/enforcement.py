@@ -16,14 +16,20 @@ if TYPE_CHECKING:
 
 
 def answer_call(context: Context, planned: PlannedCall) -> Answer:
+    """Return the answer to a call that is about to run, and let the checks that keep state follow it."""
     if not _concerns_state(context.index, planned):
         return _answer(context, planned, [])
     with context.form_states() as states:
-        answer = _answer(context, planned, [each for state in states for each in state.before_call(planned)])
+        from_state = []
+        for state in states:
+            from_state += state.before_call(planned)
+        answer = _answer(context, planned, from_state)
         for state in states:
             state.after_answer(planned, context.findings_sent, goes_ahead=answer.decision != "deny")
     context.record.note_followed(planned.call.id)
-    return context.outbox.if_on_record(answer) if answer.decision else answer
+    if answer.decision:
+        return context.outbox.if_on_record(answer)
+    return answer
 
 
 def _concerns_state(index: Index, planned: PlannedCall) -> bool:
@@ -35,61 +41,80 @@ def _concerns_state(index: Index, planned: PlannedCall) -> bool:
 
 
 def _answer(context: Context, planned: PlannedCall, from_state: list[Finding]) -> Answer:
-    call, matches = planned.call, context.fired
+    call = planned.call
+    matches = context.fired
     is_retry = context.record.claim_retry(call.identity, call.id)
-    guard = "off" if is_retry or context.agent.failure else context.settings["guard"]
+    guard = context.settings["guard"]
+    if is_retry or context.agent.failure:
+        guard = "off"
     is_guarded = guard != "off"
-    findings = [each for each in from_state if not each.is_known]
-    findings += _findings(context, planned, is_guarded=is_guarded)
+
+    findings = [finding for finding in from_state if not finding.is_known]
+    findings += _new_findings(context, planned, is_guarded=is_guarded)
     if is_retry:  # it was promised a way through, unless a debt has arisen since or its check is strict
-        findings = [each for each in findings if each.is_debt or each.level in STRICT]
-    if refused := [each for each in findings if each.level == "deny"]:
+        findings = [finding for finding in findings if finding.is_debt or finding.level in STRICT]
+    refused = [finding for finding in findings if finding.level == "deny"]
+    if refused:
         return context.outbox.refuse(context.reporter().reports(refused), matches)
-    reports = context.reporter().reports(findings) if findings else []
-    called_for = {each.enforcement(is_guarded=is_guarded) for report in reports for each in report.findings}
+
+    reports = context.reports(findings)
+    called_for = set()
+    for report in reports:
+        for finding in report.findings:
+            called_for.add(finding.enforcement(is_guarded=is_guarded))
     # A pause comes first, since its retry is still put to the person.
     if "pause" in called_for or (guard == "traps" and _fires_new_trap(context)):
         return context.outbox.pause(call.identity, reports, matches)
-    standing = from_state + _standing(context, planned) if context.record.has_pauses else []
+
+    standing = []
+    if context.record.has_pauses:
+        standing = from_state + _standing_findings(context, planned)
     if "ask" in called_for:
-        context.record.note_asked(call.id, [each.check["memory"] for each in findings + standing])
+        context.record.note_asked(call.id, [finding.check["memory"] for finding in findings + standing])
         return context.outbox.ask(reports, matches)
     note_call_going_through(standing, context.record, context.log)
     return context.inform(reports, matches)
 
 
-def _findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
+def _new_findings(context: Context, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
+    """Return what is wrong with the call and, if it publishes, with work of which the agent has not heard."""
     if not _could_be_found_wrong(context.index, planned):
         return []
     findings = context.judge_of_call(planned).before(planned, is_guarded=is_guarded)
     if is_guarded and context.index.has(FILE_CHECKS) and planned.publishes():
-        untold = context.reporter().untold(_in_this_turn(context, planned))
-        findings += [each for each in untold if each.enforcement(is_guarded=True) in STOPPING]
+        for finding in context.reporter().untold(_in_this_turn(context, planned)):
+            if finding.enforcement(is_guarded=True) in STOPPING:
+                findings.append(finding)
     return findings
 
 
-def _standing(context: Context, planned: PlannedCall) -> list[Finding]:
-    """All that is wrong with the call, whether or not the agent has heard of it."""
+def _standing_findings(context: Context, planned: PlannedCall) -> list[Finding]:
+    """Return all that is wrong with the call, whether or not the agent has heard of it."""
     findings = context.judge_of_call(planned).before(planned, is_guarded=True)
-    return findings + _in_this_turn(context, planned) if planned.publishes() else findings
+    if planned.publishes():
+        findings += _in_this_turn(context, planned)
+    return findings
 
 
 def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
-    """Spares most calls the import of the checks."""
+    """This cheap test spares most calls the import of the checks."""
     if index.has(TOUCH_CHECKS, COMMAND_CHECKS) and planned.checks_in(index):
         return True
     if not index.has(FILE_CHECKS):
         return False
+    if planned.publishes():
+        return True
     # Only an immediate check, or a waiver of it, is judged before the file changes.
-    edited = planned.edits_by_path()
-    return planned.publishes() or any(
-        check["is_immediate"] for path in edited for check in index.file_checks(path)
-    )
+    for path in planned.edits_by_path():
+        if any(check["is_immediate"] for check in index.file_checks(path)):
+            return True
+    return False
 
 
 def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
-    """What the end of the turn would find. A file that the line itself changes may be mended by it."""
-    judge, rewritten = context.judge_of_call(planned), planned.edits_by_path()
+    """Return what the end of the turn would find. A file that the call changes may be mended by it."""
+    judge = context.judge_of_call(planned)
+    rewritten = planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
     standing = judge.files([file for file in files if file.path not in rewritten])
     return standing + judge.outcome(planned, lambda check: not check["is_immediate"])

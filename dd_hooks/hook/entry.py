@@ -13,7 +13,7 @@ from dd_hooks.hook import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import NoReturn
 
     from dd_hooks.hosts.event import Answer, Event
@@ -37,7 +37,9 @@ def run(arguments: list[str]) -> NoReturn:
         leaving.acquire()
         try:
             if output:
-                printed = host_named(host).printed if host in HOSTS else dumps
+                printed: Callable[[dict[str, object]], str] = dumps
+                if host in HOSTS:
+                    printed = host_named(host).printed
                 with open(1, "wb", closefd=False) as stdout:
                     stdout.write(printed(output).encode() + b"\n")
         finally:
@@ -69,24 +71,27 @@ def _read_stdin() -> bytes:
 
 
 def answer(payload: object, host: str, env: Mapping[str, str], scope: str | None = None) -> dict[str, object]:
-    """`scope` is that of the registration which sent the event."""
+    """Return what the host is told of a payload. `scope` is that of the registration which sent it."""
     from dd_hooks.hosts import HOSTS, host_named
     from dd_hooks.hosts.event import Answer
 
     if host not in HOSTS:
         return {"systemMessage": f"dd-hooks: the host must be one of {', '.join(HOSTS)}."}
+    if not (scope and scope.isalpha()):
+        scope = "local"
     adapter = host_named(host)
     event = None
+    event_name = ""
     try:
         event = adapter.read_event(_decode(payload), env)
         result = Answer()
         if event:
-            event.scope = scope if scope and scope.isalpha() else "local"
+            event_name = event.name
+            event.scope = scope
             result = _handle(event, env)
     except Exception as error:
-        result = Answer()
-        result.message = _report(_described(error), event, env)
-    return adapter.write_answer(event.name if event else "", result)
+        result = Answer(message=_report(_described(error), event, env))
+    return adapter.write_answer(event_name, result)
 
 
 def _handle(event: Event, env: Mapping[str, str]) -> Answer:
@@ -109,9 +114,10 @@ def _decode(payload: object) -> Mapping[str, object]:
     if isinstance(payload, bytes | str):
         if len(payload) > LARGEST_PAYLOAD:
             raise BadPayload(f"is larger than {LARGEST_PAYLOAD // MIB} MiB")
+        if isinstance(payload, bytes):
+            payload = payload.decode(errors="replace")
         try:
-            text = payload if isinstance(payload, str) else payload.decode(errors="replace")
-            payload = loads(text.removeprefix("\ufeff"))
+            payload = loads(payload.removeprefix("\ufeff"))
         except ValueError:
             raise BadPayload("is not JSON") from None
     if not isinstance(payload, dict):
@@ -128,6 +134,7 @@ def _described(error: Exception) -> str:
 
 
 def _report(message: str, event: Event | None, env: Mapping[str, str]) -> str:
+    """Log a fault, and return what the person is told of it: nothing, if they have heard it already."""
     from dd_hooks.hook.delivery.notices import Notices
     from dd_hooks.state import log
     from dd_hooks.state.folder import state_folder
@@ -140,9 +147,13 @@ def _report(message: str, event: Event | None, env: Mapping[str, str]) -> str:
         return f"dd-hooks: {message}"
     if project is None:
         return ""
-    # An unreadable event has no session, so the day stands in for one.
-    session = event.session if event else str(time.time() // 86_400)
-    entries = log.EventLog(event.name if event else "", session, "")
+    if event:
+        event_name = event.name
+        session = event.session
+    else:
+        event_name = ""
+        session = str(time.time() // 86_400)  # an unreadable event has no session, so the day stands in
+    entries = log.EventLog(event_name, session, "")
     notices = Notices(project, session, entries)
     notices.fault(message)
     log.append(project.shared_state, entries.entries)
@@ -150,11 +161,19 @@ def _report(message: str, event: Event | None, env: Mapping[str, str]) -> str:
 
 
 def _locate(error: Exception) -> str:
-    """The kind of error and where it arose. Its own text could quote a prompt or a file."""
-    trace, place = error.__traceback__, ""
+    """Return the kind of error and where it arose. The error's own text could quote a prompt or a file."""
+    place = ""
+    trace = error.__traceback__
     while trace:
-        if "dd_hooks" in (file := trace.tb_frame.f_code.co_filename):
-            place = f"{file.rpartition('dd_hooks')[2][1:]}:{trace.tb_lineno}"
+        file = trace.tb_frame.f_code.co_filename
+        if "dd_hooks" in file:
+            in_package = file.rpartition("dd_hooks")[2][1:]
+            place = f"{in_package}:{trace.tb_lineno}"
         trace = trace.tb_next
-    detail = str(error) if isinstance(error, ImportError) else getattr(error, "strerror", "")
-    return f"{type(error).__name__}{f' ({detail})' if detail else ''} at {place}"
+    detail = getattr(error, "strerror", "")
+    if isinstance(error, ImportError):
+        detail = str(error)
+    kind = type(error).__name__
+    if detail:
+        return f"{kind} ({detail}) at {place}"
+    return f"{kind} at {place}"

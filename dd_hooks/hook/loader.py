@@ -72,7 +72,7 @@ class Bundle:
             pass
 
     def _open(self) -> None:
-        self._file = open(self._path, "rb", buffering=0)
+        self._file = open(self._path, "rb", buffering=0)  # noqa: SIM115
         head = self._file.read(_HEAD_SIZE)
         size = int.from_bytes(head[_CHECKSUM_SIZE:])
         table = self._file.read(min(size, _LARGEST_TABLE))

@@ -58,9 +58,13 @@ class Event:
 class Answer:
     __slots__ = ("context", "decision", "findings", "is_final", "message", "reason", "summary")
 
-    def __init__(self, context: str = "", decision: Decision = "", reason: str = "") -> None:
-        self.context, self.decision, self.reason = context, decision, reason
-        self.message = ""  # for the person
+    def __init__(
+        self, context: str = "", decision: Decision = "", reason: str = "", *, message: str = ""
+    ) -> None:
+        self.context = context
+        self.decision = decision
+        self.reason = reason
+        self.message = message  # for the person
         self.findings: list[Finding] = []  # those that it reports
         self.is_final = False  # a denial that repeating the call will not get round
         self.summary = ""  # a denial's reason in one line

@@ -29,10 +29,11 @@ class Workspace:
         deadline: float,
         person: Person,
         open_index: Callable[[Project], Index],
+        unseen_steps: tuple[str, ...],
     ) -> None:
         self.project, self.index, self.agent, self.env = project, index, agent, env
         self.deadline, self.person = deadline, person
-        self.unseen_steps: tuple[str, ...] = ()
+        self.unseen_steps = unseen_steps
         self.tree, self._open_index = WorkingTree(), open_index
 
     def worktrees(self, roots: Iterable[str]) -> Iterator[tuple[Project, Index]]:

@@ -38,11 +38,19 @@ FINAL_ANSWER = "Deal with this, then give your whole final answer again: only yo
 
 class Outbox:
     def __init__(
-        self, agent: Agent, index: Index, root: str, log: EventLog, notices: Notices, *, counts_bytes: bool
+        self,
+        agent: Agent,
+        index: Index,
+        root: str,
+        log: EventLog,
+        notices: Notices,
+        *,
+        counts_bytes: bool,
+        occasion: str,
     ) -> None:
         self._agent, self._record, self._index, self._root = agent, agent.record, index, root
         self._log, self._notices, self._counts_bytes = log, notices, counts_bytes
-        self.occasion = ""  # the call or turn that a rewind would take away, with what is sent now
+        self.occasion = occasion  # the call or turn that a rewind would take away, with what is sent now
         self.findings: list[Finding] = []  # those whose reports have gone out
         self.limit = min(index.header["settings"]["delivery_limit"], HOST_LIMIT)
 

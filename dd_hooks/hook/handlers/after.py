@@ -16,9 +16,36 @@ if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.hook.context import Context
     from dd_hooks.hosts.event import Answer
+    from dd_hooks.shell.model import Line
 
 
 def handle(context: Context) -> Answer:
+    call = context.event.call
+    _note_call(context)
+    changes = context.tracker().after_call(call, context.event.cwd)
+    findings = _from_form_states(context, changes)
+    _note_changed_evidence(context, changes)
+
+    actions = []
+    if call.command and changes:  # an edit tool's changes were matched before it ran
+        actions = _actions_of(changes)
+    line = None
+    has_output = any(call.output)
+    if has_output and (context.index.has(*OUTPUT_TABLES) or context.lists_every_action):
+        line = _line(context)
+        actions.append(output_action(line, call.output))
+    matches = context.matches(actions, line)
+
+    is_known_output = any(match.action.kind == "output" for match in matches)
+    if has_output and context.wants_lessons and not is_known_output:
+        _note_errors(context)
+    if changes:
+        findings += _introduced(context, changes)
+    return context.inform(context.reports(findings), matches)
+
+
+def _note_call(context: Context) -> None:
+    """A call that has run may have proposed a lesson, been allowed by the person, or saved a note."""
     call = context.event.call
     if call.tool.endswith("memory_propose") and not call.failed:
         context.record.lesson = ""
@@ -26,75 +53,85 @@ def handle(context: Context) -> Answer:
         note_overridden(memory, "", context.record, context.log)
     if "_mem_" in call.tool:
         SddReminder(context.project, context.agent).note_call(call)
-    changes = context.tracker().after_call(call, context.event.cwd)
+
+
+def _from_form_states(context: Context, changes: dict[str, FileChange]) -> list[Finding]:
+    call = context.event.call
     findings: list[Finding] = []
     if context.index.has(FORMS_WITH_STATE) and (changes or context.record.is_followed(call.id)):
         with context.form_states() as states:
-            findings += [finding for state in states for finding in state.after_call(call, changes)]
-    actions = _actions(changes) if call.command and changes else []
+            for state in states:
+                findings += state.after_call(call, changes)
+    return findings
+
+
+def _note_changed_evidence(context: Context, changes: dict[str, FileChange]) -> None:
     for path in changes.keys() & context.index.table(EVIDENCE):
         before = (changes[path].before or "").encode(errors="replace")
         context.record.note_own_change(path, evidence_hash(before))
-    line = None
-    if any(call.output) and (context.index.has(*OUTPUT_TABLES) or context.lists_every_action):
-        from dd_hooks.hook.actions.shell import follow
 
-        line = follow(context.project, call, context.event.cwd, context.env)
-        actions.append(output_action(line, call.output))
-    matches = context.matches(actions, line)
-    if (
-        any(call.output)
-        and context.wants_lessons
-        and not any(match.action.kind == "output" for match in matches)
-    ):
-        _note_errors(context)
-    findings += _introduced(context, changes) if changes else []
-    return context.inform(context.reporter().reports(findings) if findings else [], matches)
+
+def _line(context: Context) -> Line:
+    from dd_hooks.hook.actions.shell import follow
+
+    return follow(context.project, context.event.call, context.event.cwd, context.env)
 
 
 def _note_errors(context: Context) -> None:
+    """An error that comes up again is a sign that there is a lesson to ask for."""
     from dd_hooks.memory.repeats.errors import error_phrases
 
     event = context.event
-    if event.call.interrupted or not (phrases := error_phrases("\n".join(event.call.output))):
+    if event.call.interrupted:
         return
-    from dd_hooks.hook.actions.shell import follow
-
-    is_news = any(map(has_own_output, follow(context.project, event.call, event.cwd, context.env).commands))
-    if is_news and Repeats(context.project.shared_state, event.session, context.index).in_errors(phrases):
+    phrases = error_phrases("\n".join(event.call.output))
+    if not phrases:
+        return
+    if not any(has_own_output(command) for command in _line(context).commands):
+        return
+    repeats = Repeats(context.project.shared_state, event.session, context.index)
+    if repeats.in_errors(phrases):
         context.record.lesson = context.record.lesson or FAILED_AGAIN
 
 
-def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Finding]:
+def _needs_judging_now(context: Context, changes: dict[str, FileChange]) -> bool:
+    """Only immediate checks and waivers do not wait for the end of the turn."""
     from dd_hooks.checks.violations.waivers import MARK
 
-    if not any(
-        check["is_immediate"] or MARK in (change.after or "")
-        for path, change in changes.items()
-        for check in context.index.file_checks(path)
-    ):
+    for path, change in changes.items():
+        for check in context.index.file_checks(path):
+            if check["is_immediate"] or MARK in (change.after or ""):
+                return True
+    return False
+
+
+def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Finding]:
+    """Return the violations that the call introduced, unless the agent was warned of them before it ran."""
+    if not _needs_judging_now(context, changes):
         return []
     from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.judge import is_immediate
 
     files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
     judge = context.judge()
-    if waivers := judge.waivers(files):
+    waivers = judge.waivers(files)
+    if waivers:
         context.reporter().tell_of_waivers(waivers)
-        for each in waivers:
-            context.record.note_waived(each.check["memory"], each.path)
+        for waiver in waivers:
+            context.record.note_waived(waiver.check["memory"], waiver.path)
     if context.record.was_warned_of(context.event.call.id):
         return []
-    findings = judge.files(files, is_immediate) + [each for each in waivers if each.is_firm]
+    findings = judge.files(files, is_immediate) + [waiver for waiver in waivers if waiver.is_firm]
     note_call_going_through(findings, context.record, context.log)  # by a way that could not be foreseen
     return findings
 
 
-def _actions(changes: dict[str, FileChange]) -> list[Action]:
+def _actions_of(changes: dict[str, FileChange]) -> list[Action]:
     from dd_hooks.checks.files.diffs import changed_lines
 
-    return [
-        Action(kind, [path], changed_lines(change.before, change.after))
-        for path, change in changes.items()
-        for kind in change.kinds
-    ]
+    actions = []
+    for path, change in changes.items():
+        lines = changed_lines(change.before, change.after)
+        for kind in change.kinds:
+            actions.append(Action(kind, [path], lines))
+    return actions

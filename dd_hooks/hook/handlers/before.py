@@ -10,22 +10,21 @@ from dd_hooks.state.files import Unreadable, evidence_hash, read_inside
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.actions import Action
     from dd_hooks.hook.context import Context
+    from dd_hooks.shell.model import Line
 
 
 def handle(context: Context) -> Answer:
-    event, index, call = context.event, context.index, context.event.call
+    event = context.event
+    call = event.call
     if call.command:
-        from dd_hooks.hook.actions.shell import line_actions, line_to_judge
-
-        line = context.line or line_to_judge(context)
-        actions = (
-            line_actions(context.project, line, None if context.lists_every_action else index) if line else []
-        )
+        line, actions = _line_and_actions(context)
     else:
-        line, actions = None, tool_actions(context.project, call, event.cwd)
+        line = None
+        actions = tool_actions(context.project, call, event.cwd)
     matches = context.matches(actions, line)
-    if not (line or call.edits or call.mcp_name or index.has(TOUCH_CHECKS, SUBJECT_CHECKS)):
+    if not (line or call.edits or call.mcp_name or context.index.has(TOUCH_CHECKS, SUBJECT_CHECKS)):
         return context.inform([], matches)
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.enforcement import answer_call
@@ -46,6 +45,18 @@ def handle(context: Context) -> Answer:
     return answer
 
 
+def _line_and_actions(context: Context) -> tuple[Line | None, list[Action]]:
+    """Return the command line, if it needs judging, and what it would do."""
+    from dd_hooks.hook.actions.shell import line_actions, line_to_judge
+
+    line = context.line or line_to_judge(context)
+    if line is None:
+        return None, []
+    if context.lists_every_action:
+        return line, line_actions(context.project, line)
+    return line, line_actions(context.project, line, context.index)
+
+
 def _may_change_files(planned: PlannedCall) -> bool:
     line = planned.line
     if planned.may_write() or (line and line.at_risk):
@@ -53,7 +64,9 @@ def _may_change_files(planned: PlannedCall) -> bool:
     if line is None or line.git_sources is None:
         return False
     # These take ignored files away without naming them.
-    words = {word.value for command in line.commands for word in command.words}
+    words: set[str | None] = set()
+    for command in line.commands:
+        words.update(word.value for word in command.words)
     stashes_all = "git stash" in line.git_sources and not words.isdisjoint(("-a", "--all"))
     return stashes_all or "git clean" in line.git_sources
 

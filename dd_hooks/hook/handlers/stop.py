@@ -11,48 +11,64 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.hook.context import Context
+    from dd_hooks.hook.delivery.reports import Reporter
+    from dd_hooks.tracking.tracker import Tracker
 
 
 def handle(context: Context) -> Answer:
-    tracker, record = context.tracker(), context.record
+    tracker = context.tracker()
     tracker.end_calls()
-    changed = tracker.changed_files()
-    worktrees = [
-        (context.reporter(project.root), context.judge(project, index).files(changed[project.root]))
-        for project, index in context.workspace().worktrees(changed)
-    ]
-    reports = [
-        report
-        for reporter, findings in worktrees
-        for report in reporter.reports(reporter.untold(findings), holds_turn=True)
-    ]
-    of_the_turn: list[Finding] = []
-    if not context.event.agent:
-        with context.form_states() as states:
-            of_the_turn = [finding for state in states for finding in state.at_stop(context.event.end)]
-        of_the_turn += _in_reply(context)
-    # Their forms take them for sent, so they go first.
-    reports[:0] = context.reporter().reports([finding for finding in of_the_turn if not finding.is_known])
-    if reports:
-        return context.outbox.continue_turn(reports)
+    worktrees = _findings_by_worktree(context, tracker)
+    file_reports = []
+    for reporter, findings in worktrees:
+        file_reports += reporter.reports(reporter.untold(findings), holds_turn=True)
+    of_the_turn = _findings_of_turn(context)
+    turn_reports = context.reporter().reports([finding for finding in of_the_turn if not finding.is_known])
+    if turn_reports or file_reports:
+        # The turn's own go first, since their forms take them for sent.
+        return context.outbox.continue_turn(turn_reports + file_reports)
 
+    standing = []
     for reporter, findings in worktrees:
         untold = set(reporter.untold(findings))
         reporter.tell_person([finding for finding in findings if finding not in untold], "left unfixed")
+        standing += findings
     owed = {finding.check["memory"] for finding in of_the_turn}
-    note_turn_ending(
-        [finding for _, findings in worktrees for finding in findings], owed, record, context.log
-    )
-    record.end_turn()
+    note_turn_ending(standing, owed, context.record, context.log)
+    context.record.end_turn()
     tracker.end_turn()
-    sign, record.lesson = record.lesson, ""
+
+    sign = context.record.lesson
+    context.record.lesson = ""
     if sign and context.wants_lessons:
         return ask_for_lesson(sign, context.agent, context.log)
     return Answer()
 
 
+def _findings_by_worktree(context: Context, tracker: Tracker) -> list[tuple[Reporter, list[Finding]]]:
+    """Return, for each worktree that the turn changed, its reporter and the violations in its files."""
+    changed = tracker.changed_files()
+    worktrees = []
+    for project, index in context.workspace().worktrees(changed):
+        reporter = context.reporter(project.root)
+        findings = context.judge(project, index).files(changed[project.root])
+        worktrees.append((reporter, findings))
+    return worktrees
+
+
+def _findings_of_turn(context: Context) -> list[Finding]:
+    """Return what the agent still owes, and what is wrong with its reply. A subagent is asked neither."""
+    if context.event.agent:
+        return []
+    findings = []
+    with context.form_states() as states:
+        for state in states:
+            findings += state.at_stop(context.event.end)
+    return findings + _in_reply(context)
+
+
 def _in_reply(context: Context) -> list[Finding]:
-    """The turn is continued once for each. If it stands after that, the person hears."""
+    """Return the reply's violations. Each continues the turn once; if it then stands, the person hears."""
     if not context.index.has(SUBJECT_CHECKS):
         return []
     findings = context.judge().message("reply", context.event.end.last_message)

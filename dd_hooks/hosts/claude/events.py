@@ -24,33 +24,54 @@ PAYLOAD_FIELDS = """hook_event_name session_id cwd agent_id agent_type prompt pr
 
 def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     # Copilot CLI runs Claude Code's hooks too, and would drop most of what they answer.
-    if "COPILOT_PROJECT_DIR" in env or not (event := common_event(payload, MOMENTS)):
+    if "COPILOT_PROJECT_DIR" in env:
+        return None
+    event = common_event(payload, MOMENTS)
+    if event is None:
         return None
     # Compaction ends with a SubagentStop that has no type.
     if event.name == "SubagentStop" and (payload.get("agent_type") == "" or not event.agent):
         return None
     event.started_in = env.get("CLAUDE_PROJECT_DIR") or event.cwd
     event.attended = not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")
-    event.is_notice = event.prompt.lstrip().startswith("<task-notification>")
-    event.turn, transcript = text(payload, "prompt_id"), text(payload, "transcript_path")
+    event.turn = text(payload, "prompt_id")
+    transcript = text(payload, "transcript_path")
     if transcript and not event.agent:
         event.find_rewound = lambda: _rewound(transcript, event.turn)
-    if event.is_notice:
-        event.task_ending = event.prompt.partition("<status>")[2].partition("</status>")[0]
-        output_file = event.prompt.partition("<output-file>")[2].partition("</output-file>")[0]
-        event.call.output = [last_bytes(output_file, _END_OF_OUTPUT).decode(errors="replace")]
-    event.end.reply = lambda: text(payload, "last_assistant_message")
-    if event.prompt.lstrip().startswith("/"):
-        name = event.prompt.split(maxsplit=1)[0].removeprefix("/")
-        event.skill = "" if "/" in name else name  # that is a path
-    if isinstance(payload.get("background_tasks"), list):
-        running = [each for each in parts(payload, "background_tasks") if each.get("status") in _UNFINISHED]
-        event.end.tasks = [str(each.get("id")) for each in running]
-        event.end.waits_for_subagent = any(each.get("type") == "subagent" for each in running)
+    _read_prompt(event)
+    _read_turn_end(event, payload)
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event.started_in)
         event.call.failed |= event.name == "PostToolUseFailure"
     return event
+
+
+def _read_prompt(event: Event) -> None:
+    """A prompt may be the host's notice that a background task has ended, or a person's slash command."""
+    prompt = event.prompt.lstrip()
+    event.is_notice = prompt.startswith("<task-notification>")
+    if event.is_notice:
+        event.task_ending = _inside_tag(prompt, "status")
+        output = last_bytes(_inside_tag(prompt, "output-file"), _END_OF_OUTPUT)
+        event.call.output = [output.decode(errors="replace")]
+    elif prompt.startswith("/"):
+        name = prompt.split(maxsplit=1)[0].removeprefix("/")
+        is_path = "/" in name
+        if not is_path:
+            event.skill = name
+
+
+def _inside_tag(prompt: str, tag: str) -> str:
+    after_opening = prompt.partition(f"<{tag}>")[2]
+    return after_opening.partition(f"</{tag}>")[0]
+
+
+def _read_turn_end(event: Event, payload: Fields) -> None:
+    event.end.reply = lambda: text(payload, "last_assistant_message")
+    if isinstance(payload.get("background_tasks"), list):
+        running = [task for task in parts(payload, "background_tasks") if task.get("status") in _UNFINISHED]
+        event.end.tasks = [str(task.get("id")) for task in running]
+        event.end.waits_for_subagent = any(task.get("type") == "subagent" for task in running)
 
 
 def _rewound(transcript: str, turn: str) -> set[str] | None:
@@ -61,31 +82,14 @@ def _rewound(transcript: str, turn: str) -> set[str] | None:
 
 def read_call(payload: Fields, root: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
-    arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
+    arguments = part(payload, "tool_input")
+    response = part(payload, "tool_response")
     if call.tool == "Read":
         call.reads = [text(arguments, "file_path", required=True)]
     elif call.tool in ("Grep", "Glob"):
-        call.search = (text(arguments, "pattern"), text(arguments, "path"))
-        call.search_shows_text = call.tool == "Grep"
-        if call.tool == "Glob":
-            call.search = glob_search(*call.search)
-        elif arguments.get("output_mode") == "content":  # by default it shows only names
-            from dd_hooks.hosts.searches import grep_filters
-
-            call.filters = grep_filters([text(arguments, "path")], arguments)
+        _read_search(call, arguments)
     elif call.tool in ("Bash", "PowerShell"):
-        call.command = text(arguments, "command", required=True)
-        call.powershell = call.tool == "PowerShell"
-        call.background = arguments.get("run_in_background") is True
-        call.task = text(response, "backgroundTaskId")
-        printed = (
-            response.get("stdout"),
-            response.get("stderr"),
-            payload.get("error"),
-            payload.get("tool_response"),
-        )
-        call.output = list(dict.fromkeys(each for each in printed if isinstance(each, str)))
-        call.interrupted = _was_cut_short(payload)
+        _read_command(call, payload, arguments, response)
     elif call.tool in ("Write", "Edit", "MultiEdit", "NotebookEdit"):
         call.edits = [_file_edit(call.tool, arguments)]
         call.original = text(response, "originalFile") or None
@@ -97,20 +101,53 @@ def read_call(payload: Fields, root: str) -> Call:
     else:
         call.arguments = dumps(payload.get("tool_input"))
         _read_delegation(call, arguments, response)
-    if isinstance(duration := payload.get("duration_ms"), int):
+    duration = payload.get("duration_ms")
+    if isinstance(duration, int):
         call.milliseconds = duration
     return call
 
 
+def _read_search(call: Call, arguments: Fields) -> None:
+    pattern = text(arguments, "pattern")
+    path = text(arguments, "path")
+    call.search_shows_text = call.tool == "Grep"
+    if call.tool == "Glob":
+        call.search = glob_search(pattern, path)
+        return
+    call.search = (pattern, path)
+    if arguments.get("output_mode") == "content":  # by default it shows only names
+        from dd_hooks.hosts.searches import grep_filters
+
+        call.filters = grep_filters([path], arguments)
+
+
+def _read_command(call: Call, payload: Fields, arguments: Fields, response: Fields) -> None:
+    call.command = text(arguments, "command", required=True)
+    call.powershell = call.tool == "PowerShell"
+    call.background = arguments.get("run_in_background") is True
+    call.task = text(response, "backgroundTaskId")
+    outputs = (
+        response.get("stdout"),
+        response.get("stderr"),
+        payload.get("error"),
+        payload.get("tool_response"),
+    )
+    call.output = list(dict.fromkeys(output for output in outputs if isinstance(output, str)))
+    call.interrupted = _was_cut_short(payload)
+
+
 def _read_delegation(call: Call, arguments: Fields, response: Fields) -> None:
-    """A skill or a subagent. Either may go on in the background."""
+    """A call may hand work to a skill or a subagent, and either may go on in the background."""
     if call.tool == "Skill":
         call.skill = text(arguments, "skill").strip().removeprefix("/")
         call.failed = response.get("success") is False
-        call.task = text(response, "agentId") if response.get("background") is True else ""
+        if response.get("background") is True:
+            call.task = text(response, "agentId")
     elif call.tool in ("Agent", "Task"):
-        call.standard_name, call.agent_type = "Agent", text(arguments, "subagent_type") or "general-purpose"
-        call.task = text(response, "agentId") if response.get("status") == "async_launched" else ""
+        call.standard_name = "Agent"
+        call.agent_type = text(arguments, "subagent_type") or "general-purpose"
+        if response.get("status") == "async_launched":
+            call.task = text(response, "agentId")
 
 
 def _was_cut_short(payload: Fields) -> bool:
@@ -138,14 +175,18 @@ def _file_edit(tool: str, arguments: Fields) -> FileEdit:
 def write_answer(name: str, answer: Answer) -> dict[str, object]:
     if answer.decision == "deny":
         # When several hooks deny a call, the model is shown one reason, and every context.
-        answer.context, answer.reason = answer.reason, answer.summary
+        answer.context = answer.reason
+        answer.reason = answer.summary
     return plain_answer(name, answer)
 
 
 def plain_answer(name: str, answer: Answer) -> dict[str, object]:
-    # At Stop, context alone continues the turn.
-    specific = {"additionalContext": answer.context} if answer.context else {}
+    specific = {}
+    if answer.context:  # at Stop, this alone continues the turn
+        specific["additionalContext"] = answer.context
     if answer.decision in ("deny", "ask"):
-        specific |= {"permissionDecision": answer.decision, "permissionDecisionReason": answer.reason}
-    output = {"hookEventName": name, **specific} if specific else None
-    return given(hookSpecificOutput=output, systemMessage=answer.message)
+        specific["permissionDecision"] = answer.decision
+        specific["permissionDecisionReason"] = answer.reason
+    if not specific:
+        return given(systemMessage=answer.message)
+    return given(hookSpecificOutput={"hookEventName": name, **specific}, systemMessage=answer.message)

@@ -1,0 +1,51 @@
+"""The names by which checks know a path that a call reads, edits, writes or removes."""
+
+from __future__ import annotations
+
+import os
+
+from dd_hooks.checks.files.change import kinds_of_change
+from dd_hooks.engine.globs import HOME
+from dd_hooks.state.project import absolute_path, relative_to
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.planned import PlannedCall
+
+
+def touches_in_project(planned: PlannedCall, kind: str, path: str) -> list[tuple[str, str]]:
+    """Return each kind of touch with each name of the path. A folder counts only when it is removed."""
+    project = planned.project
+    real = planned.relative(path)
+    if real is None:
+        return []
+    if os.path.isdir(os.path.join(project.root, real)):
+        if kind == "remove":
+            return [("delete", real + "/")]
+        return []
+    names = project.names(path, planned.cwd)
+    if kind == "read":
+        return [("read", name) for name in names]
+    if kind == "remove":
+        return [("delete", name) for name in names]
+    touches = []
+    for change in kinds_of_change(whole=kind == "write", existed=planned.tree.exists(project.root, real)):
+        touches += [(change, name) for name in names]
+    return touches
+
+
+def touches_in_home(planned: PlannedCall, kind: str, path: str) -> list[tuple[str, str]]:
+    """Return the touches of a path in the home folder, by its name alone: nothing there is looked at."""
+    absolute = absolute_path(path, planned.cwd)
+    if not absolute:
+        return []
+    home = planned.project.home.env.get("HOME") or os.path.expanduser("~")
+    in_home = relative_to(home, os.path.normpath(absolute))
+    if in_home is None:
+        return []
+    name = HOME + in_home
+    if kind == "remove":  # it may be a folder
+        return [("delete", name), ("delete", f"{name}/".replace("//", "/"))]
+    if kind == "write":
+        return [("write", name), ("edit", name)]
+    return [(kind, name)]
