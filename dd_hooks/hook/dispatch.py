@@ -93,7 +93,7 @@ def _starting_project(event: Event, state: Home) -> Project | None:
 
 
 def project_of(event: Event, env: Mapping[str, str]) -> Project | None:
-    """Return the project, in the worktree that holds the file in hand, or else the one that the agent is in."""
+    """Return the project, in the worktree that holds the file in hand, or else where the agent is."""
     home = _starting_project(event, state_folder(env))
     if home is None or not home.has_worktrees:
         return home

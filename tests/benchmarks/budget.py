@@ -1,12 +1,15 @@
 """The budget: with 1,000 memories, each event of a read or a plain command costs less than starting Node."""
 
+import json
+import random
 import statistics
 from functools import partial
 
 from tests.benchmarks.events import call, cost, through_stdin, warm
+from tests.benchmarks.installs import Install, program_of
 from tests.benchmarks.measuring import baselines, interleaved, table
 from tests.benchmarks.stores import project
-from tests.support.sandbox import lint_first
+from tests.support.sandbox import DD_HOOKS, lint_first
 
 COMMANDS = {
     "git status": "git status --short",
@@ -50,6 +53,9 @@ def store_with_every_form(folder):
 
 
 def budget(folder, options):
+    if options.commands:
+        _real_commands(folder, options)
+        return
     stores = {
         "patterns": project(folder / "plain", 1000),
         "every form": store_with_every_form(folder / "forms"),
@@ -71,6 +77,27 @@ def budget(folder, options):
         events = [name for name in medians if ": " in name and name.endswith("git commit") == of_commit]
         share = max(medians[name] for name in events) / medians["node -e 0"]
         print(f"The dearest event of {what} costs {share:.0%} of `node -e 0`.")
+
+
+def _real_commands(folder, options):
+    """The event before each of a seeded sample of the commands, one a round, in each install."""
+    commands = [json.loads(line)["command"] for line in options.commands]
+    random.Random(0).shuffle(commands)
+    box = project(folder / "plain", 1000)
+    programs = {"this one": DD_HOOKS} | {other: program_of(other) for other in options.beside}
+    cases = baselines(box)
+    for number, (name, program) in enumerate(programs.items()):
+        install = Install(program, box, folder / f"install{number}")
+        start = box.agent("a").payload("SessionStart", source="startup")
+        while "still being compiled" in str(install.send(start)):
+            pass
+        cases[name] = partial(_before_command, box, install, commands)
+    table("Before a real command, 1,000 memories", interleaved(cases, options.rounds))
+
+
+def _before_command(box, install, commands, number):
+    payload = call(box, "Bash", session="a", command=commands[number % len(commands)])
+    return cost(install.send, payload)
 
 
 def _must_enforce(box):
