@@ -37,6 +37,7 @@ class PlannedCall:
         self._touches: list[tuple[str, str]] | None = None
         self._checks: list[Check] | None = None
         self._texts: CommandTexts | None = None
+        self._filters: list[FileFilter] | None = None
 
     def relative(self, path: str) -> str | None:
         if path not in self._relative:
@@ -158,10 +159,12 @@ class PlannedCall:
         """Return the filters that say which files the call's searches read."""
         if self.line is None:
             return self.call.filters
-        filters: list[FileFilter] = []
-        for work_out in self.line.filters:
-            filters += work_out()
-        return filters
+        if self._filters is None:
+            filters: list[FileFilter] = []
+            for work_out in self.line.filters:
+                filters += work_out()
+            self._filters = filters
+        return self._filters
 
     def changed_between(self, start: int, end: int | None = None) -> list[str]:
         """Return the files that a stretch of the line's effects changes."""

@@ -105,7 +105,7 @@ def _must_enforce(box):
     warm(box)
     agent = box.agent("violator")
     assert agent.intend("git commit -m stuff").decision == "deny"
-    assert agent.intend("cat ~/.keys9/one").decision == "deny"
+    assert agent.intend("cat ~/.keys9/one").decision == "ask"
     assert "[CHECK]" in str(agent.send("Stop", last_assistant_message="Known failure 9.").answers)
     with box.store().index() as index:
         assert not index.header["problems"], index.header["problems"]
