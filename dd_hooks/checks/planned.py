@@ -201,8 +201,8 @@ class PlannedCall:
 
         touches = []
         for kind, path in named:
-            touches += touches_in_project(self, kind, path)
-            touches += touches_in_home(self, kind, path)
+            touches += touches_in_project(self.project, self.tree, kind, path, self.cwd)
+            touches += touches_in_home(self.project, kind, path, self.cwd)
         return touches
 
     def command_texts(self) -> CommandTexts:

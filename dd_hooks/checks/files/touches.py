@@ -10,36 +10,38 @@ from dd_hooks.state.project import absolute_path, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.checks.files.tree import WorkingTree
+    from dd_hooks.state.project import Project
 
 
-def touches_in_project(planned: PlannedCall, kind: str, path: str) -> list[tuple[str, str]]:
+def touches_in_project(
+    project: Project, tree: WorkingTree, kind: str, path: str, cwd: str
+) -> list[tuple[str, str]]:
     """Return each kind of touch with each name of the path. A folder counts only when it is removed."""
-    project = planned.project
-    real = planned.relative(path)
+    real = project.relative(path, cwd)
     if real is None:
         return []
     if os.path.isdir(os.path.join(project.root, real)):
         if kind == "remove":
             return [("delete", real + "/")]
         return []
-    names = project.names(path, planned.cwd)
+    names = project.names(path, cwd)
     if kind == "read":
         return [("read", name) for name in names]
     if kind == "remove":
         return [("delete", name) for name in names]
     touches = []
-    for change in kinds_of_change(whole=kind == "write", existed=planned.tree.exists(project.root, real)):
+    for change in kinds_of_change(whole=kind == "write", existed=tree.exists(project.root, real)):
         touches += [(change, name) for name in names]
     return touches
 
 
-def touches_in_home(planned: PlannedCall, kind: str, path: str) -> list[tuple[str, str]]:
+def touches_in_home(project: Project, kind: str, path: str, cwd: str) -> list[tuple[str, str]]:
     """Return the touches of a path in the home folder, by its name alone: nothing there is looked at."""
-    absolute = absolute_path(path, planned.cwd)
+    absolute = absolute_path(path, cwd)
     if not absolute:
         return []
-    home = planned.project.home.env.get("HOME") or os.path.expanduser("~")
+    home = project.home.env.get("HOME") or os.path.expanduser("~")
     in_home = relative_to(home, os.path.normpath(absolute))
     if in_home is None:
         return []
