@@ -36,7 +36,6 @@ class PlannedCall:
         self._relative: dict[str, str | None] = {}
         self._touches: list[tuple[str, str]] | None = None
         self._checks: list[Check] | None = None
-        self._texts: CommandTexts | None = None
         self._filters: list[FileFilter] | None = None
 
     def relative(self, path: str) -> str | None:
@@ -209,9 +208,11 @@ class PlannedCall:
         from dd_hooks.shell.spellings import CommandTexts
         from dd_hooks.shell.texts import command_texts
 
-        if self._texts is None:
-            self._texts = command_texts(self.line) if self.line else CommandTexts([], [])
-        return self._texts
+        if self.line is None:
+            return CommandTexts([], [])
+        if self.line.texts is None:
+            self.line.texts = command_texts(self.line)
+        return self.line.texts
 
     def edits_by_path(self) -> dict[str, list[FileEdit]]:
         edits = self.call.edits

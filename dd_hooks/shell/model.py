@@ -8,7 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from dd_hooks.engine.actions import Invocation
     from dd_hooks.engine.file_filter import FileFilter, LineFilter
+    from dd_hooks.shell.spellings import CommandTexts
 
     # They are worked out only for a project that protects files from reading.
     Filters = Callable[[], list[FileFilter]]
@@ -113,6 +115,7 @@ class Command:
         self.effects_before = 0  # how many of the line's effects come before it
         self.hides_status = False  # a pipe or a later command keeps its status from being the line's
         self.is_conditional = False  # it stands after `&&`
+        self.spellings: list[Invocation] | None = None  # once they have been worked out
         self.after_failure_of: list[Command] = []  # those before the `||` that it stands after
         self.is_only_defined = False  # in a function's body; where that is called, it is listed again
         self.background = False
@@ -148,6 +151,7 @@ class Line:
         # If git replaces files: its commands, and the revisions that it may take them from.
         self.git_sources: list[str] | None = None
         self.at_risk: set[str] = set()  # at or under these paths, files may change in ways not followed
+        self.texts: CommandTexts | None = None  # once they have been worked out
         self.followed = True  # false when only its words could be taken
 
     def only(self, commands: list[Command]) -> Line:
@@ -155,6 +159,7 @@ class Line:
         copy = Line(self.top)
         vars(copy).update(vars(self))
         copy.commands = commands
+        copy.texts = None
         copy.pipelines = [stages for stages in self.pipelines if stages and stages[0] in commands]
         return copy
 

@@ -30,9 +30,13 @@ def typed_text(command: Command) -> str:
 
 def spellings(command: Command) -> list[Invocation]:
     """As it was typed, then in the other ways that mean the same."""
-    words = [UNKNOWN if word.token.prose else word.value for word in command.words]
-    typed = Invocation(words, tuple(command.programs))
-    return [typed, *(other_spellings(typed) if len(words) <= _MOST_PATH_ARGUMENTS else ())]
+    if command.spellings is None:
+        words = [UNKNOWN if word.token.prose else word.value for word in command.words]
+        typed = Invocation(words, tuple(command.programs))
+        command.spellings = [typed]
+        if len(words) <= _MOST_PATH_ARGUMENTS:
+            command.spellings += other_spellings(typed)
+    return command.spellings
 
 
 def invocations(command: Command) -> list[Invocation]:

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import statistics
 
 from tests.benchmarks.installs import program_of
@@ -30,7 +31,6 @@ _CHECKS = {
         on=["commit"], paths=None, if_content="Co-Auth", examples={"violates": "Co-Auth", "passes": "x"}
     ),
 }
-_REFS = ("refs/entire/*:refs/entire/*", "refs/remotes/*:refs/remotes/*", "refs/heads/*:refs/remotes/its/*")
 _UUID_START = re.compile(rb'(?<=")[\da-f]{2}(?=[\da-f]{6}-[\da-f]{4}-)')
 
 
@@ -58,8 +58,8 @@ def history(folder, options):
 def _project(folder, repository):
     box = Sandbox(folder)
     if repository:
-        refs = " ".join(f"'{each}'" for each in _REFS)
-        box.sh(f"git fetch -q '{repository.absolute()}' HEAD {refs} && git reset -q --hard FETCH_HEAD")
+        shutil.rmtree(box.root)
+        shutil.copytree(repository, box.root, symlinks=True, ignore=shutil.ignore_patterns(".dd"))
     box.configure(guard="checks")
     for name, check in _CHECKS.items():
         box.remember(name, check=check)

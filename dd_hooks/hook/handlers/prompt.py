@@ -11,6 +11,7 @@ from dd_hooks.hosts.event import Answer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.hook.context import Context
+    from dd_hooks.state.index import Index
 
 
 def handle(context: Context) -> Answer:
@@ -43,5 +44,13 @@ def handle(context: Context) -> Answer:
             event.prompt
         ):
             context.record.lesson = lessons.SAID_AGAIN
+    if not (context.lists_every_action or _could_fire(context.index)):
+        return context.outbox.inform([], [])  # or each of its words would be looked for on disk
     actions = prompt_actions(context.project, event.prompt, event.cwd)
     return context.outbox.inform([], context.matches(actions))
+
+
+def _could_fire(index: Index) -> bool:
+    """A file that a prompt attaches is read, which may also bring what concerns editing it."""
+    events = ("prompt:", "read:", "search:", "edit:", "write:")
+    return any(table.startswith(events) for table in index.header["tables"])

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 NO_FILE = ""  # the path of a deed
 _MOST_MARKS = 40
+_MOST_TEXTS_KEPT = 8
+_latest_lines: dict[str | None, set[str]] = {}
 
 
 class Clock:
@@ -96,7 +98,7 @@ def locate(versions: list[Work], content: str, read: Callable[[], str | None], m
     former = version_here(versions)
     found = next((work for work in reversed(versions) if work["content"] == content), None)
     if found is None and all(work["origin"] != content for work in versions):
-        found = _recognised(versions, former, _marks(_lines(read())), movement)
+        found = _recognised(versions, former, read, movement)
     if former and former is not found:
         former["whereabouts"] = _where_it_went(former, movement)
     if found:
@@ -104,10 +106,13 @@ def locate(versions: list[Work], content: str, read: Callable[[], str | None], m
 
 
 def _recognised(
-    versions: list[Work], former: Work | None, marks: set[int], movement: Movement
+    versions: list[Work], former: Work | None, read: Callable[[], str | None], movement: Movement
 ) -> Work | None:
-    """In a file that others have changed too."""
-    away = (work for work in reversed(versions) if work["whereabouts"] not in ("here", "replaced"))
+    """The version that a file has, though others have changed it too."""
+    away = [work for work in reversed(versions) if work["whereabouts"] not in ("here", "replaced")]
+    if not (away or movement.happened):
+        return former
+    marks = _marks(_lines(read()))
     back = next((work for work in away if _is_back(work, marks, movement)), None)
     if back and (former is None or back["written"] > former["written"]):
         return back
@@ -142,8 +147,15 @@ def _marks_of(change: FileChange) -> tuple[set[int], set[int]]:
 
 
 def _lines(text: str | None) -> set[str]:
-    without_blanks = (text or "").replace(" ", "").replace("\t", "").replace("\r", "")
-    return set(without_blanks.split("\n")) - {""}
+    """Every obligation asks about the same few texts, so the latest answers are kept. Do not change one."""
+    lines = _latest_lines.get(text)
+    if lines is None:
+        without_blanks = (text or "").replace(" ", "").replace("\t", "").replace("\r", "")
+        lines = set(without_blanks.split("\n")) - {""}
+        if len(_latest_lines) >= _MOST_TEXTS_KEPT:
+            _latest_lines.clear()
+        _latest_lines[text] = lines
+    return lines
 
 
 def _marks(lines: set[str]) -> set[int]:
