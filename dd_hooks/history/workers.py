@@ -4,6 +4,7 @@
 imports from the current folder, which is somebody's repository.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -100,6 +101,7 @@ class _Worker:
 
 def serve() -> None:
     """What a worker runs. The first message is the work, and each later one a request."""
+    gc.set_threshold(100_000)  # or a fifth of the time goes in looking through objects that are still in use
     stdin, stdout = sys.stdin.buffer, sys.stdout.buffer
     try:
         work = pickle.load(stdin)

@@ -35,14 +35,17 @@ class StandIns(WorkingTree):
 
     def __init__(self, shareable: Shareable) -> None:
         self._shareable = shareable
+        self._texts: dict[tuple[str, str], str | None] = {}
         self.answers: dict[Question, str] = {}
 
     def exists(self, root: str, path: str) -> bool:
         return bool(self.ask(("kind", root, path)))
 
     def text(self, root: str, path: str) -> str | None:
-        self.ask(("content", root, path))
-        return super().text(root, path) if self._shareable.includes(path) else None
+        if (root, path) not in self._texts:
+            self.ask(("content", root, path))
+            self._texts[root, path] = super().text(root, path) if self._shareable.includes(path) else None
+        return self._texts[root, path]
 
     def fingerprint(self, root: str, path: str) -> str:
         return self.ask(("content", root, path)).removeprefix("withheld ")

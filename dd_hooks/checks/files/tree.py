@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Project
 
 ABSENT, UNKNOWN_CONTENT = "", "?"
+_MOST_REMEMBERED = 8
+_latest: dict[str, str] = {}  # one edit asks for the fingerprints of its two texts several times
 
 
 def fingerprint(content: str | bytes | None) -> str:
@@ -20,7 +22,14 @@ def fingerprint(content: str | bytes | None) -> str:
     if isinstance(content, bytes):
         text = decode(content)
         return checksum(content).hex() if text is None else digest(text)
-    return ABSENT if content is None else digest(content)
+    if content is None:
+        return ABSENT
+    known = _latest.get(content)
+    if known is None:
+        if len(_latest) >= _MOST_REMEMBERED:
+            _latest.clear()
+        known = _latest[content] = digest(content)
+    return known
 
 
 class WorkingTree:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.checks.files.change import FileChange
 from dd_hooks.checks.files.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
 from dd_hooks.checks.forms.obligation.debts import all_work, forget_refusals, is_closed, new_debt, renew
 from dd_hooks.checks.forms.obligation.work import (
@@ -25,7 +26,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from dd_hooks.checks.files.change import FileChange
     from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.runs import OpenCall
@@ -146,6 +146,10 @@ class Account:
         # What a run changes unnamed, as a formatter does, is no work of the agent's.
         if not is_about(check, path) or (was_run and not change.is_named and former is None):
             return
+        if (
+            not self.around.tree.is_real
+        ):  # lines are marked to follow work through git, which is not run there
+            change = FileChange(None, None, change.kinds)
         work = new_version(former, change, base, content, self.branch, self.clock.tick())
         if former:
             former["whereabouts"] = "replaced"

@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
 NO_FILE = ""  # the path of a deed
 _MOST_MARKS = 40
-_MOST_TEXTS_KEPT = 8
-_latest_lines: dict[str | None, set[str]] = {}
 
 
 class Clock:
@@ -147,15 +145,8 @@ def _marks_of(change: FileChange) -> tuple[set[int], set[int]]:
 
 
 def _lines(text: str | None) -> set[str]:
-    """Every obligation asks about the same few texts, so the latest answers are kept. Do not change one."""
-    lines = _latest_lines.get(text)
-    if lines is None:
-        without_blanks = (text or "").replace(" ", "").replace("\t", "").replace("\r", "")
-        lines = set(without_blanks.split("\n")) - {""}
-        if len(_latest_lines) >= _MOST_TEXTS_KEPT:
-            _latest_lines.clear()
-        _latest_lines[text] = lines
-    return lines
+    without_blanks = (text or "").replace(" ", "").replace("\t", "").replace("\r", "")
+    return set(without_blanks.split("\n")) - {""}
 
 
 def _marks(lines: set[str]) -> set[int]:
