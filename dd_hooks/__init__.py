@@ -3,7 +3,7 @@
 `handle` is the whole public Python interface. Every submodule is internal.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["handle"]
 
 

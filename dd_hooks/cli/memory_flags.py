@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Choice, Globs, Key
+from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, UNLESS_ASKED, Choice, Globs, Key
 from dd_hooks.checks.forms.definitions import KEYS, named_by
 from dd_hooks.cli.common import json_option
 from dd_hooks.cli.editor import read_fields
@@ -22,7 +22,8 @@ _ABOUT_EVENTS = (
     + "."
 )
 _FLAGGED_KEYS = sorted(
-    (key for key in KEYS.values() if key.flag), key=lambda key: key in (BRANCHES, NOT_BRANCHES, ENFORCE)
+    (key for key in KEYS.values() if key.flag),
+    key=lambda key: key in (BRANCHES, NOT_BRANCHES, UNLESS_ASKED, ENFORCE),
 )
 
 

@@ -71,6 +71,7 @@ class Check(TypedDict):
     enforce: Enforcement | None  # None leaves it to the config's `guard`
     branches: list[Glob]
     not_branches: list[Glob]
+    unless_asked: list[Keyword]  # with which the person's request releases it
     is_immediate: bool  # speaks right after the edit, not at the end of the turn
     # Its form fills these in, and it is filed under them.
     paths: list[Glob]  # the files that it is about

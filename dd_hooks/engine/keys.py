@@ -20,6 +20,7 @@ FILE_CHECKS = "check:paths"
 COMMAND_CHECKS = "check:needles"
 TOUCH_CHECKS = "check:touched"
 SUBJECT_CHECKS = "check:subjects"
+RELEASABLE_CHECKS = "check:unless-asked"
 FORMS_WITH_STATE = "forms-with-state"
 COUNTERPARTS = "counterparts"
 EVIDENCE = "evidence"
@@ -129,6 +130,8 @@ def _check_keys(check: Check) -> Iterator[tuple[str, str]]:
     yield from ((COMMAND_CHECKS, literal.lower()) for literal in check["required_literals"])
     yield from ((TOUCH_CHECKS, glob_key(glob)) for glob in check["touched"])
     yield from ((SUBJECT_CHECKS, subject) for subject in check["subjects"])
+    if check["unless_asked"]:
+        yield RELEASABLE_CHECKS, ALWAYS
     if check["counterparts"]:
         yield COUNTERPARTS, ALWAYS
     if check["keeps_state"]:

@@ -12,11 +12,11 @@ from dd_hooks.engine import globs, native
 from dd_hooks.engine.actions import KINDS, Action, Invocation
 from dd_hooks.engine.clauses import firing
 from dd_hooks.engine.compile.globs import compile_globs
+from dd_hooks.engine.compile.plurals import compile_keywords
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.symbols import has_symbol
 from dd_hooks.engine.text import inert
 from dd_hooks.engine.words import has_keyword, split_words
-from dd_hooks.memory.compile.rule import compile_keywords
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import load_fields
 from tests.support.sandbox import memory

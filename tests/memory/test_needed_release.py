@@ -23,6 +23,7 @@ def add(box, title, check, **fields):
         (lint_first(unless_ran=[{"skill": "lint"}]), [], "0.3.0"),
         (lint_first(if_changed=None), [on("read", "a")], "0.3.0"),
         ({"if_touched": ["~/.ssh/**"], "say": "No."}, [], "0.3.0"),
+        (no_force(unless_asked=["force push"]), [], "0.4.0"),
     ],
 )
 def test_a_memory_names_the_release_that_it_needs(box, check, triggers, release):

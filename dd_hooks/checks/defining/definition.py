@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, Key
+from dd_hooks.checks.defining.keys import BRANCHES, ENFORCE, NOT_BRANCHES, UNLESS_ASKED, Key
 from dd_hooks.engine.compiled import Check, Glob
 from dd_hooks.engine.errors import Invalid, Problem
 
@@ -22,7 +22,7 @@ class Definition:
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        return (*self.own_keys, BRANCHES, NOT_BRANCHES, ENFORCE)
+        return (*self.own_keys, BRANCHES, NOT_BRANCHES, UNLESS_ASKED, ENFORCE)
 
     @property
     def usual_events(self) -> tuple[str, ...]:

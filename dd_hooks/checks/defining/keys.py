@@ -8,7 +8,8 @@ from dd_hooks.checks.searching.regex_programs import program_of
 from dd_hooks.engine.compile.field_types import AnyCase, Listed, Texts
 from dd_hooks.engine.compile.globs import GlobBudget, compile_globs
 from dd_hooks.engine.compile.js_patterns import translate
-from dd_hooks.engine.compiled import Glob, Pattern
+from dd_hooks.engine.compile.plurals import compile_keywords
+from dd_hooks.engine.compiled import Glob, Keyword, Pattern
 from dd_hooks.engine.errors import Invalid, Problem
 
 
@@ -105,6 +106,21 @@ class BranchGlobs(Key):
         return compile_globs([each.strip().removeprefix("refs/heads/") for each in value])
 
 
+class Phrases(Key):
+    metavar = "PHRASE"
+    is_list = True
+
+    def annotation(self) -> Any:
+        return Texts
+
+    def compile(self, value: list[str], budget: GlobBudget) -> list[Keyword]:
+        keywords = compile_keywords(value)
+        for phrase, keyword in zip(value, keywords, strict=True):
+            if not keyword:
+                raise Invalid(Problem(f"{phrase[:40]!r} has no word", "write what a person would type"))
+        return keywords
+
+
 @dataclass(frozen=True)
 class Choice(Key):
     options: dict[str, str]  # each with its words in the UI; one without words is not offered there
@@ -197,6 +213,16 @@ NOT_BRANCHES = BranchGlobs(
     "Apart from these branches",
     flag="--not-branch",
     flag_help="And not on these.",
+    is_exception=True,
+)
+UNLESS_ASKED = Phrases(
+    "unless_asked",
+    "Unless the person asks, with one of these phrases",
+    hint="One a line. The check is silent until their next request.",
+    example="push",
+    description="Phrases with which the person's request silences it",
+    flag="--unless-asked",
+    flag_help="Nor while the person's request asks for it with this phrase.",
     is_exception=True,
 )
 LANGUAGE = OneWord("language", "Language", example="by the files' extension")

@@ -48,7 +48,12 @@ def faults(given: Given) -> Iterator[Problem]:
 def describe(given: Given) -> str:
     sentence = definitions_of(given)[0].describe(given)
     where = [f"{words} {', '.join(given[key])}" for key, words in _ON_BRANCHES.items() if key in given]
-    return f"{sentence} It holds {', and '.join(where)}.".strip() if where else sentence
+    if where:
+        sentence += f" It holds {', and '.join(where)}."
+    if "unless_asked" in given:
+        phrases = " or ".join(f'"{phrase}"' for phrase in given["unless_asked"])
+        sentence += f" It is silent while the person asks for it with {phrases}."
+    return sentence.strip()
 
 
 def named_by(given: Given) -> list[Definition]:

@@ -1,11 +1,18 @@
 """The singular and plural forms of a keyword, worked out once so that events only compare words."""
 
+from dd_hooks.engine.compiled import Keyword
+from dd_hooks.engine.words import split_words
+
 _IRREGULAR = (
     *(("index", "indices"), ("matrix", "matrices"), ("vertex", "vertices"), ("schema", "schemata")),
     *(("child", "children"), ("person", "people"), ("criterion", "criteria"), ("leaf", "leaves")),
     *(("analysis", "analyses"), ("axis", "axes"), ("hypothesis", "hypotheses"), ("half", "halves")),
 )
 _NOT_PLURALS = frozenset({"news", "https", "ios", "aws", "its", "his", "has", "was", "yes", "this", "dos"})
+
+
+def compile_keywords(phrases: list[str]) -> list[Keyword]:
+    return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
 
 
 def word_forms(word: str) -> frozenset[str]:

@@ -28,6 +28,7 @@ def compile_check(
         "is_immediate": source.given.get("enforce") in STOPPING,
         "branches": [],
         "not_branches": [],
+        "unless_asked": [],
         "paths": [],
         "not_paths": [],
         "counterparts": [],
@@ -45,6 +46,7 @@ def compile_check(
             with in_field(f"check.{key.name}"):
                 keys[key.name] = key.compile(getattr(source, key.name), budget)
         check["branches"], check["not_branches"] = keys["branches"], keys["not_branches"]
+        check["unless_asked"] = keys["unless_asked"]
         refuse_cancelled(keys, "branches", "not_branches")
         form.prepare(check, keys)
         readings = [{**others, form.name: reading} for others in readings for reading in form.readings(keys)]

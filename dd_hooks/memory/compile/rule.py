@@ -3,11 +3,10 @@
 from dd_hooks.engine import compiled
 from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.globs import GlobBudget
-from dd_hooks.engine.compile.plurals import word_forms
+from dd_hooks.engine.compile.plurals import compile_keywords
 from dd_hooks.engine.errors import in_field
 from dd_hooks.engine.globs import comparable
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.words import split_words
 from dd_hooks.memory.format import schema
 
 
@@ -31,10 +30,6 @@ def compile_rule(memory: schema.Memory, package: str = "") -> compiled.Rule:
         ],
         "check": None,
     }
-
-
-def compile_keywords(phrases: list[str]) -> list[compiled.Keyword]:
-    return [[word_forms(word) for word in split_words(phrase)] for phrase in phrases]
 
 
 def _clause(clause: schema.WrittenClause, field: str, budget: GlobBudget, package: str) -> compiled.Clause:

@@ -32,9 +32,26 @@ def later_release(fields: Fields) -> str:
 
 
 def needed_by(memory: Memory) -> str:
-    """Empty unless a release that does not read `review.requires` would get its check wrong."""
+    """Return the first release that gets its check right, or nothing if every release does."""
     given = memory.check.given if memory.check else {}
-    steps = [*given.get("unless_ran", ()), *given.get("before", ())]
+    steps = [step for key in ("if_ran", "unless_ran", "before") for step in given.get(key, ())]
+    if _needs_0_4(given, steps):
+        return "0.4.0"
+    if _needs_0_3(given, steps, memory):
+        return "0.3.0"
+    return ""
+
+
+def _needs_0_4(given: Fields, steps: list[object]) -> bool:
+    novelties = (
+        given.keys() & {"unless_asked", "never"},
+        any(isinstance(step, dict) and "input" in step for step in steps),
+        "skip" in given and "if_changed" in given,
+    )
+    return any(novelties)
+
+
+def _needs_0_3(given: Fields, steps: list[object], memory: Memory) -> bool:
     is_pattern = not given.keys() & {"if_changed", "if_touched"}
     novelties = (
         given.keys() & {"if_ran", "branches", "not_branches"},
@@ -45,7 +62,7 @@ def needed_by(memory: Memory) -> str:
         any(glob.startswith(HOME) for glob in given.get("if_touched", ())),
         given and is_pattern and not memory.triggers,
     )
-    return "0.3.0" if any(novelties) else ""
+    return any(novelties)
 
 
 def with_needed_release(fields: Fields, memory: Memory) -> Fields:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from dd_hooks.checks.defining.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, Key
+from dd_hooks.checks.defining.keys import BRANCHES, NOT_BRANCHES, NOT_PATHS, PATHS, UNLESS_ASKED, Key
 from dd_hooks.checks.forms.definitions import DEFINITIONS
 from dd_hooks.engine.actions import KINDS
 from dd_hooks.engine.errors import Invalid, Problem
@@ -17,7 +17,7 @@ from dd_hooks.web.form import labels, plain
 from dd_hooks.web.form.reading import MemoryForm
 from dd_hooks.web.page import Page
 
-_LAST = (PATHS, NOT_PATHS, BRANCHES, NOT_BRANCHES)
+_LAST = (PATHS, NOT_PATHS, BRANCHES, NOT_BRANCHES, UNLESS_ASKED)
 _SIMPLEST_FIRST = sorted(DEFINITIONS, key=lambda form: form.is_pattern)
 _STEPS = (
     "Write one step a line: a command such as `npm test`, or a kind and a name such as `skill: code-review`."
