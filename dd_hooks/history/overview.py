@@ -43,7 +43,7 @@ def overview(history: History, *, everything: bool = False) -> dict[str, Any]:
     for conversation in history.conversations:
         records = history.records(conversation)
         roles.update(record.role for record in records)
-        calls = [record for record in records if record.role == "call"]
+        calls = [record for record in records if record.role == "call" and not record.by_person]
         for at, call in enumerate(calls):
             brief = replace(call, text="")
             for name in [] if call.refused else call.commands:

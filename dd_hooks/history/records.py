@@ -31,6 +31,7 @@ class Record:
     refused: bool = False  # the call did not run: a hook, the client or the person refused it
     agent: str = ""  # a subagent's id
     is_objection: bool = False  # of a person's words: they had just stopped the agent
+    by_person: bool = False  # of a call: the person ran it, and not the agent
     commands: Sequence[str] = ()  # those that a call runs, as a person would name them
     error: str = ""  # the line that best says why it failed
 

@@ -24,10 +24,11 @@ from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.state.files import LARGEST_CHECKED_FILE
 from dd_hooks.state.project import Project
 
-Kind = Literal["prompt", "answer", "reply", "call", "notice", "turn_end", "compaction"]
+Kind = Literal["prompt", "answer", "reply", "call", "persons_run", "notice", "note", "turn_end", "compaction"]
 _AT_EACH_END = 16_000  # all that the hook reads of a command's output
 _AT_EACH_END_OF_A_FILE = 1000  # or of whatever else another tool gave
 _REF_LENGTH = 9
+_KIND_IN_A_REF = {"persons_run": "call", "note": "prompt"}  # memories cite them from when they were one
 
 
 class Row(NamedTuple):
@@ -70,8 +71,9 @@ def _with_turns_ended(entries: Iterable[Entry]) -> Iterator[Entry]:
     turns: dict[str, _Turn] = {}
     for entry in entries:
         turn = turns.setdefault(entry.origin.agent, _Turn())
-        if isinstance(entry, Reply | ToolCall):
-            turn.last, turn.was_stopped = entry, False
+        if isinstance(entry, Reply) or (isinstance(entry, ToolCall) and not entry.by_person):
+            turn.last = entry
+            turn.was_stopped = False
         elif isinstance(entry, Mark) and entry.kind == "interruption":
             turn.was_stopped = True
         elif _shows_an_end(entry, turn):
@@ -83,10 +85,12 @@ def _with_turns_ended(entries: Iterable[Entry]) -> Iterator[Entry]:
             yield from _end_of(turn)
 
 
-def _shows_an_end(entry: Prompt | Notice | Mark, turn: _Turn) -> bool:
-    if isinstance(entry, Notice):
-        return isinstance(turn.last, Reply)
-    return entry.given_as == "turn" if isinstance(entry, Prompt) else entry.kind == "turn_end"
+def _shows_an_end(entry: Entry, turn: _Turn) -> bool:
+    if isinstance(entry, Mark):
+        return entry.kind == "turn_end"
+    if isinstance(entry, Prompt) and entry.given_as != "note":
+        return entry.given_as == "turn"
+    return isinstance(turn.last, Reply)  # news, or the person's own run, may come at any time
 
 
 def _end_of(turn: _Turn) -> Iterator[Mark]:
@@ -105,6 +109,8 @@ class _RowMaker:
         match entry:
             case Prompt() if FINAL_ANSWER in entry.text:  # our own report, which continued the turn
                 pass
+            case Prompt(given_as="note"):
+                yield self._row("note", entry.origin)._replace(role="agent", text=self._kept(entry.text))
             case Prompt():
                 row = self._row("answer" if entry.given_as == "answer" else "prompt", entry.origin)
                 role, text = "person" if entry.is_persons else "agent", self._kept(entry.text)
@@ -136,7 +142,8 @@ class _RowMaker:
 
     def _ref(self, kind: Kind, origin: Origin, call: str) -> str:
         """The same in every clone and in a fork, and whatever comes after it."""
-        seed = f"{kind} {origin.id or self._scope + call} {origin.at}".encode(errors="replace")
+        name = _KIND_IN_A_REF.get(kind, kind)
+        seed = f"{name} {origin.id or self._scope + call} {origin.at}".encode(errors="replace")
         if not origin.id and not origin.at:
             seed += str(len(self._refs)).encode()
         attempt = 0
@@ -158,7 +165,8 @@ class _RowMaker:
         elif failed:
             error = output.strip().partition("\n")[0][:300]
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
-        return self._row("call", entry.origin, entry.ended, call.id)._replace(
+        kind: Kind = "persons_run" if entry.by_person else "call"
+        return self._row(kind, entry.origin, entry.ended, call.id)._replace(
             role="call",
             text=self._kept(_described(call, entry.arguments)),
             output=output,

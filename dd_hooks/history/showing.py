@@ -68,6 +68,7 @@ def heading(record: Record) -> str:
     state = "refused" if record.refused else "failed" if record.failed else ""
     what = [record.role, record.tool, state, "(subagent)" if record.agent else ""]
     what += ["(after stopping the agent)"] if record.is_objection else []
+    what += ["(run by the person)"] if record.by_person else []
     where = [record.person, f"#{record.conversation[-6:]}"]
     parts = (
         record.ref,

@@ -38,6 +38,7 @@ class Step:
             refused=row.kind == "call" and row.outcome in ("refused", "invalid"),
             agent=row.agent,
             is_objection=bool(row.is_objection),
+            by_person=row.kind == "persons_run",
             commands=tuple(row.commands.splitlines()),
             error=row.error,
         )
@@ -47,6 +48,9 @@ class Step:
         if not row.role:
             return []
         record = self.record()
+        if record.by_person:  # what they typed and saw is not passed on to a model
+            named = replace(record, text=row.commands, error="")
+            return [named, replace(named, ref=row.ref + RESULT, at=row.ended, role="result", text="")]
         if row.kind != "call" or (row.outcome == "unanswered" and not row.output):
             return [record]
         return [record, replace(record, ref=row.ref + RESULT, at=row.ended, role="result", text=row.output)]
@@ -65,7 +69,7 @@ class Step:
     def event_count(self) -> int:
         if self.row.kind == "call":
             return 0 if self.row.outcome == "invalid" else 2
-        return 0 if self.row.kind in ("answer", "reply") else 1
+        return 0 if self.row.kind in ("answer", "reply", "note") else 1
 
     def events(self, reply: str = "") -> list[Event]:
         """`reply` is the agent's last message, if this is the end of a turn."""
@@ -75,6 +79,11 @@ class Step:
                 events = [Event("PreToolUse", "before", session, row.cwd)]
                 events.append(Event("PostToolUse", "after", session, row.cwd))
                 events[0].call = events[1].call = self.call()
+            case "persons_run":
+                event = Event("PostToolUse", "after", session, row.cwd)
+                event.by_person = True
+                event.call = self.call()
+                events = [event]
             case "prompt":
                 events = [event := Event("UserPromptSubmit", "prompt", session, row.cwd)]
                 event.prompt, event.skill = row.text, row.details

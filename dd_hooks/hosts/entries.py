@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dd_hooks.engine.call import Call
+from dd_hooks.engine.failures import failure_line
 from dd_hooks.hosts.event import BadPayload, Event
 
 # "refused" by a hook or the person. "invalid": the client turned it down before any hook saw it.
@@ -26,12 +27,15 @@ class Origin:
 
 @dataclass(slots=True)
 class Prompt:
-    """`turn` starts a turn, `queued` joins one, and an `answer` to a question or a call fires no hook."""
+    """`turn` starts a turn, and `queued` joins one.
+
+    An `answer` to a question or a call fires no hook. Nor does a `note`, which the client wrote.
+    """
 
     origin: Origin
     text: str
     is_persons: bool = True  # and not a script's or another agent's
-    given_as: Literal["turn", "queued", "answer"] = "turn"
+    given_as: Literal["turn", "queued", "answer", "note"] = "turn"
     skill: str = ""
 
 
@@ -51,6 +55,7 @@ class ToolCall:
     output: str = ""
     outcome: Outcome = "ran"
     ended: str = ""
+    by_person: bool = False  # they ran it themselves, as with `! npm test`
 
 
 @dataclass(slots=True)
@@ -80,6 +85,14 @@ def call_as_hooks_see_it(read_event: ReadEvent, payload: Mapping[str, object]) -
     except (BadPayload, RecursionError):
         event = None
     return event.call if event else Call(str(payload.get("tool_name") or "unknown"), "")
+
+
+def persons_run(origin: Origin, command: str, output: str, status: int | None = None) -> ToolCall:
+    """Where the host records no status, the output tells whether the command failed."""
+    call = Call("Bash", "")
+    call.command = command
+    call.failed = bool(failure_line(output) if status is None else status)
+    return ToolCall(origin, call, {"command": command}, output, by_person=True)
 
 
 def branch_after(entry: Entry, branch: str) -> str:

@@ -32,6 +32,9 @@ class Event:
         self.skill = ""  # the one that the prompt invokes by name
         self.branch: str | None = None  # in a recorded event, if that says
         self.unseen_steps: tuple[str, ...] = ()  # of skill, agent and tool: those that it never shows us
+        self.by_person = (
+            False  # of a recorded "after" event: the person ran the command, and no "before" came
+        )
         self.is_notice = False  # the prompt is the host's news of a background task
         self.task_ending = ""  # what that news says: completed, failed, or something else
         self.ended_task = ""  # of a subagent's stop, where the host sends no such news: what it would name

@@ -1,5 +1,6 @@
 """Reading a Claude Code transcript."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -19,6 +20,7 @@ from dd_hooks.hosts.entries import (
     call_as_hooks_see_it,
     is_our_refusal,
     joined_text,
+    persons_run,
     string,
 )
 from dd_hooks.hosts.payload import own_words, part, parts
@@ -33,6 +35,7 @@ _DENIED = re.compile(
 )
 _NOT_TYPED = ("<local-command-", "<bash-", "Caveat: The messages below", "Stop hook feedback:")
 _WRITTEN_FOR_THE_PERSON = ("Implement the following plan:", "This session is being continued from")
+_IN_THE_BACKGROUND = re.compile(r"Command .{0,80}background.* ID: ")
 _ADVICE_AFTER_A_REFUSAL = "\n\nNote: The user's next message"
 
 
@@ -80,6 +83,7 @@ class _Reader:
         self._waiting: list[tuple[Origin, Fields]] = []  # calls without a result yet
         self._reply: Reply | None = None  # each block of a message has a line of its own
         self._message: Fields = {}
+        self._typed_command = ""  # after `!`; its output has a line of its own
 
     def read(self, line: Fields, origin: Origin) -> Iterator[Entry]:
         message, attachment = part(line, "message"), part(line, "attachment")
@@ -99,7 +103,20 @@ class _Reader:
                 yield from self._from_result(result, line.get("toolUseResult"), origin)
             yield from _said(line, joined_text(message.get("content")), origin, is_queued=True)
         elif line.get("type") == "user":
-            yield from _said(line, joined_text(message.get("content")), origin)
+            text = joined_text(message.get("content"))
+            yield from self._run_by_person(text, origin)
+            yield from _said(line, text, origin)
+
+    def _run_by_person(self, text: str, origin: Origin) -> Iterator[Entry]:
+        if text.startswith("<bash-input>"):
+            self._typed_command = _inside("bash-input", text).strip()
+        if self._typed_command and text.startswith("<bash-") and "<bash-std" in text:
+            output = f"{_inside('bash-stdout', text)}\n{_inside('bash-stderr', text)}".strip()
+            run = persons_run(origin, self._typed_command, html.unescape(output))
+            if _IN_THE_BACKGROUND.match(output):
+                run.outcome = "unanswered"
+            self._typed_command = ""
+            yield run
 
     def _from_agent(self, message: Fields, origin: Origin) -> Iterator[Entry]:
         said = joined_text(message.get("content"))

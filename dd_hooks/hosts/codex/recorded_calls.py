@@ -12,11 +12,13 @@ from dd_hooks.hosts.codex.events import read_event
 from dd_hooks.hosts.entries import (
     Entry,
     Origin,
+    Outcome,
     Prompt,
     ToolCall,
     call_as_hooks_see_it,
     joined_text,
     parsed_object,
+    persons_run,
     string,
 )
 from dd_hooks.hosts.payload import part
@@ -25,6 +27,11 @@ from dd_hooks.hosts.protocol import Fields
 _EXIT_CODE = re.compile(r'(?:^Process exited with code |^Exit code: |"exit_code": ?)(-?\d+)', re.M)
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.M)
 _REFUSED = re.compile(r"(blocked by PreToolUse hook|rejected by user|rejected: )", re.I)
+_PERSONS_RUN = re.compile(
+    r"<user_shell_command>\n<command>\n(.*?)\n</command>\n"
+    r"<result>\nExit code: (-?\d{1,10})\n.*?Output:\n(.*)</result>",
+    re.S,
+)
 _SCRIPT = "exec"
 _CALL_IN_A_SCRIPT = re.compile(r'(\bcmd"?: ?|\bapply_patch\()("(?:[^"\\]|\\.)*+")')
 
@@ -36,6 +43,7 @@ class Calls:
         self._waiting: dict[str, ToolCall] = {}  # by the id of the call or of its poll
         self._running: dict[str, ToolCall] = {}  # by the id of its process
         self._direct: set[str] = set()  # the ids of those that the model made itself
+        self._last_of_person = ""  # their own command may be there as an item, and then as a message
 
     def read(self, item: Fields, origin: Origin) -> Iterator[Entry]:
         match item.get("type"):
@@ -50,7 +58,13 @@ class Calls:
                 if string(done.get("id")) in self._direct:
                     yield from self._end_unpolled(string(done.get("id")), done, origin)
                 elif entry := _made_by_a_script(done, origin):
+                    self._last_of_person = entry.call.command if entry.by_person else ""
                     yield entry
+            case "message" if item.get("role") == "user":
+                run = _PERSONS_RUN.match(joined_text(item.get("content")))
+                if run and run[1] != self._last_of_person:
+                    yield persons_run(origin, run[1], run[3].strip(), int(run[2]))
+                self._last_of_person = ""
             case "task_complete" | "turn_aborted":
                 yield from self.unanswered()
 
@@ -145,7 +159,8 @@ def _made_by_a_script(done: Fields, origin: Origin) -> ToolCall | None:
             return None
     call = _call(tool, arguments, string(done.get("id")), origin, output)
     call.failed = done.get("status") == "failed" or done.get("exit_code") not in (0, None)
-    return ToolCall(origin, call, arguments, output, "refused" if done.get("status") == "declined" else "ran")
+    outcome: Outcome = "refused" if done.get("status") == "declined" else "ran"
+    return ToolCall(origin, call, arguments, output, outcome, by_person=done.get("source") == "user_shell")
 
 
 def _failed_script(entry: ToolCall, source: str) -> ToolCall:

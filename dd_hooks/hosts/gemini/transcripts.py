@@ -1,5 +1,6 @@
 """Reading a Gemini CLI transcript."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from dd_hooks.hosts.entries import (
     call_as_hooks_see_it,
     joined_text,
     parsed_object,
+    persons_run,
     string,
 )
 from dd_hooks.hosts.gemini.events import read_event
@@ -23,6 +25,12 @@ from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, i
 
 _NOT_TYPED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: ")
 _REFERENCED_FILES = "--- Content from referenced files ---"
+_PERSONS_RUN = re.compile(
+    r"I ran the following shell command:\n```sh\n(.*?)\n```\n\n"
+    r"This produced the following result:\n```\n(.*)\n```",
+    re.S,
+)
+_UNSUCCESSFUL = ("Command exited with code", "Command was cancelled", "Command terminated by signal")
 _REFUSED = ("Tool execution blocked", "Tool execution denied", "[Operation Cancelled]")
 
 
@@ -60,8 +68,7 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
     for name, message in messages.items():
         origin = Origin(string(message.get("timestamp")), heading.cwd, name, agent=heading.agent)
         if message["type"] == "user" and not heading.agent:
-            if typed := _as_typed(message.get("displayContent") or message.get("content")):
-                yield Prompt(origin, typed)
+            yield from _said(_as_typed(message.get("displayContent") or message.get("content")), origin)
         elif message["type"] == "gemini":
             if (said := joined_text(message.get("content"))).strip():
                 yield Reply(origin, said)
@@ -69,6 +76,15 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
                 yield from _of_call(call, replace(origin, id=f"{name}/{number}"))
         elif string(message.get("content")).startswith("Request cancelled"):
             yield Mark(origin, "interruption")
+
+
+def _said(text: str, origin: Origin) -> Iterator[Entry]:
+    run = _PERSONS_RUN.match(text)
+    if run:
+        yield Prompt(origin, text.partition("\n")[0], is_persons=False, given_as="note")
+        yield persons_run(origin, run[1], run[2], int(run[2].startswith(_UNSUCCESSFUL)))
+    elif text:
+        yield Prompt(origin, text)
 
 
 def _as_typed(content: object) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from dd_hooks.engine.failures import failure_line
 from dd_hooks.hosts.entries import (
     Entry,
     Mark,
@@ -22,6 +23,7 @@ from dd_hooks.hosts.payload import part
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder
 
 _NOBODY_TO_ASK = '{"permission":"question","pattern":"*","action":"deny"}'  # as in `opencode run`
+_RUN_BY_THE_PERSON = "The following tool was executed by the user"
 _REJECTED, _FORBIDDEN = "The user rejected permission", "The user has specified a rule"
 
 
@@ -44,6 +46,7 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
 
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
     is_scripted = False
+    by_person = False
     for line in lines:
         is_scripted |= _NOBODY_TO_ASK in string(line.get("permission"))
         message, piece = part(line, "message"), part(line, "part")
@@ -52,7 +55,7 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
             "" if piece.get("synthetic") or piece.get("type") != "text" else string(piece.get("text")).strip()
         )
         if piece.get("type") == "tool":
-            yield from _of_call(piece, origin)
+            yield from _of_call(piece, origin, by_person=by_person)
         elif piece.get("type") == "compaction":
             yield Mark(origin, "compaction")
         elif text and message.get("role") == "user" and not heading.agent:
@@ -63,6 +66,7 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
             yield Reply(origin, text)
         if part(message, "error").get("name") == "MessageAbortedError":
             yield Mark(origin, "interruption")
+        by_person = bool(piece.get("synthetic")) and piece.get("text") == _RUN_BY_THE_PERSON
 
 
 def _origin(line: Fields, heading: Heading) -> Origin:
@@ -80,7 +84,7 @@ def _time(milliseconds: object) -> str:
     return ""
 
 
-def _of_call(piece: Fields, origin: Origin) -> Iterator[Entry]:
+def _of_call(piece: Fields, origin: Origin, *, by_person: bool) -> Iterator[Entry]:
     state = part(piece, "state")
     error, metadata = string(state.get("error")), part(state, "metadata")
     output = error or string(state.get("output"))
@@ -95,7 +99,11 @@ def _of_call(piece: Fields, origin: Origin) -> Iterator[Entry]:
     call = call_as_hooks_see_it(read_event, payload)
     call.failed |= bool(error) or call.tool == "invalid"
     outcome = "invalid" if call.tool == "invalid" else _outcome(string(state.get("status")), error)
-    yield ToolCall(origin, call, state.get("input"), output, outcome, _time(part(state, "time").get("end")))
+    if by_person:  # no status is recorded
+        call.interrupted = "User aborted the command" in output
+        call.failed = call.interrupted or bool(error or failure_line(output))
+    ended = _time(part(state, "time").get("end"))
+    yield ToolCall(origin, call, state.get("input"), output, outcome, ended, by_person)
     if error.startswith(_REJECTED):
         yield Mark(origin, "interruption")
         if words := error.partition("feedback: ")[2].strip():
