@@ -6,6 +6,8 @@ from dd_hooks.engine.native import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from dd_hooks.engine.file_filter import FileFilter
 
 
@@ -62,6 +64,7 @@ class Call:
         self.skill = ""  # the one that it loads
         self.agent_type = ""  # of the subagent that it starts
         self.arguments = ""  # of a call that names no file or command, only to know its repeat
+        self.input: Mapping[str, object] = {}  # every argument, under the host's name for it
         self.folder = ""  # where the command runs, if not in the event's cwd
         self.powershell = False
         self.background = False

@@ -26,12 +26,12 @@ class _Decoder:
 
 
 try:
-    from _json import encode_basestring_ascii, make_scanner
+    from _json import encode_basestring, encode_basestring_ascii, make_scanner
 
     _scan = make_scanner(_Decoder)  # type: ignore[arg-type]
 except (ImportError, AttributeError, TypeError):
     from json import JSONDecoder
-    from json.encoder import encode_basestring_ascii
+    from json.encoder import encode_basestring, encode_basestring_ascii
 
     _scan = JSONDecoder().raw_decode  # type: ignore[assignment]
 
@@ -51,13 +51,17 @@ def loads(text: str) -> Any:
     return value
 
 
-def dumps(value: object) -> str:
+def dumps(value: object, *, in_ascii: bool = True) -> str:
     if isinstance(value, str):
-        return encode_basestring_ascii(value)
+        return encode_basestring_ascii(value) if in_ascii else encode_basestring(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{dumps(key)}: {dumps(item)}" for key, item in value.items()) + "}"
+        pairs = (
+            f"{dumps(key, in_ascii=in_ascii)}: {dumps(item, in_ascii=in_ascii)}"
+            for key, item in value.items()
+        )
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(dumps, value)) + "]"
+        return "[" + ", ".join(dumps(item, in_ascii=in_ascii) for item in value) + "]"
     if value is None:
         return "null"
     return str(value).lower()

@@ -7,7 +7,8 @@ from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.file_filter import FileFilter
 from dd_hooks.engine.native import digest
 
-_KEPT_APART = ("output", "original", "result", "edits", "filters", "arguments")
+_KEPT_APART = ("output", "original", "result", "edits", "filters", "arguments", "input")
+_DEEPEST = 50  # a tool's arguments may be nested without limit
 _BLANK = vars(Call("", ""))
 
 
@@ -22,15 +23,35 @@ def call_fields(call: Call, hide: Callable[[str], str]) -> dict[str, Any]:
         if edit["text"] == FileEdit("", content=edit["content"], replacements=edit["replacements"]).text:
             edit["text"] = ""
     hidden: dict[str, Any] = _hidden(fields, hide)
+    hidden["input"] = {}
+    hidden["repeated_input"] = {}
+    texts = _long_texts(call)
+    for name, value in call.input.items():
+        if value and value in texts:
+            hidden["repeated_input"][name] = texts.index(value)
+        else:
+            hidden["input"][name] = _hidden(value, hide)
     # These only tell one call from another.
     return hidden | {"_id": call.id, "arguments": call.arguments and digest(call.arguments)}
 
 
-def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
+def _long_texts(call: Call) -> list[object]:
+    """Return the texts that are stored once, though an argument repeats them."""
+    texts: list[object] = [call.command]
+    for edit in call.edits:
+        texts.append(edit.content)
+        for old, new, _ in edit.replacements:
+            texts += [old, new]
+    return texts
+
+
+def _hidden(value: Any, hide: Callable[[str], str], depth: int = 0) -> Any:
+    if depth > _DEEPEST:
+        return None
     if isinstance(value, dict):
-        return {name: _hidden(each, hide) for name, each in value.items()}
+        return {name: _hidden(each, hide, depth + 1) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_hidden(each, hide) for each in value]
+        return [_hidden(each, hide, depth + 1) for each in value]
     return hide(value) if isinstance(value, str) else value
 
 
@@ -40,6 +61,9 @@ def call_from(fields: dict[str, Any]) -> Call:
     call.search = (call.search[0], call.search[1]) if call.search else None
     call.edits = [_edit(each) for each in fields.get("edits", ())]
     call.filters = [_filter(each) for each in fields.get("filters", ())]
+    texts = _long_texts(call)
+    repeated = vars(call).pop("repeated_input")
+    call.input = fields["input"] | {name: texts[number] for name, number in repeated.items()}
     return call
 
 

@@ -1,5 +1,6 @@
 """Trying a check that is not saved yet, on a sample and on the files as they are."""
 
+import json
 import os
 import time
 from dataclasses import dataclass, field
@@ -76,10 +77,15 @@ def _play(trial: CheckTrial, store: Store, source: schema.WrittenCheck, check: C
         len(sample.split()) == 1 or os.path.exists(os.path.join(store.root, sample))
     )
     kinds: tuple[str, ...] = ("edit", "read") if is_path else ("run",)
+    text = ""
     if isinstance(step := KEYS["before"].from_text(sample), dict):
-        ((kind, sample),) = step.items()
+        text = json.dumps(step.pop("input"), default=str) if "input" in step else ""
+        if len(step) != 1:
+            raise Invalid("the sample should be one step, such as `skill: review`")
+        kind, name = step.popitem()
+        sample = str(name)
         kinds = ("subagent" if kind == "agent" else kind,)
-    results = [explain(store, Situation(kind, sample), store.root, os.environ, draft) for kind in kinds]
+    results = [explain(store, Situation(kind, sample, text), store.root, os.environ, draft) for kind in kinds]
     result = max(results, key=lambda each: bool(each.reports or each.watched))
     trial.reports = result.reports + result.watched + [each["effect"] for each in result.obligations]
     if result.reports or result.watched:

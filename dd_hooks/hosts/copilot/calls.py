@@ -39,6 +39,7 @@ def read_call(payload: Fields, event: Event, env: Mapping[str, str]) -> Call:
     arguments, result = part(payload, "tool_input"), text(part(payload, "tool_result"), "text_result_for_llm")
     call.failed = event.name == "PostToolUseFailure"
     call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
+    call.input = arguments
     if call.tool == "Read":
         call.reads = [text(arguments, "path")]
     elif call.tool in ("Grep", "Glob"):

@@ -74,6 +74,7 @@ def _read_call(payload: Fields, cwd: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), "")
     arguments, response = part(payload, "tool_input"), part(payload, "tool_response")
     call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
+    call.input = arguments
     path, folder = text(arguments, "file_path"), text(arguments, "dir_path") or text(arguments, "path")
     if call.tool == "read_file":
         call.reads = [path]

@@ -54,6 +54,7 @@ def _read_call(payload: Fields, cwd: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
     arguments = part(payload, "tool_input")
     call.standard_name = STANDARD_NAMES.get(call.tool, call.tool)
+    call.input = arguments
     if call.tool == "read":
         call.reads = [text(arguments, "filePath")]
     elif call.tool == "grep":

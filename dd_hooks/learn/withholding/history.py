@@ -38,6 +38,7 @@ class _WithheldStep(Step):
     def call(self) -> Call:
         call = Step.call(self)
         call.command = call.command and self.row.text
+        call.input = {}
         call.edits = [
             FileEdit(edit.path, content=edit.content and WITHHELD, text=WITHHELD) for edit in call.edits
         ]

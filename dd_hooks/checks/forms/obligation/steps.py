@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.globs import matches, matches_any
+from dd_hooks.engine.native import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     from dd_hooks.checks.planned import PlannedCall
-    from dd_hooks.engine.compiled import Glob, Keyword, Phrase
+    from dd_hooks.engine.call import Call
+    from dd_hooks.engine.compiled import Glob, Keyword, Pattern, Phrase
     from dd_hooks.shell.model import Command
 
     class Step(TypedDict):
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
         phrases: list[Phrase]
         globs: list[Glob]
         keyword: Keyword
+        input: NotRequired[dict[str, Pattern]]  # of a tool, by argument
 
 
 _MOST_ENTRIES = 20_000  # looked through for a file that a read could settle with
@@ -50,7 +53,6 @@ def done_by(command: Command, steps: list[Step], planned: PlannedCall) -> Step |
 
 def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
     from dd_hooks.shell.runs import really_runs
-    from dd_hooks.shell.wildcards import name_fits
 
     match step["kind"]:
         case "command":
@@ -64,14 +66,34 @@ def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
                 for kind, path in planned.touches_of(command)
             )
         case "tool":
-            return name_fits(planned.call.standard_name, step["name"]) or name_fits(
-                planned.call.mcp_name, step["name"]
-            )
+            return is_tool_of(step, planned.call) and unmatched_argument(step, planned.call) is None
         case "skill":
             return is_named(step, planned.call.skill)
         case "agent":
             return is_named(step, planned.call.agent_type)
     return False
+
+
+def is_tool_of(step: Step, call: Call) -> bool:
+    if step["kind"] != "tool":
+        return False
+    from dd_hooks.shell.wildcards import name_fits
+
+    return name_fits(call.standard_name, step["name"]) or name_fits(call.mcp_name, step["name"])
+
+
+def unmatched_argument(step: Step, call: Call) -> str | None:
+    """Return the first argument of the step's `input` that the call lacks, or that does not match."""
+    for name, pattern in step.get("input", {}).items():
+        from dd_hooks.checks.searching.patterns import spans
+
+        if name not in call.input:
+            return name
+        value = call.input[name]
+        text = value if isinstance(value, str) else dumps(value, in_ascii=False)
+        if not any(spans(pattern, text)):
+            return name
+    return None
 
 
 def is_named(step: Step, name: str) -> bool:

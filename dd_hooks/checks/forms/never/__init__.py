@@ -1,0 +1,1 @@
+"""Forbidden steps: each is a violation by itself."""

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+from typing import Any
+
+from dd_hooks.checks.defining.definition import Definition, Given
+from dd_hooks.checks.forms.obligation.step_key import Steps, kind_and_text
+from dd_hooks.checks.forms.obligation.steps import in_words
+from dd_hooks.engine.compiled import Check
+from dd_hooks.engine.errors import Problem
+from dd_hooks.engine.levels import LEVELS, STRICT
+from dd_hooks.engine.phrases import required_literal
+
+_A_STEP = (
+    "A command, or one of read: GLOB, edit: GLOB, skill: NAME, agent: TYPE, tool: GLOB, reply: PHRASE and "
+    "{ tool = 'GLOB', input = { ARGUMENT = 'REGEX' } }."
+)
+_NEVER = Steps(
+    "never",
+    "Forbidden steps",
+    hint=_A_STEP,
+    example="skill: deploy",
+    description="Forbidden steps. A tool step may have input: {argument: regex}",
+    flag="--never",
+    flag_help=f"Check: this step is forbidden. {_A_STEP}",
+)
+
+
+class NeverDefinition(Definition):
+    name = key = "never"
+    title = "A forbidden step: a skill, a subagent, a tool or a command"
+    own_keys = (_NEVER,)
+    narrowing = "narrow its steps, or add unless_asked"
+
+    def contradictions(self, given: Given) -> Iterator[Problem]:
+        kinds = {kind_and_text(step)[0] for step in given["never"]}
+        if given.get("enforce") in STRICT and kinds == {"reply"}:
+            yield Problem(f"is {given['enforce']}, but a reply cannot be stopped", "remove it", "enforce")
+
+    def prepare(self, check: Check, keys: Any) -> None:
+        for step in keys["never"]:
+            check["required_literals"] += map(required_literal, step["phrases"])
+            check["touched"] += step["globs"]
+            if step["kind"] == "reply":
+                check["subjects"].append("reply")
+            elif step["name"]:
+                start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
+                check["subjects"].append(f"{step['kind']}:{start}")
+        # The hook judges a call only where some check is filed under a word or a file.
+        check["required_literals"] += [subject for subject in check["subjects"] if subject != "reply"]
+        check["enforce"] = check["enforce"] or "pause"
+
+    def describe(self, given: Given) -> str:
+        level = given.get("enforce") or "pause"
+        calls = []
+        claims = []
+        for kind, text in map(kind_and_text, given["never"]):
+            if kind == "reply":
+                claims.append(f'"{text}"')
+            else:
+                calls.append(in_words(kind, text, "does"))
+        sentences = []
+        if calls:
+            sentences.append(f"A call that {' or '.join(calls)} is {LEVELS[level]}.")
+        if claims:
+            fate = LEVELS[level] if level == "watch" else "continued once"
+            sentences.append(f"A turn that ends with {' or '.join(claims)} is {fate}.")
+        return " ".join(sentences)
+
+
+DEFINITIONS = (NeverDefinition(),)
