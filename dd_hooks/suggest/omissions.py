@@ -113,6 +113,7 @@ def _draft(routine: Routine, spellings: list[str], extensions: tuple[str, ...], 
         "not_derivable": f"The repository does not show that {moment.plural} keep going without it.",
         "check": {
             "if_changed": [f"**/*{extension}" for extension in extensions],
+            **({"skip": ["comments"]} if routine.family == "test" else {}),  # a linter reads comments
             "unless_ran": spellings,
             "before": [moment.command],
             "say": f"Run `{command}` first.",

@@ -225,6 +225,15 @@ UNLESS_ASKED = Phrases(
     flag_help="Nor while the person's request asks for it with this phrase.",
     is_exception=True,
 )
+SKIP = Choices(
+    "skip",
+    "Skip",
+    ("comments", "strings"),
+    description="With if_changed, a change of comments alone opens no debt",
+    flag="--skip",
+    flag_help="Pass over comments or strings. With --if-changed, a change of comments calls for nothing.",
+    is_exception=True,
+)
 LANGUAGE = OneWord("language", "Language", example="by the files' extension")
 WHEN = Choice("when", "When to report", {"turn": "as the turn ends", "edit": "at the edit", "run": ""})
 ENFORCE = Firmness(

@@ -63,6 +63,20 @@ def regions_at(text: str, language: str, positions: list[int]) -> dict[int, str]
     return regions
 
 
+def comments_and_strings(text: str, language: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """Return the spans of each, in order."""
+    spans: dict[str, list[tuple[int, int]]] = {"comments": [], "strings": []}
+    pending = [_parse(text, language)]
+    while pending:
+        node = pending.pop()
+        region = _region_of(node)
+        if region in spans:
+            spans[region].append(_span(node))
+        else:
+            pending += reversed(node.named_children())
+    return spans["comments"], spans["strings"]
+
+
 def _region_of(node: SgNode) -> str:
     """Empty for a node that is whatever is around it."""
     kind = node.kind()

@@ -12,7 +12,7 @@ class ContentDefinition(TextDefinition):
         keys.UNLESS_CONTENT,
         keys.PATHS,
         keys.NOT_PATHS,
-        keys.Choices("skip", "Skip", ("comments", "strings"), is_exception=True),
+        keys.SKIP,
         keys.LANGUAGE,
         keys.WHEN,
     )

@@ -6,7 +6,15 @@ import os
 
 from dd_hooks.checks.files.change import FileChange
 from dd_hooks.checks.files.tree import ABSENT, UNKNOWN_CONTENT, fingerprint
-from dd_hooks.checks.forms.obligation.debts import all_work, forget_refusals, is_closed, new_debt, renew
+from dd_hooks.checks.forms.obligation.debts import (
+    all_work,
+    forget_refusals,
+    is_closed,
+    new_debt,
+    note_counterpart,
+    renew,
+)
+from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.work import (
     NO_FILE,
     Clock,
@@ -137,18 +145,17 @@ class Account:
         if "refusals" in debt and is_closed(debt):
             forget_refusals(debt)
         if matches_any(check["counterparts"], path):
-            forget_refusals(debt)
-            debt["counterparts"].setdefault(path, base)
-            for _, work in all_work(debt):  # it may have been taken back
-                if work["settled_by"] == "counterpart":
-                    work["settled_by"] = ""
+            note_counterpart(debt, path, base)
         former = version_here(debt["work"].get(path, []))
         # What a run changes unnamed, as a formatter does, is no work of the agent's.
         if not is_about(check, path) or (was_run and not change.is_named and former is None):
             return
-        if (
-            not self.around.tree.is_real
-        ):  # lines are marked to follow work through git, which is not run there
+        if ObligationForm.among([check])[0].skips(path, change.before, change.after):
+            if former:  # it is the same work, owed for or not
+                former["content"] = content
+            return
+        # Lines are marked to follow work through git, which a simulation does not run.
+        if not self.around.tree.is_real:
             change = FileChange(None, None, change.kinds)
         work = new_version(former, change, base, content, self.branch, self.clock.tick())
         if former:

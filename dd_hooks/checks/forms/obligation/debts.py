@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         was_overruled: bool  # and such a call went ahead
         was_reported: bool  # at the end of a turn
         was_left: bool  # the person has heard so
+        staged: NotRequired[list[str]]  # in a simulation: what the next commit would hold
         refusals: NotRequired[int]  # under `deny`, since it was opened or the agent last tried to settle it
 
 
@@ -80,6 +81,15 @@ def settle_copies(settled: list[Work], elsewhere: list[Debt]) -> None:
         for _, work in all_work(debt):
             if work["written"] in versions:
                 work["settled_by"] = "run"
+
+
+def note_counterpart(debt: Debt, path: str, base: str) -> None:
+    """The agent has changed a file of `unless_changed`, whose fingerprint was `base`."""
+    forget_refusals(debt)
+    debt["counterparts"].setdefault(path, base)
+    for _, work in all_work(debt):  # it may have been taken back
+        if work["settled_by"] == "counterpart":
+            work["settled_by"] = ""
 
 
 def settle_by_counterpart(debt: Debt) -> None:

@@ -12,7 +12,7 @@ from dd_hooks.checks.defining.definition import (
     files_text,
     refuse_cancelled,
 )
-from dd_hooks.checks.defining.keys import NOT_PATHS
+from dd_hooks.checks.defining.keys import NOT_PATHS, SKIP
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT
 from dd_hooks.checks.forms.obligation.step_key import Steps, WrittenStep, kind_and_text
 from dd_hooks.checks.forms.obligation.steps import in_words
@@ -81,7 +81,7 @@ class _Owing(Definition):
             yield Problem(f"is {given['enforce']}, but a reply cannot be stopped", "remove it", "enforce")
 
     def prepare(self, check: Check, keys: Any) -> None:
-        for key in (IF_CHANGED, IF_RAN, UNLESS_CHANGED, NOT_PATHS):
+        for key in (IF_CHANGED, IF_RAN, UNLESS_CHANGED, NOT_PATHS, SKIP):
             keys.setdefault(key.name, [])
         for key in (BEFORE, IF_RAN):
             if keys[key.name] and _identities(keys[key.name]) <= _identities(keys["unless_ran"]):
@@ -98,6 +98,8 @@ class _Owing(Definition):
             elif step["name"]:
                 start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
                 check["subjects"].append(f"{step['kind']}:{start}")
+        if keys["if_changed"] and "commit" in check["required_literals"]:
+            check["required_literals"] += ["add", "reset", "restore"]  # a simulation follows what is staged
         if keys["before"]:
             check["enforce"] = check["enforce"] or "pause"
         check["keeps_state"] = True
@@ -117,11 +119,17 @@ class _Owing(Definition):
 class AfterAChange(_Owing):
     key = "if_changed"
     title = "An obligation: a change calls for a command, or another change"
-    own_keys = (IF_CHANGED, UNLESS_RAN, UNLESS_CHANGED, BEFORE, NOT_PATHS)
+    own_keys = (IF_CHANGED, UNLESS_RAN, UNLESS_CHANGED, BEFORE, NOT_PATHS, SKIP)
     narrowing = "narrow if_changed, or add to unless_ran a command that does the same job"
 
     def _opening(self, given: Given) -> str:
-        return f"After the agent changes {files_text(given, self.key)}"
+        what = "more than comments in " if "skip" in given else ""
+        return f"After the agent changes {what}{files_text(given, self.key)}"
+
+    def contradictions(self, given: Given) -> Iterator[Problem]:
+        yield from super().contradictions(given)
+        if "strings" in given.get("skip", ()):
+            yield Problem("has strings, but a change of those is one of code", "use comments alone", "skip")
 
 
 class AfterAStep(_Owing):

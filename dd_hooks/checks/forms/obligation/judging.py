@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         if_ran: list[Step]
         unless_ran: list[Step]
         before: list[Step]
+        skip: list[str]
 
 
 GOING_OUT: list[Step] = [
@@ -71,7 +72,7 @@ class ObligationForm(Form):
         if not steps and is_guarded and self.check["enforce"] is None:
             steps = GOING_OUT
         step = done_by(command, steps, planned)
-        if step is None or self._settles_first(command, planned):
+        if step is None or self._settles_first(command, step, planned):
             return False
         from dd_hooks.checks.scope.branches import holds_for
         from dd_hooks.shell.git_calls import GitCall
@@ -106,6 +107,19 @@ class ObligationForm(Form):
                 runs.append(command)
         return runs
 
+    def skips(self, path: str, before: str | None, after: str | None) -> bool:
+        """Return whether this change of a file opens no debt, as it is one of comments."""
+        if not self.keys["skip"]:
+            return False
+        from dd_hooks.checks.searching.comments import changes_only_comments
+
+        return changes_only_comments(path, before, after)
+
+    def would_skip(self, path: str, planned: PlannedCall) -> bool:
+        edits = planned.edits_by_path().get(path) if self.keys["skip"] else None
+        file = planned.predict(path, edits) if edits else None
+        return file is not None and self.skips(path, file.changes[0].before, file.current)
+
     def is_claimed_in(self, reply: str) -> bool:
         keywords = [step["keyword"] for step in self.keys["before"] if step["kind"] == "reply"]
         if not (keywords and reply):
@@ -120,7 +134,11 @@ class ObligationForm(Form):
         from dd_hooks.checks.violations.waivers import waiver_lines
 
         check, paths = self.check, [file.path for file in files]
-        owed = sorted(path for path in paths if is_about(check, path))
+        owed = sorted(
+            file.path
+            for file in files
+            if is_about(check, file.path) and not self.skips(file.path, file.changes[0].before, file.current)
+        )
         if (
             self.keys["unless_ran"]
             or not owed
@@ -139,7 +157,10 @@ class ObligationForm(Form):
 
     def why_silent(self, planned: PlannedCall) -> Silence:
         changed = list(planned.edits_by_path())
-        opens = any(is_about(self.check, path) for path in changed) or self._does("if_ran", planned)
+        covered = [path for path in changed if is_about(self.check, path)]
+        if covered and all(self.would_skip(path, planned) for path in covered):
+            return "skip", "only comments and blank lines are changed, so nothing is owed"
+        opens = bool(covered) or self._does("if_ran", planned)
         key = "if_ran" if self.keys["if_ran"] else "if_changed"
         if self.is_prerequisite and self._does("unless_ran", planned):
             return "unless_ran", "the call does what is owed"
@@ -157,7 +178,7 @@ class ObligationForm(Form):
         for path in planned.edits_by_path():
             if matches_any(check["counterparts"], path):
                 sentences.append(f"Changing {path} settles it.")
-            elif is_about(check, path):
+            elif is_about(check, path) and not self.would_skip(path, planned):
                 sentences.append(f"Changing {path} opens a debt, which is settled by {self.remedy}.")
         if self._does("if_ran", planned):
             sentences.append(f"This opens a debt, which is settled by {self.remedy}.")
@@ -197,25 +218,15 @@ class ObligationForm(Form):
         finding.brief = self.remedy
         return finding
 
-    def _settles_first(self, command: Command, planned: PlannedCall) -> bool:
-        """One command may do both, as `make lint deploy` does."""
+    def _settles_first(self, command: Command, waiting: Step, planned: PlannedCall) -> bool:
+        """A command that settles the debt does not wait for it, unless it is too late: `make deploy lint`."""
         settling = done_by(command, self.keys["unless_ran"], planned)
         if settling is None:
             return False
-        if not settling["phrases"]:  # such as the very read that is owed, of a file that waits
-            return True
-        from dd_hooks.shell.runs import really_runs
-
-        words = [word.value for word in command.words]
-
-        def places(steps: list[Step]) -> list[int]:
-            phrases = [phrase for step in steps for phrase in step["phrases"] if phrase["words"]]
-            last_words = [phrase["words"][-1] for phrase in phrases if really_runs(command, phrase)]
-            return [words.index(word) for word in last_words if word in words]
-
-        return min(places(self.keys["unless_ran"]), default=len(words)) < min(
-            places(self.keys["before"]), default=0
-        )
+        own = {word for phrase in settling["phrases"] for word in phrase["words"]}
+        others = {word for phrase in waiting["phrases"] for word in phrase["words"]} - own
+        named = [word.value for word in command.words if word.value in own | others]
+        return not (own and named) or named[-1] in others or others.isdisjoint(named)
 
 
 FORM = ObligationForm

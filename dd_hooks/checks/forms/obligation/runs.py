@@ -52,6 +52,10 @@ def planned_runs(
     obligation: ObligationForm, debt: Debt, clock: Clock, planned: PlannedCall, *, is_guarded: bool
 ) -> list[Run]:
     """The steps of a call that open or settle the debt, in order."""
+    if not planned.tree.is_real and "commit" in obligation.check["required_literals"]:
+        from dd_hooks.checks.forms.obligation.commits import note_staging
+
+        note_staging(debt, planned)
     runs = []
     for command in planned.commands():
         if step := obligation.step_done("if_ran", command, planned):

@@ -39,14 +39,10 @@ def first_to_wait(
         runs = obligation.runs_before(command, planned)
         standing = [] if runs else account.owed(check) + _arriving(check, planned, command, account)
         fresh = opened_between(obligation, runs[-1] if runs else None, command, planned)
-        if (
-            not (standing or fresh)
-            or _is_excused_on_the_line(check, planned, command)
-            or is_excused(account, check)
-        ):
+        owed = taken_along(check, list(dict.fromkeys(standing + fresh)), command, planned, account)
+        if not owed or _is_excused_on_the_line(check, planned, command) or is_excused(account, check):
             continue
         debt = account.debt(check["memory"])
-        owed = list(dict.fromkeys(standing + fresh))
         finding = obligation.finding(planned.place_of(command), owed, debt["failure"] if standing else None)
         if finding.level == "deny":
             _keep_from_trapping(finding, obligation, account)
@@ -55,6 +51,19 @@ def first_to_wait(
         finding.is_known = is_told and not fresh
         return finding
     return None
+
+
+def taken_along(
+    check: Check, paths: list[str], waiting: Command, planned: PlannedCall, account: Account
+) -> list[str]:
+    """Return those of the files for which a command waits. A commit waits only for those that it holds."""
+    call = GitCall.of(waiting)
+    if not (check["paths"] and paths and call and call.verb == "commit"):
+        return paths
+    from dd_hooks.checks.forms.obligation.commits import held_by
+
+    git = account.around.git_in(account.project)
+    return held_by(call, waiting, paths, planned, git, account.debt(check["memory"]))
 
 
 def opened_between(
@@ -66,7 +75,8 @@ def opened_between(
     between = commands[commands.index(run) + 1 if run else 0 : commands.index(waiting)]
     steps = filter(None, (obligation.step_done("if_ran", command, planned) for command in between))
     deeds = [in_words(step["kind"], step["text"], "did") for step in steps]
-    return deeds + [path for path in changed if is_about(obligation.check, path)]
+    covered = [path for path in changed if is_about(obligation.check, path)]
+    return deeds + [path for path in covered if not obligation.would_skip(path, planned)]
 
 
 def _keep_from_trapping(finding: Finding, obligation: ObligationForm, account: Account) -> None:
