@@ -56,7 +56,7 @@ def _hits(rule: AuditedRule, judgement: Judgement) -> list[AuditHit]:
             at=occasion.at,
             person=judgement.conversation.person,
             period=rule.period_at(occasion.at),
-            outcome=occasion.outcome,
+            outcome="excused" if rule.is_excused(occasion) else occasion.outcome,
             before_written=rule.is_unwritten_at(occasion.at),
             matched=occasion.matched,
         )

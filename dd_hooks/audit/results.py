@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from typing import Literal
 
 from dd_hooks.audit.counts import CountedEvent, CountRow
 from dd_hooks.audit.rules import AuditedRule
@@ -27,7 +28,7 @@ class AuditHit:
     at: str
     person: str
     period: str  # before or since
-    outcome: Outcome
+    outcome: Outcome | Literal["excused"]
     before_written: bool
     matched: str
 
@@ -51,6 +52,15 @@ class CheckAudit:
     @property
     def of_earlier_method(self) -> int:
         return sum(row.method != METHOD for row in self.rows)
+
+    def excused_of_broken(self) -> tuple[int, int]:
+        """How many of its breaches were excused, and how many it had, since its line was written."""
+        events = [event for row in self.rows for event in row.events if event.outcome == "broken"]
+        events = [event for event in events if not self.rule.is_unwritten_at(event.at)]
+        return sum(map(self._is_excused, events)), len(events)
+
+    def _is_excused(self, event: CountedEvent) -> bool:
+        return event.ref in self.rule.excused
 
     def comparable(self) -> "CheckAudit":
         """Only the conversations that were counted in one way, so that their rates can be compared."""
@@ -91,7 +101,9 @@ class CheckAudit:
         return period
 
     def _add_conversation(self, period: Period, events: list[CountedEvent]) -> None:
-        broken_at = [event.at for event in events if event.outcome == "broken"]
+        broken_at = [
+            event.at for event in events if event.outcome == "broken" and not self._is_excused(event)
+        ]
         period.conversations += 1
         period.occasions += any(event.outcome for event in events)
         period.broken += any(not self.rule.is_unwritten_at(at) for at in broken_at)
@@ -106,6 +118,7 @@ class CheckAudit:
             "before": asdict(self.period("before")),
             "since": None if rule.live_since is None else asdict(self.period("since")),
             "hits": list(map(asdict, self.hits)),
+            "excused": self.excused_of_broken()[0],
             "counts_only": {
                 "conversations": self.counts_only,
                 "earlier_wording": self.of_earlier_wording,

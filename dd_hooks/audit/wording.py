@@ -8,7 +8,7 @@ from dd_hooks.memory.store import short_id
 
 FEWEST_OCCASIONS = 5  # for a rate
 _CHANCE = 0.025  # on each side
-_OUTCOMES = {"broken": "broken", "stopped": "stopped", "unsure": "cannot tell"}
+_OUTCOMES = {"broken": "broken", "stopped": "stopped", "unsure": "cannot tell", "excused": "excused"}
 
 
 def audit_lines(audit: Audit, most_hits: int | None = 3) -> list[str]:
@@ -25,6 +25,8 @@ def audit_lines(audit: Audit, most_hits: int | None = 3) -> list[str]:
     if any(check.hits for check in audit.checks):
         rest = " `dd-hooks audit --all` lists every hit." if is_cut else ""
         lines += ["", f"`dd-hooks history show REF` gives the events around a hit.{rest}"]
+    if any(hit.is_breach for check in audit.checks for hit in check.hits):
+        lines.append("If one was fine, say so: `dd-hooks dispute MEMORY --at REF --reason TEXT`.")
     return lines
 
 
@@ -127,6 +129,9 @@ def caveats(check: CheckAudit) -> list[str]:
         lines.append(
             f"Not counted: {counted(unsure, 'hit')} of which the transcript does not show the outcome."
         )
+    excused, broken = check.excused_of_broken()
+    if excused:
+        lines.append(f"Excused, and counted as kept: {excused:,} of {counted(broken, 'breach', 'breaches')}.")
     if check.counts_only:
         lines.append(f"Counts only: {counted(check.counts_only, 'conversation')}.")
     for number, how in (

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dd_hooks.cli.common import echo, warn, with_progress
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted
+from dd_hooks.memory.excuses import excuses_of
 from dd_hooks.memory.format.schema import IN_PLAY
 from dd_hooks.memory.journal import Outcome
-from dd_hooks.memory.learned import trial_text
+from dd_hooks.memory.learned import revision_text, trial_text, with_trial
 from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store
 from dd_hooks.state.git import GitError
 
@@ -19,6 +21,7 @@ def follow_up(store: Store, outcome: Outcome) -> None:
     """All that it says goes to standard error, so that `--json` stays JSON."""
     with _saying_why_not("it was not tried again", "`dd-hooks replay --memory` tries it"):
         _try_again(store, outcome)
+        _try_on_excused_moments(store, outcome)
     with _saying_why_not("past conversations were not counted", "`dd-hooks audit` counts them"):
         _take_counts(store, outcome)
 
@@ -41,8 +44,24 @@ def _try_again(store: Store, outcome: Outcome) -> None:
         return
     trial = try_again(store, changed, os.environ, with_progress)
     with changing(store) as lifecycle:
-        lifecycle.note_trial(lifecycle.get(changed.memory.id, version=changed.version), trial)
+        loaded = lifecycle.get(changed.memory.id, version=changed.version)
+        lifecycle.annotate(loaded, with_trial(loaded, trial))
     echo(trial_text(trial), err=True)
+
+
+def _try_on_excused_moments(store: Store, outcome: Outcome) -> None:
+    """The rule that was revised is the memory itself before an edit, or else the one that it replaces."""
+    new = outcome.memory
+    earlier = [before for before, after in outcome.writes if before and after.memory.id == new.memory.id]
+    old = earlier[0] if earlier and earlier[0].memory.live else revised_by(store, new, store.summaries())
+    if not (outcome.writes and old and excuses_of(old.memory) and new.memory.status in IN_PLAY):
+        return
+    from dd_hooks.learn.moments import history_with
+    from dd_hooks.verdicts.revision import try_revision
+
+    with history_with(store.project, [], os.environ, with_progress) as history:
+        if trial := try_revision(store, history, old, new, with_progress):
+            echo(revision_text(trial), err=True)
 
 
 def _take_counts(store: Store, outcome: Outcome) -> None:

@@ -1,16 +1,19 @@
 """The commands that change a memory's status."""
 
+import os
 import re
 from collections.abc import Callable
+from functools import partial
 
 import click
 
 from dd_hooks.cli.aftermath import follow_up
-from dd_hooks.cli.common import actor, current_store, echo, json_option
+from dd_hooks.cli.common import actor, current_store, echo, json_option, with_progress
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.learn.edits import EDIT_PREFIX, InstructionEdits
-from dd_hooks.memory.format.schema import LIVE
+from dd_hooks.memory.excuses import with_excuse, without_excuse
+from dd_hooks.memory.format.schema import IN_PLAY, LIVE
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import Lifecycle, changing
 from dd_hooks.memory.loading import MemoryFile
@@ -82,10 +85,35 @@ def reject(memory: str, reason: str, as_json: bool) -> None:
 @click.command()
 @memory_argument
 @click.option("--reason", required=True, help="What is wrong with it.")
+@click.option("--at", "ref", metavar="REF", help="Excuse only this breach, and leave the status alone.")
 @json_option
-def dispute(memory: str, reason: str, as_json: bool) -> None:
-    """Mark a live memory [DISPUTED] until someone accepts, revises or archives it."""
+def dispute(memory: str, reason: str, ref: str | None, as_json: bool) -> None:
+    """Mark a live memory [DISPUTED] until someone settles that; or say that one breach of it was fine."""
+    if ref is not None:
+        _excuse(memory, ref, reason, as_json)
+        return
     _decide("Disputed", memory, LIVE, as_json, lambda lifecycle, it: lifecycle.dispute(it, reason))
+
+
+def _excuse(memory: str, ref: str, reason: str, as_json: bool) -> None:
+    from dd_hooks.learn.excusing import excuse_for
+    from dd_hooks.learn.moments import history_with
+
+    store = current_store()
+    rule = store.get(memory)
+    with history_with(store.project, [ref], os.environ, with_progress) as history:
+        excuse = excuse_for(store, history, rule, ref, reason, os.environ, with_progress)
+
+    def act(lifecycle: Lifecycle, loaded: MemoryFile) -> Outcome:
+        return lifecycle.annotate(loaded, with_excuse(loaded, excuse))
+
+    _decide("Excused a breach of", rule.memory.id, IN_PLAY, as_json, act)
+    if not as_json:
+        echo(f"`dd-hooks restore {short_id(rule.memory.id)} --at {excuse.ref}` takes that back.")
+
+
+def _take_back_excuse(ref: str, lifecycle: Lifecycle, loaded: MemoryFile) -> Outcome:
+    return lifecycle.annotate(loaded, without_excuse(loaded, ref))
 
 
 @click.command()
@@ -99,9 +127,13 @@ def archive(memory: str, reason: str, as_json: bool) -> None:
 
 @click.command()
 @memory_argument
+@click.option("--at", "ref", metavar="REF", help="Instead, take back the excuse of this breach.")
 @json_option
-def restore(memory: str, as_json: bool) -> None:
+def restore(memory: str, ref: str | None, as_json: bool) -> None:
     """Return an archived or superseded memory to the status that it had, or undo an edit from `learn`."""
+    if ref is not None:
+        _decide("Took back an excuse of", memory, IN_PLAY, as_json, partial(_take_back_excuse, ref))
+        return
     if re.fullmatch(rf"{EDIT_PREFIX}[0-9a-f]{{8}}", memory):
         from dd_hooks.cli.learned import restore_edit
 

@@ -112,7 +112,7 @@ def _audit(store: Store, transcripts: Path, env: dict[str, str]) -> None:
     with read_history(store.project, Sources((transcripts,)), env) as history:
         result = audit(store, history)
     result.checks = [each for each in result.checks if each.rule.loaded.memory.topic == _DRAFT["topic"]]
-    echo("\n".join(audit_lines(result, None)[:-2]))  # without the advice to open a hit
+    echo("\n".join(audit_lines(result, None)[:-3]))  # without the advice to open a hit
 
 
 def _play(host: ScriptedHost, root: Path, transcript: SampleTranscript) -> None:

@@ -15,11 +15,13 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.sources import Sources
 from dd_hooks.memory.indexing import index_of
+from dd_hooks.memory.learned import revision_text
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.index import IDS
-from dd_hooks.verdicts.judge import judge
-from dd_hooks.verdicts.rules import judged_rule, looks_for_credentials
+from dd_hooks.verdicts.judge import JudgedHistory, judge
+from dd_hooks.verdicts.revision import try_revision
+from dd_hooks.verdicts.rules import as_it_would_go_live, judged_rule, looks_for_credentials, rule_revised_by
 from dd_hooks.verdicts.trial import Trial, trials_in
 from dd_hooks.verdicts.verdict import Hit
 
@@ -42,7 +44,7 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
     gc.set_threshold(100_000)  # or a fifth of the time goes in looking through objects that are still in use
     store = current_store()
     if memory or draft:
-        tried = drafted(store, draft) if draft else store.get(memory or "")
+        tried = as_it_would_go_live(store, drafted(store, draft) if draft else store.get(memory or ""))
         index = index_of([tried], store.config.settings())
         titles = {tried.memory.id: tried.memory.title}
         rules = list(filter(None, [judged_rule(tried)]))
@@ -55,32 +57,47 @@ def replay(sources: Sources, memory: str | None, draft: str | None, as_json: boo
         rules = list(filter(None, (judged_rule(store.load(each)) for each in in_force if each["has_check"])))
     with open_history(store.project, sources) as history:
         judged = judge(store, history, rules, replaying=index, progress=with_progress)
-    hits = [hit for hit in judged.hits if not hit.only_came_with_a_report]
-    counts = _counts_by_memory(judged.hits)
-    never_fired = [memory_id for memory_id in index.table(IDS) if memory_id not in counts]
+        revision = None
+        if memory or draft:
+            revision = try_revision(store, history, rule_revised_by(store, tried), tried, with_progress)
     trials = trials_in(judged, [rule.loaded for rule in rules])
     if as_json:
-        totals = {
-            "sessions": len(history.conversations),
-            "events": judged.events,
-            "skipped": history.skipped_lines,
-        }
-        breaches = {trial.memory.memory.id: _breaches(trial) for trial in trials}
-        listed = list(map(asdict, hits))
-        echo_json(
-            {**totals, "never_fired": never_fired, "memories": counts, "rules": breaches, "hits": listed}
-        )
+        _echo_as_json(judged, trials, list(index.table(IDS)), history.skipped_lines)
         return
+    _echo_in_words(judged, trials, titles)
+    if revision:
+        echo(revision_text(revision))
+
+
+def _echo_as_json(judged: JudgedHistory, trials: list[Trial], memories: list[str], skipped: int) -> None:
+    counts = _counts_by_memory(judged.hits)
+    echo_json(
+        {
+            "sessions": len(judged.judgements),
+            "events": judged.events,
+            "skipped": skipped,
+            "never_fired": [memory_id for memory_id in memories if memory_id not in counts],
+            "memories": counts,
+            "rules": {trial.memory.memory.id: _breaches(trial) for trial in trials},
+            "hits": [asdict(hit) for hit in judged.hits if not hit.only_came_with_a_report],
+        }
+    )
+
+
+def _echo_in_words(judged: JudgedHistory, trials: list[Trial], titles: dict[str, str]) -> None:
+    hits = [hit for hit in judged.hits if not hit.only_came_with_a_report]
     for hit in hits:
         _echo_hit(hit)
-    summary = f"{counted(judged.events, 'event')} in {counted(len(history.conversations), 'conversation')}."
+    counts = _counts_by_memory(judged.hits)
+    summary = f"{counted(judged.events, 'event')} in {counted(len(judged.judgements), 'session')}."
     echo(summary if counts else f"{summary} Nothing fires.")
     if counts:
         echo_counts(counts, titles, ("delivered", "early", "reported", "paused", "watched"))
     for trial in trials:
         _echo_breaches(trial)
-    for memory_id in never_fired:
-        echo(f"Never fired: {short_id(memory_id)} {one_line(titles[memory_id], 70)}")
+    for memory_id, title in titles.items():
+        if memory_id not in counts:
+            echo(f"Never fired: {short_id(memory_id)} {one_line(title, 70)}")
     if judged.has_refusals and len(titles) > 1:
         echo("A call that `deny` would refuse is no other rule's hit. `--memory ID` tries one by itself.")
     if hits:

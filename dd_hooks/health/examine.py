@@ -14,6 +14,7 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.engine.words import split_words
 from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
+from dd_hooks.health.excused import mostly_excused
 from dd_hooks.health.notes import usage_notes
 from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.health.unseen import unseen_subjects
@@ -52,7 +53,7 @@ def examine(store: Store, env: Mapping[str, str], progress: Progress = iter) -> 
     diagnostics += [diagnostic for loaded in live for diagnostic in memory_diagnostics(loaded, repository)]
     diagnostics += unseen_subjects(store.project, live)
     topics = {each.memory.topic for each in memories if each.memory.status in IN_PLAY}
-    diagnostics += [*_stray_waivers(repository, topics), *usage_notes(store, live)]
+    diagnostics += [*_stray_waivers(repository, topics), *usage_notes(store, live), *mostly_excused(live)]
     return sorted(
         diagnostics, key=lambda diagnostic: (get_args(Level).index(diagnostic.level), diagnostic.file)
     )

@@ -75,7 +75,7 @@ class ProjectFolders:
             return
         line = follow(self._project, call, row.cwd, self._env)
         for command in line.commands:
-            path = _path_of_new_worktree(command)
+            path = path_of_new_worktree(command)
             if path and command.folder and not (command.is_elsewhere or command.is_only_defined):
                 # The parser has spelled the conversation's paths as this checkout's.
                 folder = command.folder.replace(self._project.root, root, 1)
@@ -109,7 +109,7 @@ class ProjectFolders:
             return False
 
 
-def _path_of_new_worktree(command: Command) -> str:
+def path_of_new_worktree(command: Command) -> str:
     """The result is empty for any command but `git worktree add`, and for a path that cannot be known."""
     call = GitCall.of(command)
     if call is None or call.verb != "worktree" or call.operands[:1] != ["add"]:

@@ -12,6 +12,7 @@ from dd_hooks.history.records import Record, Said
 from dd_hooks.history.showing import hit_lines, overview_lines, record_lines
 from dd_hooks.learn.edits import InstructionEdits
 from dd_hooks.learn.pages import Block
+from dd_hooks.memory.excuses import excuses_of
 from dd_hooks.memory.format.schema import LIVE
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import check_in_full, clause_text
@@ -67,6 +68,7 @@ def _memory_lines(loaded: MemoryFile, counts: Mapping[str, int]) -> Block:
     note = (memory.review.model_extra or {}).get("archived")
     details = [check_in_full(memory.check), *map(clause_text, memory.triggers)]
     details += [f"Why it went: {note['reason']}"] if isinstance(note, dict) and "reason" in note else []
+    details += [f"Excused at {excuse.ref}: {excuse.reason}" for excuse in excuses_of(memory)]
     details.append(", ".join(f"{what} {counts[what]}" for what in _OUTCOMES if counts.get(what)))
     lines = [f"{state} {memory.topic}: {memory.title} ({loaded.path})", *filter(None, details)]
     return [("  " if at == 0 else "    ") + one_line(line, 300) for at, line in enumerate(lines)]

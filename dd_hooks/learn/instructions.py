@@ -1,21 +1,18 @@
 """What a team has written for its agents, and when it wrote each line."""
 
-import os
 import posixpath
 import re
-from datetime import UTC, datetime
 from functools import cached_property
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import counted, one_line, some_of
-from dd_hooks.history.sources import in_utc
 from dd_hooks.importers.rule_files import rule_text
+from dd_hooks.learn.line_dates import first_written, last_changed
 from dd_hooks.learn.pages import Block
 from dd_hooks.learn.readable import ReadableFiles, shown_lines
 from dd_hooks.memory.learned import WrittenRule
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
-from dd_hooks.state.git import NO_COMMIT, Git, GitError
 
 _INSTRUCTIONS = re.compile(
     r"(.*/)?(claude|agents?|gemini)\.md|(\.github/|docs/)?contributing\.(md|rst)|\.(cursor|windsurf|cline)rules"
@@ -94,7 +91,7 @@ class Instructions:
             blocks.append([one_line(f"{title}, for project_read: {some_of(paths, 25) or 'none'}", 3000)])
         blocks.append(["Each line has its number. A date says when the lines below it were last written."])
         for path, text in self.texts.items():
-            dates, shown_date = self._dates(path), None
+            dates, shown_date = last_changed(self._project, path), None
             blocks.append(["", f"== {one_line(path)}"])
             for number, line in enumerate(shown_lines(text), 1):
                 if line.strip():
@@ -118,24 +115,5 @@ class Instructions:
         lines = shown_lines(text)
         if not (1 <= line <= len(lines) and lines[line - 1].strip()):
             raise Invalid(Problem(f"{path} has no text on line {line}", "give the rule's own line", "source"))
-        written = self._dates(path).get(line, "")
+        written = first_written(self._project, path, line, lines[line - 1])
         return WrittenRule(file=path, line=line, text=lines[line - 1].strip()[:300], written=written)
-
-    def _dates(self, path: str) -> dict[int, str]:
-        """By line. None for what is older than a shallow clone's first commit, or is not committed."""
-        if self._project.checkout is None:
-            return {}
-        try:
-            git = Git(self._project, self._project.home.env, 60)
-            blame = git.ask("blame", "--line-porcelain", "-w", "-M", "-C", "--", path).decode(
-                errors="replace"
-            )
-        except GitError:
-            return {}
-        is_shallow = os.path.exists(os.path.join(self._project.checkout.common_dir, "shallow"))
-        dates = {}
-        for commit, number, heading in re.findall(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)(.*?)^\t", blame):
-            if not (commit.startswith(NO_COMMIT) or (is_shallow and "\nboundary\n" in heading)):
-                seconds = int(heading.partition("\nauthor-time ")[2].split()[0])
-                dates[int(number)] = in_utc(datetime.fromtimestamp(seconds, UTC).isoformat())
-        return dates

@@ -8,9 +8,11 @@ from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Progress, Record, no_progress
 from dd_hooks.learn.pages import Block
-from dd_hooks.memory.learned import TrialCounts, trial_text
+from dd_hooks.memory.learned import RevisionTrial, TrialCounts, revision_text, trial_text
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
+from dd_hooks.verdicts.revision import try_revision
+from dd_hooks.verdicts.rules import rule_revised_by
 from dd_hooks.verdicts.trial import Trial, try_memories
 from dd_hooks.verdicts.verdict import Hit
 
@@ -38,13 +40,17 @@ class _ListedHit(NamedTuple):
 class TrialReport:
     trial: Trial
     timing: dict[str, Hit | None]  # for each cited moment, the hit that comes in time for it
+    revision: RevisionTrial | None
 
     @property
     def counts(self) -> TrialCounts:
-        return self.trial.counts(cites_in_time=sum(map(bool, self.timing.values())))
+        changes = {"cites_in_time": sum(map(bool, self.timing.values())), "revision": self.revision}
+        return self.trial.counts().model_copy(update=changes)
 
     def summary(self) -> Block:
         lines = [trial_text(self.counts)]
+        if self.revision:
+            lines.append(revision_text(self.revision))
         for ref, hit in self.timing.items():
             if hit:
                 lines.append(f"Cited {ref}: in time, at {hit.ref} ({hit.action[:60]}).")
@@ -88,6 +94,8 @@ class TrialReport:
         notes = []
         if is_breach:
             notes.append("a breach")
+        if self.trial.rule and hit.ref in self.trial.rule.excused:
+            notes.append("a person said that this was fine")
         if self.trial.rule and self.trial.rule.is_unwritten_at(hit.at):
             notes.append("before the rule was written")
         if hit.refused:
@@ -108,7 +116,10 @@ def report_on(
     store: Store, history: History, draft: MemoryFile, cited: list[Record], progress: Progress = no_progress
 ) -> TrialReport:
     (trial,) = try_memories(store, history, [draft], progress)
-    return TrialReport(trial, {moment.ref: hit_in_time(moment, trial.hits, history) for moment in cited})
+    timing = {moment.ref: hit_in_time(moment, trial.hits, history) for moment in cited}
+    return TrialReport(
+        trial, timing, try_revision(store, history, rule_revised_by(store, draft), draft, progress)
+    )
 
 
 def hit_in_time(cited: Record, hits: list[Hit], history: History) -> Hit | None:

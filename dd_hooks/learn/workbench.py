@@ -27,6 +27,7 @@ from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.state.sources import OWN, Source
+from dd_hooks.verdicts.rules import rule_revised_by
 
 FileLine = tuple[str, int]  # of a file
 MOST_CITES, MOST_PROPOSALS = 12, 30
@@ -82,8 +83,13 @@ class Workbench:
     ) -> TrialReport:
         """`history` is the view of it on which to try the draft, if not the whole."""
         history = history or self.history
-        noted = _with_note(draft, Learned(source=rule))
-        return report_on(self.store, history, noted, cited(history, _few(cites)))
+        moments = cited(history, _few(cites))
+        revised = rule_revised_by(self.store, draft)
+        if former := revised and learned_of(
+            revised.memory
+        ):  # what a rule was learned from tests its revision
+            moments = (moments + list(filter(None, map(history.get, former.cites))))[:MOST_CITES]
+        return report_on(self.store, history, _with_note(draft, Learned(source=rule)), moments)
 
     def propose(self, draft: MemoryFile, cites: list[str], source: FileLine | None) -> Proposed:
         if not (cites or source):
@@ -177,8 +183,7 @@ class Workbench:
 
 
 def _with_note(draft: MemoryFile, learned: Learned) -> MemoryFile:
-    review = {**draft.fields["review"], "learned": learned.model_dump(exclude_none=True)}
-    return draft.with_fields({**draft.fields, "review": review})
+    return draft.with_review_note("learned", learned.model_dump(exclude_none=True))
 
 
 def _few(cites: list[str]) -> list[str]:

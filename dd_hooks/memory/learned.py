@@ -5,8 +5,9 @@ import json
 from pydantic import BaseModel, ValidationError
 
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.text import counted
-from dd_hooks.memory.format.schema import Fields, Memory
+from dd_hooks.engine.text import counted, some_of
+from dd_hooks.memory.format.schema import Memory
+from dd_hooks.memory.loading import MemoryFile
 
 
 class WrittenRule(BaseModel):
@@ -16,6 +17,14 @@ class WrittenRule(BaseModel):
     line: int
     text: str = ""
     written: str = ""  # when, in UTC; empty if git cannot tell
+
+
+class RevisionTrial(BaseModel):
+    """What a revision makes of the moments at which the rule that it revises was broken. Each is a ref."""
+
+    spares: list[str] = []  # excused, and no breach of the revision
+    still_flags: list[str] = []  # excused, and yet a breach of the revision
+    loses: list[str] = []  # not excused, and no breach of the revision
 
 
 class TrialCounts(BaseModel):
@@ -28,6 +37,7 @@ class TrialCounts(BaseModel):
     delivered_in: int = 0  # conversations in which a trigger fired
     cites_in_time: int = 0
     is_blind: bool = False  # it looks for credentials, which history hides
+    revision: RevisionTrial | None = None
     tried_as: str = ""  # a digest of the check and the triggers that were tried
 
 
@@ -59,14 +69,38 @@ def learned_of(memory: Memory) -> Learned | None:
     return learned
 
 
-def with_trial(fields: Fields, trial: TrialCounts | None) -> Fields:
-    """The fields of a learned memory, with another trial or with none."""
-    note = fields["review"]["learned"]
-    learned = dict(note) if isinstance(note, dict) else {}
-    learned.pop("trial", None)
+def with_trial(loaded: MemoryFile, trial: TrialCounts | None) -> MemoryFile:
+    """A learned memory gets another trial, or none. Any other memory stays as it is."""
+    note = (loaded.memory.review.model_extra or {}).get("learned")
+    if not isinstance(note, dict):
+        return loaded
+    learned = {name: value for name, value in note.items() if name != "trial"}
     if trial:
-        learned["trial"] = trial.model_dump()
-    return {**fields, "review": {**fields["review"], "learned": learned}}
+        learned["trial"] = trial.model_dump(exclude_none=True)
+    return loaded.with_review_note("learned", learned)
+
+
+def trial_as_watch(before: Memory, watching: Memory) -> TrialCounts | None:
+    """Under `watch` a rule has the same breaches, and interrupts nobody."""
+    learned = learned_of(before)
+    if learned is None or learned.trial is None:
+        return None
+    return learned.trial.model_copy(update={"interruptions": 0, "tried_as": tried_as(watching)})
+
+
+def revision_text(trial: RevisionTrial) -> str:
+    sentences = []
+    if excused := len(trial.spares) + len(trial.still_flags):
+        spared = f": {some_of(trial.spares, 12)}" if trial.spares else ""
+        sentences.append(f"It spares {len(trial.spares)} of {counted(excused, 'excused moment')}{spared}.")
+    if trial.still_flags:
+        sentences.append(f"It still flags {some_of(trial.still_flags, 12)}.")
+    if trial.loses:
+        lost = counted(len(trial.loses), "real breach", "real breaches")
+        sentences.append(f"It loses {lost}: {some_of(trial.loses, 12)}.")
+    else:
+        sentences.append("It loses no real breach.")
+    return " ".join(sentences)
 
 
 def trial_text(trial: TrialCounts | None) -> str:
@@ -102,4 +136,7 @@ def learned_rows(learned: Learned) -> list[tuple[str, str]]:
         trial += (
             f" In time for {learned.trial.cites_in_time} of {counted(len(learned.cites), 'cited moment')}."
         )
-    return [*rows, ("trial", trial)]
+    rows.append(("trial", trial))
+    if learned.trial and learned.trial.revision:
+        rows.append(("as a revision", revision_text(learned.trial.revision)))
+    return rows

@@ -16,9 +16,11 @@ from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
+from dd_hooks.memory.enforcing import noting_switch
+from dd_hooks.memory.excuses import inheriting_excuses
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome, Write
-from dd_hooks.memory.learned import TrialCounts, learned_of, tried_as, with_trial
+from dd_hooks.memory.learned import learned_of, trial_as_watch, tried_as, with_trial
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
 from dd_hooks.memory.store import Store, short_id
@@ -123,11 +125,9 @@ class Lifecycle:
     def accept_as_watch(self, loaded: MemoryFile) -> Outcome:
         _expect(loaded, IN_PLAY, "restore it first")
         watching = self.edit(loaded, {"check": {**(loaded.fields.get("check") or {}), "enforce": "watch"}})
-        learned = learned_of(loaded.memory)
-        if learned and learned.trial:  # its breaches are the same, and it interrupts nobody
-            changes = {"interruptions": 0, "tried_as": tried_as(watching.memory.memory)}
+        if trial := trial_as_watch(loaded.memory, watching.memory.memory):
             watching = watching.followed_by(
-                self.note_trial(watching.memory, learned.trial.model_copy(update=changes))
+                self.annotate(watching.memory, with_trial(watching.memory, trial))
             )
         return watching.followed_by(self.accept(watching.memory))
 
@@ -172,15 +172,16 @@ class Lifecycle:
         if str(changes.get("not_derivable") or "").strip() and loaded.memory.review.issues:
             issues = [issue for issue in loaded.memory.review.issues if issue != "not_derivable_missing"]
             fields["review"] = {**fields["review"], "issues": issues}
-        edited = prepare(self._store.project, fields, loaded)
-        if learned_of(loaded.memory) and tried_as(edited.memory) != tried_as(loaded.memory):
-            edited = edited.with_fields(with_trial(edited.fields, None))
+        edited = noting_switch(loaded, prepare(self._store.project, fields, loaded))
+        if tried_as(edited.memory) != tried_as(loaded.memory):
+            edited = with_trial(edited, None)
         if edited.memory.topic != loaded.memory.topic and edited.memory.live:
             self._need_free_topic(edited)
         return self._done(self._journal.write(loaded, edited))
 
-    def note_trial(self, loaded: MemoryFile, trial: TrialCounts) -> Outcome:
-        return self._done(self._journal.write(loaded, loaded.with_fields(with_trial(loaded.fields, trial))))
+    def annotate(self, loaded: MemoryFile, annotated: MemoryFile) -> Outcome:
+        """Store the memory with other notes under `review`."""
+        return self._done(self._journal.write(loaded, annotated))
 
     def rehash(self, loaded: MemoryFile) -> Outcome:
         """Record that the memory holds for its evidence as that is now."""
@@ -227,6 +228,7 @@ class Lifecycle:
         live = self._with_status(loaded, "active", **review)
         if rivals:
             live = live.with_fields({**live.fields, "replaces": rivals[0]["id"]})
+            live = inheriting_excuses(live, self._store.load(rivals[0]))
         self._supersede(rivals[1:])
         self._journal.write(before, live)
         self._supersede(rivals[:1])

@@ -41,6 +41,13 @@ class MemoryFile:
     def path(self) -> str:
         return f"{self.source.folder}/{self.name}"
 
+    def with_review_note(self, name: str, value: object) -> MemoryFile:
+        """None removes the note."""
+        review = {**(self.fields.get("review") or {}), name: value}
+        if value is None:
+            del review[name]
+        return self.with_fields({**self.fields, "review": review})
+
     def with_fields(self, fields: dict[str, Any]) -> MemoryFile:
         return load_fields(fields, self.name, self.source)
 

@@ -4,6 +4,7 @@ from dd_hooks.checks.forms.definitions import describe
 from dd_hooks.engine.levels import LEVELS
 from dd_hooks.engine.render import memory_block
 from dd_hooks.engine.text import indented, one_line
+from dd_hooks.memory.excuses import excuses_of
 from dd_hooks.memory.format.schema import LIVE, Condition, WrittenCheck, WrittenClause
 from dd_hooks.memory.format.toml_form import to_toml
 from dd_hooks.memory.learned import learned_of, learned_rows
@@ -93,6 +94,7 @@ def details(store: Store, loaded: MemoryFile) -> str:
     rows.append(("from", origin(loaded, store.summaries())))
     rows += [("replaces", memory.replaces or ""), ("not derivable", memory.not_derivable or "(not given)")]
     rows += [("disputed", f"{each.get('reason')} ({each.get('by')})") for each in memory.disputes]
+    rows += [("excused", f"{excuse.ref}: {excuse.reason}") for excuse in excuses_of(memory)]
     rows += [("trigger", clause_text(clause)) for clause in memory.triggers]
     rows.append(("check", check_text(memory.check)))
     rows += [

@@ -7,9 +7,11 @@ from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.native import digest
 from dd_hooks.history.hiding import Hider
 from dd_hooks.history.sources import in_utc
+from dd_hooks.memory.excuses import excuses_of, inheriting_excuses
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.learned import WrittenRule, learned_of
 from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store
 from dd_hooks.verdicts.verdict import Occasion
 
@@ -22,6 +24,7 @@ class JudgedRule:
     check: Check  # as one that only watches
     wording: str  # a digest that changes with whatever decides what is a breach
     source: WrittenRule | None
+    excused: set[str]  # the refs of the breaches of which a person said that they were fine
 
     @property
     def id(self) -> str:
@@ -35,8 +38,13 @@ class JudgedRule:
     def is_unwritten_at(self, time: str) -> bool:
         return bool(time) and time < self.written
 
+    def is_excused(self, occasion: Occasion) -> bool:
+        return occasion.outcome == "broken" and occasion.ref in self.excused
+
     def is_breach(self, occasion: Occasion) -> bool:
-        return occasion.outcome == "broken" and not self.is_unwritten_at(occasion.at)
+        if occasion.outcome != "broken" or occasion.ref in self.excused:
+            return False
+        return not self.is_unwritten_at(occasion.at)
 
 
 def judged_rule(loaded: MemoryFile) -> JudgedRule | None:
@@ -51,7 +59,17 @@ def judged_rule(loaded: MemoryFile) -> JudgedRule | None:
         check={**check, "enforce": "watch", "is_immediate": False},
         wording=digest(json.dumps(keys, sort_keys=True), check["package"], check["topic"]),
         source=learned.source if learned else None,
+        excused={excuse.ref for excuse in excuses_of(loaded.memory)},
     )
+
+
+def as_it_would_go_live(store: Store, loaded: MemoryFile) -> MemoryFile:
+    """A candidate revision has the excuses of the rule that it would supersede."""
+    return inheriting_excuses(loaded, rule_revised_by(store, loaded))
+
+
+def rule_revised_by(store: Store, loaded: MemoryFile) -> MemoryFile | None:
+    return revised_by(store, loaded, store.summaries()) if loaded.memory.status == "candidate" else None
 
 
 def looks_for_credentials(loaded: MemoryFile) -> bool:

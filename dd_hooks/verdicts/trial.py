@@ -9,7 +9,7 @@ from dd_hooks.memory.learned import TrialCounts, tried_as
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
 from dd_hooks.verdicts.judge import JudgedHistory, judge
-from dd_hooks.verdicts.rules import JudgedRule, judged_rule, looks_for_credentials
+from dd_hooks.verdicts.rules import JudgedRule, as_it_would_go_live, judged_rule, looks_for_credentials
 from dd_hooks.verdicts.verdict import Hit, Occasion, Verdict
 
 
@@ -36,19 +36,19 @@ class Trial:
     def hits_of(self, *kinds: str) -> list[Hit]:
         return [hit for hit in self.hits if hit.what in kinds]
 
-    def counts(self, *, cites_in_time: int = 0) -> TrialCounts:
+    def counts(self) -> TrialCounts:
         breaches = self.breaches()
         occasions = [occasion for verdict in self.verdicts.values() for occasion in verdict.occasions]
         broken = [occasion for occasion in occasions if occasion.outcome == "broken"]
+        early = [occasion for occasion in broken if self.rule and self.rule.is_unwritten_at(occasion.at)]
         return TrialCounts(
             conversations=self.conversations,
             undecided=len(self.verdicts) - self.conversations,
             breaches=len(breaches),
             breached_in=len({conversation for conversation, _ in breaches}),
-            before_written=len(broken) - len(breaches),
+            before_written=len(early),
             interruptions=len(self.hits_of("paused", "reported")),
             delivered_in=len({hit.conversation for hit in self.hits_of("delivered")}),
-            cites_in_time=cites_in_time,
             is_blind=looks_for_credentials(self.memory),
             tried_as=tried_as(self.memory.memory),
         )
@@ -60,6 +60,7 @@ def try_memories(
     """They are tried together, in one walk, as if they alone were live."""
     if not memories:
         return []
+    memories = [as_it_would_go_live(store, loaded) for loaded in memories]
     rules = list(filter(None, map(judged_rule, memories)))
     index = index_of(memories, store.config.settings())
     return trials_in(judge(store, history, rules, replaying=index, progress=progress), memories)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dd_hooks.checks.form import forms_of
+from dd_hooks.engine.compiled import Check
 from dd_hooks.history.steps import Step
 from dd_hooks.hook.actions.shell import follow
 from dd_hooks.shell.model import LONGEST_COMMAND
@@ -9,10 +11,12 @@ from dd_hooks.simulate.scratch import ScratchProject
 from dd_hooks.simulate.stand_ins import Question, Shareable, StandIns
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import Project
+from dd_hooks.verdicts.concern import rules_in
 from dd_hooks.verdicts.listener import Listener
 from dd_hooks.verdicts.scene import Scene
 from dd_hooks.verdicts.verdict import Hit, Verdict
 from dd_hooks.verdicts.witness import Witness
+from dd_hooks.verdicts.worktrees import Worktrees
 
 
 @dataclass
@@ -44,7 +48,8 @@ class ConversationWalker:
     def __call__(self, request: WalkRequest) -> WalkResult:
         project = ScratchProject(self.project)
         stand_ins = StandIns(self.shareable)
-        steps = request.steps
+        placed = list(map(Worktrees(project).place, request.steps))
+        steps = [step for _, step in placed]
         witness = listener = None
         if request.to_judge:
             witness = Witness(project, Index.of(request.to_judge), stand_ins, steps)
@@ -52,9 +57,12 @@ class ConversationWalker:
             # What it looks at has no bearing on a verdict.
             listener = Listener(project, Index.of(request.to_replay), StandIns(self.shareable), steps)
         self._walk(project, steps, [each for each in (witness, listener) if each])
+        verdicts = witness.verdicts() if witness else {}
+        if request.to_judge and any(worktree for worktree, _ in placed):
+            verdicts |= self._by_worktree(project, Index.of(request.to_judge), stand_ins, placed)
         return WalkResult(
             number=request.number,
-            verdicts=witness.verdicts() if witness else {},
+            verdicts=verdicts,
             ran_out_of_time=witness.ran_out_of_time if witness else set(),
             stand_ins=stand_ins.answers,
             active_at=_first_and_last_of_each_day(steps),
@@ -62,6 +70,28 @@ class ConversationWalker:
             has_refusals=bool(listener and listener.has_refusals),
             events=sum(step.event_count for step in steps if step.counts),
         )
+
+    def _by_worktree(
+        self, project: Project, index: Index, stand_ins: StandIns, placed: list[tuple[str, Step]]
+    ) -> dict[str, Verdict]:
+        """What is owed for a change stops only the commands of its own worktree, so each is walked by itself.
+
+        For every other rule, a conversation's worktrees are taken for one.
+        """
+        checks = [rule["check"] for rule in rules_in(index) if rule["check"]]
+        verdicts = {
+            check["memory"]: Verdict([], is_undecided=False) for check in checks if _stops_changes(check)
+        }
+        for worktree in dict.fromkeys(worktree for worktree, _ in placed if verdicts):
+            steps = [step for place, step in placed if place == worktree or step.row.kind != "call"]
+            witness = Witness(project, index, stand_ins, steps)
+            self._walk(project, steps, [witness])
+            for memory, verdict in witness.verdicts().items():
+                if memory in verdicts:
+                    verdicts[memory] = Verdict(
+                        verdicts[memory].occasions + verdict.occasions, verdict.is_undecided
+                    )
+        return verdicts
 
     def _walk(self, project: Project, steps: list[Step], observers: list[Witness | Listener]) -> None:
         latest_of_agent: dict[str, Step] = {}
@@ -74,6 +104,10 @@ class ConversationWalker:
             scene = _scene(project, number, step, latest_of_agent.get(step.row.agent, step))
             for observer in concerned:
                 observer.observe(scene)
+
+
+def _stops_changes(check: Check) -> bool:
+    return bool(check["paths"]) and all(form.speaks_only_at() is not None for form in forms_of(check))
 
 
 def _scene(project: Project, number: int, step: Step, shown_as: Step) -> Scene:

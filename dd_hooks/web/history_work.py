@@ -13,7 +13,7 @@ from dd_hooks.audit.daily import tell_doctor
 from dd_hooks.audit.keeping import rules_gone_live, take_counts
 from dd_hooks.audit.results import Audit
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.history.reading import read_history
+from dd_hooks.history.reading import History, read_history
 from dd_hooks.history.records import Progress, Record
 from dd_hooks.history.showing import skipped_lines
 from dd_hooks.history.sources import Sources
@@ -108,6 +108,10 @@ class HistoryWork:
         for ref in refs:
             self._cited[ref].is_done_within(max(0, deadline - time.monotonic()))
         return {ref: found[ref] for ref in refs if (found := self._cited[ref].result)}
+
+    def history_of_audit(self) -> History:
+        """Close it."""
+        return read_history(self._project, Sources(self._given(), self.mine), os.environ)
 
     def take_counts(self, store: Store, outcomes: list[Outcome]) -> None:
         """Starts counting this person's past conversations for the rules that have just gone live."""

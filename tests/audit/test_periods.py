@@ -33,7 +33,7 @@ def test_the_json_has_one_object_a_check_with_the_most_broken_first(box):
     conversation(box, FORCE, day="2026-01-20")
     conversation(box, FORCE)
     rule, kept = box.json("audit")
-    assert list(rule) == ["memory", "title", "source", "before", "since", "hits", "counts_only"]
+    assert list(rule) == ["memory", "title", "source", "before", "since", "hits", "excused", "counts_only"]
     assert (figures(rule["before"]), rule["since"], rule["source"]["line"]) == ((2, 2, 1, 0), None, 7)
     assert [hit["before_written"] for hit in rule["hits"]] == [True, False]
     assert (kept["memory"], kept["source"], figures(kept["since"])) == ("kept", None, (2, 2, 0, 0))

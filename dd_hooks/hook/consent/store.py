@@ -57,12 +57,12 @@ def deeds_to_the_store(
 
 
 def _beyond_auto_accept(deeds: list[Deed], index: Index) -> list[Deed]:
-    """`auto_accept` does not cover `uninstall`, nor what was learned from history, which is untrusted."""
+    """`auto_accept` covers no `uninstall`, no excuse, and nothing learned from untrusted history."""
     waiting = [each for each in index.summaries() if each["is_learned"] and each["status"] != "active"]
     return [
         deed
         for deed in deeds
-        if deed.verb in ("learn", "uninstall")
+        if deed.verb in ("learn", "uninstall", "dispute")
         or (deed.verb == "accept" and any(name.startswith("edit-") for name in deed.references))
         or any(deed.may_be_of_any_memory or _names(deed.references, summary) for summary in waiting)
     ]
@@ -99,6 +99,7 @@ def _deeds(command: Command, marks: list[str]) -> list[Deed]:
             verb, *references = operands or [""]
             decides = verb in _DECIDING or "\0" in verb or (verb == "maintain" and "--archive" in flags)
             decides |= verb in _DECIDING_WITH_ARGUMENTS and bool(references or "--all" in flags)
+            decides |= verb == "dispute" and any(word.partition("=")[0] == "--at" for word in arguments)
             if decides and not flags & {"--help", "-h", "--dry-run", "--candidate"}:
                 deeds.append(Deed(f"run `dd-hooks {' '.join(arguments)}`", verb, references))
             if verb == "learn" and not flags & {"--help", "-h", "--dry-run", "--print"}:

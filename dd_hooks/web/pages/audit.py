@@ -1,12 +1,18 @@
 """Whether the rules are kept, and the moments in history that show it."""
 
 import json
+import os
 
 from starlette.responses import RedirectResponse, Response
 
 from dd_hooks.audit import wording
+from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
-from dd_hooks.web.page import Page, route
+from dd_hooks.learn.excusing import excuse_for
+from dd_hooks.memory.excuses import with_excuse
+from dd_hooks.memory.lifecycle import changing
+from dd_hooks.web.feedback import Note, problems_of
+from dd_hooks.web.page import Page, action, route
 from dd_hooks.web.week_chart import week_chart
 
 _SECONDS_BEFORE_A_WAITING_PAGE = 2
@@ -41,6 +47,25 @@ def audit_again(page: Page) -> Response:
     transcripts, since = page.text("transcripts").strip(), page.text("since").strip()
     page.site.history_work.choose(transcripts, since, mine=bool(page.text("mine")))
     return RedirectResponse("/audit", 303)
+
+
+@action("/audit/excuse")
+def excuse(page: Page) -> Response:
+    note = Note()
+    try:
+        rule = page.store.get(page.text("memory"), among=page.summaries)
+        reason = page.text("reason").strip() or "That was fine."
+        with page.site.history_work.history_of_audit() as history:
+            excused = excuse_for(page.store, history, rule, page.text("ref"), reason, os.environ)
+        with changing(page.store) as lifecycle:
+            loaded = lifecycle.get(rule.memory.id, version=rule.version)
+            outcome = lifecycle.annotate(loaded, with_excuse(loaded, excused))
+    except (Invalid, OSError) as error:
+        note.problems = problems_of(error)
+    else:
+        note.done = f"Excused one breach of “{rule.memory.title}”."
+        note.undo = page.undoable(note.done, [outcome])
+    return page.back(note, "/audit")
 
 
 @route("/history/{ref}")
