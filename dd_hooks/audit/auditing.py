@@ -11,8 +11,8 @@ from dd_hooks.audit.rules import AuditedRule, audited_rules
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Progress, no_progress
 from dd_hooks.memory.store import Store
+from dd_hooks.verdicts.cached import Judgement
 from dd_hooks.verdicts.judge import judge
-from dd_hooks.verdicts.kept import Judgement
 
 
 def audit(
@@ -59,6 +59,7 @@ def _hits(rule: AuditedRule, judgement: Judgement) -> list[AuditHit]:
             outcome="excused" if rule.is_excused(occasion) else occasion.outcome,
             before_written=rule.is_unwritten_at(occasion.at),
             matched=occasion.matched,
+            is_breach=rule.is_breach(occasion),
         )
         for occasion in judgement.verdicts[rule.id].occasions
         if occasion.outcome != "kept"

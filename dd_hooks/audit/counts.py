@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from dd_hooks.audit.rules import AuditedRule
-from dd_hooks.verdicts.kept import Judgement
+from dd_hooks.verdicts.cached import Judgement
 from dd_hooks.verdicts.verdict import METHOD
 
 

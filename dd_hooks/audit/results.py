@@ -31,10 +31,10 @@ class AuditHit:
     outcome: Outcome | Literal["excused"]
     before_written: bool
     matched: str
+    is_breach: bool
 
-    @property
-    def is_breach(self) -> bool:
-        return self.outcome == "broken" and not self.before_written
+    def as_json(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self).items() if name != "is_breach"}
 
 
 @dataclass
@@ -54,13 +54,10 @@ class CheckAudit:
         return sum(row.method != METHOD for row in self.rows)
 
     def excused_of_broken(self) -> tuple[int, int]:
-        """How many of its breaches were excused, and how many it had, since its line was written."""
-        events = [event for row in self.rows for event in row.events if event.outcome == "broken"]
-        events = [event for event in events if not self.rule.is_unwritten_at(event.at)]
-        return sum(map(self._is_excused, events)), len(events)
-
-    def _is_excused(self, event: CountedEvent) -> bool:
-        return event.ref in self.rule.excused
+        """How many of its breaches were excused, and how many it had with those."""
+        events = [event for row in self.rows for event in row.events]
+        excused = sum(map(self.rule.is_excused, events))
+        return excused, excused + sum(map(self.rule.is_breach, events))
 
     def comparable(self) -> "CheckAudit":
         """Only the conversations that were counted in one way, so that their rates can be compared."""
@@ -101,12 +98,9 @@ class CheckAudit:
         return period
 
     def _add_conversation(self, period: Period, events: list[CountedEvent]) -> None:
-        broken_at = [
-            event.at for event in events if event.outcome == "broken" and not self._is_excused(event)
-        ]
         period.conversations += 1
         period.occasions += any(event.outcome for event in events)
-        period.broken += any(not self.rule.is_unwritten_at(at) for at in broken_at)
+        period.broken += any(map(self.rule.is_breach, events))
         period.stopped += any(event.outcome == "stopped" for event in events)
 
     def as_json(self) -> dict[str, object]:
@@ -117,7 +111,7 @@ class CheckAudit:
             "source": rule.source.model_dump() if rule.source else None,
             "before": asdict(self.period("before")),
             "since": None if rule.live_since is None else asdict(self.period("since")),
-            "hits": list(map(asdict, self.hits)),
+            "hits": [hit.as_json() for hit in self.hits],
             "excused": self.excused_of_broken()[0],
             "counts_only": {
                 "conversations": self.counts_only,

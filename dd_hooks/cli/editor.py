@@ -12,7 +12,7 @@ import click
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import from_toml
-from dd_hooks.memory.lifecycle import Conflict
+from dd_hooks.memory.refusals import Conflict
 from dd_hooks.state.files import MIB
 from dd_hooks.state.folder import data_folder
 from dd_hooks.state.json_files import parse_object

@@ -12,9 +12,7 @@ from copy import copy
 from pathlib import Path
 
 from dd_hooks.engine.compiled import Status
-from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.engine.privacy import redact
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
 from dd_hooks.memory.enforcing import noting_switch
 from dd_hooks.memory.excuses import inheriting_excuses
@@ -23,6 +21,7 @@ from dd_hooks.memory.journal import Journal, Outcome, Write
 from dd_hooks.memory.learned import learned_of, trial_as_watch, tried_as, with_trial
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.merging import merged_changes
+from dd_hooks.memory.refusals import Conflict, Unseen, expect_status, storable_reason
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import (
     by_store_and_topic,
@@ -35,19 +34,7 @@ from dd_hooks.memory.topics import (
 from dd_hooks.state.files import discard_unfinished
 from dd_hooks.state.shapes import Summary
 
-_LONGEST_REASON, _MOST_DISPUTES = 500, 12
-
-
-class Conflict(Invalid):
-    """The file changed after it was shown."""
-
-
-class Unseen(Invalid):
-    """A decision would change memories that were not shown as they are now."""
-
-    def __init__(self, memories: list[MemoryFile]) -> None:
-        titles = " and ".join(f'"{each.memory.title}"' for each in memories)
-        super().__init__(f"It would also change {titles}, whose present text you were not shown. Look again.")
+_MOST_DISPUTES = 12
 
 
 class Lifecycle:
@@ -113,7 +100,7 @@ class Lifecycle:
         """Make a candidate live, settle a dispute, or choose between two live memories on one topic."""
         if loaded.memory.status == "active" and not self._rivals(loaded):
             return self._done(loaded)
-        _expect(loaded, IN_PLAY, "restore it first")
+        expect_status(loaded, IN_PLAY, "restore it first")
         if loaded.check_problems and not loaded.memory.live:
             raise Invalid(*loaded.check_problems)
         approver = "person" if learned_of(loaded.memory) else self.approver  # who is always asked of those
@@ -123,7 +110,7 @@ class Lifecycle:
         return self._make_live(loaded, loaded, accepted=accepted, disputes=None)
 
     def accept_as_watch(self, loaded: MemoryFile) -> Outcome:
-        _expect(loaded, IN_PLAY, "restore it first")
+        expect_status(loaded, IN_PLAY, "restore it first")
         watching = self.edit(loaded, {"check": {**(loaded.fields.get("check") or {}), "enforce": "watch"}})
         if trial := trial_as_watch(loaded.memory, watching.memory.memory):
             watching = watching.followed_by(
@@ -132,17 +119,23 @@ class Lifecycle:
         return watching.followed_by(self.accept(watching.memory))
 
     def reject(self, loaded: MemoryFile, reason: str = "") -> Outcome:
-        _expect(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")
+        expect_status(loaded, ("candidate",), "only a candidate can be rejected; archive it instead")
         return self.archive(loaded, reason or "rejected")
 
     def archive(self, loaded: MemoryFile, reason: str = "") -> Outcome:
-        _expect(loaded, ("candidate", "superseded", *LIVE), "nothing to do")
-        note = {"from": loaded.memory.status, "at": now(), **({"reason": _reason(reason)} if reason else {})}
+        expect_status(loaded, ("candidate", "superseded", *LIVE), "nothing to do")
+        note = {
+            "from": loaded.memory.status,
+            "at": now(),
+            **({"reason": storable_reason(reason)} if reason else {}),
+        }
         return self._done(self._journal.write(loaded, self._with_status(loaded, "archived", archived=note)))
 
     def restore(self, loaded: MemoryFile) -> Outcome:
         """Back to the status that it had. Where that is not on record, a person must accept it again."""
-        _expect(loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored")
+        expect_status(
+            loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored"
+        )
         note = (loaded.memory.review.model_extra or {}).get("archived")
         status: Status = "candidate"
         if loaded.memory.status == "superseded":
@@ -154,8 +147,8 @@ class Lifecycle:
         return self._done(self._journal.write(loaded, self._with_status(loaded, status, archived=None)))
 
     def dispute(self, loaded: MemoryFile, reason: str) -> Outcome:
-        _expect(loaded, LIVE, "only a live memory can be disputed")
-        disputes = [*loaded.memory.disputes, {"reason": _reason(reason), "by": self._by, "at": now()}]
+        expect_status(loaded, LIVE, "only a live memory can be disputed")
+        disputes = [*loaded.memory.disputes, {"reason": storable_reason(reason), "by": self._by, "at": now()}]
         contested = self._with_status(loaded, "contested", disputes=disputes[-_MOST_DISPUTES:])
         return self._done(self._journal.write(loaded, contested))
 
@@ -198,8 +191,8 @@ class Lifecycle:
                 raise Invalid("a memory cannot be merged into itself")
             if other.source.folder != kept.source.folder:
                 raise Invalid(f"{kept.path} and {other.path} are in different stores; archive one instead")
-            _expect(other, IN_PLAY, "restore it first")
-            _expect(kept, LIVE if other.memory.live else IN_PLAY, "merge it into the live one instead")
+            expect_status(other, IN_PLAY, "restore it first")
+            expect_status(kept, LIVE if other.memory.live else IN_PLAY, "merge it into the live one instead")
         outcome = self.edit(kept, merged_changes(kept, others, body))
         for other in others:
             outcome.writes += self.archive(other, f"merged into {kept.memory.id}").writes
@@ -295,16 +288,3 @@ def _wording(fields: Fields) -> list[object]:
     check = fields.get("check")
     say = check.get("say") if isinstance(check, dict) else None
     return [fields.get("title"), fields.get("body"), fields.get("not_derivable") or "", say]
-
-
-def _expect(loaded: MemoryFile, statuses: tuple[str, ...], remedy: str) -> None:
-    if loaded.memory.status not in statuses:
-        raise Invalid(Problem(f'"{loaded.memory.title}" is {loaded.memory.status}', remedy, "status"))
-
-
-def _reason(reason: str) -> str:
-    reason = redact("reason", reason)
-    if not 0 < len(reason.strip()) <= _LONGEST_REASON:
-        raise Invalid(Problem(f"say why, in 1 to {_LONGEST_REASON} characters", field="reason"))
-    refuse_credentials("reason", reason)
-    return reason.strip()

@@ -13,7 +13,7 @@ from dd_hooks.memory.store import Store
 from dd_hooks.simulate.stand_ins import Shareable
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import relative_to
-from dd_hooks.verdicts.kept import Judgement, KeptVerdicts
+from dd_hooks.verdicts.cached import CachedVerdicts, Judgement
 from dd_hooks.verdicts.rules import JudgedRule, looks_for_credentials, watching_index
 from dd_hooks.verdicts.verdict import Hit
 from dd_hooks.verdicts.walk import ConversationWalker, WalkRequest, WalkResult
@@ -39,10 +39,10 @@ def judge(
     progress: Progress = no_progress,
     skips_calls: bool = True,
 ) -> JudgedHistory:
-    """A conversation is walked once, for all the rules with no kept verdict on it, and for `replaying`."""
+    """A conversation is walked once, for all the rules with no cached verdict on it, and for `replaying`."""
     shareable = _shareable_files(store)
-    kept = KeptVerdicts(store.project, history, rules, shareable)
-    judgements = [kept.recall(conversation) for conversation in history.conversations]
+    cached = CachedVerdicts(store.project, history, rules, shareable)
+    judgements = [cached.recall(conversation) for conversation in history.conversations]
     to_walk = [
         number
         for number, judgement in enumerate(judgements)
@@ -56,7 +56,7 @@ def judge(
     with in_parallel(walker, requests, processes=sum(sizes.values()) // _STEPS_WORTH_A_PROCESS) as results:
         for _, walked in zip(progress(to_walk, "Judging") if to_walk else [], results, strict=True):
             judgement = judgements[walked.number]
-            kept.keep(judgement.conversation, walked)
+            cached.add(judgement.conversation, walked)
             judgement.verdicts |= walked.verdicts
             judgement.active_at = walked.active_at
             walks.append(walked)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.native import digest
@@ -13,9 +14,19 @@ from dd_hooks.memory.learned import WrittenRule, learned_of
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.showing import revised_by
 from dd_hooks.memory.store import Store
-from dd_hooks.verdicts.verdict import Occasion
 
 _NO_BEARING_ON_BREACHES = {"say", "enforce", "when", "examples"}
+
+
+class Counted(Protocol):
+    """An occasion, or what is left of one once its transcript has gone."""
+
+    @property
+    def ref(self) -> str: ...
+    @property
+    def at(self) -> str: ...
+    @property
+    def outcome(self) -> str: ...
 
 
 @dataclass
@@ -38,11 +49,12 @@ class JudgedRule:
     def is_unwritten_at(self, time: str) -> bool:
         return bool(time) and time < self.written
 
-    def is_excused(self, occasion: Occasion) -> bool:
+    def is_excused(self, occasion: Counted) -> bool:
         return occasion.outcome == "broken" and occasion.ref in self.excused
 
-    def is_breach(self, occasion: Occasion) -> bool:
-        if occasion.outcome != "broken" or occasion.ref in self.excused:
+    def is_breach(self, occasion: Counted) -> bool:
+        """Every figure that speaks of breaches asks here."""
+        if occasion.outcome != "broken" or self.is_excused(occasion):
             return False
         return not self.is_unwritten_at(occasion.at)
 

@@ -8,8 +8,9 @@ from starlette.responses import Response
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.text import counted
 from dd_hooks.memory.journal import Outcome, competing
-from dd_hooks.memory.lifecycle import Conflict, Lifecycle, changing
+from dd_hooks.memory.lifecycle import Lifecycle, changing
 from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.refusals import Conflict
 from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
 from dd_hooks.web.page import Page, action
 from dd_hooks.web.pages.instructions import undo_decision

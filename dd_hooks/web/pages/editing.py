@@ -9,8 +9,9 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.format.toml_form import difference
 from dd_hooks.memory.journal import Outcome
-from dd_hooks.memory.lifecycle import Lifecycle, Unseen, changing
+from dd_hooks.memory.lifecycle import Lifecycle, changing
 from dd_hooks.memory.loading import MemoryFile
+from dd_hooks.memory.refusals import Unseen
 from dd_hooks.web.cards import card_of_draft, replaced, warnings_on
 from dd_hooks.web.feedback import Note, Undo, problems_of, with_others
 from dd_hooks.web.form.inputs import inputs_of, rearranged, rebased

@@ -31,7 +31,7 @@ class Judgement:
     active_at: list[str] = field(default_factory=list)  # the times of the first and last event of each day
 
 
-class KeptVerdicts:
+class CachedVerdicts:
     def __init__(
         self, project: Project, history: History, rules: Sequence[JudgedRule], shareable: Shareable
     ) -> None:
@@ -40,7 +40,7 @@ class KeptVerdicts:
         self._keys = {rule.id: _key_of(rule, project) for rule in rules}
 
     def recall(self, conversation: Conversation) -> Judgement:
-        """It has a verdict only for those rules whose kept one still holds."""
+        """It has a verdict only for those rules whose cached one still holds."""
         judgement = Judgement(conversation)
         for stored in map(json.loads, self._history.kept_walks(conversation)):
             wanted = {
@@ -56,7 +56,7 @@ class KeptVerdicts:
                 judgement.verdicts[memory] = Verdict([Occasion(*each) for each in occasions], is_undecided)
         return judgement
 
-    def keep(self, conversation: Conversation, walked: WalkResult) -> None:
+    def add(self, conversation: Conversation, walked: WalkResult) -> None:
         lasting = walked.verdicts.keys() - walked.ran_out_of_time
         if not lasting:
             return
@@ -77,6 +77,6 @@ def _key_of(rule: JudgedRule, project: Project) -> str:
     examples = check.examples if check else None  # which settle how a pattern is applied
     try:
         files = [form.files_of_today(project) for form in forms_of(rule.check)]
-    except Undecided:  # there are too many to tell, so no kept verdict is trusted
+    except Undecided:  # there are too many to tell, so no cached verdict is trusted
         return secrets.token_hex()
     return digest(rule.wording, repr(examples), str(rule.check["is_for_all_projects"]), *files)
