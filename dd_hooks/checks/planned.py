@@ -6,11 +6,13 @@ from dd_hooks.checks.files.change import ChangedFile, FileChange, kinds_of_chang
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.globs import HOME
 from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS
+from dd_hooks.engine.phrases import base_name
 from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.files.tree import WorkingTree
+    from dd_hooks.checks.pull_requests import PullRequest, ReadFile
     from dd_hooks.engine.call import Call
     from dd_hooks.engine.compiled import Check, Phrase
     from dd_hooks.engine.file_filter import FileFilter
@@ -20,8 +22,12 @@ if TYPE_CHECKING:
     from dd_hooks.state.project import Project
 
 _PUBLISHING: list[Phrase] = [
-    {"text": text, "words": text.split(), "flags": []} for text in ("git commit", "git push", "gh pr create")
+    {"text": text, "words": text.split(), "flags": []} for text in ("git commit", "git push")
 ]
+
+
+def _unread(_name: str) -> str:
+    return ""
 
 
 class PlannedCall:
@@ -32,6 +38,7 @@ class PlannedCall:
         self.line = line
         self.tree = tree
         self.reply = ""  # in place of a call, for explaining what a check makes of one
+        self.undecided_steps: dict[str, Exception] = {}  # by text: those whose pattern ran out of time
         self._as_command: list[Command] = []
         self._relative: dict[str, str | None] = {}
         self._touches: list[tuple[str, str]] | None = None
@@ -91,7 +98,26 @@ class PlannedCall:
             line.scripts = []
         return PlannedCall(self.project, self.cwd, self.call, line, self.tree)
 
+    def pull_request(self, command: Command, read_file: ReadFile = _unread) -> PullRequest | None:
+        """Return what the command does to a pull request. Most are spared the import that tells."""
+        words = {base_name(word.value) for word in command.words}
+        is_forge = not words.isdisjoint(("gh", "glab")) and not words.isdisjoint(("pr", "mr", "api"))
+        if not (is_forge or self.call.mcp_name.lower().endswith("request")):
+            return None
+        from dd_hooks.checks.pull_requests import pull_request_of
+
+        return pull_request_of(command, self.call, read_file)
+
+    def deed_of(self, command: Command) -> str:
+        """Return `open` or `edit` if the command does that to a pull request of this project."""
+        request = self.pull_request(command)
+        if request is None or command.is_elsewhere or request.is_elsewhere(self.project.checkout):
+            return ""
+        return request.deed
+
     def publishes(self) -> bool:
+        if (self.line or self.call.mcp_name) and "open" in map(self.deed_of, self.commands()):
+            return True
         if self.line is None or not self.line.may_publish():
             return False
         from dd_hooks.shell.runs import really_runs
@@ -127,9 +153,10 @@ class PlannedCall:
 
     def command_words(self) -> str:
         """Return all the text in which a check's required literals could be."""
-        if self.line:
-            return self.command_texts().all_text()
-        return self.call.mcp_name
+        text = self.command_texts().all_text() if self.line else self.call.mcp_name
+        if "glab" in text or (self.call.mcp_name and self.pull_request(self.commands()[0])):
+            return f"{text} gh"  # under which a check on pull requests is filed
+        return text
 
     def touches(self) -> list[tuple[str, str]]:
         """Return each read, edit, write or delete that the call names. A folder's path ends in a slash.

@@ -48,6 +48,7 @@ RegexProgram = tuple[str, tuple[object, ...]]  # the build of the `regex` packag
 
 
 class Pattern(TypedDict):
+    source: str  # as it was written
     regex: str
     program: RegexProgram | None
     required_literals: list[str]  # every match contains one of these; empty when that is not known

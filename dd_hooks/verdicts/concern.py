@@ -56,6 +56,8 @@ def _reaches_of_concern(index: Index, checks: list[Check], events: set[str]) -> 
         reaches |= {"looks", "publishes"}
     if any(check["watched"] and not check["keeps_state"] for check in checks):
         reaches.add("publishes")  # the turn's files are judged before they go out
+    if any(check["keeps_state"] for check in checks):
+        reaches.add("publishes")  # a commit's git hook may settle a debt
     return reaches
 
 
@@ -65,6 +67,8 @@ def _words_of_concern(index: Index, checks: list[Check]) -> list[str]:
         for literal in check["required_literals"]:
             # A check that keeps state names steps, and the others have patterns.
             words.append(as_whole_word(literal) if check["keeps_state"] else literal.lower())
+        if check["watched"]:  # the guard speaks before a pull request is opened, by whichever road
+            words += [as_whole_word("gh"), as_whole_word("glab")]
     return words
 
 

@@ -123,3 +123,45 @@ def test_what_a_message_must_have_may_be_in_the_part_that_is_unknown(box, agent,
     box.commit()
     assert agent.intend(f"git commit {message}").silent
     assert agent.intend("git commit -m stuff -m more").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "violates", "message", "decision"),
+    [
+        ("Bot:.*", "Bot: a", '-m "Release $V" -m "Bot: $NAME"', "deny"),
+        ("Bot:", "Bot: a", '-m "$(cat <<END\nRelease $V\n\nBot: a\nEND\n)"', "deny"),
+        ("Bot:", "Bot: a", "--amend --no-edit --trailer Bot=a", "deny"),
+        ("Bot:", "Bot: a", "-m \"$(echo 'Bot: a' | sed s/Bot/Fix/)\"", ""),
+        ("^[a-z]", "a", '-m "${V}th release"', ""),
+        ("^.{0,9}$", "a", '-m "Do $V"', ""),
+        (r"^(?![\s\S]*Fix)", "a", '-m "Do $V"', ""),
+    ],
+)
+def test_a_part_of_a_message_counts_if_the_rest_cannot_matter(
+    box, agent, pattern, violates, message, decision
+):
+    examples = {"violates": violates, "passes": "Fix the totals"}
+    box.remember("c", check=TYPED | {"if_content": pattern, "unless_content": None, "examples": examples})
+    box.commit()
+    assert agent.intend(f"git commit {message}").decision == decision
+
+
+def test_a_sign_off_is_the_committers(box, agent):
+    examples = {"violates": "a", "passes": "Signed-off-by: A <a@example.org>"}
+    box.remember("c", check=TYPED | {"unless_content": "Signed-off-by: .*@example.org", "examples": examples})
+    box.commit()
+    box.env.pop("GIT_COMMITTER_EMAIL", None)
+    box.sh("git config user.email a@elsewhere.example")
+    assert agent.intend("git commit -s -m one").decision == "deny"
+    assert agent.intend("git -c user.email=a@example.org commit -s -m two").silent
+    box.sh("git config user.email a@example.org")
+    assert agent.intend("git commit -s -m three").silent
+
+
+@pytest.mark.parametrize("message", ["fixup! a", 'Revert "a"'])
+@pytest.mark.parametrize("is_an_example", [False, True])
+def test_gits_own_wording_is_spared_unless_an_example_says_otherwise(box, agent, message, is_an_example):
+    examples = {"violates": message if is_an_example else "Revert it", "passes": "fix: a"}
+    box.remember("c", check=TYPED | {"examples": examples})
+    box.commit()
+    assert agent.intend(f"git commit -m '{message}'").decision == "deny" * is_an_example

@@ -1,9 +1,14 @@
 """Forbidden steps, and a tool's input in any list of steps."""
 
+import json
+
 import pytest
 
 from dd_hooks.checks.forms.definitions import KEYS
-from tests.support.sandbox import lint_first
+from dd_hooks.engine.call import Call, FileEdit
+from dd_hooks.history.stored_calls import call_fields, call_from
+from tests.history.writing import Claude
+from tests.support.sandbox import lint_first, no_force
 
 QUERY = "mcp__db__query"
 DROP = {"tool": QUERY, "input": {"sql": r"(?i)\bdrop\b"}}
@@ -65,3 +70,64 @@ def test_a_step_with_input_is_one_line_of_text(pattern):
     text = KEYS["never"].as_text(step)
     assert "\n" not in text
     assert KEYS["never"].from_text(text) == step
+
+
+@pytest.mark.parametrize("check", [never, lambda step: lint_first(before=[step])])
+def test_a_pattern_that_gives_no_answer_is_not_a_silent_pass(box, agent, check):
+    box.remember("c", check=check({"tool": QUERY, "input": {"sql": "^(a|aa)+$"}}))
+    box.commit({"a.go": "one\n"})
+    agent.edit("a.go", "one", "two")
+    assert "took more than" in agent.begin(QUERY, sql="a" * 80 + "!")[0].answers[0]["systemMessage"]
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ("{ skill = 'a', input = { b = 'c' } }", "only a tool step"),
+        ("{ tool = 'a', input = 'c' }", "names no argument"),
+        ("{ tool = 'a', input = { b = true } }", "no pattern for the argument 'b'"),
+        ("{ tool = 'a', input = { b = '(' } }", "input.b"),
+        ("{ tool = 'a', input = { b = c } }", "cannot be read"),
+    ],
+)
+def test_a_malformed_input_is_refused(box, step, cause):
+    box.commit()
+    done = box.run(
+        [box.program, "add", "--title", "T", "--body", "B", "--not-derivable", "N", "--never", step]
+    )
+    assert done.returncode
+    assert "check.never" in done.stderr
+    assert cause in done.stderr
+
+
+def test_a_command_check_on_an_mcp_tool_is_refused_and_a_stored_one_still_sees_commands(box, agent):
+    examples = {"violates": QUERY, "passes": "ls"}
+    box.remember("c", check=no_force(if_command=f"^({QUERY}|psql)", examples=examples, enforce="deny"))
+    box.commit()
+    assert agent.intend("psql shop").decision == "deny"
+    assert "never = " in box.cli("health")
+    flags = ["--title", "T", "--body", "B", "--not-derivable", "N", "--if-command", QUERY, "--passes", "ls"]
+    done = box.run([box.program, "add", *flags, "--violates", QUERY])
+    assert done.returncode
+    assert "never = " in done.stderr
+    box.cli("add", *flags, "--violates", f"claude --allowedTools {QUERY}")
+
+
+def test_history_has_the_input(box):
+    box.remember("c", triggers=[], check=never(DROP))
+    box.commit()
+    claude = Claude(box)
+    for sql in ("select 1", "drop table a", "select 2"):
+        claude.calls(QUERY, {"sql": sql})
+    claude.save()
+    (hit,) = box.json("replay")["hits"]
+    assert (hit["what"], hit["matched"]) == ("paused", QUERY)
+
+
+def test_a_stored_call_has_its_input_with_each_long_text_once_and_no_secret():
+    call = Call("Write", "1")
+    call.edits = [FileEdit("a", content="long secret")]
+    call.input = {"content": "long secret", "more": ["secret"]}
+    stored = json.dumps(call_fields(call, lambda text: text.replace("secret", "?")))
+    assert stored.count("long") == 1
+    assert call_from(json.loads(stored)).input == {"content": "long ?", "more": ["?"]}

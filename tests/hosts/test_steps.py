@@ -1,5 +1,6 @@
 """Steps, branches, replies and `deny` in the real clients."""
 
+import json
 import time
 from pathlib import Path
 
@@ -210,3 +211,32 @@ def test_a_typed_skill_counts(box, host):
                 terminal.enter("/tidy now")
                 terminal.wait_for("Goodbye.")
     assert box.read("pushed") == "old\n"
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_a_forbidden_skill_and_a_tool_with_a_forbidden_input_are_refused_and_replay_agrees(box, host):
+    writing = {"tool": "mcp__files__write_file", "input": {"content": "(?i)drop"}}
+    for name, step in (("skill", {"skill": "tidy"}), ("tool", writing)):
+        box.remember(name, triggers=[], check={"never": [step], "enforce": "deny", "say": f"No such {name}."})
+    box.commit()
+    server = [installed("@modelcontextprotocol/server-filesystem/dist/index.js"), str(box.root)]
+    inputs = [{"path": str(box.root / name), "content": name} for name in ("DROP", "select")]
+    if host == "claude":
+        box.cli("init")
+        servers = json.dumps({"mcpServers": {"files": {"command": "node", "args": server}}})
+        calls = [tool("mcp__files__write_file", **each) for each in inputs]
+        with Claude(box, "--mcp-config", servers, tools="Skill,mcp__files") as claude:
+            context = claude.turn("Go.", tool("Skill", skill="tidy"), *calls)
+    else:
+        settings = f"command = 'node'\nargs = {json.dumps(server)}\nrequired = true\n"
+        box.write(
+            ".codex/config.toml", f"[mcp_servers.files]\n{settings}default_tools_approval_mode = 'approve'\n"
+        )
+        box.cli("init", "--host", "codex")
+        calls = [codex_call("write_file", "mcp__files", **each) for each in inputs]
+        context = codex(box, "Go.", [SHELL[host]("cat .agents/skills/tidy/SKILL.md"), *calls])
+    assert "No such skill." in context
+    assert "No such tool." in context
+    assert "Tidy up." not in context
+    assert [(box.root / name).exists() for name in ("DROP", "select")] == [False, True]
+    assert len(box.json("replay")["hits"]) == 2

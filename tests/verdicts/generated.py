@@ -22,7 +22,7 @@ COMMANDS = (
 make lint; make lint | tail; npm test; /usr/bin/make lint; sh push.sh; ./push.sh
 echo 'print(2)' >> src/a.py
 echo x > /tmp/elsewhere; git stash; git stash pop; git switch fix; rm a.go; cat .env; ls
-gh pr create -t x -b y; rm -r src; cat .e*; rm NEWS
+gh pr create -t x -b y; glab mr new -t x -d y; rm -r src; cat .e*; rm NEWS
 """.strip()
     .replace("\n", "; ")
     .split("; ")
@@ -43,6 +43,8 @@ CHECKS += [
     {"if_touched": [".env"], "on": ["read"]},
     {"if_touched": ["src/**"], "on": ["edit", "delete"]},
     {"if_ran": ["git stash"], "unless_ran": ["git stash pop"]},
+    {"never": ["gh pr create", {"read": ".env"}, {"edit": "src/**"}]},
+    {"never": [{"skill": "review"}]},
 ]
 TRIGGERS = [
     on("run", commands=["make lint"]),

@@ -91,6 +91,7 @@ class _Translator:
             raise Invalid(Problem("repeats too much", "use smaller counts"))
         literals = [literal.lower() for literal in whole.literals] if self._ignore_case else whole.literals
         return {
+            "source": self._source,
             "regex": whole.regex,
             "program": None,
             "required_literals": literals,

@@ -156,7 +156,7 @@ class _Reading:
         if row.kind == "notice" and is_of_a_task:
             texts["text"] = WITHHELD
             texts["output"] = row.output and WITHHELD
-        if row.kind != "call":
+        if row.role != "call":
             return texts
         call = step.call()
         contact = self._contacts.of(call, row.text, row.cwd)

@@ -1,12 +1,13 @@
 """What is refused when a memory is written, and only warned about when one is read."""
 
+import re
 from collections.abc import Iterator
 
 from dd_hooks.checks.defining.keys import Globs
 from dd_hooks.checks.forms.definitions import KEYS
 from dd_hooks.engine.errors import Problem
 from dd_hooks.memory.format.messages import field_name
-from dd_hooks.memory.format.schema import Examples, Model
+from dd_hooks.memory.format.schema import Examples, Model, WrittenCheck
 
 Location = tuple[int | str, ...]
 _LONGEST_SUMMARY = 500
@@ -31,9 +32,25 @@ def unknown_keys(whole: Model) -> list[Problem]:
     ]
 
 
+def _tools_taken_for_commands(check: WrittenCheck, location: Location) -> Iterator[Problem]:
+    """A stored check still loads, since its pattern may match real commands too."""
+    if "if_command" not in check.given or check.examples is None:
+        return
+    samples = check.examples.violates
+    for sample in [samples] if isinstance(samples, str) else samples:
+        tool = re.match(r"\s*(mcp__[\w-]+)", sample)
+        if tool:
+            cause = f"sees only shell commands, so it would never fire on the MCP tool {tool[1][:80]}"
+            remedy = f'use never = [{{ tool = "{tool[1][:80]}" }}], with `input` for its arguments'
+            yield Problem(cause, remedy, field_name((*location, "if_command")))
+            return
+
+
 def over_limits(whole: Model) -> list[Problem]:
-    found = []
+    found: list[Problem] = []
     for location, model in _models(whole):
+        if isinstance(model, WrittenCheck):
+            found += _tools_taken_for_commands(model, location)
         for name, value in model.__dict__.items():
             field = field_name((*location, name.rstrip("_")))
             if name == "summary" and len(value) > _LONGEST_SUMMARY:

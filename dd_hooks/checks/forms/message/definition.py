@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Problem
 from dd_hooks.engine.levels import STRICT
 
-_LITERALS = {"commit": "commit", "pull_request": "gh"}
+_LITERALS = {"commit": ["commit"], "pull_request": ["gh", "glab"], "reply": []}
 
 
 class MessageDefinition(Definition):
@@ -33,9 +34,18 @@ class MessageDefinition(Definition):
             yield Problem(f"is {given['enforce']}, but a reply cannot be stopped", "remove it", "enforce")
 
     def prepare(self, check: Check, keys: Any) -> None:
-        check["required_literals"] = [_LITERALS[event] for event in keys["on"] if event in _LITERALS]
+        for event in keys["on"]:
+            check["required_literals"] += _LITERALS[event]
         check["subjects"] = [event for event in keys["on"] if event != "pull_request"]
         check["enforce"] = check["enforce"] or "pause"
+        sources = " ".join(keys[name]["source"] for name in ("if_content", "unless_content") if keys[name])
+        keys["is_about_signing"] = re.search(r"(?i)signed|off-by|@", sources) is not None
+        keys["looks_for_absence"] = "(?!" in sources or "(?<!" in sources
+
+    def readings(self, keys: Any) -> list[Any]:
+        """A required wording is not asked of git's own messages, unless an example says that it is."""
+        asks_for_a_wording = not (keys["if_content"] or keys["is_about_signing"])
+        return [{**keys, "spares_gits_own": spares} for spares in (asks_for_a_wording, False)]
 
 
 DEFINITIONS = (MessageDefinition(),)

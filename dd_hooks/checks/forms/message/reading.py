@@ -1,9 +1,10 @@
-"""The message that a command gives to a commit or a pull request, where its line shows it."""
+"""The message that a call gives to a commit or a pull request. `UNKNOWN` stands for what it does not show."""
 
 from __future__ import annotations
 
 import os
 
+from dd_hooks.engine.phrases import base_name
 from dd_hooks.engine.text import decode
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import UNKNOWN
@@ -15,44 +16,58 @@ if TYPE_CHECKING:
     from dd_hooks.shell.model import Command
 
 _NOT_SENT = ("--dry-run", "--help", "-h")
-# With these, git or an editor writes some of the message.
-_NOT_ALL_GIVEN = ("-e", "--edit", "--fixup", "--squash", "-C", "-c", "--reuse-message", "--reedit-message")
+# With these, an editor or another commit has the last word.
+_NOT_GIVEN = ("-e", "--edit", "-C", "-c", "--reuse-message", "--reedit-message")
+_SOME_COMMITTER = "The Committer <committer@example.com>"
+_NAMING_A_COMMITTER = ("user.name", "user.email", "committer.name", "committer.email", "git_committer_")
+_SECONDS_FOR_GIT = 2
 
 
-def message_kind(command: Command) -> str:
-    """commit, pull_request, or nothing."""
+def commit_message(command: Command, planned: PlannedCall, *, needs_committer: bool) -> str | None:
+    """Return None unless the command commits. Git is asked who signs off only if that is needed."""
     call = GitCall.of(command)
-    if (
-        call is None
-        or command.is_only_defined
-        or call.options.has(*_NOT_SENT)
-        or call.own_options.has(*_NOT_SENT)
-    ):
-        return ""
-    if call.is_gh:
-        return "pull_request" if call.verb == "pr" and call.operands[:1] in (["create"], ["new"]) else ""
-    return "commit" if call.verb == "commit" else ""
-
-
-def message_of(command: Command, planned: PlannedCall) -> str | None:
-    call = GitCall.of(command)
-    if call is None:
+    if call is None or call.is_gh or call.verb != "commit" or command.is_only_defined:
         return None
-    parts = _of_pull_request(call, command, planned) if call.is_gh else _of_commit(call, command, planned)
-    known = [part.strip() for part in parts if part is not None and UNKNOWN not in part]
-    return "\n\n".join(known) if parts and len(known) == len(parts) else None
-
-
-def _of_commit(call: GitCall, command: Command, planned: PlannedCall) -> list[str | None]:
     options = call.options
-    parts: list[str | None] = [word.value for word in options.values(["-m", "--message"])]
+    if options.has(*_NOT_SENT) or call.own_options.has(*_NOT_SENT):
+        return None
+    parts = [word.value for word in options.values(["-m", "--message"])]
     parts += [_file_text(word.value, command, planned) for word in options.values(["-F", "--file"])]
-    if not parts or options.has(*_NOT_ALL_GIVEN):
-        return []
+    if options.has(*_NOT_GIVEN):
+        return UNKNOWN
+    if not parts or options.has("--fixup", "--squash"):
+        parts.insert(0, UNKNOWN)
     trailers = [_as_trailer(word.value) for word in options.values(["--trailer"])]
-    if options.has("-s", "--signoff"):
-        trailers.append("Signed-off-by: The Committer <committer@example.com>")
-    return [*parts, "\n".join(trailers)] if trailers else parts
+    if options.last("-s", "--signoff", "--no-signoff") in ("-s", "--signoff"):
+        committer = _committer(command, planned) if needs_committer else _SOME_COMMITTER
+        trailers.append(f"Signed-off-by: {committer}")
+    if trailers:
+        parts.append("\n".join(trailers))
+    return _joined(parts, command, planned)
+
+
+def pull_request_message(command: Command, planned: PlannedCall, *, anywhere: bool) -> str | None:
+    """Return None unless the command opens or edits a pull request."""
+    request = planned.pull_request(command, lambda name: _file_text(name, command, planned))
+    if request is None or (not anywhere and request.is_elsewhere(planned.project.checkout)):
+        return None
+    return _joined([request.title, request.body], command, planned)
+
+
+def _joined(parts: list[str], command: Command, planned: PlannedCall) -> str:
+    text = "\n\n".join(part.strip() for part in parts)
+    if UNKNOWN in text and _follows_a_filter(command, planned):
+        return UNKNOWN
+    return text
+
+
+def _follows_a_filter(command: Command, planned: PlannedCall) -> bool:
+    """What `sed` or `grep -v` is fed is on the line, and may not be in the message."""
+    for each in planned.commands():
+        is_fed = each is not command and each.stdin and each.stdin.text and each.words
+        if is_fed and base_name(each.words[0].value) not in ("cat", "git", "gh", "glab"):
+            return True
+    return False
 
 
 def _as_trailer(text: str) -> str:
@@ -60,28 +75,40 @@ def _as_trailer(text: str) -> str:
     return f"{key.strip()}: {value.strip()}"
 
 
-def _of_pull_request(call: GitCall, command: Command, planned: PlannedCall) -> list[str | None]:
-    options = call.own_options
-    titles = [word.value for word in options.values(["-t", "--title"])]
-    bodies: list[str | None] = [word.value for word in options.values(["-b", "--body"])]
-    bodies += [_file_text(word.value, command, planned) for word in options.values(["-F", "--body-file"])]
-    return [titles[-1], bodies[-1]] if titles and bodies else []
+def _committer(command: Command, planned: PlannedCall) -> str:
+    """Nobody knows who it was in history, in another repository, or if the line itself names one."""
+    from dd_hooks.state.git import Git, GitError
+
+    unknown = f"{UNKNOWN} <{UNKNOWN}>"
+    is_named = any(name in planned.call.command.lower() for name in _NAMING_A_COMMITTER)
+    if is_named or command.is_elsewhere or not planned.tree.is_todays:
+        return unknown
+    git = Git(planned.project, planned.project.home.env, _SECONDS_FOR_GIT)
+    try:
+        identity = git.ask("var", "GIT_COMMITTER_IDENT").decode(errors="replace")
+    except GitError:  # then the commit fails too, and git says why
+        return unknown
+    return identity.rpartition(">")[0] + ">"
 
 
-def _file_text(name: str, command: Command, planned: PlannedCall) -> str | None:
-    """As the line leaves it for the command."""
+def _file_text(name: str, command: Command, planned: PlannedCall) -> str:
+    """Return a file's text as the line leaves it for the command."""
     if name in ("-", "/dev/stdin"):
-        return command.stdin.text if command.stdin and command.stdin.exact else None
+        if command.stdin is None:
+            return UNKNOWN
+        return command.stdin.text if command.stdin.exact else command.stdin.text + UNKNOWN
     if UNKNOWN in name or command.folder is None or command.scope.remote or planned.line is None:
-        return None
+        return UNKNOWN
     path = os.path.normpath(os.path.join(command.folder, name))
     text = _on_disk(path, planned)
     for effect in planned.line.effects[: command.effects_before]:
-        if effect.kind == "write" and os.path.normpath(effect.path) == path:
+        if os.path.normpath(effect.path) != path:
+            continue
+        if effect.kind == "write":
             text = effect.content
-        elif effect.kind in ("edit", "remove") and os.path.normpath(effect.path) == path:
+        elif effect.kind in ("edit", "remove"):
             text = None if text is None or effect.content is None else text + effect.content
-    return text
+    return UNKNOWN if text is None else text
 
 
 def _on_disk(path: str, planned: PlannedCall) -> str | None:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form
-from dd_hooks.checks.forms.obligation.steps import done_by, is_tool_of, unmatched_argument
+from dd_hooks.checks.forms.obligation.steps import done_by, is_tool_of, require_answers, unmatched_argument
 from dd_hooks.checks.scope.places import is_in_package
 
 TYPE_CHECKING = False
@@ -28,6 +28,7 @@ class NeverForm(Form):
         for command in planned.commands():
             if done_by(command, steps, planned):
                 return [Finding(self.check, planned.place_of(command))]
+        require_answers(steps, planned)
         return []
 
     def in_message(self, kind: str, text: str) -> list[Finding]:
@@ -45,7 +46,7 @@ class NeverForm(Form):
             return "package", "neither the folder nor a path named is in its package"
         for step in self.keys["never"]:
             if is_tool_of(step, planned.call):
-                argument = unmatched_argument(step, planned.call)
+                argument = unmatched_argument(step, planned)
                 return "never", f"the call has no argument `{argument}` that matches"
         return "never", "no such step is taken"
 

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.form import Form, why_not_about
-from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, done_by, in_words
+from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, done_by, in_words, require_answers
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.levels import LEVELS, STRICT
@@ -59,6 +59,11 @@ class ObligationForm(Form):
     @property
     def is_prerequisite(self) -> bool:
         return not (self.check["paths"] or self.keys["if_ran"])
+
+    def in_call(self, planned: PlannedCall) -> list[Finding]:
+        """Its findings come from its state."""
+        require_answers(self.keys["if_ran"] + self.keys["unless_ran"] + self.keys["before"], planned)
+        return []
 
     def speaks_only_at(self) -> list[str] | None:
         steps = self.keys["before"]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import PlainValidator, WithJsonSchema
 
 from dd_hooks.checks.defining.keys import Key, compile_pattern
+from dd_hooks.checks.forms.obligation.steps import PULL_REQUEST_STEPS
 from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.compile.field_types import Listed
 from dd_hooks.engine.compile.globs import GlobBudget
@@ -87,6 +88,12 @@ def _argument_pattern(name: str, source: str) -> Pattern:
         raise Invalid(Problem(f"the pattern of input.{name[:80]} {problem.cause}", problem.remedy)) from None
 
 
+def _other_roads(command: str) -> list[str]:
+    """Return the commands that do the same to a pull request, so that the check is filed under them too."""
+    deed = PULL_REQUEST_STEPS.get(command)
+    return [other for other in PULL_REQUEST_STEPS if PULL_REQUEST_STEPS[other] == deed and other != command]
+
+
 def _as_toml(value: object) -> str:
     """Return a value on one line, with each pattern as it is typed where TOML allows that."""
     if isinstance(value, dict):
@@ -149,7 +156,7 @@ class Steps(Key):
         }
         if kind == "command":
             self._refuse_operators(text)
-            step["phrases"] = compile_phrases([text])
+            step["phrases"] = compile_phrases([text, *_other_roads(step["text"])])
         elif kind in ("read", "edit"):
             step["globs"] = budget.compile([text])
         elif kind == "reply":

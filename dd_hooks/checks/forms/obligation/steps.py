@@ -28,6 +28,11 @@ if TYPE_CHECKING:
 
 _MOST_ENTRIES = 20_000  # looked through for a file that a read could settle with
 WITHOUT_AN_END = ("Read", "Grep", "Glob")  # no host is asked to report theirs
+# Each of these steps stands for its deed, by any road.
+PULL_REQUEST_STEPS = {
+    **dict.fromkeys(("gh pr create", "gh pr new", "glab mr create", "glab mr new"), "open"),
+    **dict.fromkeys(("gh pr edit", "glab mr update"), "edit"),
+}
 # For each kind: its verb as it does, is doing and did, and its object.
 _WORDS = {
     "command": ("runs", "running", "ran", "`{}`"),
@@ -55,6 +60,10 @@ def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
     from dd_hooks.shell.runs import really_runs
 
     match step["kind"]:
+        case "command" if step["text"] in PULL_REQUEST_STEPS:
+            if planned.pull_request(command):
+                return planned.deed_of(command) == PULL_REQUEST_STEPS[step["text"]]
+            return really_runs(command, step["phrases"][0])  # under a runner that we do not know
         case "command":
             return any(really_runs(command, phrase) for phrase in step["phrases"])
         case "read":
@@ -66,7 +75,7 @@ def _does(command: Command, step: Step, planned: PlannedCall) -> bool:
                 for kind, path in planned.touches_of(command)
             )
         case "tool":
-            return is_tool_of(step, planned.call) and unmatched_argument(step, planned.call) is None
+            return is_tool_of(step, planned.call) and unmatched_argument(step, planned) is None
         case "skill":
             return is_named(step, planned.call.skill)
         case "agent":
@@ -82,18 +91,31 @@ def is_tool_of(step: Step, call: Call) -> bool:
     return name_fits(call.standard_name, step["name"]) or name_fits(call.mcp_name, step["name"])
 
 
-def unmatched_argument(step: Step, call: Call) -> str | None:
-    """Return the first argument of the step's `input` that the call lacks, or that does not match."""
+def unmatched_argument(step: Step, planned: PlannedCall) -> str | None:
+    """Return the first argument of the step's `input` that the call lacks, or that is not known to match."""
     for name, pattern in step.get("input", {}).items():
-        from dd_hooks.checks.searching.patterns import spans
+        from dd_hooks.checks.searching.patterns import Undecided, spans
 
-        if name not in call.input:
+        if name not in planned.call.input or step["text"] in planned.undecided_steps:
             return name
-        value = call.input[name]
+        value = planned.call.input[name]
         text = value if isinstance(value, str) else dumps(value, in_ascii=False)
-        if not any(spans(pattern, text)):
+        try:
+            if not any(spans(pattern, text)):
+                return name
+        except Undecided as error:
+            planned.undecided_steps[step["text"]] = error
             return name
     return None
+
+
+def require_answers(steps: list[Step], planned: PlannedCall) -> None:
+    """Raise Undecided if a pattern of an `input` gave no answer, so that the person hears of it."""
+    for step in steps:
+        if step.get("input") and is_tool_of(step, planned.call):
+            unmatched_argument(step, planned)
+            if step["text"] in planned.undecided_steps:
+                raise planned.undecided_steps[step["text"]]
 
 
 def is_named(step: Step, name: str) -> bool:
