@@ -131,3 +131,16 @@ def test_a_stored_call_has_its_input_with_each_long_text_once_and_no_secret():
     stored = json.dumps(call_fields(call, lambda text: text.replace("secret", "?")))
     assert stored.count("long") == 1
     assert call_from(json.loads(stored)).input == {"content": "long ?", "more": ["?"]}
+
+
+def test_health_names_a_host_whose_arguments_may_differ(box):
+    box.remember("c", check=never({"tool": "WebFetch", "input": {"url": "internal"}}, DROP))
+    box.commit()
+    box.cli("init", "--host", "gemini")
+    assert box.cli("health").count("other names for the arguments") == 1
+
+
+def test_a_narrower_input_is_a_weaker_check():
+    narrower = DROP | {"input": DROP["input"] | {"database": "live"}}
+    assert KEYS["never"].is_loosened([DROP], [narrower])
+    assert not KEYS["never"].is_loosened([DROP], [DROP, narrower])
