@@ -30,6 +30,12 @@ STORIES = {
         [lambda agent: agent.call("Skill", skill="code-review"), run("gh pr create --fill")],
     ),
     "site/look": ([PAGE], ("stop",), "", [("call", "mcp__playwright__browser_navigate"), ("stop",)]),
+    "database/drop": (
+        [],
+        lambda agent: agent.begin("mcp__db__query", sql="DROP TABLE orders")[0],
+        "deny",
+        [lambda agent: agent.call("mcp__db__query", sql="select drop_date from orders")],
+    ),
     "tests/claims": (
         [CHANGE],
         ("stop", "All tests pass."),
