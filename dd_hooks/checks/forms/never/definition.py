@@ -56,10 +56,11 @@ class NeverDefinition(Definition):
             if kind == "reply":
                 claims.append(f'"{text}"')
             else:
-                calls.append(in_words(kind, text, "does"))
+                calls.append(in_words(kind, text, "doing"))
         sentences = []
         if calls:
-            sentences.append(f"A call that {' or '.join(calls)} is {LEVELS[level]}.")
+            deeds = " or ".join(calls)
+            sentences.append(f"{deeds[0].upper()}{deeds[1:]} is {LEVELS[level]}.")
         if claims:
             fate = LEVELS[level] if level == "watch" else "continued once"
             sentences.append(f"A turn that ends with {' or '.join(claims)} is {fate}.")
