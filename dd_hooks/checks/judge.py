@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form import Form
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
+    from dd_hooks.state.agent import Agent
     from dd_hooks.state.index import Index
 
     Choice = Callable[[Check], bool]
@@ -64,14 +65,16 @@ class Judge:
         on_undecided: Callable[[Check, str, str], None],
         *,
         branch: Callable[[], str | None],
+        agent: Agent | None = None,
         deadline: float | None = None,
         earlier_work: Callable[[], list[ChangedFile]] = list,
     ) -> None:
         """A check that gives no answer is never a pass: `on_undecided` gets it, the place and the reason.
 
         `branch` gives the one that the files are on, and `earlier_work` those from which code may have been
-        moved. Each is called only if it is needed.
+        moved. Each is called only if it is needed. `agent` knows what the person asked for, and what it did.
         """
+        self._agent = agent
         self._index = index
         self._on_undecided = on_undecided
         self._branch = branch
@@ -83,12 +86,24 @@ class Judge:
     def before(self, planned: PlannedCall, *, is_guarded: bool) -> list[Finding]:
         """Return what is said before a call runs. An outcome that would not stop it is judged afterwards."""
         place = "a command" if planned.line else "a call"
-        findings = self._apply(planned.checks_in(self._index), place, lambda form: _in_call(form, planned))
+        checks = [check for check in planned.checks_in(self._index) if not self._is_released(check)]
+        findings = self._apply(checks, place, lambda form: _in_call(form, planned))
+        findings = [finding for finding in findings if not self._only_takes_back(finding.check, planned)]
         chosen = is_immediate if is_guarded else stops_calls
         for finding in self.outcome(planned, chosen):
             if finding.enforcement(is_guarded=is_guarded) in STOPPING:
                 findings.append(finding)
         return findings
+
+    def _is_released(self, check: Check, *, earlier_too: bool = False) -> bool:
+        return self._agent is not None and self._agent.is_released_from(check, earlier_too=earlier_too)
+
+    def _only_takes_back(self, check: Check, planned: PlannedCall) -> bool:
+        if self._agent is None or "protected" not in check["forms"]:
+            return False
+        from dd_hooks.checks.forms.protected.judging import ProtectedForm
+
+        return ProtectedForm(check, check["forms"]["protected"]).only_takes_back(planned, self._agent)
 
     def outcome(self, planned: PlannedCall, chosen: Choice = every_check) -> list[Finding]:
         """Return the violations that the call would introduce, where it spells out the new text."""
@@ -120,6 +135,10 @@ class Judge:
         if not findings:
             return []
         return self._without_moved(findings, files)
+
+    def earlier_files(self, files: list[ChangedFile]) -> list[Finding]:
+        """As `files`, for the turn's earlier changes, some of which a former request may have asked for."""
+        return self.files(files, lambda check: not self._is_released(check, earlier_too=True))
 
     def _without_moved(self, findings: list[Finding], files: list[ChangedFile]) -> list[Finding]:
         """A violation that only moved, among these files or from earlier work, is not new."""
@@ -167,6 +186,8 @@ class Judge:
         return self._apply(checks, f"a {kind}", ask)
 
     def _holds_here(self, check: Check) -> bool:
+        if self._is_released(check):
+            return False
         if not _depends_on_branch(check):
             return True
         from dd_hooks.checks.scope.branches import holds_on

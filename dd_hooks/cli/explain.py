@@ -16,7 +16,7 @@ from dd_hooks.simulate.situation import SITUATIONS, Situation
 
 @click.command()
 @click.argument("memory", required=False)
-@click.option("--prompt", metavar="TEXT", help="The person says this.")
+@click.option("--prompt", metavar="TEXT", help="The person says this. With another event, just before it.")
 @click.option("--read", "--path", metavar="PATH", help="The agent reads this file.")
 @click.option("--edit", metavar="PATH", help="The agent edits this file.")
 @click.option("--write", metavar="PATH", help="The agent writes this file.")
@@ -36,11 +36,14 @@ def explain(memory: str | None, text: str, old: str, as_json: bool, **events: st
     """Show what an event would fire. Given a MEMORY too, show what keeps it silent."""
     if events["output"] is not None:
         text = events.pop("run") or text
+    request = ""
+    if sum(subject is not None for subject in events.values()) > 1:
+        request = events.pop("prompt") or ""
     given = [(kind, subject) for kind, subject in events.items() if subject is not None]
     if len(given) != 1:
         raise Invalid(f"give one of {', '.join(f'--{kind}' for kind in SITUATIONS)}.")
     store = current_store(keep_index=False)
-    situation = Situation(*given[0], text, old)
+    situation = Situation(*given[0], text, old, request)
     result = explaining.explain(
         store, situation, os.getcwd(), os.environ, store.get(memory) if memory else None
     )

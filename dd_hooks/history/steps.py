@@ -71,8 +71,11 @@ class Step:
             return 0 if self.row.outcome == "invalid" else 2
         return 0 if self.row.kind in ("answer", "reply", "note") else 1
 
-    def events(self, reply: str = "") -> list[Event]:
-        """`reply` is the agent's last message, if this is the end of a turn."""
+    def events(self, reply: str = "", *, has_person: bool = True) -> list[Event]:
+        """`reply` is what the agent last said or asked, if this is the end of a turn or an answer.
+
+        Without a person in the conversation, the script that prompts it stands for one.
+        """
         row, session = self.row, self.conversation.id
         match row.kind:
             case "call" if row.outcome != "invalid":
@@ -87,6 +90,13 @@ class Step:
             case "prompt":
                 events = [event := Event("UserPromptSubmit", "prompt", session, row.cwd)]
                 event.prompt, event.skill = row.text, row.details
+                event.is_request = row.role == "person" or not has_person
+                if row.is_objection:  # the turn before it was broken off, and so has no end
+                    event.turn = row.ref
+            case "answer":
+                event = Event("PostToolUse", "after", session, row.cwd)
+                event.answers = _with_questions(row.text, reply)
+                events = [event]
             case "notice":
                 events = [event := Event("UserPromptSubmit", "prompt", session, row.cwd)]
                 event.is_notice, event.prompt, event.task_ending = True, row.text, row.outcome
@@ -103,3 +113,11 @@ class Step:
             event.agent, event.branch = row.agent, row.branch or None
             event.unseen_steps = UNSEEN_STEPS if self.conversation.host == "codex" else ()
         return events
+
+
+def _with_questions(answers: str, asked: str) -> list[tuple[str, str]]:
+    """A row has one answer a line, and the call before it has each question on a line, among the options."""
+    questions = [line for line in asked.splitlines() if "?" in line]
+    if len(questions) == len(answers.splitlines()):
+        return list(zip(questions, answers.splitlines(), strict=True))
+    return [("".join(questions[:1]), answers)]

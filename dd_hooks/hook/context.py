@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from dd_hooks.engine.keys import FORMS_WITH_STATE
+from dd_hooks.engine.keys import FORMS_WITH_STATE, RELEASABLE_CHECKS
 from dd_hooks.hook.delivery.notices import Notices
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.log import EventLog
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.clauses import Match
     from dd_hooks.hook.delivery.outbox import Outbox
     from dd_hooks.hook.delivery.reports import Report, Reporter
+    from dd_hooks.hook.requests import Requests
     from dd_hooks.hosts.event import Event
     from dd_hooks.shell.model import Line
     from dd_hooks.state.agent import Agent
@@ -146,6 +147,15 @@ class Context:
 
         return FormStates(self.workspace(), self.index.table(FORMS_WITH_STATE))
 
+    @property
+    def has_releasable_checks(self) -> bool:
+        return self.index.has(RELEASABLE_CHECKS)
+
+    def requests(self) -> Requests:
+        from dd_hooks.hook.requests import Requests
+
+        return Requests(self.agent, self.index)
+
     def tracker(self) -> Tracker:
         from dd_hooks.tracking.tracker import Tracker
 
@@ -172,6 +182,7 @@ class Context:
             index,
             self.notices.undecided,
             branch=branch,
+            agent=self.agent,
             deadline=self._deadline,
             earlier_work=self._earlier_work,
         )

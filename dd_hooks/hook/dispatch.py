@@ -30,6 +30,8 @@ def run_handler(context: Context) -> Answer:
     """Return the answer of the handler that is named after the event's moment."""
     event = context.event
     _forget_rewound_turns(context)
+    if event.answers and context.has_releasable_checks:
+        context.requests().note_answers(event.answers)
     handler = imported(f"dd_hooks.hook.handlers.{event.moment}")
     result: Answer = handler.handle(context)
     result.findings = context.findings_sent

@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import COMMAND_CHECKS, FILE_CHECKS, FORMS_WITH_STATE, TOUCH_CHECKS
+from dd_hooks.engine.keys import (
+    COMMAND_CHECKS,
+    FILE_CHECKS,
+    FORMS_WITH_STATE,
+    SUBJECT_CHECKS,
+    TOUCH_CHECKS,
+    is_about,
+)
 from dd_hooks.engine.levels import STOPPING, STRICT
 from dd_hooks.hook.outcomes import note_call_going_through
 
@@ -16,7 +23,27 @@ if TYPE_CHECKING:
 
 
 def answer_call(context: Context, planned: PlannedCall) -> Answer:
-    """Return the answer to a call that is about to run, and let the checks that keep state follow it."""
+    """Return the answer to a call that is about to run, and let the checks follow it."""
+    answer = _answer_with_states(context, planned)
+    if answer.decision != "deny" and context.index.has(TOUCH_CHECKS) and planned.may_write():
+        _note_protected_changes(context, planned)
+    return answer
+
+
+def _note_protected_changes(context: Context, planned: PlannedCall) -> None:
+    checks = [check for check in planned.checks_in(context.index) if "protected" in check["forms"]]
+    paths = [path for path in planned.edits_by_path() if any(is_about(check, path) for check in checks)]
+    if not paths:
+        return
+    from dd_hooks.checks.forms.protected.undoing import OwnChanges
+
+    try:
+        OwnChanges(context.agent, planned).note(paths)
+    except OSError as error:
+        context.agent.failure = error
+
+
+def _answer_with_states(context: Context, planned: PlannedCall) -> Answer:
     if not _concerns_state(context.index, planned):
         return _answer(context, planned, [])
     with context.form_states() as states:
@@ -98,7 +125,7 @@ def _standing_findings(context: Context, planned: PlannedCall) -> list[Finding]:
 
 def _could_be_found_wrong(index: Index, planned: PlannedCall) -> bool:
     """This cheap test spares most calls the import of the checks."""
-    if index.has(TOUCH_CHECKS, COMMAND_CHECKS) and planned.checks_in(index):
+    if index.has(TOUCH_CHECKS, COMMAND_CHECKS, SUBJECT_CHECKS) and planned.checks_in(index):
         return True
     if not index.has(FILE_CHECKS):
         return False
@@ -116,7 +143,7 @@ def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
     judge = context.judge_of_call(planned)
     rewritten = planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
-    standing = judge.files([file for file in files if file.path not in rewritten])
+    standing = judge.earlier_files([file for file in files if file.path not in rewritten])
     return standing + judge.outcome(planned, lambda check: not check["is_immediate"])
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 MIB = 1024 * 1024
 LARGEST_PAYLOAD = 32 * MIB
 
+_QUESTION_TOOLS = ("AskUserQuestion", "request_user_input")
+
 
 def run(arguments: list[str]) -> NoReturn:
     """Answer the event on stdin, and exit 0 whatever happens."""
@@ -83,11 +85,16 @@ def answer(payload: object, host: str, env: Mapping[str, str], scope: str | None
     event = None
     event_name = ""
     try:
-        event = adapter.read_event(_decode(payload), env)
+        fields = _decode(payload)
+        event = adapter.read_event(fields, env)
         result = Answer()
         if event:
             event_name = event.name
             event.scope = scope
+            if event.moment == "after" and event.call.standard_name in _QUESTION_TOOLS:
+                from dd_hooks.hosts.answers import answers_in
+
+                event.answers = answers_in(fields)
             result = _handle(event, env)
     except Exception as error:
         result = Answer(message=_report(_described(error), event, env))

@@ -30,6 +30,8 @@ class Event:
         self.source = ""  # why a session started or ended
         self.prompt = ""
         self.skill = ""  # the one that the prompt invokes by name
+        self.is_request = True  # the prompt is a person's, or that of a script which stands for one
+        self.answers: list[tuple[str, str]] = []  # the questions that a call put to the person, with answers
         self.branch: str | None = None  # in a recorded event, if that says
         self.unseen_steps: tuple[str, ...] = ()  # of skill, agent and tool: those that it never shows us
         self.by_person = (

@@ -13,6 +13,7 @@ from dd_hooks.checks.searching.patterns import Undecided
 from dd_hooks.engine.actions import KINDS, Action
 from dd_hooks.engine.clauses import Match, failing_field
 from dd_hooks.engine.compiled import Check
+from dd_hooks.engine.keys import ALWAYS, RELEASABLE_CHECKS
 from dd_hooks.hook.actions.shell import follow
 from dd_hooks.memory.indexing import index_of
 from dd_hooks.memory.loading import MemoryFile
@@ -20,6 +21,7 @@ from dd_hooks.memory.showing import block, clause_text
 from dd_hooks.memory.store import Store
 from dd_hooks.simulate.simulation import Simulation
 from dd_hooks.simulate.situation import Situation
+from dd_hooks.state.agent import Agent
 from dd_hooks.state.index import IDS, Index
 
 # In the order in which the matcher tries them.
@@ -102,7 +104,12 @@ def explain(
     live = store.index()
     index, summaries = index_of([only], live.header["settings"]) if only else live, live.summaries()
     simulation = Simulation(store.project, index, env)
-    played = [each for event in situation.events(store.project, cwd) for each in simulation.play(event)]
+    events = situation.events(store.project, cwd)
+    context = simulation.context(events[0])
+    if situation.request:
+        (prompt,) = Situation("prompt", situation.request).events(store.project, cwd)
+        context.requests().note_prompt(prompt)
+    played = [each for event in events for each in simulation.play(event)]
     actions = played[0].actions
     result = Explanation([{"kind": a.kind, "paths": a.paths, "text": a.text[:200]} for a in actions])
     for match in played[0].matches:
@@ -127,7 +134,8 @@ def explain(
     planned = PlannedCall(store.project, cwd, call, line, WorkingTree())
     planned.reply = situation.subject if situation.kind == "reply" else ""
     result.obligations = list(_bearings(index, planned))
-    if only and only.rule["check"] and not findings:
+    result.silent_checks = list(_released(index, context.agent))
+    if only and only.rule["check"] and not (findings or result.silent_checks):
         result.silent_checks = list(_check_silences(only.rule["check"], planned))
 
     if any(entry["what"] in ("timeout", "error") for each in played for entry in each.log):
@@ -153,6 +161,13 @@ def _bearings(index: Index, planned: PlannedCall) -> Iterator[dict[str, str]]:
         for form in forms_of(check):
             for effect in form.bearing_of(planned):
                 yield {"memory": check["memory"], "title": check["title"], "effect": effect}
+
+
+def _released(index: Index, agent: Agent) -> Iterator[CheckSilence]:
+    for check in index.checks_under(RELEASABLE_CHECKS, ALWAYS):
+        if agent.is_released_from(check):
+            reason = f'the person asks for it, which releases "{check["title"]}" until their next request'
+            yield CheckSilence(check["memory"], check["title"], "unless_asked", reason)
 
 
 def _check_silences(check: Check, planned: PlannedCall) -> Iterator[CheckSilence]:

@@ -24,6 +24,7 @@ class Situation:
     subject: str
     text: str = ""  # what an edit or a write puts in; where a search looks; the command that printed
     replaced: str = ""
+    request: str = ""  # what the person said to start the turn, if the situation is no prompt itself
 
     def events(self, project: Project, cwd: str) -> list[Event]:
         """A call is followed by the end of its turn."""

@@ -9,9 +9,11 @@ from dd_hooks.state.record import AgentRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from dd_hooks.engine.compiled import Check
     from dd_hooks.state.folder import Folder
     from dd_hooks.state.lock import Lock
     from dd_hooks.state.project import Project
+    from dd_hooks.state.request import Request
 
 SESSIONS = "sessions-3"  # a change to what sessions store takes a new name
 STARTS = "starts"  # the folder in which each session started
@@ -37,6 +39,22 @@ class Agent:
             self.failure = error
         self.record = AgentRecord(self.folder.load(_RECORD) or {})
         self._saved = _bytes(self.record)
+
+    @property
+    def request(self) -> Request:
+        """It is read anew each time, since another of the session's agents may have heard the person."""
+        from dd_hooks.state.request import Request
+
+        return Request(self.folder.parent)
+
+    def is_released_from(self, check: Check, *, earlier_too: bool = False) -> bool:
+        """Return whether the person asks for what the check is against, or did earlier in this turn."""
+        if not check["unless_asked"]:
+            return False
+        request = self.request
+        return check["memory"] in request.released or (
+            earlier_too and check["memory"] in request.released_in_turn
+        )
 
     def save(self) -> bool:
         """Whether the record as it stands is on disk."""

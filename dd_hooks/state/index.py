@@ -236,6 +236,9 @@ class Index:
         starts = [start for start in table if any(subject.startswith(start) for subject in subjects)]
         return self._checks(place for start in starts for place in table[start])
 
+    def checks_under(self, table: str, key: str) -> list[Check]:
+        return self._checks(self.table(table).get(key, ()))
+
     def sealed(self, place: int) -> bytes:
         head = self._head(place)
         return head + self._file.read(int.from_bytes(head[:4]))

@@ -6,6 +6,7 @@ from dd_hooks.checks.form import forms_of
 from dd_hooks.engine.compiled import Check
 from dd_hooks.history.steps import Step
 from dd_hooks.hook.actions.shell import follow
+from dd_hooks.hosts.event import Event
 from dd_hooks.shell.model import LONGEST_COMMAND
 from dd_hooks.simulate.scratch import ScratchProject
 from dd_hooks.simulate.stand_ins import Question, Shareable, StandIns
@@ -95,13 +96,16 @@ class ConversationWalker:
 
     def _walk(self, project: Project, steps: list[Step], observers: list[Witness | Listener]) -> None:
         latest_of_agent: dict[str, Step] = {}
+        has_person = any(step.row.role == "person" for step in steps)
         for number, step in enumerate(steps):
+            previous = latest_of_agent.get(step.row.agent, step)
             if step.row.role:
                 latest_of_agent[step.row.agent] = step
             concerned = [each for each in observers if not self.skips_calls or each.is_concerned_by(number)]
             if not concerned:
                 continue
-            scene = _scene(project, number, step, latest_of_agent.get(step.row.agent, step))
+            events = step.events(_said_before(step, previous), has_person=has_person)
+            scene = _scene(project, number, step, latest_of_agent.get(step.row.agent, step), events)
             for observer in concerned:
                 observer.observe(scene)
 
@@ -110,9 +114,14 @@ def _stops_changes(check: Check) -> bool:
     return bool(check["paths"]) and all(form.speaks_only_at() is not None for form in forms_of(check))
 
 
-def _scene(project: Project, number: int, step: Step, shown_as: Step) -> Scene:
-    reply = shown_as.row.text if shown_as.row.kind == "reply" else ""
-    events = step.events(reply)
+def _said_before(step: Step, previous: Step) -> str:
+    """Return the reply that a turn ends with, or the questions that an answer is to."""
+    if previous.row.kind == "reply" or step.row.kind == "answer":
+        return previous.row.text
+    return ""
+
+
+def _scene(project: Project, number: int, step: Step, shown_as: Step, events: list[Event]) -> Scene:
     line = None
     if events and 0 < len(events[0].call.command) <= LONGEST_COMMAND:
         cwd = events[0].cwd

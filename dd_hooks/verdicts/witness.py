@@ -94,12 +94,14 @@ class Witness:
 
     def _rulings_on(self, planned: PlannedCall, context: SimulatedContext, *, was_refused: bool) -> Rulings:
         """An edit that ran is judged as its turn ends, since it may yet be mended."""
-        judge = Judge(context.index, self._note_timeout, branch=lambda: final_branch(planned))
+        judge = Judge(
+            context.index, self._note_timeout, branch=lambda: final_branch(planned), agent=context.agent
+        )
         findings = judge.before(planned, is_guarded=False)
         if was_refused:
             findings += judge.outcome(planned)
             if planned.publishes():  # which is where the guard stops a turn that has violations
-                findings += judge.files(context.tracker().changed_files()[context.project.root])
+                findings += judge.earlier_files(context.tracker().changed_files()[context.project.root])
         rulings = self._kept_unless_found(planned)
         if any(check["keeps_state"] for check in planned.checks_in(context.index)):
             with context.form_states() as states:
@@ -157,14 +159,19 @@ class Witness:
     def _judge_files(self, context: SimulatedContext) -> None:
         """What a subagent left counts once the main agent has left it too."""
         changed = context.tracker().changed_files()[context.project.root]
-        self._edits.violations += self._judge_in(context).files(changed)
+        self._edits.violations += self._judge_in(context).earlier_files(changed)
         if not context.event.agent:
             for step, findings in self._edits.end_turn(context.tree, context.project.root):
                 self._note(step, _by_memory([], findings), "broken")
 
     def _judge_in(self, context: SimulatedContext) -> Judge:
         """It has no deadline, so that a slow check cannot use up another's time."""
-        return Judge(context.index, self._note_timeout, branch=lambda: context.tree.branch(context.project))
+        return Judge(
+            context.index,
+            self._note_timeout,
+            branch=lambda: context.tree.branch(context.project),
+            agent=context.agent,
+        )
 
     def _note_timeout(self, check: Check, _place: str, _reason: str) -> None:
         self.ran_out_of_time.add(check["memory"])

@@ -29,6 +29,8 @@ def handle(context: Context) -> Answer:
         return context.outbox.inform([], [])
     context.tracker().end_calls()
     context.agent.probe()
+    if context.has_releasable_checks:
+        context.requests().note_prompt(event)
     if event.find_rewound:
         context.record.suspect_rewind()
     with context.form_states() as states:

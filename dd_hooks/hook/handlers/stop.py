@@ -42,6 +42,8 @@ def handle(context: Context) -> Answer:
     context.record.lesson = ""
     if sign and context.wants_lessons:
         return ask_for_lesson(sign, context.agent, context.log)
+    if context.has_releasable_checks and not context.event.agent:
+        context.requests().note_end_of_turn(context.event.end.last_message())
     return Answer()
 
 
@@ -51,7 +53,7 @@ def _findings_by_worktree(context: Context, tracker: Tracker) -> list[tuple[Repo
     worktrees = []
     for project, index in context.workspace().worktrees(changed):
         reporter = context.reporter(project.root)
-        findings = context.judge(project, index).files(changed[project.root])
+        findings = context.judge(project, index).earlier_files(changed[project.root])
         worktrees.append((reporter, findings))
     return worktrees
 

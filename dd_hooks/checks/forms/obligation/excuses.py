@@ -16,6 +16,8 @@ _NO_START = "only the agent's own changes settle an obligation, because {}."
 
 
 def is_excused(account: Account, check: Check) -> bool:
+    if account.around.agent.is_released_from(check):
+        return True
     return _has_counterpart(account, check) or _is_waived(account, check)
 
 

@@ -30,6 +30,8 @@ def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]
         debt, owed = account.debt(check["memory"]), account.owed(check)
         if not owed or not (obligation.keys["before"] or holds_here(account, check)):
             continue
+        if obligation.keys["before"] and account.around.agent.is_released_from(check):
+            continue  # it is owed again after the next request
         if is_excused(account, check):
             settle_by_counterpart(debt)
             continue

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from dd_hooks.checks.form import Silence
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.state.agent import Agent
     from dd_hooks.state.project import Project
 
     class ProtectedKeys(TypedDict):
@@ -24,9 +25,7 @@ class ProtectedForm(Form):
     keys: ProtectedKeys
 
     def in_call(self, planned: PlannedCall) -> list[Finding]:
-        touches = [(kind, path) for kind, path in planned.touches() if kind in self.keys["on"]]
-        read = self._protected(planned.project.root, [path for kind, path in touches if kind == "read"])
-        changed = self._protected(planned.project.root, [path for kind, path in touches if kind != "read"])
+        read, changed = self._read_and_changed(planned)
         searched = self._searched(planned)
         remedies = [remedy for path, remedy in searched.items() if path not in read]
         read += searched
@@ -36,6 +35,21 @@ class ProtectedForm(Form):
         finding = Finding(self.check, some_of(paths, 3), paths[0], detail=_advice(remedies))
         finding.level = self.check["enforce"] or usual_level("read" if read else "edit")
         return [finding]
+
+    def only_takes_back(self, planned: PlannedCall, agent: Agent) -> bool:
+        """Return whether the call, which touches protected files, only takes back the agent's changes."""
+        read, changed = self._read_and_changed(planned)
+        if read or not changed or self._searched(planned):
+            return False
+        from dd_hooks.checks.forms.protected.undoing import OwnChanges
+
+        return OwnChanges(agent, planned).are_taken_back(changed)
+
+    def _read_and_changed(self, planned: PlannedCall) -> tuple[list[str], list[str]]:
+        touches = [(kind, path) for kind, path in planned.touches() if kind in self.keys["on"]]
+        read = self._protected(planned.project.root, [path for kind, path in touches if kind == "read"])
+        changed = self._protected(planned.project.root, [path for kind, path in touches if kind != "read"])
+        return read, changed
 
     def why_silent(self, planned: PlannedCall) -> Silence:
         paths = [path for _, path in planned.touches()]
