@@ -37,6 +37,7 @@ class CachedTranscript:
     rows: int = 0
     size: int = 0
     skipped_lines: int = 0
+    unplaced_edits: int = 0
     read_at: float = 0
     id: int = 0
 

@@ -19,14 +19,16 @@ _REFS = (
     "refs/remotes/*/entire/checkpoints/v1",
     "refs/entire/checkpoints",
 )
-_FILE = re.compile(r"(.*)/(metadata\.json|full\.jsonl(?:\.\d+)?)")  # a long transcript comes in parts
+# A long transcript comes in numbered parts.
+_FILE = re.compile(r"(.*)/(metadata\.json|(?:full\.jsonl|full\.log)(?:\.\d+)?)")
+_SUBAGENTS_FILE = re.compile(r"(.*/tasks/[^/]+/agent-[\w-]+)(\.jsonl(?:\.\d+)?)")
 _LARGEST = 200 * MIB
 _SECONDS = 120
 
 
 @dataclass
 class Published:
-    """The longest copy of a conversation that this clone has."""
+    """The longest copy of a conversation, or of a subagent's part in it, that this clone has."""
 
     session: str
     blobs: list[str]  # empty if it has none
@@ -56,14 +58,19 @@ class Entire:
         if not self._trees:
             return []
         folders, commits = self._folders(), self._commits()
-        sizes = self._sizes({blob for files in folders for blob in files.values()})
-        notes = [blob for files in folders if sizes.get(blob := files.get("metadata.json", ""), MIB) < MIB]
-        sessions = self._sessions(sorted(set(notes)), sizes)
-        copies = defaultdict(set)
-        for files in folders:
-            if blobs := tuple(blob for name, blob in sorted(files.items()) if name != "metadata.json"):
-                note = files.get("metadata.json", "")
-                copies[sessions.get(note) or commits.get(blobs[0], _UNKNOWN).session or blobs[0]].add(blobs)
+        sizes = self._sizes({blob for files in folders.values() for blob in files.values()})
+        notes = {files.get("metadata.json", "") for files in folders.values()}
+        sessions = self._sessions(sorted(note for note in notes if sizes.get(note, MIB) < MIB), sizes)
+        copies: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        for (_, folder), files in folders.items():
+            blobs = tuple(blob for name, blob in sorted(files.items()) if name != "metadata.json")
+            session = sessions.get(files.get("metadata.json", ""))
+            if ".jsonl" in files:
+                session = folder.rpartition("/")[2]
+            if blobs:
+                copies[session or commits.get(blobs[0], _UNKNOWN).session or blobs[0]].add(blobs)
+            elif session:
+                copies.setdefault(session, set())
         return [_longest(session, sorted(each), sizes, commits) for session, each in copies.items()]
 
     def transcript(self, published: Published) -> Transcript:
@@ -82,8 +89,8 @@ class Entire:
         answer = self._git.ask(*arguments, stdin="".join(f"{line}\n" for line in lines).encode())
         return answer.decode(errors="replace").split("\n")
 
-    def _folders(self) -> list[dict[str, str]]:
-        """For each copy, the blob of each file. One that a later commit removed is not among them."""
+    def _folders(self) -> dict[tuple[str, str], dict[str, str]]:
+        """By tree and folder, the blob of each file of a copy. A subagent's name stands for its folder."""
         empty, tree = self._git.empty_tree(), ""
         folders: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         pairs = [f"{empty} {each}" for each in sorted(set(self._trees.values()))]
@@ -91,9 +98,9 @@ class Entire:
             change, _, path = line.partition("\t")
             if not line.startswith(":"):
                 tree = line
-            elif file := _FILE.fullmatch(f"/{path}"):
+            elif file := _FILE.fullmatch(f"/{path}") or _SUBAGENTS_FILE.fullmatch(f"/{path}"):
                 folders[tree, file[1]][file[2]] = change.split()[3]
-        return list(folders.values())
+        return folders
 
     def _commits(self) -> dict[str, "_Commit"]:
         """The first to hold each blob."""
@@ -159,6 +166,7 @@ def _longest(
     # Entire commits in its own name when it moves checkpoints to a new format.
     people = [commit.author for commit in made if commit.author and commit.author.split()[0] != "Entire"]
     person = people[0] if people else ""
+    committed = made[-1].time if made else 0
     return Published(
-        session, list(longest), present.get(longest, 0), person, made[-1].time, len(copies) - len(present)
+        session, list(longest), present.get(longest, 0), person, committed, len(copies) - len(present)
     )

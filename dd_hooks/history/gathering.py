@@ -16,6 +16,7 @@ from dd_hooks.engine.text import counted
 from dd_hooks.history import cache as caching
 from dd_hooks.history.cache import Cache, CachedTranscript
 from dd_hooks.history.entire import Entire, Published
+from dd_hooks.history.entire_gaps import kept_elsewhere, missing_from
 from dd_hooks.history.one_transcript import UNKNOWN_FORMAT, ReadRequest, Unread, read_transcript
 from dd_hooks.history.parsing import heading_of, readers
 from dd_hooks.history.records import Progress, Skipped, no_progress
@@ -168,7 +169,7 @@ class Gathering:
     def _note_unread(self, found: FoundTranscript, why: str) -> None:
         transcript = found.transcript
         if why == UNKNOWN_FORMAT and transcript.file in [_absolute(path) for path in self._sources.given]:
-            raise Invalid(f"{transcript.location}: {why}. Give a .jsonl file that one wrote.")
+            raise Invalid(f"{transcript.location}: {why}. Give a file that one wrote.")
         name = transcript.location if transcript.file else f"{transcript.name} in Entire's checkpoints"
         self.skipped.append(Skipped(name, why))
 
@@ -193,11 +194,11 @@ class Gathering:
         files = []
         for path in map(_absolute, self._sources.given):
             if path.is_dir():
-                files += [*path.rglob("*.jsonl"), *path.rglob("*.jsonl.zst")]
+                files += [*path.rglob("*.jsonl"), *path.rglob("*.jsonl.zst"), *path.rglob("session-*.json")]
             elif path.is_file():
                 files += [path, *(each for reader in readers().values() for each in reader.beside(path))]
             else:
-                raise Invalid(f"{path} is no file or folder; name a .jsonl file, or a folder that has some.")
+                raise Invalid(f"{path} is no file or folder; name a transcript, or a folder that has some.")
         return [FoundTranscript(each, "given", "") for each in in_files(files)]
 
     def _of_project(self) -> list[FoundTranscript]:
@@ -228,13 +229,7 @@ class Gathering:
             self._cache.save_note("entire", stamp, noted)
         published = [Published(**fields) for fields in json.loads(noted)]
         self._listed.append("published")
-        if incomplete := [each for each in published if each.absent_copies]:
-            copies = counted(sum(each.absent_copies for each in incomplete), "copy", "copies")
-            lost = sum(not each.blobs for each in incomplete)
-            effects = {"cannot be read": lost, "may end early": len(incomplete) - lost}
-            effect = " and ".join(f"{counted(n, 'conversation')} {what}" for what, n in effects.items() if n)
-            why = f"this clone lacks them, so {effect}; a full clone has them"
-            self.skipped.append(Skipped(f"{copies} of transcripts in Entire's checkpoints", why))
+        self.skipped += [*kept_elsewhere(self._project), *missing_from(published)]
         return [
             FoundTranscript(entire.transcript(each), "published", each.person)
             for each in published

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dd_hooks.history.cache import CachedTranscript
-from dd_hooks.history.parsing import Parser, heading_of, likely_root
+from dd_hooks.history.parsing import Parser, guessed_root, heading_of
 from dd_hooks.history.rows import Row, rows_of
 from dd_hooks.hosts.protocol import Transcript
 from dd_hooks.state.project import Project
@@ -40,7 +40,7 @@ def _read(project: Project, request: ReadRequest) -> tuple[CachedTranscript, lis
         return Unread(request.key, UNKNOWN_FORMAT)
     host, heading = known
     heading.conversation = heading.conversation or transcript.location
-    root = request.root or likely_root(project, heading.cwd)
+    root = request.root or guessed_root(project, transcript, host, heading)
     parser = Parser(transcript, root, project.root)
     rows = list(rows_of(parser.entries(host, heading), heading, project))
     cached = CachedTranscript(
@@ -57,6 +57,7 @@ def _read(project: Project, request: ReadRequest) -> tuple[CachedTranscript, lis
         rows=len(rows),
         size=sum(map(_size_of, rows)),
         skipped_lines=parser.skipped,
+        unplaced_edits=parser.unplaced_edits,
     )
     return cached, rows
 

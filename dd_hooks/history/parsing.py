@@ -3,19 +3,18 @@
 import json
 import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
-from dd_hooks.history.worktrees import CLAUDES_WORKTREE
+from dd_hooks.history.lines import lines_of, parsed
+from dd_hooks.history.roots import REDACTED, folder_shown_by_paths, likely_root, with_root_restored
 from dd_hooks.hosts import HOSTS, host_named
-from dd_hooks.hosts.entries import Entry
+from dd_hooks.hosts.entries import Entry, ToolCall
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, Transcripts
-from dd_hooks.state.files import MIB
 from dd_hooks.state.project import Project, relative_to
 
-LONGEST_LINE = 4 * MIB
-LARGEST_TRANSCRIPT = 1024 * MIB
 _LINES_FOR_A_HEADING = 200
 
 
@@ -26,35 +25,51 @@ def readers() -> dict[str, Transcripts]:
 def heading_of(transcript: Transcript) -> tuple[str, Heading] | None:
     """With its host. None if no host knows it."""
     known = readers()
-    with closing(_lines(transcript)) as lines:
-        for line in map(_parsed, islice(lines, _LINES_FOR_A_HEADING)):
+    with closing(lines_of(transcript)) as lines:
+        for line in map(parsed, islice(lines, _LINES_FOR_A_HEADING)):
             for host, reader in known.items():
                 if line and (heading := reader.heading(line, transcript.file)):
+                    heading.cwd = heading.cwd or transcript.cwd
                     return host, heading
     return None
 
 
-def likely_root(project: Project, cwd: str) -> str:
-    """Where the project was, for one that may have been made on another machine."""
-    if worktree := CLAUDES_WORKTREE.match(cwd):  # they lie inside, and are soon removed
-        return os.path.normpath(os.path.join(worktree[0], project.prefix))
-    if relative_to(project.root, cwd) is not None:
-        return project.root
-    above, name, below = f"{cwd}/".rpartition(f"/{os.path.basename(project.root)}/")
-    if name and os.path.isdir(os.path.join(project.root, below.replace("\0", ""))):
-        return above + name.removesuffix("/")
-    return os.path.normpath(os.path.join(cwd, project.prefix)) if project.prefix else cwd
+def guessed_root(project: Project, transcript: Transcript, host: str, heading: Heading) -> str:
+    """The result is where the project was when the transcript was made, or empty if nothing shows that."""
+    if not heading.cwd or REDACTED in heading.cwd:
+        lines = filter(None, map(parsed, lines_of(transcript)))
+        entries = readers()[host].entries(lines, replace(heading))
+        heading.cwd = folder_shown_by_paths(project, heading, entries) or heading.cwd
+    if not heading.cwd or heading.cwd.startswith(REDACTED):
+        return ""
+    return likely_root(project, heading.cwd)
 
 
 class Parser:
     def __init__(self, transcript: Transcript, theirs: str, ours: str) -> None:
         """`theirs` is where the project was when it was made."""
-        self._transcript, self._theirs, self._ours = transcript, theirs, ours
+        self._transcript = transcript
+        self._theirs = theirs
+        self._ours = ours
+        self._may_be_redacted = transcript.file is None  # it is Entire's
         self.skipped = 0  # lines that are cut short or huge
+        self.unplaced_edits = 0  # those whose path does not show whether they are the project's
 
     def entries(self, host: str, heading: Heading) -> Iterator[Entry]:
-        heading.cwd = os.path.normpath(os.path.join(self._ours, relative_to(self._theirs, heading.cwd) or ""))
-        return readers()[host].entries(self._fields(), heading)
+        below = relative_to(self._theirs, heading.cwd) if self._theirs else None
+        heading.cwd = os.path.normpath(os.path.join(self._ours, below or ""))
+        for entry in readers()[host].entries(self._fields(), heading):
+            if self._may_be_redacted:
+                self._pass_over_lost_paths(entry, heading.cwd)
+            yield entry
+
+    def _pass_over_lost_paths(self, entry: Entry, cwd: str) -> None:
+        if entry.origin.cwd.startswith(REDACTED):
+            entry.origin = replace(entry.origin, cwd=cwd)
+        if isinstance(entry, ToolCall):
+            placed = [edit for edit in entry.call.edits if not edit.path.startswith(REDACTED)]
+            self.unplaced_edits += len(entry.call.edits) - len(placed)
+            entry.call.edits = placed
 
     def _fields(self) -> Iterator[Fields]:
         theirs, ours = (
@@ -63,32 +78,12 @@ class Parser:
         )
         whole_name = re.compile(re.escape(theirs) + rb"(?![\w-])")
         is_elsewhere = theirs != ours and len(theirs) > 1
-        for line in _lines(self._transcript):
-            fields = _parsed(whole_name.sub(lambda _: ours, line) if is_elsewhere else line)
+        for line in lines_of(self._transcript):
+            local = whole_name.sub(lambda _: ours, line) if is_elsewhere else line
+            if self._may_be_redacted and REDACTED.encode() in local:
+                local = with_root_restored(local, self._theirs, self._ours)
+            fields = parsed(local)
             if fields is not None:
                 yield fields
             elif line.strip():
                 self.skipped += 1
-
-
-def _lines(transcript: Transcript) -> Generator[bytes, None, None]:
-    """Of a huge line, only a start that cannot be parsed."""
-    with transcript.open() as file:
-        total = 0
-        while line := file.readline(LONGEST_LINE):
-            rest = line
-            total += len(rest)
-            while len(rest) == LONGEST_LINE and not rest.endswith(b"\n") and total <= LARGEST_TRANSCRIPT:
-                line, rest = b"{", file.readline(LONGEST_LINE)
-                total += len(rest)
-            if max(total, transcript.size) > LARGEST_TRANSCRIPT:
-                raise OSError(f"it is larger than {LARGEST_TRANSCRIPT // MIB:,} MiB")
-            yield line
-
-
-def _parsed(line: bytes) -> Fields | None:
-    try:
-        fields = json.loads(line.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        return None
-    return fields if isinstance(fields, dict) else None

@@ -13,10 +13,10 @@ import regex
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import digest
-from dd_hooks.engine.text import counted
 from dd_hooks.history.cache import Cache, code_version, discard
 from dd_hooks.history.gathering import Gathering
 from dd_hooks.history.grouping import conversations_of
+from dd_hooks.history.left_out import left_out_of
 from dd_hooks.history.records import Conversation, Progress, Record, Said, Skipped, no_progress
 from dd_hooks.history.rows import Row
 from dd_hooks.history.sources import Sources
@@ -89,15 +89,7 @@ class History:
             for conversation in self._transcripts
             if conversation.last >= self._earliest and self._has_steps_of_its_own(conversation)
         ]
-        self.skipped = gathering.skipped + [
-            Skipped(
-                f"{counted(kept.skipped_lines, 'line')} of {found.transcript.name}",
-                "cut short or huge",
-                lines,
-            )
-            for found, kept in gathered
-            if (lines := kept.skipped_lines)
-        ]
+        self.skipped = gathering.skipped + [each for pair in gathered for each in left_out_of(*pair)]
 
     def _settle_copies(self, shared: dict[str, list[int]]) -> None:
         """What several transcripts hold is the oldest one's."""
@@ -160,13 +152,18 @@ class History:
     def steps(self, conversation: Conversation, *, with_originals: bool = False) -> Iterator[Step]:
         """In the order of time, with what a fork copied and what is too old, which do not count."""
         streams: list[list[tuple[Row, int]]] = []
-        with self._using_cache():
-            for kept in self._transcripts[conversation]:
-                streams.append(
-                    [(row, kept.id) for row in self._cache.rows(kept.id, with_originals=with_originals)]
-                )
+        with_a_transcript = {kept.agent for kept in self._transcripts[conversation] if kept.agent}
+        retold: set[str] = set()  # the refs of a subagent's rows in its parent's transcript, which says less
+        for kept in self._transcripts[conversation]:
+            with self._using_cache():
+                rows = self._cache.rows(kept.id, with_originals=with_originals)
+            others = with_a_transcript - {kept.agent}
+            retold.update(row.ref for row in rows if row.agent in others)
+            streams.append([(row, kept.id) for row in rows if row.agent not in others])
         for row, transcript in heapq.merge(*streams, key=lambda pair: pair[0].ended):
             owner = self._owners.get(row.ref, transcript)
+            if row.ref in retold and self._conversation_of[owner] == conversation:
+                owner = transcript
             if owner == transcript or self._conversation_of[owner] != conversation:
                 yield Step(conversation, row, counts=owner == transcript and row.ended >= self._earliest)
 

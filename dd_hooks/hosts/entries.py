@@ -70,6 +70,8 @@ class Notice:
 
 @dataclass(slots=True)
 class Mark:
+    """A reader also gives an `interruption` where its transcript breaks off in the middle of a turn."""
+
     origin: Origin
     kind: Literal["turn_end", "interruption", "compaction"]
 

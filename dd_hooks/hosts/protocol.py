@@ -21,6 +21,7 @@ class Heading:
     agent: str = ""  # empty for the main agent
     commit: str = ""  # the one that was checked out, if the host records that
     remote: str = ""  # the address of the repository, likewise
+    cwd_hash: str = ""  # the SHA-256 of `cwd`, where a host records only that
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Transcript:
     changed: float  # when it last did
     open: Callable[[], IO[bytes]]
     file: Path | None = None  # the one that holds it
+    cwd: str = ""  # for one that does not say, if the place where it is kept does
 
 
 class Transcripts(Protocol):

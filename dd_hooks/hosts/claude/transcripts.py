@@ -2,16 +2,17 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from dd_hooks.engine.text import as_units
 from dd_hooks.hosts.claude.events import read_event
+from dd_hooks.hosts.claude.prompts import inside, said_in, said_in_a_refusal
 from dd_hooks.hosts.entries import (
     Entry,
     Mark,
-    Notice,
     Origin,
     Outcome,
     Prompt,
@@ -27,16 +28,13 @@ from dd_hooks.hosts.payload import own_words, part, parts
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
 
 _LONGEST_FOLDER_NAME = 200  # the client cuts a longer one, and adds a hash
-_INTERRUPTED = "[Request interrupted"
+_KINDS_OF_LINE = ("user", "assistant", "attachment", "system")
 _DECLINED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _DENIED = re.compile(
     r"(Error: )?(PreToolUse:|Hook PreToolUse|Permission (to use|for this)"
     r"|Claude requested permission|This (Bash )?command (requires approval|contains multiple operations))"
 )
-_NOT_TYPED = ("<local-command-", "<bash-", "Caveat: The messages below", "Stop hook feedback:")
-_WRITTEN_FOR_THE_PERSON = ("Implement the following plan:", "This session is being continued from")
 _IN_THE_BACKGROUND = re.compile(r"Command .{0,80}background.* ID: ")
-_ADVICE_AFTER_A_REFUSAL = "\n\nNote: The user's next message"
 
 
 def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
@@ -51,20 +49,34 @@ def beside(path: Path) -> list[Path]:
 
 
 def heading(line: Fields, file: Path | None) -> Heading | None:
-    if not isinstance(cwd := line.get("cwd"), str):
+    cwd = line.get("cwd")
+    if not isinstance(cwd, str) or line.get("type") not in (*_KINDS_OF_LINE, "progress"):
         return None
     return Heading(string(line.get("sessionId")), cwd, string(line.get("agentId")))
 
 
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
     reader = _Reader()
+    subagents: dict[str, _Reader] = defaultdict(_Reader)  # by the id of the call that started each
     for line in lines:
-        if line.get("type") in ("user", "assistant", "attachment", "system"):
+        data = part(line, "data")
+        if line.get("type") == "progress" and data.get("agentId") and part(data, "message"):
+            # Some versions retell a subagent's lines here, and Entire may have no other copy.
+            retold = {**line, **part(data, "message"), "agentId": data["agentId"]}
+            yield from subagents[string(line.get("parentToolUseID"))].read(retold, _origin(retold, heading))
+        elif line.get("type") in _KINDS_OF_LINE:
+            for block in parts(part(line, "message"), "content"):
+                finished = subagents.pop(string(block.get("tool_use_id")), None)
+                if finished:
+                    yield from finished.at_the_end()
+                    yield Mark(finished.latest, "turn_end")
             # One that carries on from another starts with a line of that one.
             heading.conversation = string(line.get("sessionId")) or heading.conversation
             yield from reader.read(line, _origin(line, heading))
-    yield from reader.whole_reply()
-    yield from reader.unanswered()
+    for each in (*subagents.values(), reader):
+        yield from each.at_the_end()
+        if each.is_in_a_turn:
+            yield Mark(each.latest, "interruption")
 
 
 def _origin(line: Fields, heading: Heading) -> Origin:
@@ -84,8 +96,16 @@ class _Reader:
         self._reply: Reply | None = None  # each block of a message has a line of its own
         self._message: Fields = {}
         self._typed_command = ""  # after `!`; its output has a line of its own
+        self.latest = Origin("", "")
+
+    @property
+    def is_in_a_turn(self) -> bool:
+        """The agent's last message is on record as one after which it meant to go on."""
+        has_calls = any(block.get("type") == "tool_use" for block in parts(self._message, "content"))
+        return has_calls and "stop_reason" in self._message
 
     def read(self, line: Fields, origin: Origin) -> Iterator[Entry]:
+        self.latest = origin
         message, attachment = part(line, "message"), part(line, "attachment")
         if line.get("type") == "assistant":
             if not (line.get("isApiErrorMessage") or message.get("model") == "<synthetic>"):
@@ -97,21 +117,21 @@ class _Reader:
         elif line.get("subtype") in ("turn_duration", "stop_hook_summary"):
             yield Mark(origin, "turn_end")
         elif attachment.get("type") == "queued_command":  # typed while the agent was working
-            yield from _said({**line, **attachment}, joined_text(attachment.get("prompt")), origin)
+            yield from said_in({**line, **attachment}, joined_text(attachment.get("prompt")), origin)
         elif results := [each for each in parts(message, "content") if each.get("type") == "tool_result"]:
             for result in results:
                 yield from self._from_result(result, line.get("toolUseResult"), origin)
-            yield from _said(line, joined_text(message.get("content")), origin, is_queued=True)
+            yield from said_in(line, joined_text(message.get("content")), origin, is_queued=True)
         elif line.get("type") == "user":
             text = joined_text(message.get("content"))
             yield from self._run_by_person(text, origin)
-            yield from _said(line, text, origin)
+            yield from said_in(line, text, origin, is_queued=self.is_in_a_turn)
 
     def _run_by_person(self, text: str, origin: Origin) -> Iterator[Entry]:
         if text.startswith("<bash-input>"):
-            self._typed_command = _inside("bash-input", text).strip()
+            self._typed_command = inside("bash-input", text).strip()
         if self._typed_command and text.startswith("<bash-") and "<bash-std" in text:
-            output = f"{_inside('bash-stdout', text)}\n{_inside('bash-stderr', text)}".strip()
+            output = f"{inside('bash-stdout', text)}\n{inside('bash-stderr', text)}".strip()
             run = persons_run(origin, self._typed_command, html.unescape(output))
             if _IN_THE_BACKGROUND.match(output):
                 run.outcome = "unanswered"
@@ -138,8 +158,9 @@ class _Reader:
             if self._message.get("stop_reason") == "end_turn":
                 yield Mark(reply.origin, "turn_end")
 
-    def unanswered(self) -> Iterator[Entry]:
-        """Only the latest can still be running."""
+    def at_the_end(self) -> Iterator[Entry]:
+        """Of the calls without a result, only the latest can still be running."""
+        yield from self.whole_reply()
         for origin, block in self._waiting:
             if block in parts(self._message, "content"):
                 yield _tool_call(origin, block, {"hook_event_name": "PreToolUse"}, "", "unanswered")
@@ -162,13 +183,12 @@ class _Reader:
             edit.existed = part(ending, "tool_response").get("type") != "create"
         yield entry
         if said.startswith(_DECLINED):
-            words = said.partition("the user said:")[2].partition(_ADVICE_AFTER_A_REFUSAL)[0]
             yield Mark(origin, "interruption")
-        else:
-            answers = part(part(ending, "tool_response"), "answers")
-            words = "\n".join(map(string, answers.values())) if entry.call.tool == "AskUserQuestion" else ""
-        if words.strip():
-            yield Prompt(origin, own_words(words).strip(), given_as="answer")
+            yield from said_in_a_refusal(said, origin)
+        elif entry.call.tool == "AskUserQuestion":
+            words = "\n".join(map(string, part(part(ending, "tool_response"), "answers").values()))
+            if words.strip():
+                yield Prompt(origin, own_words(words).strip(), given_as="answer")
 
 
 def _tool_call(origin: Origin, block: Fields, ending: Fields, output: str, outcome: Outcome) -> ToolCall:
@@ -184,40 +204,3 @@ def _outcome(error: str) -> Outcome:
     return (
         "refused" if error.startswith(_DECLINED) or _DENIED.match(error) or is_our_refusal(error) else "ran"
     )
-
-
-def _said(line: Fields, text: str, origin: Origin, *, is_queued: bool = False) -> Iterator[Entry]:
-    """The client writes much in the person's name."""
-    if text.lstrip().startswith("<task-notification>"):
-        yield Notice(origin, text, _inside("status", text))
-    elif text.startswith(_INTERRUPTED):
-        yield Mark(origin, "interruption")
-    elif not (line.get("isMeta") or line.get("isCompactSummary") or origin.agent):
-        typed = own_words(_as_typed(text)).strip()
-        is_queued = is_queued or line.get("type") == "queued_command"
-        name = typed.split(maxsplit=1)[0][1:] if typed.startswith("/") else ""
-        if typed:
-            skill = "" if "/" in name else name  # that is a path
-            yield Prompt(origin, typed, _is_persons(line, typed), "queued" if is_queued else "turn", skill)
-
-
-def _is_persons(line: Fields, text: str) -> bool:
-    if line.get("entrypoint") == "sdk-cli" or line.get("promptSource") == "system":
-        return False
-    if line.get("promptSource") == "sdk" and string(line.get("entrypoint")).startswith("sdk"):
-        return False  # an editor's prompts come through the SDK too, but under its own name
-    return part(line, "origin").get("kind", "human") == "human" and not text.startswith(
-        _WRITTEN_FOR_THE_PERSON
-    )
-
-
-def _as_typed(text: str) -> str:
-    """A slash command is stored in tags. One of the client's own, given no words, prompts nothing."""
-    if not text.startswith(("<command-name>", "<command-message>")):
-        return "" if text.startswith(_NOT_TYPED) else text
-    name, words = _inside("command-name", text), _inside("command-args", text)
-    return f"{name} {words}".strip() if words or text.startswith("<command-message>") else ""
-
-
-def _inside(tag: str, text: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]

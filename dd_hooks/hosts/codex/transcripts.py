@@ -51,8 +51,11 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
     calls, meta, last_reply = Calls(), None, ""
     origin = Origin("", heading.cwd, agent=heading.agent)
+    is_in_a_turn = False
     for line in _own_lines(lines):
         item = part(line, "payload")
+        if item.get("type") in ("task_started", "task_complete", "turn_aborted"):
+            is_in_a_turn = item["type"] == "task_started"
         origin = replace(origin, at=string(line.get("timestamp")))
         if line.get("type") == "session_meta" and meta is None:
             meta, origin = item, replace(origin, branch=string(part(item, "git").get("branch")))
@@ -62,12 +65,16 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
             yield Mark(origin, "compaction")
         for entry in (*calls.read(item, origin), *_said(item, origin, meta or {})):
             origin = replace(origin, branch=branch_after(entry, origin.branch))
+            if isinstance(entry, Prompt) and entry.given_as == "turn" and is_in_a_turn:
+                entry.given_as = "queued"
             # One message may be there as an event, as an item and as the turn's result.
             if not (isinstance(entry, Reply) and entry.text == last_reply):
                 yield entry
             if isinstance(entry, Reply | Prompt):
                 last_reply = entry.text if isinstance(entry, Reply) else ""
     yield from calls.unanswered()
+    if is_in_a_turn:
+        yield Mark(origin, "interruption")
 
 
 def _own_lines(lines: Iterable[Fields]) -> Iterator[Fields]:

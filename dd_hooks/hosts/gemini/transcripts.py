@@ -1,5 +1,6 @@
 """Reading a Gemini CLI transcript."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -22,8 +23,15 @@ from dd_hooks.hosts.entries import (
 from dd_hooks.hosts.gemini.events import read_event
 from dd_hooks.hosts.payload import part, parts
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
+from dd_hooks.state.project import relative_to
 
 _NOT_TYPED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: ")
+_NOTES = (
+    "- **Workspace Directories:**",
+    "User has manually exited Plan Mode.",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+)
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _PERSONS_RUN = re.compile(
     r"I ran the following shell command:\n```sh\n(.*?)\n```\n\n"
@@ -35,8 +43,16 @@ _REFUSED = ("Tool execution blocked", "Tool execution denied", "[Operation Cance
 
 
 def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
-    folders = (hosts_folder(env, "GEMINI_CLI_HOME", "") / ".gemini/tmp").glob("*/chats")
-    return in_files(path for folder in folders for path in folder.rglob("*.jsonl"))
+    """An older session is one JSON document, and its folder may be named by the hash of the project's."""
+    by_hash = {hashlib.sha256(root.encode(errors="replace")).hexdigest(): root for root in roots}
+    found = []
+    for folder in (hosts_folder(env, "GEMINI_CLI_HOME", "") / ".gemini/tmp").glob("*/chats"):
+        cwd = by_hash.get(folder.parent.name) or _project_folder(folder)
+        files = list(folder.rglob("*.jsonl"))
+        if any(relative_to(root, cwd) is not None for root in roots if cwd):
+            files += folder.glob("session-*.json")
+        found += [replace(each, cwd=cwd) for each in in_files(files)]
+    return found
 
 
 def beside(path: Path) -> list[Path]:
@@ -52,7 +68,7 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
         return None
     if line.get("kind") == "subagent":
         return Heading(file.parent.name if file else session, _project_folder(file), session)
-    return Heading(session, _project_folder(file))
+    return Heading(session, _project_folder(file), cwd_hash=string(line["projectHash"]))
 
 
 def _project_folder(file: Path | None) -> str:
@@ -83,6 +99,8 @@ def _said(text: str, origin: Origin) -> Iterator[Entry]:
     if run:
         yield Prompt(origin, text.partition("\n")[0], is_persons=False, given_as="note")
         yield persons_run(origin, run[1], run[2], int(run[2].startswith(_UNSUCCESSFUL)))
+    elif text.startswith(_NOTES):
+        yield Prompt(origin, text, is_persons=False, given_as="note")
     elif text:
         yield Prompt(origin, text)
 

@@ -12,7 +12,8 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from dd_hooks.hosts.protocol import Transcript
+from dd_hooks.hosts.payload import part, parts
+from dd_hooks.hosts.protocol import Fields, Transcript
 from dd_hooks.state.project import relative_to
 
 SESSION = "opencode.session"
@@ -45,12 +46,31 @@ def sessions(file: Path, roots: list[str]) -> list[Transcript]:
     return found
 
 
+def exported_lines(export: Fields) -> Iterator[Fields]:
+    """What `opencode export` prints, as the database would give it. Another document has no lines."""
+    session = part(export, "info")
+    if "directory" not in session:
+        return
+    yield {
+        "type": SESSION,
+        "id": session.get("id"),
+        "parent": session.get("parentID"),
+        "directory": session["directory"],
+        "permission": json.dumps(session.get("permission"), separators=(",", ":")),
+    }
+    for message in parts(export, "messages"):
+        for piece in parts(message, "parts"):
+            yield {"message": part(message, "info"), "part": piece}
+
+
 def _open(file: Path, first: dict[str, str]) -> io.BytesIO:
     lines = io.BytesIO()
     lines.write(json.dumps(first, ensure_ascii=False).encode() + b"\n")
     with _reading(file) as db:
-        for name, created, message, part in db.execute(_PARTS, (first["id"],)):
-            line = f'{{"id": {json.dumps(name)}, "created": {created}, "message": {message}, "part": {part}}}'
+        for name, created, message, piece in db.execute(_PARTS, (first["id"],)):
+            line = (
+                f'{{"id": {json.dumps(name)}, "created": {created}, "message": {message}, "part": {piece}}}'
+            )
             lines.write(line.replace("\n", " ").encode() + b"\n")
     lines.seek(0)
     return lines

@@ -47,6 +47,8 @@ def heading(line: Fields, file: Path | None) -> Heading | None:
 def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
     is_scripted = False
     by_person = False
+    is_in_a_turn = False
+    origin = Origin("", heading.cwd)
     for line in lines:
         is_scripted |= _NOBODY_TO_ASK in string(line.get("permission"))
         message, piece = part(line, "message"), part(line, "part")
@@ -59,14 +61,17 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
         elif piece.get("type") == "compaction":
             yield Mark(origin, "compaction")
         elif text and message.get("role") == "user" and not heading.agent:
-            yield Prompt(
-                origin, text.removeprefix('"').removesuffix('"') if is_scripted else text, not is_scripted
-            )
+            typed = text.removeprefix('"').removesuffix('"') if is_scripted else text
+            yield Prompt(origin, typed, not is_scripted, "queued" if is_in_a_turn else "turn")
         elif text and message.get("role") == "assistant" and message.get("summary") is not True:
             yield Reply(origin, text)
         if part(message, "error").get("name") == "MessageAbortedError":
             yield Mark(origin, "interruption")
         by_person = bool(piece.get("synthetic")) and piece.get("text") == _RUN_BY_THE_PERSON
+        if message.get("role") == "assistant":
+            is_in_a_turn = message.get("finish") == "tool-calls"
+    if is_in_a_turn:
+        yield Mark(origin, "interruption")
 
 
 def _origin(line: Fields, heading: Heading) -> Origin:
