@@ -48,10 +48,7 @@ class Step:
         if not row.role:
             return []
         record = self.record()
-        if record.by_person:  # what they typed and saw is not passed on to a model
-            named = replace(record, text=row.commands, error="")
-            return [named, replace(named, ref=row.ref + RESULT, at=row.ended, role="result", text="")]
-        if row.kind != "call" or (row.outcome == "unanswered" and not row.output):
+        if row.role != "call" or (row.outcome == "unanswered" and not row.output):
             return [record]
         return [record, replace(record, ref=row.ref + RESULT, at=row.ended, role="result", text=row.output)]
 

@@ -62,12 +62,20 @@ def test_it_is_one_event_that_says_whose_it_is(box, written, output, status):
     assert output in only.call.output[0]
 
 
-def test_it_breaks_no_rule_and_its_text_is_not_shown(box):
+def test_it_breaks_no_rule_and_is_shown_as_the_persons(box):
     box.remember("m", check={"before": ["git push"], "unless_ran": ["npm test"], "say": "Test first."})
     claude = Claude(box).says("Go.").replies().says("<bash-input>git push origin mine</bash-input>")
     claude.says("<bash-stdout>Private</bash-stdout><bash-stderr></bash-stderr>").save()
     assert box.json("replay")["hits"] == []
     assert box.json("history")["commands"] == []
-    assert [each.text for each in records(box) if each.by_person] == ["git push", ""]
+    assert [each.text for each in records(box) if each.by_person] == ["git push origin mine", "Private"]
     claude.says("Again.").runs("git push").save()
     assert len(box.json("replay")["hits"]) == 1
+
+
+def test_a_protected_file_that_the_person_printed_is_withheld(box):
+    box.remember("m", check={"if_touched": ["vault/**"], "on": ["read"], "say": "Keep out."})
+    claude = Claude(box).says("<bash-input>cat vault/plan.txt</bash-input>")
+    claude.says("<bash-stdout>Buy the bakery</bash-stdout><bash-stderr></bash-stderr>").save()
+    assert len(box.json("history", "search", "bakery")) == 1
+    assert box.json("history", "search", "bakery", "--withhold") == []
