@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import Any, Protocol
 
     from dd_hooks.checks.files.change import FileChange
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         project: Project
         index: Index
         agent: Agent
+        env: Mapping[str, str]
         tree: WorkingTree
         person: Person
         unseen_steps: tuple[str, ...]  # the kinds of step that this agent cannot be seen to take
@@ -72,6 +73,12 @@ class FormState:
 
     def after_background_call(self, notice: str, *, failed: bool, output: list[str]) -> None:
         pass
+
+    def after_persons_call(self, planned: PlannedCall, started: int | None) -> None:
+        """The person has run a command. One that is heard of late, or again, has its time in ns."""
+
+    def at_end(self) -> None:
+        """The session ends."""
 
     def at_stop(self, end: TurnEnd) -> list[Finding]:
         """All that stands as the main agent's turn ends. Those that are not known will be sent."""

@@ -13,6 +13,7 @@ from dd_hooks.checks.judge import Judge
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.keys import COUNTERPARTS
 from dd_hooks.engine.text import decode
+from dd_hooks.gate.debts import debt_notices
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
 from dd_hooks.gate.notices import ChangeNotice, notices, waiver_notice, watched_notice
@@ -71,6 +72,8 @@ def judge_change(store: Store, span: GitRange) -> GateResult:
         ChangeNotice("upgrade", MEMORIES, 0, "", "", p) for p in problems if p.startswith(UPGRADE)
     ]
     judgement.notices += map(waiver_notice, judge.waivers(texts.files))
+    if span.staged:
+        judgement.notices += debt_notices(store.project, index, span)
     by_place = {(each.path, each.line, each.check["memory"]): each for each in findings}
     for place in sorted(by_place):
         if by_place[place].level == "watch":

@@ -26,6 +26,7 @@ class ChangeNotice:
         "check_waived",
         "check_watched",
         "config_changed",
+        "debt_open",
         "include_changed",
         "upgrade",
     ]

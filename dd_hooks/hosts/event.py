@@ -34,9 +34,8 @@ class Event:
         self.answers: list[tuple[str, str]] = []  # the questions that a call put to the person, with answers
         self.branch: str | None = None  # in a recorded event, if that says
         self.unseen_steps: tuple[str, ...] = ()  # of skill, agent and tool: those that it never shows us
-        self.by_person = (
-            False  # of a recorded "after" event: the person ran the command, and no "before" came
-        )
+        self.by_person = False  # of a recorded "after" event: the person ran it, and no "before" came
+        self.transcript = ""  # the path of the host's record of the conversation
         self.is_notice = False  # the prompt is the host's news of a background task
         self.task_ending = ""  # what that news says: completed, failed, or something else
         self.ended_task = ""  # of a subagent's stop, where the host sends no such news: what it would name

@@ -63,6 +63,7 @@ def common_event(payload: Fields, moments: Mapping[str, Moment]) -> Event | None
         raise BadPayload("has no folder in `cwd`")
     event = Event(name, moments[name], str(session) if isinstance(session, str | int) else "", cwd)
     event.agent = text(payload, "agent_id")
+    event.transcript = text(payload, "transcript_path")
     if event.moment in ("start", "end"):
         event.source = text(payload, "source") or text(payload, "reason")
     elif event.moment == "prompt":

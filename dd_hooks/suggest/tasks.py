@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from dd_hooks.checks.git_hooks.calls import STAGES
+from dd_hooks.checks.git_hooks.managers import HookReader
 from dd_hooks.memory.repository import Repository
 from dd_hooks.suggest.runners import Task, read_tasks, without_comments
 from dd_hooks.suggest.tools import TOOLS, Family, KnownTool, mentions, tools_in
@@ -17,9 +19,6 @@ _TASK_NAMES: dict[Family, str] = {
 }
 _CI = re.compile(
     r"\.github/workflows/[^/]+|\.gitlab-ci\.yml|\.circleci/config\.yml|\.buildkite/[^/]+|\.ci/[^/]+"
-)
-_GIT_HOOKS = re.compile(
-    r"\.(husky|githooks|hooks)/pre-(commit|push)|\.?lefthook\.ya?ml|\.pre-commit-config\.yaml"
 )
 _MANIFESTS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements-dev.txt", "Gemfile", "composer.json")
 _STAND_INS = {"go test": ["gotestsum"], "cargo test": ["cargo nextest"], "gofmt": ["go fmt", "gofumpt"]}
@@ -38,21 +37,20 @@ class Routine:
 
 def read_routines(repository: Repository) -> Iterator[Routine]:
     tasks = read_tasks(repository)
-    ci, hooks = _text_of(repository, _CI), _text_of(repository, _GIT_HOOKS)
+    ci = _text_of(repository, _CI)
+    hooks = _run_by_git_hooks(repository)
     has_lint_task = bool(_by_task(tasks, "lint"))
     for family in _TASK_NAMES:
         if family == "format" and has_lint_task:  # as a rule, that checks the format too
             continue
         for spellings, tools in _by_task(tasks, family) or _by_tool(repository, family, ci):
-            # A hook manager names a tool by an id, such as `ruff` or `clippy`.
-            ids = [f"id: {each}" for phrase in spellings for each in _hook_ids(phrase)]
             yield Routine(
                 family,
                 spellings[0],
                 tuple(dict.fromkeys(spellings)),
                 tuple(tools),
                 _runs_any(ci, spellings),
-                _runs_any(hooks, [*spellings, *ids]),
+                _runs_any(hooks, spellings),
             )
 
 
@@ -105,22 +103,17 @@ def _families(tools: list[KnownTool]) -> set[Family]:
     return {tool.family for tool in tools}
 
 
-def _hook_ids(phrase: str) -> set[str]:
-    words = phrase.split()
-    return {words[0], words[-1], "-".join(words)}
+def _run_by_git_hooks(repository: Repository) -> str:
+    commands = []
+    for stage in STAGES.values():
+        commands += HookReader(stage, repository.root, repository.text).tracked()
+    return "\n".join(" ".join(word.value for word in command.words) for command in commands)
 
 
 def _text_of(repository: Repository, paths: re.Pattern[str]) -> str:
     texts = [repository.text(path) or "" for path in repository.files if paths.fullmatch(path)]
     text = without_comments("\n".join(texts))
-    text = re.sub(r"\b(install|add) [^&;\n]*", "", text)  # which names a tool, and does not run it
-    if "lint-staged" in text:
-        configs = [path for path in repository.files if re.match(r"\.?lint-?staged", path)]
-        manifest = re.search(r'"lint-staged": *\{[^}]*', repository.text("package.json") or "")
-        text = "\n".join(
-            [text, manifest[0] if manifest else "", *(repository.text(path) or "" for path in configs)]
-        )
-    return text
+    return re.sub(r"\b(install|add) [^&;\n]*", "", text)  # which names a tool, and does not run it
 
 
 def _runs_any(text: str, commands: list[str]) -> bool:

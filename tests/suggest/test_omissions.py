@@ -92,7 +92,7 @@ def test_the_task_runner_names_the_command(box, leads, files, command):
         {},
         scripts(lint="biome check"),
         {**scripts(lint="eslint ."), ".husky/pre-commit": "npm run lint"},
-        {**scripts(lint="eslint ."), ".pre-commit-config.yaml": "- id: eslint"},
+        {**scripts(lint="eslint ."), ".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: eslint"},
         {".github/workflows/ci.yml": "- run: npm install eslint"},
     ],
     ids=["no linter", "another linter", "husky runs it", "pre-commit runs it", "only installed"],

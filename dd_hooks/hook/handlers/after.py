@@ -8,6 +8,7 @@ from dd_hooks.hook.actions.output import has_own_output, output_action
 from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
 from dd_hooks.hook.outcomes import note_call_going_through, note_overridden
 from dd_hooks.hook.sdd_reminder import SddReminder
+from dd_hooks.hosts.event import Answer
 from dd_hooks.state.files import evidence_hash
 
 TYPE_CHECKING = False
@@ -15,12 +16,16 @@ if TYPE_CHECKING:
     from dd_hooks.checks.files.change import FileChange
     from dd_hooks.checks.finding import Finding
     from dd_hooks.hook.context import Context
-    from dd_hooks.hosts.event import Answer
     from dd_hooks.shell.model import Line
 
 
 def handle(context: Context) -> Answer:
     call = context.event.call
+    if context.event.by_person:
+        from dd_hooks.hook.persons_runs import note_persons_run
+
+        note_persons_run(context, call, context.event.cwd, None)
+        return Answer()
     _note_call(context)
     changes = context.tracker().after_call(call, context.event.cwd)
     findings = _from_form_states(context, changes)

@@ -30,6 +30,10 @@ def handle(context: Context) -> Answer:
     from dd_hooks.hook.enforcement import answer_call
 
     planned = PlannedCall(context.project, event.cwd, call, line, context.workspace().tree)
+    if event.transcript and any(check["keeps_state"] for check in planned.checks_in(context.index)):
+        from dd_hooks.hook.persons_runs import catch_up_on_persons_runs
+
+        catch_up_on_persons_runs(context)
     answer = answer_call(context, planned)
     if answer.decision == "deny":
         return answer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.keys import SUBJECT_CHECKS
+from dd_hooks.engine.keys import FORMS_WITH_STATE, SUBJECT_CHECKS
 from dd_hooks.hook.lessons import ask_for_lesson
 from dd_hooks.hook.outcomes import note_turn_ending
 from dd_hooks.hosts.event import Answer
@@ -62,6 +62,10 @@ def _findings_of_turn(context: Context) -> list[Finding]:
     """Return what the agent still owes, and what is wrong with its reply. A subagent is asked neither."""
     if context.event.agent:
         return []
+    if context.index.has(FORMS_WITH_STATE):
+        from dd_hooks.hook.persons_runs import catch_up_on_persons_runs
+
+        catch_up_on_persons_runs(context)
     findings = []
     with context.form_states() as states:
         for state in states:

@@ -65,7 +65,7 @@ def test_a_stash_that_comes_back_onto_other_code_is_owed_for(box, agent):
     assert is_paused(agent, "git stash pop && git commit -am x && git push")
     agent.bash("git stash pop")
     assert "theirs" in box.read("a.go")
-    assert agent.stop().silent
+    assert not agent.stop().text
     agent.prompt() + agent.prompt()
     assert is_paused(agent)
 
@@ -154,10 +154,10 @@ def test_only_a_debt_with_before_outlasts_clear(box, agent, ends):
     assert is_paused(agent)
     if ends:
         box.agent("bystander").prompt() + agent.send("SessionEnd", reason="clear")
-    successor, stranger = box.agent("next"), box.agent("stranger")
-    successor.start("clear") + stranger.start()
-    assert (is_paused(successor), is_paused(stranger)) == (True, False)
-    assert successor.stop().silent
+    successor = box.agent("next")
+    successor.start("clear")
+    assert "You changed a.go" in successor.intend("git push").text
+    assert not successor.stop().text
 
 
 @pytest.mark.parametrize("path", ["a.go", "notes.md"])

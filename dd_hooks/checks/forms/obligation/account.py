@@ -32,7 +32,7 @@ from dd_hooks.state.files import Unreadable, stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.debts import Debt
@@ -49,6 +49,10 @@ if TYPE_CHECKING:
         waivers: dict[str, list[str]]  # by path: the topics that were waived there before the agent came
         stamps: dict[str, Stamp | None]  # of the files with work, when they were last looked at
         movement: tuple[str, str]
+        began: NotRequired[int]  # when the session came to this worktree
+        inherited: NotRequired[set[int]]  # the work that earlier sessions left
+        shared: NotRequired[dict[str, set[int]]]  # by memory: the work that is left for later sessions
+        told: NotRequired[dict[str, set[tuple[str, str]]]]  # to the person, by memory: paths and origins
         looked_at: tuple[
             int, str
         ]  # in a simulation: how many changes there had been then, and on what branch
@@ -176,7 +180,7 @@ class Account:
         for path in self._paths_to_look_at():
             for debt in debts:
                 if path in debt["work"]:
-                    self._locate(path, debt["work"][path], movement)
+                    self.locate(path, debt["work"][path], movement)
         if movement.happened:
             self._take_in_merged_work(movement)
 
@@ -205,7 +209,7 @@ class Account:
         moved_head = new_head != head or (after_git and self.around.tree.is_real)
         return Movement(self.branch, moved_head=moved_head, changed_stash=new_stash != stash)
 
-    def _locate(self, path: str, versions: list[Work], movement: Movement) -> None:
+    def locate(self, path: str, versions: list[Work], movement: Movement) -> None:
         locate(versions, self.fingerprint(path), lambda: self.text(path), movement)
 
     def _take_in_merged_work(self, movement: Movement) -> None:
@@ -222,7 +226,7 @@ class Account:
                 ):
                     continue
                 copy: Work = {**work, "whereabouts": "other_branch"}
-                self._locate(path, [copy], movement)
+                self.locate(path, [copy], movement)
                 former = version_here(ours)
                 if copy["whereabouts"] != "here" or (former and is_open(former) and not is_open(copy)):
                     continue

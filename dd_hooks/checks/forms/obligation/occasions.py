@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.forms.obligation.account import Account
-from dd_hooks.checks.forms.obligation.debts import work_here
+from dd_hooks.checks.forms.obligation.debts import all_work, work_here
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT, ObligationForm
 from dd_hooks.checks.forms.obligation.turn_end import awaited_memories, holds_here
-from dd_hooks.checks.forms.obligation.waiting import first_to_wait, opened_between
+from dd_hooks.checks.forms.obligation.waiting import first_to_wait, opened_between, taken_along
 from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.ruling import Ruling
@@ -56,11 +56,15 @@ class Occasions:
         return work_here(self._account.debt(check["memory"]))
 
     def _follows_work(self, obligation: ObligationForm, planned: PlannedCall) -> bool:
-        return any(
-            self._work(obligation.check) or opened_between(obligation, None, command, planned)
-            for command in planned.commands()
-            if obligation.waits(command, planned, is_guarded=False)
-        )
+        check = obligation.check
+        debt = self._account.debt(check["memory"])
+        worked_on = [path for path, work in all_work(debt) if work["whereabouts"] == "here"]
+        for command in planned.commands():
+            if obligation.waits(command, planned, is_guarded=False):
+                paths = worked_on + opened_between(obligation, None, command, planned)
+                if taken_along(check, paths, command, planned, self._account):
+                    return True
+        return False
 
     def _in_claims(self, obligations: list[ObligationForm], end: TurnEnd) -> Iterator[Ruling]:
         for each in obligations:

@@ -16,6 +16,7 @@ from dd_hooks.checks.forms.obligation.work import Clock
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.call import Call
+from dd_hooks.engine.phrases import base_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
+    from dd_hooks.checks.forms.obligation.new_worktrees import Opening
     from dd_hooks.checks.forms.obligation.occasions import Occasions
     from dd_hooks.checks.forms.obligation.runs import Ending, OpenCall, Run
     from dd_hooks.checks.ruling import Ruling
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from dd_hooks.engine.turn_end import TurnEnd
     from dd_hooks.state.project import Project
 
+_IN_NAMES_OF_HOOKS = ("pre-commit", "pre-push", "lefthook", "lintstaged", "lint-staged")
 _MOST_OPEN_CALLS = 50  # one that was refused or interrupted never reports its end
 
 
@@ -39,6 +42,14 @@ def _ending(*, failed: bool, output: list[str]) -> Ending:
     from dd_hooks.checks.forms.obligation.runs import Ending
 
     return Ending(failed=failed, output=output)
+
+
+def _files_of_hooks(planned: PlannedCall) -> set[str]:
+    """Return the names of the git hooks, and of their settings, that a call changes."""
+    paths = [edit.path for edit in planned.call.edits]
+    if planned.line:
+        paths += [effect.path for effect in planned.line.changes()]
+    return {name for name in map(base_name, paths) if any(part in name for part in _IN_NAMES_OF_HOOKS)}
 
 
 class Ledger(FormState):
@@ -52,9 +63,14 @@ class Ledger(FormState):
         self._account = self._account_in(around.project)
         self._turn: int = stored.setdefault("turn", 0)
         self._waiting: list[Finding] = []
+        self._edited_hooks: set[str] = stored.setdefault("edited_hooks", set())
+        self._openings: dict[str, list[Opening]] = stored.setdefault("openings", {})  # by the call's id
+        self._named: tuple[PlannedCall, list[ObligationForm]] | None = None
 
     def at_start(self) -> None:
         excuses.note_start(self._account)
+        if "began" not in self._account.stored:
+            self._exchange(self._account)
         self._account.look()
 
     def at_prompt(self, skill: str, *, is_subagents: bool) -> None:
@@ -79,13 +95,31 @@ class Ledger(FormState):
 
     def before_call(self, planned: PlannedCall) -> list[Finding]:
         self.at_start()
-        self._waiting = []
-        if obligations := self._named_by(planned):
-            from dd_hooks.checks.forms.obligation.waiting import first_to_wait
+        self._waiting = self._debts_that_stop(planned)
+        if self._waiting and self.around.tree.is_real:
+            from dd_hooks.checks.forms.obligation import lasting
 
-            found = (first_to_wait(each, planned, self._account, self._turn) for each in obligations)
-            self._waiting = list(filter(None, found))
+            lasting.end_what_has_gone_out(self._account, [each.check["memory"] for each in self._waiting])
+            self._exchange(self._account)
+            self._waiting = self._debts_that_stop(planned)
+            for finding in self._waiting:
+                lasting.note_origin(finding, self._account, planned)
         return self._waiting
+
+    def _debts_that_stop(self, planned: PlannedCall) -> list[Finding]:
+        obligations = self._named_by(planned)
+        if not obligations:
+            return []
+        from dd_hooks.checks.forms.obligation.waiting import first_to_wait
+
+        found = [first_to_wait(each, planned, self._account, self._turn) for each in obligations]
+        return list(filter(None, found))
+
+    def _exchange(self, account: Account) -> None:
+        if self.around.tree.is_real:
+            from dd_hooks.checks.forms.obligation.lasting import exchange_debts
+
+            exchange_debts(account)
 
     def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
         account = self._account
@@ -96,13 +130,27 @@ class Ledger(FormState):
             if finding.level == "deny":
                 debts.note_refusal(debt)
             debt["was_overruled"] |= goes_ahead
-        if not goes_ahead:
-            return
+        if goes_ahead:
+            self._open_call(planned)
+
+    def _open_call(self, planned: PlannedCall) -> None:
+        account = self._account
         edited = planned.edits_by_path()
         for path, edits in edited.items():
             if any(MARK in f"{edit.text}{edit.appended}" for edit in edits):
                 excuses.note_waivers_before(account, path, account.text(path))
-        runs, calls = self._runs(planned), account.stored["calls"]
+        self._edited_hooks.update(_files_of_hooks(planned))
+        runs = self._runs(planned)
+        calls = account.stored["calls"]
+        if planned.line and planned.line.commits:
+            from dd_hooks.checks.forms.obligation.hooked import only_hooks_write_unnamed
+
+            self.stored["commit"] = (planned.call.id, only_hooks_write_unnamed(planned.line))
+        if runs and "worktree" in planned.call.command:
+            from dd_hooks.checks.forms.obligation.new_worktrees import openings, staying_here
+
+            self._openings[planned.call.id] = openings(self._named_by(planned), planned)
+            runs = staying_here(runs, self._openings[planned.call.id])
         for run in runs:
             if not run["opens"]:  # it is an attempt, even if it is never seen to end
                 debts.forget_refusals(account.debt(run["memory"]))
@@ -131,7 +179,13 @@ class Ledger(FormState):
         runs = []
         for obligation in obligations:
             debt = self._account.debt(obligation.check["memory"])
-            runs += planned_runs(obligation, debt, self._account.clock, planned, is_guarded=is_guarded)
+            own = planned_runs(obligation, debt, self._account.clock, planned, is_guarded=is_guarded)
+            if own and planned.line and planned.line.may_publish():
+                from dd_hooks.checks.forms.obligation.hooked import allow_for_git
+
+                for run in own:
+                    allow_for_git(run, obligation)
+            runs += own
         return runs
 
     def _judge(self, runs: list[Run], ending: Ending | None = None) -> list[Finding]:
@@ -148,6 +202,18 @@ class Ledger(FormState):
         if opened and runs and (call.task or call.background):
             self._account.stored["calls"][call.id] = {**opened, "task": call.task or call.id}
             runs = []
+        commit, is_up_to_hooks = self.stored.get("commit", ("", False))
+        if commit == call.id:
+            from dd_hooks.checks.forms.obligation.hooked import note_commit_made, without_reformatting
+
+            note_commit_made(runs, call.output)
+            if is_up_to_hooks:
+                changes = without_reformatting(self._account, changes)
+        if call.id in self._openings:
+            from dd_hooks.checks.forms.obligation.new_worktrees import owed_after
+
+            for project, memory, deed in owed_after(call, self._openings.pop(call.id), self.around):
+                self._account_in(project).owe_for(memory, deed)
         ending = _ending(failed=call.failed, output=call.output) if runs else None
         passed = {
             run["memory"]: run for run in runs if ending and not run["opens"] and ending.shows_a_pass(run)
@@ -159,7 +225,33 @@ class Ledger(FormState):
         for memory in overruled:  # the agent was told of the changes on that very line
             debt = self._account.debt(memory)
             debt["stopped_in"], debt["was_overruled"] = self._turn, True
-        return self._judge(runs, ending)
+        findings = self._judge(runs, ending)
+        if runs or overruled or commit == call.id:
+            self._exchange(self._account)
+        return findings
+
+    def after_persons_call(self, planned: PlannedCall, started: int | None) -> None:
+        from dd_hooks.checks.forms.obligation.persons import backdate, note_steps_taken
+
+        call = planned.call
+        if call.interrupted or (started and started <= self.stored.get("persons_latest", 0)):
+            return
+        self.at_start()
+        runs = [run for run in self._runs(planned) if not run["opens"]]
+        if started:
+            self.stored["persons_latest"] = started
+            for run in runs:
+                if run["memory"] not in self._own:  # a prerequisite has no age
+                    backdate(run, self._account, started)
+        self._judge(runs, _ending(failed=call.failed, output=call.output))
+        if not call.failed:
+            note_steps_taken(self._account, planned, started or self._account.clock.tick())
+
+    def at_end(self) -> None:
+        for project, _ in self.around.worktrees(list(self._accounts)):
+            account = self._account_in(project)
+            account.look()
+            self._exchange(account)
 
     def _note_change(
         self, path: str, change: FileChange, opened: OpenCall | None, passed: dict[str, Run]
@@ -201,6 +293,7 @@ class Ledger(FormState):
             if project is self.around.project:
                 findings += unfounded_claims(account, self._owing(index.subject_checks("reply")), end)
             findings += standing_debts(account, index, end, left)
+            self._exchange(account)
         tell_of_what_is_left(self.around.person, left)
         return findings
 
@@ -219,7 +312,16 @@ class Ledger(FormState):
         return Account(self.around, project, self._accounts, self._own, Clock(self.stored))
 
     def _named_by(self, planned: PlannedCall) -> list[ObligationForm]:
-        return self._owing(planned.checks_in(self.around.index))
+        """Return the obligations that a call concerns. A commit or a push does so through its hook too."""
+        if self._named is None or self._named[0] is not planned:
+            obligations = self._owing(planned.checks_in(self.around.index))
+            if planned.line and planned.line.may_publish():
+                from dd_hooks.checks.forms.obligation.hooked import with_hooks
+
+                edited = self._edited_hooks | _files_of_hooks(planned)
+                obligations = with_hooks(obligations, planned, self._account, edited)
+            self._named = (planned, obligations)
+        return self._named[1]
 
     def _owing(self, checks: list[Check]) -> list[ObligationForm]:
         obligations = ObligationForm.among(checks)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.forms.obligation.debts import settle_by_counterpart, work_here
+from dd_hooks.checks.forms.obligation.debts import all_work, settle_by_counterpart, work_here
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
+from dd_hooks.checks.forms.obligation.lasting import belongs_to_the_work
 from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.scope.branches import holds_on
 from dd_hooks.engine.text import counted, some_of
@@ -38,16 +39,42 @@ def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]
         finding = obligation.finding(owed[0] if check["paths"] else "this turn", owed, debt["failure"])
         finding.is_known = True
         findings.append(finding)
-        if obligation.keys["before"] or end.waits_for_subagent or check["memory"] in awaited:
+        if end.waits_for_subagent or check["memory"] in awaited:
+            continue
+        if obligation.keys["before"]:
+            if _is_news_for_the_person(account, obligation):
+                left.append(left_undone(obligation, owed))
             continue
         if not debt["was_reported"] and account.around.agent.record.may_continue_for(check["memory"]):
             finding.is_known = False
         elif not debt["was_left"] and check["enforce"] != "watch":
             debt["was_left"] = True
-            cause = f"The change to {some_of(owed)}" if check["paths"] else f"The agent {owed[0]}, which"
-            left.append(f"{check['say']} {cause} calls for {obligation.remedy}.")
+            left.append(left_undone(obligation, owed))
         debt["was_reported"] = True
     return findings
+
+
+def left_undone(obligation: ObligationForm, owed: list[str]) -> str:
+    check = obligation.check
+    cause = f"The change to {some_of(owed)}" if check["paths"] else f"The agent {owed[0]}, which"
+    return f"{check['say']} {cause} calls for {obligation.remedy}."
+
+
+def _is_news_for_the_person(account: Account, obligation: ObligationForm) -> bool:
+    """They may be the one who commits, so they hear of a debt once. Further edits make no new debt."""
+    check = obligation.check
+    debt = account.debt(check["memory"])
+    if debt["was_overruled"] or check["enforce"] == "watch":
+        return False
+    if not (belongs_to_the_work(obligation) and holds_here(account, check)):
+        return False
+    owed = [(path, work) for path, work in all_work(debt) if is_open(work)]
+    origins = {(path, work["origin"]) for path, work in owed}
+    told = account.stored.setdefault("told", {})
+    is_known = not origins.isdisjoint(told.get(check["memory"], ()))
+    is_inherited = all(work["written"] in account.stored.get("inherited", ()) for _, work in owed)
+    told[check["memory"]] = origins
+    return not (is_known or is_inherited)
 
 
 def unfounded_claims(account: Account, obligations: list[ObligationForm], end: TurnEnd) -> list[Finding]:

@@ -41,8 +41,8 @@ class Clock:
         self._stored = stored  # which is held under the session's lock
 
     def tick(self) -> int:
-        # It starts from the system's time, so that work from an earlier session comes first.
-        now: int = (self._stored.get("clock") or time.time_ns()) + 1
+        # It follows the system's time, by which other sessions' work and the person's runs are dated.
+        now: int = max(self._stored.get("clock", 0) + 1, time.time_ns())
         self._stored["clock"] = now
         return now
 
