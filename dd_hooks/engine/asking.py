@@ -84,7 +84,10 @@ def closing_question(reply: str) -> str:
 
 
 def _own_sentences(message: str) -> list[str]:
-    prose = _PASTED_LINE.sub("", _FENCED.sub("\n", message.strip()))
+    message = message.strip()
+    if re.fullmatch(r'"([^"\\]|\\.)*"', message):  # `opencode run` puts the whole prompt in quotes
+        message = message[1:-1].replace('\\"', '"')
+    prose = _PASTED_LINE.sub("", _FENCED.sub("\n", message))
     return _SENTENCE.split(_QUOTED.sub(_unquoted, prose))
 
 

@@ -16,7 +16,7 @@ from dd_hooks.engine.text import decode
 from dd_hooks.gate.debts import debt_notices
 from dd_hooks.gate.git_range import GitRange
 from dd_hooks.gate.incoming import brought_texts, paths_brought
-from dd_hooks.gate.notices import ChangeNotice, notices, waiver_notice, watched_notice
+from dd_hooks.gate.notices import ChangeNotice, notices, unless_asked_notice, waiver_notice, watched_notice
 from dd_hooks.gate.store_changes import memory_changes
 from dd_hooks.memory.assembly import UPGRADE
 from dd_hooks.memory.format.config import hiding_stores
@@ -78,6 +78,8 @@ def judge_change(store: Store, span: GitRange) -> GateResult:
     for place in sorted(by_place):
         if by_place[place].level == "watch":
             judgement.notices.append(watched_notice(by_place[place]))
+        elif by_place[place].check["unless_asked"]:  # a diff does not show what the person asked for
+            judgement.notices.append(unless_asked_notice(by_place[place]))
         else:
             judgement.violations.append(by_place[place])
     return judgement

@@ -25,6 +25,7 @@ class ChangeNotice:
         "check_weakened",
         "check_waived",
         "check_watched",
+        "check_unless_asked",
         "config_changed",
         "debt_open",
         "include_changed",
@@ -65,6 +66,14 @@ def watched_notice(finding: Finding) -> ChangeNotice:
     memory, title = finding.check["memory"], finding.check["title"]
     message = f'This goes against "{title}", which is only watched: {finding.check["say"]}'
     return ChangeNotice("check_watched", finding.path, finding.line, memory, title, message)
+
+
+def unless_asked_notice(finding: Finding) -> ChangeNotice:
+    check = finding.check
+    message = f'This goes against "{check["title"]}", unless a person asked for it: {check["say"]}'
+    return ChangeNotice(
+        "check_unless_asked", finding.path, finding.line, check["memory"], check["title"], message
+    )
 
 
 def _about_check(change: MemoryChange) -> ChangeNotice | None:

@@ -151,6 +151,16 @@ def test_explain_takes_a_prompt_with_a_call(box):
     assert box.json("explain", "c", "--prompt", "Don't push.", "--run", "git push")["decision"] == "deny"
 
 
+def test_the_gate_gives_notices_of_a_new_phrase_and_of_what_may_have_been_asked_for(box):
+    box.remember("c", check=no_print())
+    box.commit()
+    box.remember("c", check=no_print(unless_asked=["print"]))
+    box.write("src/a.py", "print(1)\n")
+    said = box.json("check")
+    assert said["violations"] == []
+    assert [each["kind"] for each in said["notices"]] == ["check_weakened", "check_unless_asked"]
+
+
 def test_a_phrase_without_a_word_is_refused(box):
     draft = {"title": "A", "body": "B", "not_derivable": "C", "check": NO_PUSH | {"unless_asked": ["?!"]}}
     done = box.run([box.program, "add", "-"], stdin=json.dumps(draft))

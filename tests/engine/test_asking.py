@@ -9,6 +9,7 @@ PUSH = compile_keywords(["push", "ship it"])
 ASKING = [
     "commit and push",
     "ok push it",
+    '"Commit and push."',
     "Ship it!",
     "Can you push it now?",
     "push?",

@@ -28,6 +28,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     if event is None:
         return None
     event.find_rewound = None
+    event.turn = text(payload, "turn_id")
     event.counts_bytes = event.cwd_wanders = True
     event.unseen_steps = UNSEEN_STEPS
     event.skill, event.call.skill = skill_named_in(event.prompt), skill_read_by(event.call.command)
