@@ -22,6 +22,10 @@ _VALUED = {
     "switch": " ".join(_NEW_BRANCH),
     "commit": "-m -F --file -C -c --author --date --trailer -t --template --cleanup --fixup --squash",
     "stash": "-m",
+    "rebase": "--onto -s --strategy -X --strategy-option -x --exec",
+    "worktree": "-b -B --reason",
+    "clone": "-b --branch -o --origin -c --config --depth --filter --reference",
+    "init": "-b --initial-branch",
     "merge": "-m -s -X",
 }
 _BRINGING = ("checkout", "switch", "merge", "rebase", "pull", "cherry-pick", "reset", "push")
@@ -65,6 +69,15 @@ class GitCall:
         return names[0].value if names else ""
 
     @property
+    def prints_branch(self) -> bool:
+        """It prints the name of the current branch."""
+        if self.verb == "branch":
+            return self.options.has("--show-current")
+        if self.verb == "rev-parse" and not self.options.has("--abbrev-ref", "--symbolic-full-name"):
+            return False
+        return self.verb in ("rev-parse", "symbolic-ref") and self.operands in (["HEAD"], ["@"])
+
+    @property
     def checks_out(self) -> bool:
         """Another commit, or another commit's files."""
         if self.is_gh:
@@ -75,4 +88,5 @@ class GitCall:
     def branches_taken_from(self) -> list[str]:
         if self.is_gh or self.verb not in _BRINGING:
             return []
-        return [each.removeprefix("+").partition(":")[0] for each in self.operands]
+        bases = [word.value for word in self.options.values(["--onto"])]
+        return [each.removeprefix("+").partition(":")[0] for each in bases + self.operands]

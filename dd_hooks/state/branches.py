@@ -45,19 +45,10 @@ def previous_branch(checkout: Checkout) -> str | None:
     return rest.partition(" ")[0] if found else None
 
 
-def pushed_by_default(project: Project, branch: str, *, everything: bool) -> list[str]:
-    """The branches that a push with no refspec would update."""
-    from dd_hooks.state.git import Git, GitError
-
-    git = Git(project, project.home.env, _SECONDS_FOR_GIT)
-    try:
-        if everything:
-            return git.line("for-each-ref", "--format=%(refname:lstrip=2)", _HEADS).split()
-        if git.line("config", "--default", "simple", "push.default") in ("upstream", "tracking"):
-            return [git.line("config", f"branch.{branch}.merge").removeprefix(_HEADS)]
-    except GitError:  # it has no upstream, or git is missing
-        pass
-    return [branch]
+def has_branch(checkout: Checkout, name: str) -> bool:
+    if os.path.isfile(os.path.join(checkout.common_dir, _HEADS, name)):
+        return True
+    return f" {_HEADS}{name}\n" in _text(checkout.common_dir, "packed-refs") + "\n"
 
 
 def remote_names(checkout: Checkout) -> list[str]:

@@ -25,6 +25,18 @@ ON_MAIN = {
         ("", "git switch $BRANCH && git commit -m x", False),
         ("", "git push origin fix", False),
         ("", "git push --tags", False),
+        ("", "git stash branch fix && git commit -m x", False),
+        ("", "git branch -m main fix && git commit -m x", False),
+        ("", "git branch -m old fix && git commit -m x", True),
+        ("", "git rebase --onto main base old && git commit -m x", False),
+        ("", "git rebase --onto base old && git commit -m x", True),
+        ("", "git worktree add -b fix trees/fix && cd trees/fix && git commit -m x", False),
+        ("", "git worktree add trees/fix && git commit -m x", True),
+        ("mkdir docs && git branch docs", "git checkout docs && git commit -m x", False),
+        ("", 'git push origin "$(git branch --show-current)"', True),
+        ("", "B=$(git rev-parse --abbrev-ref HEAD); git switch -c fix; git push origin HEAD:$B", True),
+        ("", "B=$(git branch --show-current); B=$(cat name); git push origin $B", False),
+        ("", "git switch -c fix && git push -u origin $(git branch --show-current)", False),
         ("git switch -qc release/1", "git commit -m x", True),
         ("git switch -qc fix", "git commit -m x && git push", False),
         ("git switch -qc fix", "git switch main && git commit -m x", True),
@@ -47,6 +59,29 @@ def test_a_command(box, agent, setup, command, is_stopped):
     box.sh(setup)
     assert agent.intend(command).decision == "deny" * is_stopped
     assert box.json("explain", "--run", command)["decision"] == "deny" * is_stopped
+
+
+def test_a_push_is_stopped_exactly_when_git_would_update_main(box, agent):
+    box.remember("c", check=ON_MAIN)
+    box.commit()
+    box.sh("git init -q --bare ../far && git remote add origin ../far && git push -qu origin main")
+    box.sh("git commit -q --allow-empty -m 2 && git switch -qc fix --track origin/main")
+    box.sh("cp .git/config ../config")
+    settings = ["push.default upstream", "push.default current", "push.default matching"]
+    settings += [
+        f"remote.origin.push '{each}'" for each in ("HEAD:refs/heads/main", "fix:main", "refs/heads/main:x")
+    ]
+    settings += ["remote.origin.push 'refs/heads/*:refs/heads/mine/*'", "remote.other.push HEAD:main"]
+    outcomes = set()
+    for setting in settings:
+        box.sh(f"cp ../config .git/config && git config {setting}")
+        for line in ("git push", "git push origin fix", "git push origin HEAD", "git push origin main"):
+            said = box.run([*line.split(), "--dry-run", "--porcelain"])
+            if said.returncode == 0:
+                updates_main = ":refs/heads/main\t" in said.stdout
+                assert (agent.intend(line).decision == "deny") == updates_main, (setting, line)
+                outcomes.add(updates_main)
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize(("branch", "places"), [("fix", ["src/a.py:1"]), ("spike/x", [])])

@@ -7,16 +7,15 @@ import os
 from dd_hooks.engine.globs import matches_any
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import UNKNOWN
-from dd_hooks.state.branches import previous_branch, pushed_by_default, remote_names
-from dd_hooks.state.project import Project, checkout_around
+from dd_hooks.shell.texts import typed_text
+from dd_hooks.state.branches import has_branch, previous_branch, remote_names
+from dd_hooks.state.project import Project, checkout_around, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
     from dd_hooks.shell.model import Command
-
-_HEADS = "refs/heads/"
 
 
 def holds_on(check: Check, branch: str | None) -> bool:
@@ -42,32 +41,94 @@ def final_branch(planned: PlannedCall) -> str | None:
 def holds_for(check: Check, command: Command, planned: PlannedCall) -> bool:
     if not (check["branches"] or check["not_branches"]):
         return True
-    branch = branch_before(command, planned)
+    standing = _Standing(planned, command)
+    branch = standing.branch_of(command)
     call = GitCall.of(command)
     if call is None or call.is_gh or call.verb != "push":
         return holds_on(check, branch)
-    return any(holds_on(check, each) for each in _updated(call, branch, _place_of(command, planned), planned))
+    from dd_hooks.checks.scope.pushes import updated_branches
+
+    place = _place_of(command, planned) if planned.tree.is_todays else None
+    updated = updated_branches(call, standing.operands_of(call), branch, place)
+    return any(holds_on(check, each) for each in updated)
 
 
 def branch_before(command: Command, planned: PlannedCall) -> str | None:
     """That of the worktree in which it runs, after any switch earlier on its line."""
-    place = _place_of(command, planned)
-    if place is None:
-        return None
-    branch = planned.tree.branch(place)
-    previous = previous_branch(place.checkout) if place.checkout and planned.tree.is_todays else None
-    commands = planned.commands()
-    for earlier in commands[: commands.index(command)]:
-        call = GitCall.of(earlier) if not earlier.is_only_defined else None
-        where = _place_of(earlier, planned) if call else None
-        if (
-            call
-            and where
-            and where.root == place.root
-            and (switch := _switch(call, earlier, place, previous))
-        ):
-            previous, branch = branch, switch[0]
-    return branch
+    return _Standing(planned, command).branch_of(command)
+
+
+class _Standing:
+    """Where each worktree stands when a line has come to one of its commands."""
+
+    def __init__(self, planned: PlannedCall, until: Command) -> None:
+        self._planned = planned
+        self._branches: dict[str, str | None] = {}  # by the top of each worktree that the line makes or moves
+        self._previous: dict[str, str | None] = {}
+        self._names: dict[str, str] = {}  # the branch that a substitution or a variable stands for
+        commands = planned.commands()
+        for command in commands[: commands.index(until)]:
+            if not command.is_only_defined:
+                self._follow(command)
+
+    def branch_of(self, command: Command) -> str | None:
+        place = _place_of(command, self._planned)
+        if place is None:
+            return None
+        top = self._top_of(command, place)
+        if top in self._branches:
+            return self._branches[top]
+        tree = self._planned.tree
+        if not tree.is_todays and command.is_elsewhere:  # a transcript has only the agent's own branch
+            return None
+        return tree.branch(place)
+
+    def operands_of(self, call: GitCall) -> list[str]:
+        """Return the operands, with the branch filled in wherever git was asked for its name."""
+        operands = []
+        for word in call.options.operands:
+            text = word.token.typed.replace('"', "")
+            text = ":".join(self._names.get(side, side) for side in text.removeprefix("+").split(":"))
+            is_filled_in = UNKNOWN in word.value and "$" not in text and "`" not in text
+            operands.append(text if is_filled_in else word.value)
+        return operands
+
+    def _top_of(self, command: Command, place: Project) -> str:
+        """A worktree that the line makes is not on disk yet."""
+        folder = os.path.realpath(command.folder or place.root)
+        around = [top for top in self._branches if relative_to(top, folder) is not None]
+        return max([place.root, *around], key=len)
+
+    def _follow(self, command: Command) -> None:
+        call = GitCall.of(command)
+        if call is None:
+            self._follow_assignments(command)
+            return
+        place = _place_of(command, self._planned)
+        if place is None:
+            return
+        top = self._top_of(command, place)
+        branch = self.branch_of(command)
+        if call.prints_branch:
+            typed = typed_text(command)
+            for spelling in (f"$({typed})", f"`{typed}`"):
+                self._names[spelling] = branch or UNKNOWN
+        folder, new_branch = _new_checkout(call)
+        if folder and UNKNOWN not in folder:
+            self._branches[os.path.realpath(os.path.join(command.folder or "", folder))] = new_branch
+        if top not in self._previous and place.checkout and self._planned.tree.is_todays:
+            self._previous[top] = previous_branch(place.checkout)
+        name = _switched_to(call, self.operands_of(call), branch, command, place)
+        if name is not None:
+            self._branches[top] = self._previous.get(top) if name in ("-", "@{-1}") else _known(name)
+            self._previous[top] = branch
+
+    def _follow_assignments(self, command: Command) -> None:
+        for token in command.tokens:
+            variable, equals, value = token.typed.partition("=")
+            if equals and variable.isidentifier():
+                for spelling in (f"${variable}", f"${{{variable}}}"):
+                    self._names[spelling] = self._names.get(value.strip('"'), UNKNOWN)
 
 
 def _place_of(command: Command, planned: PlannedCall) -> Project | None:
@@ -77,56 +138,67 @@ def _place_of(command: Command, planned: PlannedCall) -> Project | None:
     return Project(checkout.top if checkout else command.folder, checkout, planned.project.home)
 
 
-def _switch(
-    call: GitCall, command: Command, place: Project, previous: str | None
-) -> tuple[str | None] | None:
-    """The branch that it leaves checked out, if it changes that."""
-    if call.verb == "branch" and call.options.has("-m", "-M", "--move") and len(call.operands) == 1:
-        return (_known(call.operands[0]),)
+def _new_checkout(call: GitCall) -> tuple[str, str | None]:
+    """Return the folder of a worktree or a repository that it makes, if any, and the branch there."""
+    operands = call.operands
+    if call.is_gh or not operands:
+        return "", None
+    if call.verb == "init" or (call.verb == "clone" and len(operands) > 1):
+        return operands[-1], None
+    if call.verb != "worktree" or operands[0] != "add" or len(operands) < 2:
+        return "", None
+    if call.options.has("-d", "--detach"):
+        return operands[1], ""
+    names = [word.value for word in call.options.values(["-b", "-B"])]
+    names += [*operands[2:], os.path.basename(operands[1])]
+    return operands[1], _known(names[0])
+
+
+def _switched_to(
+    call: GitCall, operands: list[str], branch: str | None, command: Command, place: Project
+) -> str | None:
+    """Return what it leaves checked out, which is empty for no branch. None means that it moves nothing."""
+    if call.is_gh:
+        return UNKNOWN if call.checks_out else None
     if call.new_branch:
-        return (_known(call.new_branch),)
+        return call.new_branch
     if call.verb in ("checkout", "switch") and call.options.has("--detach", "-d"):
-        return ("",)
-    if not call.checks_out or _restores_files(call, command):
+        return ""
+    if not operands:
         return None
-    name = call.operands[0]
-    if call.is_gh or name == "-":
-        return (None if call.is_gh else previous,)
+    if call.verb == "branch" and call.options.has("-m", "-M", "--move"):
+        return operands[-1] if operands[:-1] in ([], [branch]) else None
+    if call.verb == "stash" and operands[0] == "branch" and len(operands) > 1:
+        return operands[1]
+    if call.verb == "symbolic-ref" and operands[0] == "HEAD" and len(operands) == 2:
+        return operands[1].removeprefix("refs/heads/")
+    if call.verb == "rebase":
+        has_branch_operand = len(operands) == (1 if call.options.has("--root") else 2)
+        if has_branch_operand and operands[-1] != "HEAD":
+            return _branch_named(operands[-1], call, place)
+    if call.checks_out and not _restores_files(call, command, place):
+        return _branch_named(operands[0], call, place)
+    return None
+
+
+def _branch_named(name: str, call: GitCall, place: Project) -> str:
+    """Return nothing for a revision that detaches HEAD."""
     remote, _, rest = name.partition("/")
     if rest and place.checkout and remote in remote_names(place.checkout):
-        return (rest if call.options.has("-t", "--track") else "",)
+        return rest if call.options.has("-t", "--track") else ""
     is_hash = len(name) >= 7 and not name.strip("0123456789abcdef")
-    return ("" if is_hash or "~" in name or "^" in name else _known(name),)
+    return "" if is_hash or "~" in name or "^" in name else name
 
 
-def _restores_files(call: GitCall, command: Command) -> bool:
+def _restores_files(call: GitCall, command: Command, place: Project) -> bool:
     if call.verb != "checkout":
         return False
-    if len(call.operands) > 1 or call.operands[0] == "HEAD" or call.options.has("-p", "--patch"):
+    name = call.operands[0]
+    if len(call.operands) > 1 or name == "HEAD" or call.options.has("-p", "--patch"):
         return True
-    return call.options.dashes is None and os.path.lexists(
-        os.path.join(command.folder or "", call.operands[0])
-    )
-
-
-def _updated(
-    call: GitCall, branch: str | None, place: Project | None, planned: PlannedCall
-) -> list[str | None]:
-    """The branches that a push would update."""
-    refspecs = call.operands[1:]
-    is_all = call.options.has("--all", "--branches", "--mirror")
-    if not refspecs and call.options.has("--tags") and not is_all:
-        return [""]
-    if not refspecs and branch and place and planned.tree.is_todays:
-        return list(pushed_by_default(place, branch, everything=is_all))
-    targets: list[str | None] = []
-    for refspec in refspecs:
-        target = refspec.removeprefix("+").rpartition(":")[2].removeprefix(_HEADS)
-        if target in ("HEAD", "@"):
-            targets.append(branch)
-        else:
-            targets.append("" if target.startswith("refs/") else _known(target))
-    return targets or [branch]
+    if call.options.dashes is not None or not os.path.lexists(os.path.join(command.folder or "", name)):
+        return False
+    return not (place.checkout and has_branch(place.checkout, name))
 
 
 def _known(name: str) -> str | None:
