@@ -55,7 +55,7 @@ class Dispatch:
             scope.remote = True
         use = Use(self._line, scope, name, program, words[start:], options)
         use.stdin = stdin
-        mark_prose(options.values(program.prose))
+        use.mark_messages()
         use.change("write", options.values(program.output))
         output = handler(use, words, start + options.used) if handler else ROLES[program.role](use)
         if name in ("git", "git submodule", "git bisect") or options.has(*program.runs):
@@ -155,12 +155,11 @@ class Dispatch:
         tests = next((at for at in range(first, len(values)) if values[at][:1] in "-(!"), len(values))
         patterns = [arguments[at + 1] for at, value in enumerate(values[:-1]) if value in _FIND_PATTERNS]
         use.list_names(arguments[first:tests], pattern_text(patterns))
-        if "-delete" in values:
-            earlier = len(self._line.effects)
-            use.change("remove", arguments[first:tests] or [Word(".")])
-            for effect in self._line.effects[earlier:]:
-                effect.is_vague = bool(patterns)
         offset, expression = len(words) - len(arguments), Expression(use, arguments[first:tests], tests)
+        if "-delete" in values or "rm" in values:
+            from dd_hooks.shell.find_removals import note_removals
+
+            note_removals(use, arguments[first:tests] or [Word(".")], expression)
         for start in (at + 1 for at, value in enumerate(values) if value in COMMANDS):
             end = next((at for at in range(start, len(values)) if values[at] in (";", "+")), len(values))
             inner = [Word(word.value.replace("{}", UNKNOWN), word.token) for word in words[: offset + end]]

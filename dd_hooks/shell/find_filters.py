@@ -29,15 +29,24 @@ class Expression:
 
     def given_to(self, command_at: int) -> Filters:
         branches = [each for each in self._branches if ("-exec", str(command_at), False) in each]
-        return lambda: self._filters(branches)
+        return lambda: self.filters(branches)
+
+    def removing(self) -> list[Branch]:
+        """Return the alternatives that end in `-delete` or `-exec rm {}`."""
+        branches = []
+        for branch in self._branches:
+            commands = [self._values[int(at) :] for at in _values(branch, "-exec")]
+            if _values(branch, "-delete") or any(words[:1] == ["rm"] and "{}" in words for words in commands):
+                branches.append(branch)
+        return branches
 
     def printed(self) -> list[FileFilter]:
         acting = [each for each in self._branches if _values(each, "-print", "-print0", "-exec")]
         if not acting:
-            return self._filters(self._branches)
-        return self._filters([each for each in acting if _values(each, "-print", "-print0")])
+            return self.filters(self._branches)
+        return self.filters([each for each in acting if _values(each, "-print", "-print0")])
 
-    def _filters(self, branches: list[Branch]) -> list[FileFilter]:
+    def filters(self, branches: list[Branch]) -> list[FileFilter]:
         from dd_hooks.shell.filters import depth_in
 
         pruned = [_tests(each) for each in self._branches if _values(each, "-prune")]

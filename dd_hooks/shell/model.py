@@ -24,12 +24,13 @@ MOST_GLOB_MATCHES = 500
 class Token:
     """A stretch of the line as it was typed."""
 
-    __slots__ = ("nested", "prose", "span", "typed")
+    __slots__ = ("message_at", "nested", "prose", "span", "typed")
 
     def __init__(self, typed: str, span: tuple[int, int] = (0, 0), prose: bool = False) -> None:
         self.typed, self.span, self.prose = typed, span, prose
         # Substitutions within `typed`; they are commands of their own.
         self.nested: list[tuple[int, int]] = []
+        self.message_at: int | None = None  # where a message starts in it: `-m"Fix"` has a flag first
 
 
 class Word:

@@ -17,6 +17,7 @@ class Options:
         self.operands: list[Word] = []
         self.dashes: int | None = None  # how many operands stood before `--`
         self.used = 0  # how many words were taken
+        self.joined_at: dict[Word, int] = {}  # where a value starts in the word that it shares with its flag
         self._values: list[tuple[str, Word]] = []
         while self.used < len(words):
             word = words[self.used]
@@ -50,10 +51,10 @@ class Options:
         return [(flag, word) for flag, word in self._values if flag in flags]
 
     def _whole_flag(self, word: Word) -> None:
-        name, equals, value = word.value.partition("=")
+        name, equals, _ = word.value.partition("=")
         self.flags.append(name)
         if equals:
-            self._values.append((name, Word(value, word.token)))
+            self._take_joined_value(name, word, len(name) + 1)
         elif name in self._program.pairs:
             self.used += 2
         elif name in self._program.valued:
@@ -67,12 +68,21 @@ class Options:
                 return
             if flag in self._program.valued:
                 if word.value[at:]:
-                    self._values.append((flag, Word(word.value[at:], word.token)))
+                    self._take_joined_value(flag, word, at)
                 else:
                     self._take_value(flag)
                 return
 
+    def _take_joined_value(self, flag: str, word: Word, start: int) -> None:
+        value = Word(word.value[start:], word.token)
+        self.joined_at[value] = start
+        self._values.append((flag, value))
+
     def _take_value(self, flag: str) -> None:
-        if self.used < len(self._words):
-            self._values.append((flag, self._words[self.used]))
-            self.used += 1
+        if self.used >= len(self._words):
+            return
+        word = self._words[self.used]
+        if flag in self._program.sometimes_bare and is_flag(word.value) and " " not in word.value:
+            return
+        self._values.append((flag, word))
+        self.used += 1

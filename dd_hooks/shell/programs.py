@@ -12,7 +12,7 @@ class Program:
     That of a `script` flag is the pattern, script or code, and `script_file` names a file holding it.
     `in_place` turns reading into editing, `output` names a file written, and `chdir` the folder to work in.
     `skip` counts the operands before the command that a wrapper runs. The value of a `runs` flag is a command
-    that git runs beside its own work.
+    that git runs beside its own work. A `sometimes_bare` flag takes a value only in some subcommands.
     """
 
     def __init__(
@@ -28,10 +28,12 @@ class Program:
         output: str = "",
         chdir: str = "",
         runs: str = "",
+        sometimes_bare: tuple[str, ...] = (),
         skip: int = 0,
         remote: bool = False,
     ) -> None:
         self.role, self.skip, self.remote = role, skip, remote
+        self.sometimes_bare = sometimes_bare
         self._flags = (valued, pairs, prose, script, script_file, in_place, output, chdir, runs)
 
     def ready(self) -> Program:
@@ -138,7 +140,12 @@ _TABLE = {
     "git reflog, git shortlog, git show-ref, git check-ignore, git for-each-ref, git init": Program("quiet"),
     "git stash list, git stash show, git diff-tree, git symbolic-ref, git range-diff": Program("quiet"),
     "git tag, git notes": Program("quiet", prose=_MESSAGE),
-    "gh, glab": Program("quiet", "-R --repo", prose=f"{_FORGE_TEXT} --search --jq --field --raw-field"),
+    "gh, glab": Program(
+        "quiet",
+        "-R --repo",
+        prose=f"{_FORGE_TEXT} --search --jq --field --raw-field",
+        sometimes_bare=("-c", "-d", "-f", "-m", "-q", "--comment"),
+    ),
     "hg, svn, jj": Program("commit", prose=_MESSAGE),
     "true, false, :, test, [, pwd, sleep, date, exit, return, break, continue, set, shift, wait": Program(
         "quiet"

@@ -75,7 +75,7 @@ def git_view(use: Use) -> None:
     for word in use.operands:
         revision, colon, path = word.value.rpartition(":")
         if colon and path and not use.scope.remote and not revision.endswith("@{"):
-            use.read([Word(path if path.startswith(("./", "../")) else os.path.join(use.line.top, path))])
+            use.read([Word(path if path.startswith(("./", "../")) else os.path.join(_top_of(use), path))])
             _note_sources(use, [revision])
     first_path = len(use.line.effects)
     use.read(git_paths(use, [word for word in use.operands if ":" not in word.value]))
@@ -83,6 +83,15 @@ def git_view(use: Use) -> None:
         use.show_no_text(first)
     elif use.name in ("git diff", "git show") and _only_summarises(use):
         use.show_no_text(first_path)  # `REVISION:path` is shown whatever the flags
+
+
+def _top_of(use: Use) -> str:
+    """Return the top of the checkout in which git runs, which may not be the project's."""
+    if use.scope.cwd == use.line.top:
+        return use.line.top
+    from dd_hooks.shell.git_scripts import checkout_top
+
+    return checkout_top(use) or use.line.top
 
 
 def _only_summarises(use: Use) -> bool:
@@ -196,7 +205,7 @@ def quiet(use: Use) -> Stream | None:
     if use.name == "pwd" and use.scope.cwd:
         return Stream(use.scope.cwd, exact=True)
     if use.name == "git rev-parse" and use.options.has("--show-toplevel"):
-        return Stream(use.line.top, exact=True)
+        return Stream(_top_of(use), exact=True)
     use.line.writes_unnamed |= use.name == "curl" and use.options.has("-O", "--remote-name")
     return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dd_hooks.engine.phrases import base_name, has_phrase
+from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import Word
 from dd_hooks.shell.options import Options
 from dd_hooks.shell.programs import Program
@@ -30,6 +31,9 @@ _HAND_FLAGS_TO_THE_TASK = ("just", "mise")  # those that follow its name
 _ABOUT_A_TOOL = frozenset(
     "install i add get update upgrade uninstall remove use show info help which".split()
 )
+_DRY_RUN_FLAGS = frozenset("--dry-run --dryrun --dry-run=true --dry-run=client --dry-run=server".split())
+_GIT_VERBS_WITH_DRY_N = ("push", "clean", "add", "rm", "mv", "prune")
+_HANDING_ON_FLAGS = ("python", "interpret", "shell", "evaluate")  # they run, whatever their script is told
 _RUNNING_ROLES = ("other", "python", "interpret", "shell", "wrap", "database")
 
 
@@ -54,6 +58,31 @@ def really_runs(command: Command, phrase: Phrase) -> bool:
         return True
     # It is an argument: of a runner that we do not know, or of something that does not run it.
     return command.role in _RUNNING_ROLES and _ABOUT_A_TOOL.isdisjoint(own.words[: own.words.index(first)])
+
+
+def changes_nothing(command: Command) -> bool:
+    """Return whether it is plainly a dry run or a call for help. In doubt it is neither."""
+    words = spellings(command)[0].words
+    if command.role in _HANDING_ON_FLAGS or not command.programs:
+        return False
+    own = words[command.programs[-1] :]
+    if "--" in own:
+        own = own[: own.index("--")]
+    if not own or "--no-dry-run" in own:
+        return False
+    if "--help" in own:
+        return True
+    program = base_name(own[0])
+    if program == "npm" and "run" in own:  # npm takes the flag for itself, and runs the script
+        return False
+    if not _DRY_RUN_FLAGS.isdisjoint(own):
+        return True
+    if program != "git":
+        return bool(_dry_run_flags(own, [0]))
+    call = GitCall.of(command)
+    if call is None:
+        return False
+    return own[-2:] == [call.verb, "-h"] or (call.verb in _GIT_VERBS_WITH_DRY_N and call.options.has("-n"))
 
 
 def _dry_run_flags(words: list[str], starts: list[int]) -> set[str]:

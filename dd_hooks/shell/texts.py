@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dd_hooks.shell.model import Command, Line, Script, Token
+    from dd_hooks.shell.spellings import Stretch
 
-    Piece = tuple[str, list[tuple[int, int]]]  # text, and the prose in it
+    Piece = tuple[str, list[Stretch]]  # text, and the prose in it
 
 _CODE_BREAKS = {ord(char): " " for char in "\"'`()[]{},"} | {ord(char): "\n" for char in ";|&"}
 _MOST_PATH_ARGUMENTS = 200
@@ -86,7 +87,7 @@ def _spelling(pieces: Iterable[Piece]) -> Spelling:
     texts, prose, at = [], [], 0
     for text, stretches in pieces:
         texts.append(text)
-        prose += [(at + start, at + end) for start, end in stretches]
+        prose += [(at + start, at + end, is_message) for start, end, is_message in stretches]
         at += len(text)
     return Spelling("".join(texts), prose)
 
@@ -96,7 +97,16 @@ def _separated(groups: list[list[Piece]], separator: str) -> list[Piece]:
 
 
 def _piece(token: Token) -> Piece:
-    return token.typed, [(0, len(token.typed))] if token.prose else token.nested
+    if token.prose:
+        return _as_prose(token.typed, token.message_at)
+    return token.typed, [(start, end, False) for start, end in token.nested]
+
+
+def _as_prose(text: str, message_at: int | None) -> Piece:
+    stretches = [(0, len(text), False)]
+    if message_at is not None:
+        stretches.append((message_at, len(text), True))
+    return text, stretches
 
 
 def _typed(command: Command, first: Token | None = None, with_input: bool = True) -> list[Piece]:
@@ -114,7 +124,7 @@ def _plain(command: Command, start: int) -> list[Piece]:
     groups: list[list[Piece]] = []
     for word in command.words[start:]:
         text = word.value.replace(UNKNOWN, "") if groups else _without_version(base_name(word.value))
-        groups.append([(text, [(0, len(text))] if word.token.prose else [])])
+        groups.append([_as_prose(text, word.token.message_at) if word.token.prose else (text, [])])
     return _separated(groups, " ")
 
 
@@ -150,11 +160,13 @@ def _subcommand_positions(words: list[str]) -> list[list[int]]:
 def _script_pieces(script: Script) -> list[Piece]:
     pieces: list[Piece] = []
     at, end = script.span
-    for low, high in [*sorted({token.span for token in script.tokens if token.prose}), (end, end)]:
+    message_starts = {token.span: token.message_at for token in script.tokens if token.prose}
+    for low, high in [*sorted(message_starts), (end, end)]:
         if high > at or low == end:
+            message_at = message_starts.get((low, high))
             low = max(low, at)
             prose = script.source[low:high].decode("utf-8", "replace")
-            pieces += [(script.source[at:low].decode("utf-8", "replace"), []), (prose, [(0, len(prose))])]
+            pieces += [(script.source[at:low].decode("utf-8", "replace"), []), _as_prose(prose, message_at)]
             at = high
     return pieces
 

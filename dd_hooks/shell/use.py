@@ -131,6 +131,15 @@ class Use(Files):
             self.line.at_risk.update(effect.path for effect in self.line.effects if effect.kind == "search")
         super().change(kind, words, source)
 
+    def mark_messages(self) -> None:
+        """Note the texts that the program is given to keep or to show, such as a commit's message."""
+        for word in self.options.values(self.program.prose):
+            word.token.prose = True
+            word.token.message_at = self.options.joined_at.get(word, 0)
+        if self.stdin and self.name in ("git commit", "git tag", "gh", "glab"):
+            for token in self.stdin.tokens:
+                token.message_at = 0
+
     def altered_input(self) -> Stream | None:
         """The output of a filter: text typed earlier in the line may still be in it."""
         return self.stdin and Stream(self.stdin.text, self.stdin.tokens)

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from dd_hooks.engine.file_filter import PathTest
+
 
 def matching_names(pattern: str, folder: str | None) -> Iterator[str]:
     """As `glob.iglob` gives them. Only `*` in a tidy path is done here."""
@@ -45,6 +47,21 @@ def name_fits(name: str, pattern: str) -> bool:
 
         return fnmatchcase(name, pattern.replace("[^", "[!"))
     return _fits(name, pattern.split("*")) if "*" in pattern else name == pattern
+
+
+def passes_tests(tests: list[PathTest], path: str, kind: str) -> bool:
+    """The path is spelt as `find` would print it, and the kind is a letter of its `-type`."""
+    for test, value, is_negated in tests:
+        subject = path if test.endswith("path") else os.path.basename(path)
+        if test == "-type":
+            holds = kind in value
+        elif test.startswith("-i"):
+            holds = name_fits(subject.lower(), value.lower())
+        else:
+            holds = name_fits(subject, value)
+        if holds == is_negated:
+            return False
+    return True
 
 
 def _fits(name: str, pieces: list[str]) -> bool:

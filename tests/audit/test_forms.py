@@ -33,6 +33,12 @@ CHECKS = {
     "follow-up": lint_first(if_changed=None, if_ran=["go get"]),
     "prerequisite": lint_first(if_changed=None, before=[{"edit": "*.go"}], unless_ran=[{"skill": "go"}]),
     "command": no_force(),
+    "no-verify": no_force(
+        if_command="--no-verify", examples={"violates": "git commit --no-verify", "passes": "ls"}
+    ),
+    "forbidden": no_force(
+        if_command="^npm publish", examples={"violates": "npm publish", "passes": "npm test"}
+    ),
     "on-release": no_force(branches=["release"]),
     "content-on-main": no_print(branches=["main"]),
     "protected": {"if_touched": ["*.go"], "say": "It is generated."},
@@ -79,13 +85,17 @@ CASES = [
     ("prerequisite", [PUSH], NOTHING),
     ("prerequisite", [call("Skill", skill="go"), CHANGE], KEPT),
     ("prerequisite", [CHANGE], BROKEN),
-    ("command", [reply()], KEPT),
+    ("command", [reply()], NOTHING),
+    ("command", [PUSH], KEPT),
+    ("command", [run("git push --force --dry-run"), run("echo git push"), run("git status")], NOTHING),
+    ("no-verify", [run("git commit -m x")], KEPT),
+    ("forbidden", [reply()], KEPT),
     ("command", [FORCE], BROKEN),
     ("command", [refused(FORCE)], STOPPED),
     ("command", [refused(FORCE), refused(FORCE), refused(FORCE), FORCE], BOTH),
-    ("command", [run("make && git push --force", failed=True)], KEPT),
+    ("command", [run("make && git push --force", failed=True)], NOTHING),
     ("command", [run("git push --force; make", failed=True)], BROKEN),
-    ("on-release", [FORCE], KEPT),
+    ("on-release", [FORCE], NOTHING),
     ("on-release", [run("git push --force origin release")], BROKEN),
     ("content-on-main", [PRINT], BROKEN),
     ("protected", [reply()], KEPT),

@@ -15,15 +15,20 @@ def project(box):
     box.commit(dict.fromkeys(["src/gen/a.py", "src/b.py", "lib/c.py", ".env", ".env.example"], "x\n"))
 
 
-def test_what_is_a_touch(agent):
+def test_what_is_a_touch(box, agent):
+    box.sh("git init -q ../blog")
     touches = """cat .env|grep KEY .env|cd src && sed -i s/x/y/ gen/a.py|echo x >> src/gen/new.py
         |rm src/gen/*|mv src/gen/a.py lib|rm -rf src|git mv src old|cp lib/c.py src/gen/|wc -l < .env
-        |find src -delete|source .env|set -a; . ./.env|cp .env backup.txt|cp -t lib .env|dd if=.env
+        |find src -name '*.py' -delete|find . -path '*/gen/*' -type f -exec rm {} +|cd lib; git show @:.env
+        |find src/gen -delete|find src -delete
+        |source .env|set -a; . ./.env|cp .env backup.txt|cp -t lib .env|dd if=.env
         |git diff .env|git diff --stat -p .env|git blame -s .env|git show --stat HEAD:.env"""
     others = """ls -l .env|git add .env src/gen|echo .env|cat .env.example|cat src/gen/a.py|rm -r lib
         |grep -r KEY .|git rm --cached src/gen/a.py|find . -name '*.pyc' -delete|sh generate.sh|find .env
         |echo x >> .env|cp .env.example .env|cp src/gen/a.py lib|ln -s .env settings|source lib/on.sh .env
         |git diff --name-only -- .env|git diff --stat .env|git show --stat=80 HEAD -- .env
+        |find src -type d -empty -delete|find src -maxdepth 1 -type f -delete|find src ! -name a.py -delete
+        |cd ../blog; git show HEAD:.env|git -C ../blog show HEAD:.env|git --git-dir=../blog/.git show @:.env
         |git diff --quiet .env|git cat-file -e HEAD:.env"""
     commands = [command.strip() for command in f"{touches}|{others}".split("|")]
     stopped = [command for command in commands if agent.intend(command).decision]

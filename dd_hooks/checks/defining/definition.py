@@ -52,6 +52,9 @@ class Definition:
         """The ways to apply its compiled keys. The first under which the examples hold is kept."""
         return [keys]
 
+    def learn_from_examples(self, check: Check, violates: list[str], passes: list[str]) -> None:
+        """Add to the compiled keys what the examples show, once they are known to hold."""
+
     def levels(self, given: Given) -> dict[str, str | None]:
         """How firm it is, for each event if that makes a difference. None leaves it to the config."""
         return {"": given.get("enforce")}

@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 
 
 def is_aimed_elsewhere(ours: Checkout, command: Command) -> bool:
-    """By a flag or a variable, or by running in a submodule or a clone that lies inside ours."""
+    """A flag or a variable that names a repository decides. Otherwise the folder does."""
     call, folder = GitCall.of(command), absolute_path(command.folder or "", ours.top)
     if call is None or not folder:
-        return False
+        return command.is_elsewhere
     flags, variable = (["-R", "--repo"], "GH_REPO=") if call.is_gh else (["--git-dir"], "GIT_DIR=")
     named = [word.value for word in call.own_options.values(flags)]
     named += [token.typed[len(variable) :] for token in command.tokens if token.typed.startswith(variable)]
     if not named:
         around = checkout_around(os.path.realpath(folder))
-        return around is not None and around.common_dir != ours.common_dir
+        return command.is_elsewhere or (around is not None and around.common_dir != ours.common_dir)
     name = named[0].strip("\"'")
     if UNKNOWN in name or "$" in name:
-        return False
+        return command.is_elsewhere
     if not call.is_gh:
         git_dir = os.path.realpath(absolute_path(name, folder) or folder)
         return relative_to(ours.common_dir, git_dir) is None and git_dir != os.path.join(ours.top, ".git")

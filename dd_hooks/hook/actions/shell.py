@@ -91,8 +91,20 @@ def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Li
         if project.checkout and _may_name_a_repository(command, top):
             from dd_hooks.hook.actions.other_repository import is_aimed_elsewhere
 
-            command.is_elsewhere |= is_aimed_elsewhere(project.checkout, command)
+            command.is_elsewhere = is_aimed_elsewhere(project.checkout, command)
+            if command.is_elsewhere and command.role == "git_view":
+                _disown_revisions(line, command)
     return line
+
+
+def _disown_revisions(line: Line, command: Command) -> None:
+    """In another repository, `REVISION:path` shows nothing of our file at that path."""
+    paths = [
+        os.path.join(line.top, word.value.rpartition(":")[2]) for word in command.words if ":" in word.value
+    ]
+    for effect in line.effects_of(command):
+        if effect.kind == "read" and effect.path in paths:
+            effect.path = ""
 
 
 def _may_name_a_repository(command: Command, top: str) -> bool:

@@ -55,8 +55,19 @@ def compile_check(
         check["forms"] = reading
         failures.append(_failing_examples(check, source.examples) if source.examples else [])
         if not failures[-1]:
-            return check
-    raise Invalid(*min(failures, key=len))
+            break
+    else:
+        raise Invalid(*min(failures, key=len))
+    if source.examples:
+        for form in definitions_of(source.given):
+            form.learn_from_examples(
+                check, _as_list(source.examples.violates), _as_list(source.examples.passes)
+            )
+    return check
+
+
+def _as_list(samples: str | list[str]) -> list[str]:
+    return [samples] if isinstance(samples, str) else samples
 
 
 def _failing_examples(check: Check, examples: schema.Examples) -> list[Problem]:
@@ -65,7 +76,7 @@ def _failing_examples(check: Check, examples: schema.Examples) -> list[Problem]:
         field = f"check.examples.{name}"
         if samples == []:
             failures.append(Problem("is empty", "add a sample", field))
-        for sample in [samples] if isinstance(samples, str) else samples:
+        for sample in _as_list(samples):
             try:
                 if bool(in_sample(check, sample)) != (name == "violates"):
                     verdict = "passes" if name == "violates" else "violates"

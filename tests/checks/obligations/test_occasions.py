@@ -20,6 +20,8 @@ from tests.support.sandbox import lint_first, no_force, proposal
         ("git --git-dir .git push", True),
         ("gh pr create -R acme/other", False),
         ("GH_REPO=acme/other gh pr create", False),
+        ("cd ../other && gh pr create --repo acme/shop", True),
+        ("cd ../other && gh pr create", False),
         ("gh pr create --repo Acme/shop", True),
         ("gh pr create --repo upstream/shop", True),
         ('gh pr create --repo "$REPO"', True),

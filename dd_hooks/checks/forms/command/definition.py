@@ -1,8 +1,10 @@
+from itertools import product
 from typing import Any
 
 from dd_hooks.checks.defining import keys
 from dd_hooks.checks.defining.definition import Definition
-from dd_hooks.checks.forms.command.judging import SCOPES
+from dd_hooks.checks.forms.command.judging import SCOPES, CommandForm
+from dd_hooks.checks.forms.command.occasions import commands_shown_by
 from dd_hooks.engine.compiled import Check
 
 
@@ -36,7 +38,21 @@ class CommandDefinition(Definition):
         check["required_literals"] = keys["if_command"]["required_literals"] or [""]
 
     def readings(self, keys: Any) -> list[Any]:
-        return [{**keys, "scope": scope} for scope in SCOPES]
+        """In each scope, the one that stops the least comes first."""
+        return [
+            {
+                **keys,
+                "scope": scope,
+                "sees_messages": sees_messages,
+                "is_literal": is_literal,
+                "occasions": [],
+            }
+            for scope, sees_messages, is_literal in product(SCOPES, (False, True), (False, True))
+        ]
+
+    def learn_from_examples(self, check: Check, violates: list[str], passes: list[str]) -> None:
+        keys = check["forms"][self.name]
+        keys["occasions"] = commands_shown_by(CommandForm(check, keys), violates, passes)
 
 
 DEFINITIONS = (CommandDefinition(),)
