@@ -45,6 +45,7 @@ STORIES = {
     "commits/type": ([], run("git commit -m stuff"), "deny", [run("git commit -m 'fix: totals'")]),
     "review/ticket": ([], run("gh pr create -t Fix -b Done"), "deny", [run("gh pr create -t Fix -b SHOP-3")]),
     "git/main": ([], run("git commit -am x"), "deny", [run("git switch -c fix && git commit -am x")]),
+    "git/push-when-asked": ([], run("git push"), "deny", [("prompt", "Can you open a PR?"), run("git push")]),
     "git/no-verify": ([], run("git commit -nm x"), "ask", [run("git commit -m x")]),
     "dependencies/pnpm": ([], run("cd web && npm ci"), "deny", [run("pnpm install")]),
     "secrets/files": ([], run("cat ~/.aws/credentials"), "ask", [("read", ".env.example")]),

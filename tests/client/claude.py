@@ -118,7 +118,9 @@ class Claude:
 
     def start_turn(self, prompt, *steps, subagent=()):
         self.api.script, self.api.subagent_script = list(steps), list(subagent)
-        message = {"type": "user", "message": {"role": "user", "content": prompt}}
+        self.send({"type": "user", "message": {"role": "user", "content": prompt}})
+
+    def send(self, message):
         self._process.stdin.write(json.dumps(message) + "\n")
         self._process.stdin.flush()
 

@@ -40,3 +40,22 @@ def test_claude_code_over_several_turns_and_in_its_history(box):
     assert SUBAGENT in claude.subagent_context
     assert pushed(box) == ["pushed2"]
     assert [hit["matched"] for hit in box.json("replay")["hits"]] == ["touch pushed1", "touch pushed3"]
+
+
+def test_claude_code_passes_on_an_answer_and_a_prompt_in_mid_turn(box):
+    options = [{"label": label, "description": label} for label in ("Yes", "No")]
+    question = {"question": "Push now?", "header": "Send", "multiSelect": False, "options": options}
+    forbid_pushing(box, "claude")
+    with Claude(box, "--permission-prompt-tool", "stdio") as claude:
+        steps = [tool("AskUserQuestion", questions=[question]), tool("Bash", command="touch pushed")]
+        claude.start_turn("Fix it.", *steps)
+        claude.read_until(lambda event: event["type"] == "control_request")
+        asked = claude.events[-1]
+        claude.send({"type": "user", "message": {"role": "user", "content": "Mind the typo."}})
+        answered = asked["request"]["input"] | {"answers": {"Push now?": "Yes"}}
+        response = {"behavior": "allow", "updatedInput": answered}
+        success = {"subtype": "success", "request_id": asked["request_id"], "response": response}
+        claude.send({"type": "control_response", "response": success})
+        claude.read_until(lambda event: event["type"] == "result")
+    assert pushed(box) == ["pushed"]
+    assert box.json("replay")["hits"] == []
