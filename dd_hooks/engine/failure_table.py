@@ -103,6 +103,27 @@ PASSED = (
     ("gradle, maven", r"BUILD SUCCESS"),
 )
 
+# A linter's or a task runner's pass. It says nothing of the tests, so it withdraws no line above.
+OTHERS_PASSED = (
+    ("golangci-lint", r"0 issues\.$"),
+    ("ruff", r"All checks passed!"),
+    ("mypy", r"Success: no issues found"),
+    ("prettier", r"All matched files use Prettier"),
+    ("dotnet", r"Passed! +- Failed: +0|0 Error\(s\)$"),
+    ("turbo", r"Tasks: +(?P<tasks>\d+) successful, (?P=tasks) total"),
+)
+
+# A run ran no tests if a line has the first of these anywhere, and none has the second.
+NO_TESTS = r"""(?x) \[no\ test(?:s\ to\ run|\ files)\] | \bno\ tests\ ran\ in | ^No\ test(?:s|\ files)\ found
+    | ^(?:=+\ )?\d+\ deselected\b | ^Tests:?\ +(?:\d+\ skipped\b|0\ total) | ^test\ result:\ ok\.\ 0\ passed
+    | ^Ran\ 0\ tests | ^0\ (?:passing|examples)\b | ^[\#ℹ]\ tests\ 0$"""
+SOME_TESTS = rf"""(?x) \bok\ +\t(?!.*\[no\ tests) | ---\ PASS | \b{_SOME}\ (?:pass(?:ed|ing)?|examples?)\b
+    | [\#ℹ]\ pass\ {_SOME} | Ran\ {_SOME}\ test | Tests\ run:\ {_SOME} | DONE\ {_SOME}\ test"""
+
+# What a line of failure names.
+FAILED_FILE = r"^FAIL\s+(\S+)\s+(?:[\d.]+s|\[\w+ failed\])$|([\w@./-]+\.(?:[cm]?[jt]sx?|pyi?|rb|rs|go|cs))\b"
+FAILED_TEST = r"(?:--- FAIL: |\.py::|^test |^(?:FAIL|ERROR): )(\S+)|(?:\(fail\)|[×✕]|\.[jt]sx? >) (.+)"
+
 # In lower case. Every line of failure has one, so that most passing runs need no pattern to be compiled.
 _SIGNS = (
     *("fail", "err", "exception", "exited", "threshold", "rspec", "went wrong", "elifecycle", "[help 1]"),
@@ -115,3 +136,9 @@ _SIGNS = (
 def may_show_a_failure(output: str) -> bool:
     lowered = output.lower()
     return any(sign in lowered for sign in _SIGNS)
+
+
+def may_show_no_tests(output: str) -> bool:
+    lowered = output.lower()
+    signs = ("no test", "deselected", "skipped", " 0 t", "0 pass", "0 examples", "tests 0")
+    return any(sign in lowered for sign in signs)

@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from dd_hooks.engine.failure_table import FAILED, FAILED_UNLESS_PASSED, PASSED
+from dd_hooks.engine.failure_table import (
+    FAILED,
+    FAILED_FILE,
+    FAILED_TEST,
+    FAILED_UNLESS_PASSED,
+    NO_TESTS,
+    OTHERS_PASSED,
+    PASSED,
+    SOME_TESTS,
+)
 
 # Together these bound the work, whatever the output and however a row backtracks.
 _END_LENGTH = 100_000  # characters read at each end of the output
 _LINE_LENGTH = 300  # characters read of each line
+_MOST_NAMES = 50  # of failed files, and of failed tests
 
 _SHELLS = ("bash", "zsh", "sh", "env", "timeout")  # which report that any program is missing
 _TOOLS = frozenset(tool for tools, _ in FAILED for tool in tools.split(", ")).difference(_SHELLS)
@@ -66,6 +76,30 @@ def failure_line(output: str, other_programs: Iterable[str] = ()) -> str:
         elif not doubtful and failed_unless_passed.match(line):
             doubtful = line
     return doubtful
+
+
+def has_a_pass(output: str) -> bool:
+    """Return whether a line says that a run passed."""
+    return any(map(_compile(PASSED + OTHERS_PASSED, frozenset()).match, _lines(output)))
+
+
+def ran_no_tests(output: str) -> bool:
+    lines = _lines(output)
+    return any(re.search(NO_TESTS, line) for line in lines) and not any(
+        re.search(SOME_TESTS, line) for line in lines
+    )
+
+
+def failed_files_and_tests(output: str) -> tuple[list[str], list[str]]:
+    """Return what the lines of failure name. A package of Go counts as a file."""
+    lines = list(filter(_compile(FAILED + FAILED_UNLESS_PASSED, frozenset()).match, _lines(output)))
+    return _named_by(FAILED_FILE, lines), _named_by(FAILED_TEST, lines)
+
+
+def _named_by(pattern: str, lines: list[str]) -> list[str]:
+    matches = filter(None, (re.search(pattern, line) for line in lines))
+    names = (match[match.lastindex or 0].removeprefix("./") for match in matches)
+    return list(dict.fromkeys(names))[:_MOST_NAMES]
 
 
 def failed_tasks(output: str) -> list[str]:

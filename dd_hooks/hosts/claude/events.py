@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.native import dumps
 from dd_hooks.hosts.payload import MOMENTS, common_event, given, glob_search, part, parts, text
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from dd_hooks.hosts.payload import Fields
 
 _END_OF_OUTPUT = 64 * 1024
+_END_OF_SAVED_OUTPUT = 256 * 1024
 _UNFINISHED = ("running", "pending", None)
 # All that is read of an event that can be sent to the MCP server.
 PAYLOAD_FIELDS = """hook_event_name session_id cwd agent_id agent_type prompt prompt_id transcript_path
@@ -43,7 +46,25 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     if event.moment in ("before", "after"):
         event.call = read_call(payload, event.started_in)
         event.call.failed |= event.name == "PostToolUseFailure"
+        saved = text(part(payload, "tool_response"), "persistedOutputPath") if event.call.command else ""
+        if saved and transcript:
+            event.call.output += _saved_output(saved, transcript, text(payload, "session_id"))
     return event
+
+
+def _saved_output(path: str, transcript: str, session: str) -> list[str]:
+    """Of a long output only the start is sent. The rest is read only from the session's own folder.
+
+    A call from history comes without a transcript's path, so no recorded path is ever opened.
+    """
+    if "\0" in path + transcript:
+        return []
+    folder = os.path.join(os.path.realpath(os.path.dirname(transcript)), session, "tool-results")
+    real = os.path.realpath(path)
+    if os.path.dirname(real) != folder:
+        return []
+    end = last_bytes(real, _END_OF_SAVED_OUTPUT).decode(errors="replace")
+    return [end.partition("\n")[2]]  # its first line may be cut
 
 
 def _read_prompt(event: Event) -> None:
@@ -83,6 +104,7 @@ def _rewound(transcript: str, turn: str) -> set[str] | None:
 def read_call(payload: Fields, root: str) -> Call:
     call = Call(text(payload, "tool_name", required=True), text(payload, "tool_use_id"))
     arguments = part(payload, "tool_input")
+    call.input = arguments
     response = part(payload, "tool_response")
     if call.tool == "Read":
         call.reads = [text(arguments, "file_path", required=True)]

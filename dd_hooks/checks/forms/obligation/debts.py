@@ -11,6 +11,20 @@ if TYPE_CHECKING:
 
     from dd_hooks.checks.forms.obligation.work import Work
 
+    class Aim(TypedDict):
+        """What a run's folder and arguments pick."""
+
+        folder: str
+        paths: list[str]
+        names: list[str]  # of tests
+
+    class KnownFailure(TypedDict):
+        work: set[int]  # what was here then
+        aim: Aim
+        # What it named as failed, and no run has passed since. A package counts as a file.
+        files: list[str]
+        tests: list[str]
+
     class Debt(TypedDict):
         work: dict[str, list[Work]]  # by path, oldest first
         counterparts: dict[str, str]  # how the files of `unless_changed` were before the agent changed them
@@ -20,6 +34,8 @@ if TYPE_CHECKING:
         was_overruled: bool  # and such a call went ahead
         was_reported: bool  # at the end of a turn
         was_left: bool  # the person has heard so
+        known_failure: NotRequired[KnownFailure]
+        shortfall: NotRequired[str]  # why the latest run, which did not fail, settled nothing; a sentence
         staged: NotRequired[list[str]]  # in a simulation: what the next commit would hold
         refusals: NotRequired[int]  # under `deny`, since it was opened or the agent last tried to settle it
 
@@ -39,6 +55,7 @@ def new_debt() -> Debt:
 
 def renew(debt: Debt) -> None:
     """Nobody has heard of it as it now stands."""
+    debt.pop("shortfall", None)
     debt["stopped_in"] = None
     debt["was_overruled"] = debt["was_reported"] = debt["was_left"] = False
 
@@ -63,11 +80,21 @@ def work_here(debt: Debt) -> list[Work]:
     return [work for _, work in all_work(debt) if work["whereabouts"] == "here"]
 
 
+def standing_failure(debt: Debt) -> KnownFailure | None:
+    """Return the failure of the work as it is now. An edit may have mended it."""
+    failure = debt.get("known_failure")
+    if failure and failure["work"] == {work["written"] for work in work_here(debt)}:
+        return failure
+    return None
+
+
 def note_run(debt: Debt, started: int, seen: list[Work], failure: str | None) -> None:
     """The latest run decides, for the work that it saw. One that saw none says nothing of it."""
     if not seen or started < debt["latest_run"]:
         return
     debt["latest_run"], debt["failure"] = started, failure
+    debt.pop("known_failure", None)
+    debt.pop("shortfall", None)
     for work in seen:
         work["settled_by"] = "run" if failure is None else ""
     if failure is not None:

@@ -193,7 +193,8 @@ def _identities(steps: list[Any]) -> set[tuple[str, ...]]:
     identities = set()
     for step in steps:
         words = [word for phrase in step["phrases"] for word in (*phrase["words"], *sorted(phrase["flags"]))]
-        identities.add((step["kind"], *(words or [step["name"] or step["text"]])))
+        narrowing = step["text"] if step.get("input") else ""
+        identities.add((step["kind"], narrowing, *(words or [step["name"] or step["text"]])))
     return identities
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.forms.obligation.debts import all_work, work_here
+from dd_hooks.checks.forms.obligation.debts import all_work, standing_failure, work_here
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
-from dd_hooks.engine.failure_table import may_show_a_failure
+from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.engine.failure_table import may_show_a_failure, may_show_no_tests
+from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import blame_for_failure, guards
@@ -28,6 +30,11 @@ if TYPE_CHECKING:
         counts_at_once: bool
         is_a_test: bool  # so its failure opens a settled debt again
         hides_status: bool
+        stages: list[str]  # itself and what it is piped into, as they were typed
+        later: list[str]  # the rest of its line, likewise
+        folder: str
+        arguments: list[str]  # those that its step does not name
+        is_beside_the_change: bool  # in another package
         blame: Blame
         other_programs: list[str]  # on its line
         words: list[str]
@@ -48,6 +55,10 @@ if TYPE_CHECKING:
         was_waited_for: bool
 
 
+_MOST_LATER_COMMANDS = 10
+_LONGEST_WORD = 100  # that is kept of them
+
+
 def planned_runs(
     obligation: ObligationForm, debt: Debt, clock: Clock, planned: PlannedCall, *, is_guarded: bool
 ) -> list[Run]:
@@ -63,6 +74,9 @@ def planned_runs(
             runs[-1]["opens"] = in_words(step["kind"], step["text"], "did")
         if step := obligation.step_done("unless_ran", command, planned):
             runs.append(_run(obligation, debt, clock, planned, command, step))
+            if is_beside_the_change(obligation, debt, planned, command):
+                runs[-1]["is_beside_the_change"] = True
+                runs[-1]["changed_later"] = planned.changed_between(0)  # so it vouches for none of them
             runs[-1]["followed_by"] = _not_held_up(obligation, command, planned, is_guarded)
     return runs
 
@@ -72,6 +86,11 @@ def _run(
 ) -> Run:
     commands, is_a_command = planned.commands(), step["kind"] == "command"
     at = commands.index(command)
+    stages = [command]
+    for pipeline in planned.line.pipelines if planned.line else []:
+        if command in pipeline:
+            stages = pipeline[pipeline.index(command) :]
+    later = [each for each in commands[at + 1 :] if each not in stages]
     return {
         "memory": obligation.check["memory"],
         "started": clock.tick(),
@@ -79,6 +98,11 @@ def _run(
         "counts_at_once": counts_as_it_starts(step, planned),
         "is_a_test": is_a_command and not obligation.is_prerequisite,
         "hides_status": is_a_command and command.hides_status,
+        "stages": [_typed(each) for each in stages],
+        "later": [_typed(each) for each in later[:_MOST_LATER_COMMANDS]],
+        "folder": _folder(command, planned),
+        "arguments": _arguments(command, step),
+        "is_beside_the_change": False,
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
         "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
         "words": sorted(_words(command)),
@@ -88,6 +112,43 @@ def _run(
         "changed_later": planned.changed_between(command.effects_before) if is_a_command else [],
         "followed_by": "",
     }
+
+
+def is_beside_the_change(obligation: ObligationForm, debt: Debt, planned: PlannedCall, run: Command) -> bool:
+    """Return whether a settling command is run in another package, where nothing is known to have failed."""
+    step = obligation.step_done("unless_ran", run, planned)
+    failure = standing_failure(debt)
+    if not (step and step["phrases"] and obligation.check["paths"]) or (failure and failure["files"]):
+        return False
+    changed = [path for path, work in all_work(debt) if is_open(work)]
+    changed += [path for path in planned.changed_between(0) if is_about(obligation.check, path)]
+    changed = changed or [path for path, work in all_work(debt) if work["whereabouts"] == "here"]
+    folder = _folder(run, planned)
+    arguments = _arguments(run, step)
+    if not (changed and (folder or arguments)):
+        return False
+    from dd_hooks.checks.forms.obligation.coverage import aim_of, is_in_another_package
+
+    return is_in_another_package(aim_of(folder, arguments), _words(run), changed, planned)
+
+
+def _folder(command: Command, planned: PlannedCall) -> str:
+    return planned.relative(command.folder or planned.project.root) or ""
+
+
+def _arguments(command: Command, step: Step) -> list[str]:
+    own = {word for phrase in step["phrases"] for word in phrase["words"]}
+    words = [word.value for word in command.words]
+    while words and words[0] not in own and base_name(words[0]) not in own:  # a wrapper
+        del words[0]
+    arguments = [word for word in words[1:] if word not in own]
+    if "cargo" in own and arguments and not arguments[0].startswith(("-", "+")):
+        return ["-k", *arguments]  # its operand is a filter by name, as pytest's `-k` is
+    return arguments
+
+
+def _typed(command: Command) -> str:
+    return " ".join(token.typed[:_LONGEST_WORD] for token in command.tokens)
 
 
 def _not_held_up(obligation: ObligationForm, run: Command, planned: PlannedCall, is_guarded: bool) -> str:
@@ -167,7 +228,32 @@ class Ending:
 
     def shows_a_pass(self, run: Run) -> bool:
         is_in_doubt = self._failed and run["blame"] != "none" and not self._was_followed(run)
-        return self.failure_of(run) is None and not is_in_doubt
+        return self.failure_of(run) is None and not is_in_doubt and not self.ran_no_tests(run)
+
+    def ran_no_tests(self, run: Run) -> bool:
+        """A part of the output proves nothing: the last of several suites may be an empty one."""
+        words = " ".join(run["words"])
+        if not (
+            any(sign in words for sign in ("test", "spec", "jest", "mocha"))
+            and may_show_no_tests(self._output)
+        ):
+            return False
+        from dd_hooks.checks.forms.obligation.shown_output import is_whole
+        from dd_hooks.engine.failures import ran_no_tests
+
+        return is_whole(self._output, run.get("stages", []), run.get("later", [])) and ran_no_tests(
+            self._output
+        )
+
+    def hides_result(self, run: Run) -> bool:
+        from dd_hooks.checks.forms.obligation.shown_output import hides_result
+
+        return run["blame"] == "none" and hides_result(self._output, run["stages"], run["later"])
+
+    def what_failed(self) -> tuple[list[str], list[str]]:
+        from dd_hooks.engine.failures import failed_files_and_tests
+
+        return failed_files_and_tests(self._output)
 
     def _was_followed(self, run: Run) -> bool:
         """In `bun run test && bun run lint`, a failure of lint shows that the tests passed."""

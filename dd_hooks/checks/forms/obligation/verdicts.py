@@ -7,11 +7,13 @@ from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.runs import work_seen
 from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.engine.text import one_line, some_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.forms.obligation.account import Account
+    from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.runs import Ending, Run
 
 
@@ -21,26 +23,58 @@ def judge_runs(account: Account, runs: list[Run], ending: Ending) -> list[Findin
     opened: set[int] = set()
     for run in runs:
         failure = ending.failure_of(run)
+        debt = account.debt(run["memory"])
         run["present"] |= opened
         if run["opens"]:
             if failure is None:
                 opened.add(account.owe_for(run["memory"], run["opens"])["written"])
+        elif run.get("is_beside_the_change"):
+            debt["shortfall"] = "The latest run was in another package."
         elif failure is not None:
-            _note_failure(account, run, failure)
+            _note_failure(account, run, failure, ending)
             findings[run["memory"]] = _unheeded(account, run, failure)
-        elif ending.shows_a_pass(run):
-            debt = account.debt(run["memory"])
+        elif ending.ran_no_tests(run):
+            debt["shortfall"] = "The latest run ran no tests."
+        elif ending.shows_a_pass(run) and not _failure_stands(debt, run, ending):
             seen = work_seen(run, debt)
             debts.note_run(debt, run["started"], seen, None)
             debts.settle_copies(seen, account.debts_elsewhere(run["memory"]))
     return list(filter(None, findings.values()))
 
 
-def _note_failure(account: Account, run: Run, failure: str) -> None:
+def _failure_stands(debt: Debt, run: Run, ending: Ending) -> bool:
+    """Return whether a run that did not fail is too little to clear a known failure, and note why."""
+    failure = debts.standing_failure(debt)
+    if failure is None or "stages" not in run or not (run["is_a_test"] and work_seen(run, debt)):
+        return False
+    from dd_hooks.checks.forms.obligation.coverage import aim_of, cross_off
+
+    if ending.hides_result(run):
+        debt["failure"] = None  # so history is unsure, and `deny` can give way
+        debt["shortfall"] = "A run failed, and the one since did not show its result."
+        return True
+    if cross_off(failure, aim_of(run["folder"], run["arguments"])):
+        return False
+    left_out = some_of(failure["tests"] or failure["files"])
+    debt["shortfall"] = f"No run since has covered what failed: {one_line(left_out, 200)}."
+    return True
+
+
+def _note_failure(account: Account, run: Run, failure: str, ending: Ending) -> None:
     debt = account.debt(run["memory"])
     # What its own line changed is open anyway, and now has a failure to show.
     seen = work_seen(run, debt) + [work for work in debts.work_here(debt) if work["written"] > run["started"]]
     debts.note_run(debt, run["started"], seen if run["is_a_test"] else list(filter(is_open, seen)), failure)
+    if run["is_a_test"] and debt["latest_run"] == run["started"] and "stages" in run:
+        from dd_hooks.checks.forms.obligation.coverage import aim_of
+
+        files, tests = ending.what_failed()
+        debt["known_failure"] = {
+            "work": {work["written"] for work in debts.work_here(debt)},
+            "aim": aim_of(run["folder"], run["arguments"]),
+            "files": [f"{run['folder']}/{file}".lstrip("/") for file in files],
+            "tests": tests,
+        }
 
 
 def _unheeded(account: Account, run: Run, failure: str) -> Finding | None:

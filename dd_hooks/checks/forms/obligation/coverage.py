@@ -1,0 +1,103 @@
+"""What a run is aimed at, and whether that has the change or what failed. In doubt it has."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from itertools import pairwise
+
+from dd_hooks.shell.model import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dd_hooks.checks.forms.obligation.debts import Aim, KnownFailure
+    from dd_hooks.checks.planned import PlannedCall
+
+_MANIFESTS = """package.json go.mod Cargo.toml pyproject.toml setup.py pom.xml build.gradle build.gradle.kts
+    Gemfile composer.json mix.exs pubspec.yaml deno.json Package.swift""".split()
+# With one of these words, a run may cover the whole repository from any folder.
+_FAR_REACHING = frozenset(
+    """mise just task turbo nx lerna bazel pre-commit gradle gradlew workspace workspaces --workspace
+    --workspaces --all --recursive -r -w --filter -F -p --package""".split()
+)
+_NAME_FILTERS = frozenset(
+    "-run -k -t -g --grep --testNamePattern --test-name-pattern --example --tests".split()
+)
+# The value of such a flag is no place to test, even if it is a path.
+_SETTING = r"-[cfo]$|-.*(?:conf|cov|dir|exclude|file|ignore|deselect|manifest|out|port|require|load|xml)"
+_PATH = r"[\w@.*-]*/|\S+\.[a-z]{1,4}(?:::|$)"
+
+
+def aim_of(folder: str, arguments: list[str]) -> Aim:
+    """Return the files and tests that a run's arguments pick."""
+    aim: Aim = {"folder": folder, "paths": [], "names": []}
+    words = [part for argument in arguments for part in _flag_and_value(argument)]
+    for previous, word in pairwise(["", *words]):
+        if word.startswith("-") or re.match(_SETTING, previous, re.IGNORECASE):
+            continue
+        if UNKNOWN in word:
+            return {**aim, "paths": [], "names": []}
+        if previous in _NAME_FILTERS:
+            aim["names"].append(word)
+        elif previous == "--" or re.match(_PATH, word):
+            path, _, name = word.partition("::")
+            aim["paths"].append(posixpath.normpath(path.removesuffix("...")))
+            aim["names"] += [name] if name else []
+    return aim
+
+
+def _flag_and_value(word: str) -> list[str]:
+    return word.split("=", 1) if word.startswith("-") else [word]
+
+
+def is_in_another_package(aim: Aim, words: set[str], changed: list[str], planned: PlannedCall) -> bool:
+    """Return whether all that a run is aimed at has a manifest of its own, and none of the changed files."""
+    if not aim["paths"] and words & _FAR_REACHING:
+        return False
+    for path in aim["paths"] or ["."]:
+        package, manifest = _package_of(posixpath.normpath(posixpath.join(aim["folder"], path)), planned)
+        if not package or any(file.startswith(f"{package}/") for file in changed):
+            return False
+        # A change of another kind of code may call for just this run, as a schema does for its client.
+        if any(_package_of(posixpath.dirname(file), planned)[1] != manifest for file in changed):
+            return False
+    return bool(changed)
+
+
+def _package_of(path: str, planned: PlannedCall) -> tuple[str, str]:
+    """Return the nearest folder with a manifest, which is empty for the root, and that file's name."""
+    if path == "." or path.startswith(("/", "..")):
+        path = ""
+    for manifest in _MANIFESTS:
+        if planned.tree.exists(planned.project.root, posixpath.join(path, manifest)):
+            return path, manifest
+    return _package_of(posixpath.dirname(path), planned) if path else ("", "")
+
+
+def cross_off(failure: KnownFailure, aim: Aim) -> bool:
+    """Take out of a failure what a passing run was aimed at, and return whether that was all of it."""
+    if aim == failure["aim"]:
+        return True
+    places = aim["paths"]
+    if places in ([], ["."]) and not f"{failure['aim']['folder']}/".startswith(f"{aim['folder']}/"):
+        places = [posixpath.basename(aim["folder"]) or "."]
+    left_out = [file for file in failure["files"] if places and not _is_picked(file, places)]
+    if left_out and left_out == failure["files"]:
+        return False
+    if aim["names"] and aim["names"] != failure["aim"]["names"]:
+        words = re.findall(r"\w+", " ".join(aim["names"]).lower())
+        if failure["tests"] and words:
+            failure["tests"] = [test for test in failure["tests"] if not _has_any(test.lower(), words)]
+            return not failure["tests"]
+    failure["files"] = left_out
+    return not left_out
+
+
+def _is_picked(file: str, places: list[str]) -> bool:
+    """A runner may print more of a path than was typed, or less. Of a glob, its start is compared."""
+    starts = [place.lstrip("./").partition("*")[0] for place in places]
+    return _has_any(file, starts) or any(place.endswith(file) for place in places)
+
+
+def _has_any(text: str, parts: list[str]) -> bool:
+    return any(part in text for part in parts)
