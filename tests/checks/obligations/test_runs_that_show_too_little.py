@@ -51,6 +51,22 @@ def test_a_failure_stands_until_a_run_shows_otherwise(agent, rerun, output, sett
     assert is_paused(agent) != settles
 
 
+def test_a_push_waits_behind_a_run_in_another_package(agent):
+    assert not is_paused(agent, "cd api && npm test && git push")
+    assert "another package" in agent.intend("cd web && npm test && git push").text
+
+
+def test_a_push_waits_behind_a_run_that_leaves_out_what_failed(agent):
+    fail(agent, "pytest", TWO_RED)
+    assert not is_paused(agent, "pytest tests && git push")
+    assert "has yet to pass: tests/c.py." in agent.intend("pytest tests/a.py && git push").text
+
+
+def test_the_pause_says_why_a_run_settled_nothing(agent):
+    printing(agent, "go test -run Nope", EMPTY)
+    assert "ran no tests" in agent.intend("git push").text
+
+
 def test_an_edit_may_have_mended_it(agent):
     fail(agent, "go test ./...", RED)
     agent.edit("api/a.go", "two", "three")

@@ -6,12 +6,17 @@ import posixpath
 import re
 from itertools import pairwise
 
+from dd_hooks.checks.forms.obligation.debts import IN_ANOTHER_PACKAGE, all_work, standing_failure
+from dd_hooks.checks.forms.obligation.work import is_open
+from dd_hooks.engine.keys import is_about
+from dd_hooks.engine.text import one_line, some_of
 from dd_hooks.shell.model import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.forms.obligation.debts import Aim, KnownFailure
+    from dd_hooks.checks.forms.obligation.debts import Aim, Debt, KnownFailure
     from dd_hooks.checks.planned import PlannedCall
+    from dd_hooks.engine.compiled import Check
 
 _MANIFESTS = """package.json go.mod Cargo.toml pyproject.toml setup.py pom.xml build.gradle build.gradle.kts
     Gemfile composer.json mix.exs pubspec.yaml deno.json Package.swift""".split()
@@ -50,7 +55,20 @@ def _flag_and_value(word: str) -> list[str]:
     return word.split("=", 1) if word.startswith("-") else [word]
 
 
-def is_in_another_package(aim: Aim, words: set[str], changed: list[str], planned: PlannedCall) -> bool:
+def shortfall_of(aim: Aim, words: set[str], check: Check, debt: Debt, planned: PlannedCall) -> str:
+    """Return why a run with this aim would settle nothing, or an empty text."""
+    on_the_line = [path for path in planned.changed_between(0) if is_about(check, path)]
+    failure = None if on_the_line else standing_failure(debt)
+    if failure and (failure["files"] or failure["tests"]):
+        return left_out_by(aim, failure.copy())
+    changed = on_the_line + [path for path, work in all_work(debt) if is_open(work)]
+    changed = changed or [path for path, work in all_work(debt) if work["whereabouts"] == "here"]
+    if check["paths"] and _is_in_another_package(aim, words, changed, planned):
+        return IN_ANOTHER_PACKAGE
+    return ""
+
+
+def _is_in_another_package(aim: Aim, words: set[str], changed: list[str], planned: PlannedCall) -> bool:
     """Return whether all that a run is aimed at has a manifest of its own, and none of the changed files."""
     if not aim["paths"] and words & _FAR_REACHING:
         return False
@@ -74,8 +92,16 @@ def _package_of(path: str, planned: PlannedCall) -> tuple[str, str]:
     return _package_of(posixpath.dirname(path), planned) if path else ("", "")
 
 
-def cross_off(failure: KnownFailure, aim: Aim) -> bool:
-    """Take out of a failure what a passing run was aimed at, and return whether that was all of it."""
+def left_out_by(aim: Aim, failure: KnownFailure) -> str:
+    """Cross off what a passing run was aimed at, and return a sentence that names any rest."""
+    if _cross_off(failure, aim):
+        return ""
+    rest = failure["files"] if failure["files"] and not aim["names"] else failure["tests"] or failure["files"]
+    return f"What failed has yet to pass: {one_line(some_of(rest), 200)}."
+
+
+def _cross_off(failure: KnownFailure, aim: Aim) -> bool:
+    """Return whether nothing is left."""
     if aim == failure["aim"]:
         return True
     places = aim["paths"]

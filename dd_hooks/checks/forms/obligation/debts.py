@@ -40,6 +40,9 @@ if TYPE_CHECKING:
         refusals: NotRequired[int]  # under `deny`, since it was opened or the agent last tried to settle it
 
 
+IN_ANOTHER_PACKAGE = "A run in another package does not cover the change."
+
+
 def new_debt() -> Debt:
     return {
         "work": {},

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.forms.obligation.debts import all_work, standing_failure, work_here
+from dd_hooks.checks.forms.obligation.debts import IN_ANOTHER_PACKAGE, all_work, work_here
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
-from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.engine.failure_table import may_show_a_failure, may_show_no_tests
-from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import blame_for_failure, guards
@@ -34,7 +32,7 @@ if TYPE_CHECKING:
         later: list[str]  # the rest of its line, likewise
         folder: str
         arguments: list[str]  # those that its step does not name
-        is_beside_the_change: bool  # in another package
+        shortfall: str  # why it will not settle the debt, if its line shows that
         blame: Blame
         other_programs: list[str]  # on its line
         words: list[str]
@@ -74,8 +72,8 @@ def planned_runs(
             runs[-1]["opens"] = in_words(step["kind"], step["text"], "did")
         if step := obligation.step_done("unless_ran", command, planned):
             runs.append(_run(obligation, debt, clock, planned, command, step))
-            if is_beside_the_change(obligation, debt, planned, command):
-                runs[-1]["is_beside_the_change"] = True
+            runs[-1]["shortfall"] = foreseen_shortfall(obligation, debt, planned, command)
+            if runs[-1]["shortfall"] == IN_ANOTHER_PACKAGE:
                 runs[-1]["changed_later"] = planned.changed_between(0)  # so it vouches for none of them
             runs[-1]["followed_by"] = _not_held_up(obligation, command, planned, is_guarded)
     return runs
@@ -102,7 +100,7 @@ def _run(
         "later": [_typed(each) for each in later[:_MOST_LATER_COMMANDS]],
         "folder": _folder(command, planned),
         "arguments": _arguments(command, step),
-        "is_beside_the_change": False,
+        "shortfall": "",
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
         "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
         "words": sorted(_words(command)),
@@ -114,22 +112,18 @@ def _run(
     }
 
 
-def is_beside_the_change(obligation: ObligationForm, debt: Debt, planned: PlannedCall, run: Command) -> bool:
-    """Return whether a settling command is run in another package, where nothing is known to have failed."""
+def foreseen_shortfall(obligation: ObligationForm, debt: Debt, planned: PlannedCall, run: Command) -> str:
+    """Return why a settling command will settle nothing even if it passes, or an empty text."""
     step = obligation.step_done("unless_ran", run, planned)
-    failure = standing_failure(debt)
-    if not (step and step["phrases"] and obligation.check["paths"]) or (failure and failure["files"]):
-        return False
-    changed = [path for path, work in all_work(debt) if is_open(work)]
-    changed += [path for path in planned.changed_between(0) if is_about(obligation.check, path)]
-    changed = changed or [path for path, work in all_work(debt) if work["whereabouts"] == "here"]
+    if not (step and step["phrases"] and (debt["work"] or planned.changed_between(0))):
+        return ""
     folder = _folder(run, planned)
     arguments = _arguments(run, step)
-    if not (changed and (folder or arguments)):
-        return False
-    from dd_hooks.checks.forms.obligation.coverage import aim_of, is_in_another_package
+    if not (folder or arguments):
+        return ""
+    from dd_hooks.checks.forms.obligation.coverage import aim_of, shortfall_of
 
-    return is_in_another_package(aim_of(folder, arguments), _words(run), changed, planned)
+    return shortfall_of(aim_of(folder, arguments), _words(run), obligation.check, debt, planned)
 
 
 def _folder(command: Command, planned: PlannedCall) -> str:

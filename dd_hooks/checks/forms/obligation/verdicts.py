@@ -7,7 +7,6 @@ from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.runs import work_seen
 from dd_hooks.checks.forms.obligation.work import is_open
-from dd_hooks.engine.text import one_line, some_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +27,8 @@ def judge_runs(account: Account, runs: list[Run], ending: Ending) -> list[Findin
         if run["opens"]:
             if failure is None:
                 opened.add(account.owe_for(run["memory"], run["opens"])["written"])
-        elif run.get("is_beside_the_change"):
-            debt["shortfall"] = "The latest run was in another package."
+        elif run.get("shortfall") == debts.IN_ANOTHER_PACKAGE:
+            debt["shortfall"] = debts.IN_ANOTHER_PACKAGE
         elif failure is not None:
             _note_failure(account, run, failure, ending)
             findings[run["memory"]] = _unheeded(account, run, failure)
@@ -47,17 +46,14 @@ def _failure_stands(debt: Debt, run: Run, ending: Ending) -> bool:
     failure = debts.standing_failure(debt)
     if failure is None or "stages" not in run or not (run["is_a_test"] and work_seen(run, debt)):
         return False
-    from dd_hooks.checks.forms.obligation.coverage import aim_of, cross_off
+    from dd_hooks.checks.forms.obligation.coverage import aim_of, left_out_by
 
     if ending.hides_result(run):
         debt["failure"] = None  # so history is unsure, and `deny` can give way
         debt["shortfall"] = "A run failed, and the one since did not show its result."
         return True
-    if cross_off(failure, aim_of(run["folder"], run["arguments"])):
-        return False
-    left_out = some_of(failure["tests"] or failure["files"])
-    debt["shortfall"] = f"No run since has covered what failed: {one_line(left_out, 200)}."
-    return True
+    debt["shortfall"] = left_out_by(aim_of(run["folder"], run["arguments"]), failure)
+    return bool(debt["shortfall"])
 
 
 def _note_failure(account: Account, run: Run, failure: str, ending: Ending) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.checks.forms.obligation.debts import all_work
 from dd_hooks.checks.forms.obligation.excuses import is_excused
+from dd_hooks.checks.forms.obligation.runs import foreseen_shortfall
 from dd_hooks.checks.forms.obligation.steps import in_words, is_possible
 from dd_hooks.checks.forms.obligation.work import is_open
 from dd_hooks.checks.violations.waivers import topics_in
@@ -36,14 +37,19 @@ def first_to_wait(
     for command in planned.commands():
         if not obligation.waits(command, planned, is_guarded=is_guarded):
             continue
+        debt = account.debt(check["memory"])
         runs = obligation.runs_before(command, planned)
+        # Of several runs, each may cover a part.
+        shortfall = foreseen_shortfall(obligation, debt, planned, runs[0]) if len(runs) == 1 else ""
+        if shortfall:
+            runs = []
         standing = [] if runs else account.owed(check) + _arriving(check, planned, command, account)
         fresh = opened_between(obligation, runs[-1] if runs else None, command, planned)
         owed = taken_along(check, list(dict.fromkeys(standing + fresh)), command, planned, account)
         if not owed or _is_excused_on_the_line(check, planned, command) or is_excused(account, check):
             continue
-        debt = account.debt(check["memory"])
         finding = obligation.finding(planned.place_of(command), owed, debt["failure"] if standing else None)
+        finding.detail = f"{finding.detail} {shortfall or debt.get('shortfall', '')}".strip()
         if finding.level == "deny":
             _keep_from_trapping(finding, obligation, account)
         is_told = finding.level not in STRICT and _is_told(debt, turn)
