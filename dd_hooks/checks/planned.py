@@ -153,10 +153,11 @@ class PlannedCall:
 
     def command_words(self) -> str:
         """Return all the text in which a check's required literals could be."""
-        text = self.command_texts().all_text() if self.line else self.call.mcp_name
-        if "glab" in text or (self.call.mcp_name and self.pull_request(self.commands()[0])):
-            return f"{text} gh"  # under which a check on pull requests is filed
-        return text
+        if self.line:
+            return self.command_texts().all_text()
+        if self.call.mcp_name and self.pull_request(self.commands()[0]):
+            return f"{self.call.mcp_name} gh"  # under which a check on pull requests is filed
+        return self.call.mcp_name
 
     def touches(self) -> list[tuple[str, str]]:
         """Return each read, edit, write or delete that the call names. A folder's path ends in a slash.

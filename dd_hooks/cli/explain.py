@@ -26,7 +26,9 @@ from dd_hooks.simulate.situation import SITUATIONS, Situation
 @click.option("--reply", metavar="TEXT", help="The agent ends its turn with this.")
 @click.option("--skill", metavar="NAME", help="The agent uses this skill.")
 @click.option("--subagent", metavar="TYPE", help="The agent starts this subagent.")
-@click.option("--tool", metavar="NAME", help="The agent calls this tool.")
+@click.option(
+    "--tool", metavar="NAME", help="The agent calls this tool. --text may give its arguments, as JSON."
+)
 @click.option(
     "--text", "--in", default="", help="What the edit or write puts in, or the folder to search in."
 )

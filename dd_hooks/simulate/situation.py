@@ -1,5 +1,6 @@
 """A made-up prompt or call, and the events that a host would send for it."""
 
+import json
 from dataclasses import dataclass
 
 from dd_hooks.checks.files.tree import WorkingTree
@@ -22,7 +23,7 @@ class Situation:
 
     kind: str
     subject: str
-    text: str = ""  # what an edit or a write puts in; where a search looks; the command that printed
+    text: str = ""  # what is put in a file; where a search looks; the command that printed; a tool's JSON
     replaced: str = ""
     request: str = ""  # what the person said to start the turn, if the situation is no prompt itself
 
@@ -66,9 +67,19 @@ class Situation:
             case "tool":
                 call.standard_name = mcp_spelling(subject)
                 call.mcp_name = call.standard_name if subject.startswith("mcp__") else ""
+                call.input = self._arguments()
             case other:
                 raise Invalid(f"{other!r} is not a kind of event")
         return call
+
+    def _arguments(self) -> dict[str, object]:
+        try:
+            arguments = json.loads(self.text or "{}")
+        except (ValueError, RecursionError):
+            arguments = None
+        if not isinstance(arguments, dict):
+            raise Invalid('the text of a tool should be its arguments as JSON, such as {"sql": "select 1"}')
+        return arguments
 
     def _edit(self, project: Project, cwd: str) -> FileEdit:
         """A text that replaces nothing in the file is added at its end."""

@@ -144,3 +144,10 @@ def test_a_narrower_input_is_a_weaker_check():
     narrower = DROP | {"input": DROP["input"] | {"database": "live"}}
     assert KEYS["never"].is_loosened([DROP], [narrower])
     assert not KEYS["never"].is_loosened([DROP], [DROP, narrower])
+
+
+def test_explain_takes_a_tools_arguments(box):
+    box.remember("c", triggers=[], check=never(DROP))
+    box.commit()
+    assert "paused once" in box.cli("explain", "--tool", QUERY, "--text", '{"sql": "drop table a"}')
+    assert "no argument `sql`" in box.cli("explain", "c", "--tool", QUERY, "--text", '{"sql": "select 1"}')

@@ -49,6 +49,10 @@ TYPED = {
         {"Unless the text matches": "^fix", VIOLATES: "wip", PASSES: "fix: a"},
         {"on": ["commit"], "unless_content": "^fix"},
     ),
+    "never": (
+        {"Forbidden steps": "skill: deploy\n{ tool = 'mcp__db__query', input = { sql = '\\bdrop' } }"},
+        {"never": [{"skill": "deploy"}, {"tool": "mcp__db__query", "input": {"sql": r"\bdrop"}}]},
+    ),
 }
 
 

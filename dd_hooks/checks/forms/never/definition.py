@@ -44,8 +44,6 @@ class NeverDefinition(Definition):
             elif step["name"]:
                 start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
                 check["subjects"].append(f"{step['kind']}:{start}")
-        # The hook judges a call only where some check is filed under a word or a file.
-        check["required_literals"] += [subject for subject in check["subjects"] if subject != "reply"]
         check["enforce"] = check["enforce"] or "pause"
 
     def describe(self, given: Given) -> str:

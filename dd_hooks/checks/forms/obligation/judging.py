@@ -38,7 +38,7 @@ GOING_OUT: list[Step] = [
         "globs": [],
         "keyword": [],
     }
-    for text in ("git push", "gh pr create")
+    for text in ("git push", "gh pr create", "glab mr create")
 ]
 
 
