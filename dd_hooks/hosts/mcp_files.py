@@ -36,7 +36,6 @@ _CONTENT = ("content", "text", "body", "repl")
 def read_mcp_call(call: Call, name: str, arguments: Fields, root: str) -> None:
     """`root` is where the server was started, from which it takes relative paths."""
     call.standard_name, call.mcp_name, call.arguments = name, mcp_spelling(name), dumps(arguments)
-    call.input = arguments
     tool = call.mcp_name.rpartition("__")[2]
     kind = next((kind for kind, tools in _KINDS.items() if tool in tools.split()), "")
 

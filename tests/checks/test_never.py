@@ -26,6 +26,13 @@ def never(*steps, **more):
         ("git push", "Bash", {"command": "ls && git push"}, {"command": "git push --dry-run"}),
         ({"edit": "gen/**"}, "Bash", {"command": "echo 1 > gen/a"}, {"command": "cat gen/a"}),
         ({"read": "gen/**"}, "Read", {"file_path": "gen/a"}, {"file_path": "b"}),
+        ({"tool": "Agent", "input": {"model": "big"}}, "Task", {"model": "big"}, {"model": "small"}),
+        (
+            {"tool": "Bash", "input": {"run_in_background": "true"}},
+            "Bash",
+            {"command": "ls", "run_in_background": True},
+            {"command": "ls"},
+        ),
         (DROP, QUERY, {"sql": "DROP TABLE a"}, {"sql": "select 1", "note": "drop"}),
         ({"tool": "mcp__db*", "input": {"a": "1", "b": "^true$"}}, QUERY, {"a": 1, "b": True}, {"a": 1}),
         ({"tool": QUERY, "input": {"in": '"café"'}}, QUERY, {"in": ["café"]}, {"in": "café"}),
@@ -113,15 +120,16 @@ def test_a_command_check_on_an_mcp_tool_is_refused_and_a_stored_one_still_sees_c
     box.cli("add", *flags, "--violates", f"claude --allowedTools {QUERY}")
 
 
-def test_history_has_the_input(box):
-    box.remember("c", triggers=[], check=never(DROP))
+@pytest.mark.parametrize(("tool", "argument"), [(QUERY, "sql"), ("Bash", "command")])
+def test_history_has_the_input(box, tool, argument):
+    box.remember("c", triggers=[], check=never({"tool": tool, "input": {argument: "drop"}}))
     box.commit()
     claude = Claude(box)
     for sql in ("select 1", "drop table a", "select 2"):
-        claude.calls(QUERY, {"sql": sql})
+        claude.calls(tool, {argument: sql})
     claude.save()
     (hit,) = box.json("replay")["hits"]
-    assert (hit["what"], hit["matched"]) == ("paused", QUERY)
+    assert hit["what"] == "paused"
 
 
 def test_a_stored_call_has_its_input_with_each_long_text_once_and_no_secret():
@@ -151,3 +159,13 @@ def test_explain_takes_a_tools_arguments(box):
     box.commit()
     assert "paused once" in box.cli("explain", "--tool", QUERY, "--text", '{"sql": "drop table a"}')
     assert "no argument `sql`" in box.cli("explain", "c", "--tool", QUERY, "--text", '{"sql": "select 1"}')
+
+
+def test_one_tool_with_two_inputs_is_two_steps(box, agent):
+    lint, deploy = ({"tool": "mcp__ci__run", "input": {"job": job}} for job in ("lint", "deploy"))
+    box.remember("c", check=lint_first(unless_ran=[lint], before=[deploy], enforce="deny"))
+    box.commit({"a.go": "one\n"})
+    agent.edit("a.go", "one", "two")
+    assert agent.begin("mcp__ci__run", job="deploy")[0].decision == "deny"
+    agent.call("mcp__ci__run", job="lint")
+    assert agent.begin("mcp__ci__run", job="deploy")[0].silent

@@ -78,7 +78,8 @@ def test_a_check_with_no_trigger_is_written_read_back_and_edited(shop, page, for
     assert "no trigger" not in card
     assert "no file" not in card
     assert not page.locator("article .notice").all_inner_texts()
-    assert all(line.rpartition(": ")[2] in card for text in typed.values() for line in text.split("\n"))
+    for line in "\n".join(typed.values()).split("\n"):
+        assert all(name in card for name in re.findall("'(.*?)'", line) or [line.rpartition(": ")[2]])
     page.goto(f"/memories/{saved['id']}/edit")
     expect(page.get_by_label("What to check")).to_have_value(form)
     for label, text in typed.items():
