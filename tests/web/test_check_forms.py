@@ -84,9 +84,18 @@ def test_a_check_with_no_trigger_is_written_read_back_and_edited(shop, page, for
     expect(page.get_by_label("What to check")).to_have_value(form)
     for label, text in typed.items():
         expect(page.get_by_label(label, exact=True)).to_have_value(text)
-    fill(page, {"Apart from these branches": "spike/*"})
+    fill(
+        page,
+        {
+            "Apart from these branches": "spike/*",
+            "Unless the person asks, with one of these phrases": "ship it",
+        },
+    )
     press(page, "Save")
-    assert shop.json("show", "my/check")["check"] == saved["check"] | {"not_branches": ["spike/*"]}
+    assert shop.json("show", "my/check")["check"] == saved["check"] | {
+        "not_branches": ["spike/*"],
+        "unless_asked": ["ship it"],
+    }
 
 
 def test_a_check_on_replies_cannot_refuse_and_the_form_says_where(box, page):

@@ -220,7 +220,6 @@ UNLESS_ASKED = Phrases(
     "Unless the person asks, with one of these phrases",
     hint="One a line. The check is silent until their next request.",
     example="push",
-    description="Phrases with which the person's request silences it",
     flag="--unless-asked",
     flag_help="Nor while the person's request asks for it with this phrase.",
     is_exception=True,
