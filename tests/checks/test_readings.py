@@ -52,7 +52,7 @@ LONG = "\"$(cat <<'EOF'\nRound totals\n\nBan --no-verify, as SHOP-1 says.\nEOF\n
             ],
             ["git commit -m 'a --no-verify'", "git commit -m -n", f"git commit --message={LONG}"],
         ),
-        (r"^git commit.* -n", ["git commit -n | tail"], ["git commit -m x 2>&1 | tail -n 3"]),
+        (r"^git commit.* -n", ["git commit -n | tail"], ["git commit -m x 2>&1 | tee log | tail -n 3"]),
         (r"git commit.*WIP", ["git commit -m WIP", "git commit -m 'a WIP'"], ["git commit --dry-run -m WIP"]),
         (r"^git commit(?!.*SHOP-)", ["git commit -m x"], ["git commit -m 'As SHOP-1 says'"]),
         (

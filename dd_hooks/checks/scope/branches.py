@@ -88,7 +88,8 @@ class _Standing:
         operands = []
         for word in call.options.operands:
             text = word.token.typed.replace('"', "")
-            text = ":".join(self._names.get(side, side) for side in text.removeprefix("+").split(":"))
+            sides = [side.removeprefix("refs/heads/") for side in text.removeprefix("+").split(":")]
+            text = ":".join(self._names.get(side, side) for side in sides)
             is_filled_in = UNKNOWN in word.value and "$" not in text and "`" not in text
             operands.append(text if is_filled_in else word.value)
         return operands
@@ -113,7 +114,7 @@ class _Standing:
             typed = typed_text(command)
             for spelling in (f"$({typed})", f"`{typed}`"):
                 self._names[spelling] = branch or UNKNOWN
-        folder, new_branch = _new_checkout(call)
+        folder, new_branch = _new_checkout(call, command)
         if folder and UNKNOWN not in folder:
             self._branches[os.path.realpath(os.path.join(command.folder or "", folder))] = new_branch
         if top not in self._previous and place.checkout and self._planned.tree.is_todays:
@@ -138,9 +139,15 @@ def _place_of(command: Command, planned: PlannedCall) -> Project | None:
     return Project(checkout.top if checkout else command.folder, checkout, planned.project.home)
 
 
-def _new_checkout(call: GitCall) -> tuple[str, str | None]:
+def _new_checkout(call: GitCall, command: Command) -> tuple[str, str | None]:
     """Return the folder of a worktree or a repository that it makes, if any, and the branch there."""
     operands = call.operands
+    if (
+        call.verb == "init"
+        and not operands
+        and not os.path.exists(os.path.join(command.folder or "", ".git"))
+    ):
+        return ".", None
     if call.is_gh or not operands:
         return "", None
     if call.verb == "init" or (call.verb == "clone" and len(operands) > 1):

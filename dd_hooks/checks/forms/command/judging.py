@@ -37,7 +37,7 @@ SCOPES = ("reordered", "unwrapped", "typed", "line")
 # Each is a command of its own, though a pattern for its first word would match it.
 _LOOK_ALIKES = """commit-graph commit-tree merge-base merge-tree merge-file diff-tree diff-index diff-files
     show-ref show-branch checkout-index fetch-pack""".split()
-_FILTERS = ("view", "cat", "measure", "filter", "script", "grep", "ripgrep")
+_FILTERS = ("view", "cat", "measure", "filter", "script", "grep", "ripgrep", "tee")
 
 
 class CommandForm(Form):
