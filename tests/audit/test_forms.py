@@ -136,6 +136,32 @@ def test_a_conversation_is_counted(box, name, steps, expected):
     assert figures(audited(box)["rule"]["since"]) == (1, *expected)
 
 
+HUSKY = {".husky/pre-commit": "make lint\n"}
+COMMIT = run("git commit -am x")
+BY_THE_PERSON = ["<bash-input>make lint</bash-input>", "<bash-stdout>ok</bash-stdout>", "Push."]
+
+
+@pytest.mark.parametrize(
+    ("files", "steps", "expected"),
+    [
+        (HUSKY, [CHANGE, COMMIT, PUSH], KEPT),
+        ({".husky/pre-push": "make lint\n"}, [CHANGE, PUSH], KEPT),
+        (HUSKY, [CHANGE, run("git commit --no-verify -am x"), PUSH], BROKEN),
+        (HUSKY, [write(".husky/pre-commit", "make lint A=1"), CHANGE, COMMIT, PUSH], BROKEN),
+        ({".git/hooks/pre-commit": "make lint\n"}, [CHANGE, COMMIT, PUSH], BROKEN),
+        ({}, [CHANGE, run("git commit -am x", "$ make lint\n[main 12ab34c] x"), PUSH], KEPT),
+        ({}, [CHANGE, run("cat notes; git commit -am x", "$ make lint"), PUSH], BROKEN),
+        ({}, [CHANGE, *BY_THE_PERSON, PUSH], KEPT),
+        ({}, [*BY_THE_PERSON, CHANGE, PUSH], BROKEN),
+    ],
+)
+def test_a_run_by_a_git_hook_or_the_person_counts(box, files, steps, expected):
+    box.remember("rule", check=lint_first())
+    box.commit(files)
+    conversation(box, *steps)
+    assert figures(audited(box)["rule"]["since"]) == (1, *expected)
+
+
 def test_a_violation_in_a_file_leads_to_the_edit_that_made_it(box):
     box.remember("rule", check=no_print())
     steps = write("src/a.py", "a\nb\n"), edit("src/a.py", "a", "x = print(1)"), edit("src/a.py", "b", "c")

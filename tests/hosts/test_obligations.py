@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.client.claude import Claude, delegate, tool
+from tests.client.claude import Claude, MessagesApi, claude_program, client_environment, delegate, tool
 from tests.client.other_hosts import codex, gemini
+from tests.client.terminal import Terminal
 from tests.support.sandbox import lint_first
 
 pytestmark = pytest.mark.client
@@ -109,3 +110,26 @@ def test_other_hosts(box, drive):
     failing = ["cat .env", "echo bad >> a.go", "sh lint.sh", "sh push.sh"]
     context = drive(box, [*failing, "echo good > a.go", "sh lint.sh", "sh push.sh"])
     assert ("hunter" in context, box.read("pushed")) == (False, "good\n")
+
+
+def test_claude_is_not_paused_once_the_person_has_run_the_linter(box):
+    box.cli("init")
+    trusted = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
+    trusted["projects"] = {str(box.root): {"hasTrustDialogAccepted": True}}
+    (box.home / ".claude.json").write_text(json.dumps(trusted))
+    with MessagesApi() as api:
+        api.script = [tool("Bash", command="echo good > a.go"), "Written."]
+        settings = client_environment(box) | {"ANTHROPIC_BASE_URL": api.url}
+        variables = [f"{name}={value}" for name, value in settings.items()]
+        argv = ["env", *variables, claude_program(), "Go."]
+        argv += ["--permission-mode", "default", "--allowedTools", "Bash"]
+        with Terminal(box, argv) as terminal:
+            terminal.wait_for("left undone: Lint first.")
+            api.script = ["Linted."]
+            terminal.press("!")
+            terminal.enter("sh lint.sh && echo clean")
+            terminal.wait_for("Linted.")
+            api.script = [tool("Bash", command="sh push.sh"), "Goodbye."]
+            terminal.enter("Now push.")
+            terminal.wait_for("Goodbye.")
+    assert box.read("pushed") == "good\n"

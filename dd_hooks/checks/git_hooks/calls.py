@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.statuses import sources_of_failure
 from dd_hooks.state.files import Unreadable, read_text_inside
 from dd_hooks.state.git import GitError
 
@@ -106,8 +105,13 @@ class GitHooks:
     def _output_of_git(self) -> str:
         """A recorded call has its output already. That is the hooks', if the line runs nothing but git."""
         line = self._planned.line
-        if line is None or not all(map(GitCall.of, sources_of_failure(line))):
+        if line is None:
             return ""
+        filters = [each for stages in line.pipelines for each in stages[1:]]
+        for command in line.commands:
+            is_silent = not command.words or command.role == "cd" or command.fed or command in filters
+            if not (is_silent or GitCall.of(command)):
+                return ""
         return "\n".join(self._planned.call.output)
 
 

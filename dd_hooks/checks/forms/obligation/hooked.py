@@ -103,6 +103,7 @@ def allow_for_git(run: Run, obligation: ObligationForm) -> None:
     own_words = {word for step in obligation.keys["unless_ran"] for word in step["text"].split()}
     if "git" in run["words"] and "git" not in own_words and not run["opens"]:
         run["is_a_test"] = False
+        run["is_beside_the_change"] = False  # a hook runs at the top, wherever git was started
         if run["blame"] == "certain":
             run["blame"] = "possible"
 

@@ -6,17 +6,13 @@ What judges commands is imported only for a call that names a step, so that an e
 from __future__ import annotations
 
 from dd_hooks.checks.files.change import FileChange
-from dd_hooks.checks.files.tree import ABSENT
-from dd_hooks.checks.form_state import FormState
 from dd_hooks.checks.forms.obligation import debts, excuses
-from dd_hooks.checks.forms.obligation.account import Account
+from dd_hooks.checks.forms.obligation.books import Books, ending_of, files_of_hooks
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.steps import WITHOUT_AN_END
-from dd_hooks.checks.forms.obligation.work import Clock
 from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.call import Call
-from dd_hooks.engine.phrases import base_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,48 +20,20 @@ if TYPE_CHECKING:
 
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.form_state import Surroundings
-    from dd_hooks.checks.forms.obligation.account import StoredAccount
-    from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.new_worktrees import Opening
     from dd_hooks.checks.forms.obligation.occasions import Occasions
-    from dd_hooks.checks.forms.obligation.runs import Ending, OpenCall, Run
     from dd_hooks.checks.ruling import Ruling
-    from dd_hooks.engine.compiled import Check
     from dd_hooks.engine.turn_end import TurnEnd
-    from dd_hooks.state.project import Project
 
-_IN_NAMES_OF_HOOKS = ("pre-commit", "pre-push", "lefthook", "lintstaged", "lint-staged")
 _MOST_OPEN_CALLS = 50  # one that was refused or interrupted never reports its end
 
 
-def _ending(*, failed: bool, output: list[str]) -> Ending:
-    from dd_hooks.checks.forms.obligation.runs import Ending
-
-    return Ending(failed=failed, output=output)
-
-
-def _files_of_hooks(planned: PlannedCall) -> set[str]:
-    """Return the names of the git hooks, and of their settings, that a call changes."""
-    paths = [edit.path for edit in planned.call.edits]
-    if planned.line:
-        paths += [effect.path for effect in planned.line.changes()]
-    return {name for name in map(base_name, paths) if any(part in name for part in _IN_NAMES_OF_HOOKS)}
-
-
-class Ledger(FormState):
+class Ledger(Books):
     def __init__(self, around: Surroundings, stored: dict[str, Any]) -> None:
         super().__init__(around, stored)
-        self._accounts: dict[str, StoredAccount] = stored.setdefault("accounts", {})  # by worktree
-        agents, record = stored.setdefault("agents", {}), around.agent.record
-        epoch, own = agents.get(around.agent.name, (0, {}))
-        self._own: dict[str, Debt] = own if epoch == record.epoch else {}
-        agents[around.agent.name] = (record.epoch, self._own)
-        self._account = self._account_in(around.project)
         self._turn: int = stored.setdefault("turn", 0)
         self._waiting: list[Finding] = []
-        self._edited_hooks: set[str] = stored.setdefault("edited_hooks", set())
         self._openings: dict[str, list[Opening]] = stored.setdefault("openings", {})  # by the call's id
-        self._named: tuple[PlannedCall, list[ObligationForm]] | None = None
 
     def at_start(self) -> None:
         excuses.note_start(self._account)
@@ -115,12 +83,6 @@ class Ledger(FormState):
         found = [first_to_wait(each, planned, self._account, self._turn) for each in obligations]
         return list(filter(None, found))
 
-    def _exchange(self, account: Account) -> None:
-        if self.around.tree.is_real:
-            from dd_hooks.checks.forms.obligation.lasting import exchange_debts
-
-            exchange_debts(account)
-
     def after_answer(self, planned: PlannedCall, told: list[Finding], *, goes_ahead: bool) -> None:
         account = self._account
         for finding in self._waiting:
@@ -139,7 +101,7 @@ class Ledger(FormState):
         for path, edits in edited.items():
             if any(MARK in f"{edit.text}{edit.appended}" for edit in edits):
                 excuses.note_waivers_before(account, path, account.text(path))
-        self._edited_hooks.update(_files_of_hooks(planned))
+        self._edited_hooks.update(files_of_hooks(planned))
         runs = self._runs(planned)
         calls = account.stored["calls"]
         if planned.line and planned.line.commits:
@@ -170,32 +132,6 @@ class Ledger(FormState):
         if len(calls) > _MOST_OPEN_CALLS:
             del calls[next(iter(calls))]
 
-    def _runs(self, planned: PlannedCall) -> list[Run]:
-        if not (obligations := self._named_by(planned)):
-            return []
-        from dd_hooks.checks.forms.obligation.runs import planned_runs
-
-        is_guarded = self.around.index.header["settings"]["guard"] != "off"
-        runs = []
-        for obligation in obligations:
-            debt = self._account.debt(obligation.check["memory"])
-            own = planned_runs(obligation, debt, self._account.clock, planned, is_guarded=is_guarded)
-            if own and planned.line and planned.line.may_publish():
-                from dd_hooks.checks.forms.obligation.hooked import allow_for_git
-
-                for run in own:
-                    allow_for_git(run, obligation)
-            runs += own
-        return runs
-
-    def _judge(self, runs: list[Run], ending: Ending | None = None) -> list[Finding]:
-        """Without an ending, they have passed."""
-        if not runs:
-            return []
-        from dd_hooks.checks.forms.obligation.verdicts import judge_runs
-
-        return judge_runs(self._account, runs, ending or _ending(failed=False, output=[]))
-
     def after_call(self, call: Call, changes: dict[str, FileChange]) -> list[Finding]:
         opened = self._account.stored["calls"].pop(call.id, None)
         runs = opened["runs"] if opened and not call.interrupted else []
@@ -214,7 +150,7 @@ class Ledger(FormState):
 
             for project, memory, deed in owed_after(call, self._openings.pop(call.id), self.around):
                 self._account_in(project).owe_for(memory, deed)
-        ending = _ending(failed=call.failed, output=call.output) if runs else None
+        ending = ending_of(failed=call.failed, output=call.output) if runs else None
         passed = {
             run["memory"]: run for run in runs if ending and not run["opens"] and ending.shows_a_pass(run)
         }
@@ -243,7 +179,7 @@ class Ledger(FormState):
             for run in runs:
                 if run["memory"] not in self._own:  # a prerequisite has no age
                     backdate(run, self._account, started)
-        self._judge(runs, _ending(failed=call.failed, output=call.output))
+        self._judge(runs, ending_of(failed=call.failed, output=call.output))
         if not call.failed:
             note_steps_taken(self._account, planned, started or self._account.clock.tick())
 
@@ -253,32 +189,12 @@ class Ledger(FormState):
             account.look()
             self._exchange(account)
 
-    def _note_change(
-        self, path: str, change: FileChange, opened: OpenCall | None, passed: dict[str, Run]
-    ) -> None:
-        if change.from_git and not change.is_named:  # it is not the agent's
-            return
-        account, index = self._account, self.around.index
-        base = account.base_of(change.moved_from or path, change, opened["fingerprints"] if opened else {})
-        parts = [(path, change, base)]
-        if change.moved_from:
-            removal = FileChange(change.before, None, ("edit",))
-            creation = FileChange(None, change.after, ("write",))
-            parts = [(change.moved_from, removal, base), (path, creation, ABSENT)]
-        if not change.from_git:
-            excuses.note_waivers_before(account, path, change.before)
-        for name, part, fingerprint in parts:
-            for each in ObligationForm.among(index.file_checks(name)):
-                run = passed.get(each.check["memory"])
-                was_run = run is not None and path not in run["changed_later"]
-                account.note_change(each.check, name, part, fingerprint, was_run=was_run)
-
     def after_background_call(self, notice: str, *, failed: bool, output: list[str]) -> None:
         self._account.look()
         calls = self._account.stored["calls"]
         for call_id, opened in list(calls.items()):
             if opened["task"] and opened["task"] in notice:
-                self._judge(calls.pop(call_id)["runs"], _ending(failed=failed, output=output))
+                self._judge(calls.pop(call_id)["runs"], ending_of(failed=failed, output=output))
 
     def at_stop(self, end: TurnEnd) -> list[Finding]:
         from dd_hooks.checks.forms.obligation.turn_end import (
@@ -307,28 +223,6 @@ class Ledger(FormState):
         from dd_hooks.checks.forms.obligation.occasions import Occasions
 
         return Occasions(self._account, self.stored.setdefault("audit", {}))
-
-    def _account_in(self, project: Project) -> Account:
-        return Account(self.around, project, self._accounts, self._own, Clock(self.stored))
-
-    def _named_by(self, planned: PlannedCall) -> list[ObligationForm]:
-        """Return the obligations that a call concerns. A commit or a push does so through its hook too."""
-        if self._named is None or self._named[0] is not planned:
-            obligations = self._owing(planned.checks_in(self.around.index))
-            if planned.line and planned.line.may_publish():
-                from dd_hooks.checks.forms.obligation.hooked import with_hooks
-
-                edited = self._edited_hooks | _files_of_hooks(planned)
-                obligations = with_hooks(obligations, planned, self._account, edited)
-            self._named = (planned, obligations)
-        return self._named[1]
-
-    def _owing(self, checks: list[Check]) -> list[ObligationForm]:
-        obligations = ObligationForm.among(checks)
-        for each in obligations:
-            if each.is_prerequisite:
-                self._account.owe_from_the_start(each.check["memory"])
-        return obligations
 
 
 STATE = Ledger
