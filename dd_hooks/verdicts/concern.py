@@ -69,7 +69,8 @@ def _words_of_concern(index: Index, checks: list[Check]) -> list[str]:
             words.append(as_whole_word(literal) if check["keeps_state"] else literal.lower())
         if "command" in check["forms"]:  # an occasion need not match the pattern
             words += [as_whole_word(phrase["words"][-1]) for phrase in check["forms"]["command"]["occasions"]]
-        if check["watched"]:  # the guard speaks before a pull request is opened, by whichever road
+        # The guard speaks before a pull request is opened, by whichever road.
+        if check["watched"] or check["keeps_state"]:
             words += [as_whole_word("gh"), as_whole_word("glab")]
     return words
 

@@ -19,6 +19,7 @@ def draft(check=None, trigger=None):
 
 COMMANDS = (
     """cat src/a.py; grep -r push .; git push; git push -u origin fix; git push --force; git commit -m x
+git add a.go; git add NEWS; git reset
 make lint; make lint | tail; npm test; /usr/bin/make lint; sh push.sh; ./push.sh
 echo 'print(2)' >> src/a.py
 echo x > /tmp/elsewhere; git stash; git stash pop; git switch fix; rm a.go; cat .env; ls
@@ -46,6 +47,7 @@ CHECKS += [
     {"never": ["gh pr create", {"read": ".env"}, {"edit": "src/**"}]},
     {"never": [{"skill": "review"}]},
 ]
+CHECKS += [lint_first(before=["git commit"], skip=["comments"])]
 TRIGGERS = [
     on("run", commands=["make lint"]),
     on("read", "src/**"),

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import NotRequired, TypedDict
 
+    from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.forms.obligation.work import Work
 
     class Aim(TypedDict):
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
         refusals: NotRequired[int]  # under `deny`, since it was opened or the agent last tried to settle it
 
 
+RAN_NO_TESTS = "The latest run ran no tests."
 IN_ANOTHER_PACKAGE = "A run in another package does not cover the change."
 
 
@@ -89,6 +91,12 @@ def standing_failure(debt: Debt) -> KnownFailure | None:
     if failure and failure["work"] == {work["written"] for work in work_here(debt)}:
         return failure
     return None
+
+
+def with_shortfall(finding: Finding, debt: Debt) -> Finding:
+    """An agent that has just run the step must hear why that was not enough."""
+    finding.detail = f"{finding.detail} {debt.get('shortfall', '')}".strip()
+    return finding
 
 
 def note_run(debt: Debt, started: int, seen: list[Work], failure: str | None) -> None:

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from dd_hooks.checks.finding import Finding
 from dd_hooks.checks.forms.obligation.account import Account
-from dd_hooks.checks.forms.obligation.debts import all_work, work_here
+from dd_hooks.checks.forms.obligation.debts import (
+    IN_ANOTHER_PACKAGE,
+    RAN_NO_TESTS,
+    all_work,
+    with_shortfall,
+    work_here,
+)
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT, ObligationForm
 from dd_hooks.checks.forms.obligation.turn_end import awaited_memories, holds_here
@@ -93,7 +99,8 @@ class Occasions:
         owed = account.owed(check)
         if not owed or is_excused(account, check):
             return None
-        return obligation.finding(place, owed, account.debt(check["memory"])["failure"])
+        debt = account.debt(check["memory"])
+        return with_shortfall(obligation.finding(place, owed, debt["failure"]), debt)
 
     def _note_run(self, obligation: ObligationForm, planned: PlannedCall) -> None:
         memory = obligation.check["memory"]
@@ -115,9 +122,10 @@ class Occasions:
 
     def _run_may_have_passed(self, check: Check) -> bool:
         """After `test && lint` has failed, the hook asks again. But nobody is known to have broken a rule."""
-        if check["memory"] not in self._runs:
+        debt = self._account.debt(check["memory"])
+        if check["memory"] not in self._runs or debt.get("shortfall") in (IN_ANOTHER_PACKAGE, RAN_NO_TESTS):
             return False
         _, started, is_shared = self._runs[check["memory"]]
         owed = list(filter(is_open, self._work(check)))
         has_seen_it_all = bool(owed) and all(work["written"] < started for work in owed)
-        return has_seen_it_all and (is_shared or self._account.debt(check["memory"])["failure"] is None)
+        return has_seen_it_all and (is_shared or debt["failure"] is None)

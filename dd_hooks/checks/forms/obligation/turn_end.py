@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.forms.obligation.debts import all_work, settle_by_counterpart, work_here
+from dd_hooks.checks.forms.obligation.debts import all_work, settle_by_counterpart, with_shortfall, work_here
 from dd_hooks.checks.forms.obligation.excuses import is_excused
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.lasting import belongs_to_the_work
@@ -38,7 +38,7 @@ def standing_debts(account: Account, index: Index, end: TurnEnd, left: list[str]
             continue
         finding = obligation.finding(owed[0] if check["paths"] else "this turn", owed, debt["failure"])
         finding.is_known = True
-        findings.append(finding)
+        findings.append(with_shortfall(finding, debt))
         if end.waits_for_subagent or check["memory"] in awaited:
             continue
         if obligation.keys["before"]:
@@ -87,7 +87,8 @@ def unfounded_claims(account: Account, obligations: list[ObligationForm], end: T
         if not (owed and holds_here(account, check) and obligation.is_claimed_in(end.last_message())):
             continue
         if not is_excused(account, check):
-            findings.append(obligation.finding("your reply", owed, account.debt(check["memory"])["failure"]))
+            debt = account.debt(check["memory"])
+            findings.append(with_shortfall(obligation.finding("your reply", owed, debt["failure"]), debt))
             findings[-1].is_known = not around.agent.record.may_continue_for(
                 f"reply {check['memory']}", times=1
             )

@@ -33,7 +33,7 @@ def judge_runs(account: Account, runs: list[Run], ending: Ending) -> list[Findin
             _note_failure(account, run, failure, ending)
             findings[run["memory"]] = _unheeded(account, run, failure)
         elif ending.ran_no_tests(run):
-            debt["shortfall"] = "The latest run ran no tests."
+            debt["shortfall"] = debts.RAN_NO_TESTS
         elif ending.shows_a_pass(run) and not _failure_stands(debt, run, ending):
             seen = work_seen(run, debt)
             debts.note_run(debt, run["started"], seen, None)
