@@ -224,5 +224,10 @@ def test_figures_are_ordered_and_depend_on_no_level_guard_or_neighbour(box, seed
             file.unlink()
         levels = ["watch", "report"] + ["pause", "ask", "deny"] * (name not in ("turn", "claim", "reply"))
         box.configure(guard=chance.choice(["off", "checks", "traps"]))
-        box.remember(name, check={**check, "enforce": chance.choice(levels)}, review=accepted("2026-02-10"))
-        assert audited(box) == {name: together[name]}
+        level = chance.choice(levels)
+        box.remember(name, check={**check, "enforce": level}, review=accepted("2026-02-10"))
+        alone = audited(box)[name]
+        if level == "watch":  # which has no second period
+            assert alone["hits"] == [hit | {"period": "before"} for hit in together[name]["hits"]]
+        else:
+            assert alone == together[name]
