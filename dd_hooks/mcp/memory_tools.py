@@ -17,17 +17,17 @@ from dd_hooks.memory.showing import block, details, source_text
 class Proposal(BaseModel):
     model_config = ConfigDict(extra="ignore")
 
-    topic: schema.Topic = Field(description="area/subject. Reuse a live memory's topic to revise it")
+    topic: schema.Topic = Field(description="area/subject. A live memory's revises it")
     kind: schema.Kind
     title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
     not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
-    triggers: Annotated[list[schema.WrittenClause], Listed] = Field([], description="Optional with a check")
+    triggers: Annotated[list[schema.WrittenClause], Listed] = Field([])
     check: schema.WrittenCheck | None = None
     evidence: Annotated[list[schema.Evidence], Listed] = []
     revisit_when: Annotated[list[schema.Condition], Listed] = []
-    replaces: str = Field("", description="Only to move a live memory to a new topic")
-    package: str = Field("", description="Its folder, if the lesson and its paths are a package's")
+    replaces: str = Field("", description="To move a live memory to this topic")
+    package: str = Field("", description="Its folder, if the lesson is a package's")
 
 
 class Query(BaseModel):
@@ -49,7 +49,7 @@ class Dispute(Reference):
 
 @tool(Proposal)
 def memory_propose(proposal: Proposal) -> str:
-    """Propose a lasting lesson for a person to review. Only what the code, tests and docs do not show;
+    """Propose a lasting lesson for review. Only what the code, tests and docs do not show;
     never task progress or a secret.
     Aim a narrow trigger at the moment before the mistake.
     """

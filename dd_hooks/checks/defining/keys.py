@@ -228,7 +228,7 @@ SKIP = Choices(
     "skip",
     "Skip",
     ("comments", "strings"),
-    description="With if_changed, a change of comments alone opens no debt",
+    description="if_changed takes comments",
     flag="--skip",
     flag_help="Pass over comments or strings. With --if-changed, a change of comments calls for nothing.",
     is_exception=True,

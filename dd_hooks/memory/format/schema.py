@@ -82,7 +82,7 @@ class Model(BaseModel):
 
 
 class WrittenClause(Model):
-    """Fires when each field given has a matching entry."""
+    """Fires when every field has a match."""
 
     on: Annotated[list[Event], Listed]
     paths: Texts = Field([], description="Globs from the root")

@@ -18,7 +18,7 @@ _NEVER = Steps(
     "Forbidden steps",
     hint=_A_STEP,
     example="skill: deploy",
-    description="Forbidden steps. A tool step may have input: {argument: regex}",
+    description="Forbidden steps. A tool may have input: {arg: regex}",
     flag="--never",
     flag_help=f"Check: this step is forbidden. {_A_STEP}",
 )

@@ -26,7 +26,7 @@ IF_CHANGED = keys.Globs(
     "if_changed",
     "After a change to these files",
     example="src/**",
-    description="Globs; needs unless_ran or unless_changed",
+    description="Globs; needs an unless_ key",
     flag="--if-changed",
     flag_help="Check: a change here calls for something.",
 )
@@ -43,7 +43,7 @@ UNLESS_RAN = Steps(
     "The agent must run one of",
     hint=_A_STEP,
     example="npm test",
-    description="A step is a command, or one of {read|edit: glob}, {skill|agent|tool: name}",
+    description="A step is a command, {read|edit: glob}, {skill|agent|tool: name}",
     flag="--unless-ran",
     flag_help="That something is this step.",
     is_exception=True,
@@ -61,7 +61,7 @@ BEFORE = Steps(
     "Before it runs",
     hint="A step, or reply: PHRASE. Where it may be left empty, the agent is told as its turn ends.",
     example="git push",
-    description="Steps that wait for that, or {reply: phrase}. With no if_ key, it is owed from the start",
+    description="Steps that wait, or {reply: phrase}. With no if_ key, always owed",
     flag="--before",
     flag_help="Pause this step, or reply: PHRASE, until then. Without an --if- flag, from the start.",
 )
