@@ -19,9 +19,9 @@ class Proposal(BaseModel):
 
     topic: schema.Topic = Field(description="area/subject. A live memory's revises it")
     kind: schema.Kind
-    title: str = Field(max_length=schema.LONGEST_TITLE, description="The lesson in one line")
+    title: str = Field(max_length=schema.LONGEST_TITLE)
     body: str = Field(max_length=schema.LONGEST_BODY, description="What to do, and why")
-    not_derivable: str = Field(max_length=300, description="Why the code, tests and docs do not show it")
+    not_derivable: str = Field(max_length=300, description="Why the repository does not show it")
     triggers: Annotated[list[schema.WrittenClause], Listed] = Field([])
     check: schema.WrittenCheck | None = None
     evidence: Annotated[list[schema.Evidence], Listed] = []
