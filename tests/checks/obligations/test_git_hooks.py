@@ -141,3 +141,12 @@ def test_what_a_hook_reformats_opens_and_settles_nothing(box, agent, is_linted, 
     agent.bash(line)
     assert box.read("b.go").startswith("One")
     assert is_paused(agent) == is_owed
+
+
+@pytest.mark.parametrize("stage", ["pre-commit", "pre-push"])
+def test_a_hook_runs_at_the_top_wherever_git_is_started(box, agent, stage):
+    box.commit({"api/go.mod": "", "web/go.mod": ""})
+    install(box, "make lint", f".git/hooks/{stage}")
+    agent.write("api/a.go", "two\n")
+    agent.pretend("cd web && git commit -am x")
+    assert not is_paused(agent, "cd web && git push")

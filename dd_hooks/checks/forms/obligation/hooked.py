@@ -54,7 +54,8 @@ class HookedObligation(ObligationForm):
         for inner in self._hooks.run_by(command) if steps else []:
             step = done_by(inner, steps, planned)
             if step:
-                return step
+                # It has no phrases, since git's folder and arguments do not say what the hook is aimed at.
+                return {**step, "phrases": []}
         return None
 
 
@@ -103,7 +104,7 @@ def allow_for_git(run: Run, obligation: ObligationForm) -> None:
     own_words = {word for step in obligation.keys["unless_ran"] for word in step["text"].split()}
     if "git" in run["words"] and "git" not in own_words and not run["opens"]:
         run["is_a_test"] = False
-        run["is_beside_the_change"] = False  # a hook runs at the top, wherever git was started
+        run["folder"] = ""  # a hook runs at the top, wherever git was started
         if run["blame"] == "certain":
             run["blame"] = "possible"
 
