@@ -20,7 +20,7 @@ def test_a_trial_gives_hits_and_says_what_comes_in_time(box, refs, tools):
 
 
 def test_hits_from_before_a_rule_was_written_are_no_breaches(box, refs, tools):
-    commit_on(box, "2026-06-01", {"CLAUDE.md": RULES.replace("Run make", "Always run make")})
+    commit_on(box, "2026-06-01", {"CLAUDE.md": RULES.replace("make lint", "the linter of the day")})
     tools.draft_propose(draft=draft(), source=LINE)
     (stored,) = box.stored().values()
     trial = stored["review"]["learned"]["trial"]
