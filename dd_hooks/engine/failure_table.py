@@ -36,7 +36,8 @@ FAILED = (
     ("rspec", rf"\d+ examples?, (?:{_SOME} failures?|.* errors? occurred outside of examples)"),
     ("rspec", r"rspec '?\./\S+ # "),
     # Compilers, linters and formatters
-    ("go, golangci-lint", r"(?:vet: )?\S+\.go:\d+:\d+: (?!warning: |note: )\S"),
+    ("go", r"(?:vet: )?\S+\.go:\d+:\d+: (?!warning: |note: |.* \([a-z\d]+\)$)\S"),
+    ("golangci-lint", r"\S+\.go:\d+:\d+: .* \([a-z\d]+\)$"),
     ("go", r"pattern \S+: directory prefix \S+ does not contain main module"),
     ("golangci-lint", rf"{_SOME} issues:$"),
     ("golangci-lint", rf"\* (?:\w+(?:check|lint)|go[a-z]+|ineffassign|revive|unparam|unused): {_SOME}$"),

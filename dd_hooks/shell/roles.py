@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from dd_hooks.shell.use import Use
 
+_A_TEMPORARY_PATH = "/tmp/tmp.XXXXXXXXXX"  # it stands for what `mktemp` makes, which is in no project
 _MOST_PRINTED = 1 << 20
 _DIFF_SUMMARIES = """--name-only --name-status --stat --numstat --shortstat --dirstat --summary
     --compact-summary --raw --quiet --no-patch -s""".split()
@@ -206,8 +207,16 @@ def quiet(use: Use) -> Stream | None:
         return Stream(use.scope.cwd, exact=True)
     if use.name == "git rev-parse" and use.options.has("--show-toplevel"):
         return Stream(_top_of(use), exact=True)
+    if use.name == "mktemp" and not (use.options.has("-p", "--tmpdir") or _names_a_place(use)):
+        return Stream(_A_TEMPORARY_PATH, exact=True)
     use.line.writes_unnamed |= use.name == "curl" and use.options.has("-O", "--remote-name")
     return None
+
+
+def _names_a_place(use: Use) -> bool:
+    """A template is a path, unless `-t` puts it in the temporary folder."""
+    is_temporary = use.options.has("-t") or all(word.value.startswith("/tmp/") for word in use.operands)
+    return not is_temporary
 
 
 def formatter(use: Use) -> None:

@@ -122,3 +122,9 @@ def test_the_shortcut_passes_over_no_line_of_failure(row):
     maker = Xeger(random.Random(0))
     lines = [maker.xeger(row[1].replace("(?i:", "(?:")) for _ in range(40)]
     assert [line for line in lines if not may_show_a_failure(line)] == []
+
+
+def test_a_linters_line_is_no_failure_of_the_tests_beside_it():
+    printed = "ok  \tshop\t3.0s\na_test.go:8:8: string `a` has 6 occurrences, make it a constant (goconst)\n"
+    assert failure_line(printed, ["golangci-lint"]) == ""
+    assert failure_line(printed, ["go"]).startswith("a_test.go")

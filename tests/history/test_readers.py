@@ -107,3 +107,21 @@ def test_codex_ends_a_long_command_later_and_follows_a_switch(box):
     box.write(box.home / ".codex/sessions/a.jsonl", rollout(box, *items, git={"branch": "main"}))
     results = [(each.branch, each.failed, each.text) for each in records(box) if each.role == "result"]
     assert results == [("main", False, ""), ("fix", True, "boom"), ("fix", False, ""), ("", False, "")]
+
+
+@pytest.mark.parametrize("is_also_attached", [False, True])
+def test_a_prompt_that_only_the_queue_recorded_is_read_once(box, is_also_attached):
+    claude = Claude(box).says("Go.").runs("ls")
+    queue = {"type": "queue-operation", "timestamp": "2026-01-05T09:00:02Z"}
+    claude.lines += [
+        queue | {"operation": "enqueue", "content": "Never mind."},
+        queue | {"operation": "popAll"},
+    ]
+    claude.lines += [
+        queue | {"operation": "enqueue", "content": "Commit it."},
+        queue | {"operation": "remove"},
+    ]
+    if is_also_attached:
+        claude.line("attachment", None, attachment={"type": "queued_command", "prompt": "Commit it."})
+    claude.runs("git commit -m x").replies().save()
+    assert [each.text for each in records(box) if each.role == "person"] == ["Go.", "Commit it."]

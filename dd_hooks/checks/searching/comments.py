@@ -1,4 +1,4 @@
-"""Whether a change is one of comments and blank lines alone."""
+"""Whether a change is one of comments and layout alone."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ _MAY_BE_A_COMMENT = {
     "lua": r"--\[\[(?s:.*?)\]\]|--.*",
     "ruby": rf"{_HASH}|=begin(?s:.*?)=end",
 }
+# A linter's comments are not among these: `skip` is for tests and builds, which they cannot change.
 _READ_BY_A_TOOL = r"""(?x)
-      ^\#! | ^//(?:go:|line\ |export\ |[a-z0-9]+:[a-z0-9]) | ^//\ *\+[a-z] | ^///\ *< | ^\{-\# | ^<!--\[if
-    | ^\W*(?: (?:type|pragma|mypy|pyright|pylint|ruff|fmt|isort|cython|rubocop|typed|frozen_string_literal):
-            | (?:en)?coding[:=] | noqa | nosec | nolint | NOLINT | NOSONAR | shellcheck\ | sourceMappingURL
-            | (?:eslint|tslint|stylelint|oxlint|biome|prettier|deno-lint|swiftlint)[-:] | eslint\ \S+:
-            | (?:istanbul|c8|v8)\ ignore | webpack[A-Z] | ///\ script | dd-allow )
+      ^\#! | ^//(?!nolint|lint:)(?:line\ |export\ |[a-z0-9]+:[a-z0-9]) | ^//\ *\+[a-z]
+    | ^///\ *< | ^\{-\# | ^<!--\[if
+    | ^\W*(?: (?:type|pragma|mypy|pyright|cython|typed|frozen_string_literal): | (?:en)?coding[:=]
+            | sourceMappingURL | (?:istanbul|c8|v8)\ ignore | webpack[A-Z] | ///\ script | dd-allow )
     | [@\#]__[A-Z_]+__
     | @(?:ts-|jsx|flow\b|jest-environment|vitest-environment|vite-ignore|dataProvider|test\b|type\b|typedef\b)
 """
@@ -41,13 +41,28 @@ def changes_only_comments(path: str, before: str | None, after: str | None) -> b
     from dd_hooks.checks.searching.patterns import TooLarge
 
     try:
-        return _code(before, language) == _code(after, language)
+        old_lines, old_strings = _code(before, language)
+        new_lines, new_strings = _code(after, language)
+        if old_strings != new_strings:
+            return False
+        return old_lines == new_lines or _differ_only_in_layout(old_lines, new_lines, language)
     except TooLarge:
         return False
 
 
 def _roughly_code(text: str, language: str) -> str:
-    return "".join(re.sub(_MAY_BE_A_COMMENT.get(language, _SLASHES), "", text).split())
+    code = "".join(re.sub(_MAY_BE_A_COMMENT.get(language, _SLASHES), "", text).split())
+    return re.sub(r",(?=[)\]}>])", "", code)  # a formatter adds these commas as it wraps a line
+
+
+def _differ_only_in_layout(old_lines: list[str], new_lines: list[str], language: str) -> bool:
+    """The languages that write comments as C does give white space no meaning that their trees lack."""
+    from dd_hooks.checks.searching.syntax_trees import outline
+
+    if language in _MAY_BE_A_COMMENT:
+        return False
+    old = outline("\n".join([*old_lines, ""]), language)
+    return old is not None and old == outline("\n".join([*new_lines, ""]), language)
 
 
 def _code(text: str, language: str) -> tuple[list[str], list[str]]:

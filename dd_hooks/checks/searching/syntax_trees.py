@@ -77,6 +77,20 @@ def comments_and_strings(text: str, language: str) -> tuple[list[tuple[int, int]
     return spans["comments"], spans["strings"]
 
 
+def outline(text: str, language: str) -> list[tuple[int, str, str]] | None:
+    """The depth and kind of each named node, with a leaf's text. None if the text does not parse."""
+    root = _parse(text, language)
+    if root.find(kind="ERROR"):
+        return None
+    nodes = []
+    pending = [(0, root)]
+    while pending:
+        depth, node = pending.pop()
+        nodes.append((depth, node.kind(), node.text() if node.is_leaf() else ""))
+        pending += [(depth + 1, child) for child in node.named_children()]
+    return nodes
+
+
 def _region_of(node: SgNode) -> str:
     """Empty for a node that is whatever is around it."""
     kind = node.kind()

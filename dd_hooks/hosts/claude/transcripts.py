@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dd_hooks.engine.text import as_units
 from dd_hooks.hosts.claude.events import read_event
+from dd_hooks.hosts.claude.prompt_queue import PromptQueue
 from dd_hooks.hosts.claude.prompts import inside, said_in, said_in_a_refusal
 from dd_hooks.hosts.entries import (
     Entry,
@@ -64,6 +65,8 @@ def entries(lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
             # Some versions retell a subagent's lines here, and Entire may have no other copy.
             retold = {**line, **part(data, "message"), "agentId": data["agentId"]}
             yield from subagents[string(line.get("parentToolUseID"))].read(retold, _origin(retold, heading))
+        elif line.get("type") == "queue-operation":
+            reader.queue.note(line)
         elif line.get("type") in _KINDS_OF_LINE:
             for block in parts(part(line, "message"), "content"):
                 finished = subagents.pop(string(block.get("tool_use_id")), None)
@@ -97,6 +100,7 @@ class _Reader:
         self._message: Fields = {}
         self._typed_command = ""  # after `!`; its output has a line of its own
         self.latest = Origin("", "")
+        self.queue = PromptQueue()
 
     @property
     def is_in_a_turn(self) -> bool:
@@ -108,6 +112,9 @@ class _Reader:
         self.latest = origin
         message, attachment = part(line, "message"), part(line, "attachment")
         if line.get("type") == "assistant":
+            for at, text in self.queue.unrecorded():
+                yield from self.whole_reply()
+                yield from said_in(line, text, replace(origin, at=at, id=""), is_queued=True)
             if not (line.get("isApiErrorMessage") or message.get("model") == "<synthetic>"):
                 yield from self._from_agent(message, origin)
             return
@@ -117,13 +124,16 @@ class _Reader:
         elif line.get("subtype") in ("turn_duration", "stop_hook_summary"):
             yield Mark(origin, "turn_end")
         elif attachment.get("type") == "queued_command":  # typed while the agent was working
+            self.queue.note_recorded(joined_text(attachment.get("prompt")))
             yield from said_in({**line, **attachment}, joined_text(attachment.get("prompt")), origin)
         elif results := [each for each in parts(message, "content") if each.get("type") == "tool_result"]:
             for result in results:
                 yield from self._from_result(result, line.get("toolUseResult"), origin)
+            self.queue.note_recorded(joined_text(message.get("content")))
             yield from said_in(line, joined_text(message.get("content")), origin, is_queued=True)
         elif line.get("type") == "user":
             text = joined_text(message.get("content"))
+            self.queue.note_recorded(text)
             yield from self._run_by_person(text, origin)
             yield from said_in(line, text, origin, is_queued=self.is_in_a_turn)
 
