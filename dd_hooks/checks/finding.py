@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dd_hooks.engine.levels import STOPPING
-from dd_hooks.engine.render import check_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +43,8 @@ class Finding:
 
     @property
     def report(self) -> str:
+        from dd_hooks.engine.render import check_line
+
         return check_line(self.place, self.check["say"], self.detail)
 
     @property

@@ -6,7 +6,6 @@ import os
 import time
 
 from dd_hooks.checks.files.change import FileChange, kinds_of_change
-from dd_hooks.checks.files.diffs import marked_lines, renames
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unreadable, read_inside, stamp
@@ -137,6 +136,8 @@ class CallChanges:
             except Unreadable:
                 continue
             if content is None or checksum(content) != recorded:
+                from dd_hooks.checks.files.diffs import marked_lines
+
                 existed, after = then != (), decode(content)
                 kinds = kinds_of_change(
                     whole=path in self._snapshot["written"] or not existed, existed=existed
@@ -162,6 +163,10 @@ class CallChanges:
             from dd_hooks.tracking.from_git import removed_elsewhere
 
             removed = removed_elsewhere(self._workspace, self._snapshot) | removed
+        if not added:
+            return
+        from dd_hooks.checks.files.diffs import renames
+
         for path, origin in renames(removed, added).items():
             self._rename(path, origin, removed[origin])
 

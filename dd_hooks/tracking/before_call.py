@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 
-from dd_hooks.checks.files.diffs import line_marks
 from dd_hooks.engine.keys import FILE_CHECKS
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
@@ -172,6 +171,10 @@ def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -
 
 def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str]) -> None:
     """For files that only triggers watch: enough to tell that one changed, and which lines are new."""
+    if not paths:
+        return
+    from dd_hooks.checks.files.diffs import line_marks
+
     root = workspace.project.root
     for path in paths:
         now = stamp(os.path.join(root, path))

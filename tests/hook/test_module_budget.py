@@ -14,9 +14,11 @@ EDIT = {"file_path": "src/a.py", "old_string": "1", "new_string": "2"}
 # The tool, its input, and the most modules of ours for each event of the call.
 CALLS = {
     "a read": ("Read", {"file_path": "README.md"}, {"PreToolUse": 39}),
-    "a search": ("Bash", {"command": "grep -rn open src | head"}, {"PreToolUse": 67, "PostToolUse": 50}),
-    "a build": ("Bash", {"command": "cd src && make 2>&1 | tail"}, {"PreToolUse": 105, "PostToolUse": 79}),
-    "an edit": ("Edit", EDIT, {"PreToolUse": 73, "PostToolUse": 75}),
+    "a search": ("Bash", {"command": "grep -rn open src | head"}, {"PreToolUse": 67, "PostToolUse": 43}),
+    "a build": ("Bash", {"command": "cd src && make 2>&1 | tail"}, {"PreToolUse": 103, "PostToolUse": 70}),
+    "a step": ("Bash", {"command": "touch src/b && make lint ./src"}, {"PreToolUse": 104, "PostToolUse": 80}),
+    "a commit": ("Bash", {"command": "git commit -m Mend"}, {"PreToolUse": 102, "PostToolUse": 79}),
+    "an edit": ("Edit", EDIT, {"PreToolUse": 72, "PostToolUse": 66}),
 }
 # Beyond these, an event may load only what Python loads to start with `os`.
 LIBRARIES = {"__future__", "gc", "_blake2", "_json", "fcntl", "select"}

@@ -11,6 +11,7 @@ from dd_hooks.state.git import GitError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.form_state import Surroundings
+    from dd_hooks.checks.git_hooks.managers import HookReader
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.shell.model import Command
 
@@ -57,21 +58,28 @@ class GitHooks:
         return False
 
     def _commands(self, stage: str) -> list[Command]:
-        from dd_hooks.checks.git_hooks.managers import HookReader
-
         checkout = self._planned.project.checkout
         if checkout is None:
             return []
         self._was_tampered_with = False
-        reader = HookReader(stage, checkout.top, self._text)
+        output = self._output_of_git()
         if self._planned.tree.is_todays:
             script, is_huskys = self._installed(stage)
+            if not (script or output):
+                return []
+            reader = self._reader(stage, checkout.top)
             commands = reader.of_script(script, is_huskys=is_huskys)
         else:
+            reader = self._reader(stage, checkout.top)
             commands = reader.tracked()
         if self._was_tampered_with:
             commands = []
-        return commands + reader.shown_in(self._output_of_git())
+        return commands + reader.shown_in(output)
+
+    def _reader(self, stage: str, top: str) -> HookReader:
+        from dd_hooks.checks.git_hooks.managers import HookReader
+
+        return HookReader(stage, top, self._text)
 
     def _installed(self, stage: str) -> tuple[str, bool]:
         """Return the script that git would run, and whether husky runs it."""

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.actions import Action
 from dd_hooks.engine.keys import EVIDENCE, FORMS_WITH_STATE, OUTPUT_TABLES
-from dd_hooks.hook.actions.output import has_own_output, output_action
-from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
-from dd_hooks.hook.outcomes import note_call_going_through, note_overridden
-from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.files import evidence_hash
 
@@ -15,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.files.change import FileChange
     from dd_hooks.checks.finding import Finding
+    from dd_hooks.engine.actions import Action
     from dd_hooks.hook.context import Context
     from dd_hooks.shell.model import Line
 
@@ -37,6 +33,8 @@ def handle(context: Context) -> Answer:
     line = None
     has_output = any(call.output)
     if has_output and (context.index.has(*OUTPUT_TABLES) or context.lists_every_action):
+        from dd_hooks.hook.actions.output import output_action
+
         line = _line(context)
         actions.append(output_action(line, call.output))
     matches = context.matches(actions, line)
@@ -55,8 +53,12 @@ def _note_call(context: Context) -> None:
     if call.tool.endswith("memory_propose") and not call.failed:
         context.record.lesson = ""
     for memory in context.record.asked_for(call.id):
+        from dd_hooks.hook.outcomes import note_overridden
+
         note_overridden(memory, "", context.record, context.log)
     if "_mem_" in call.tool:
+        from dd_hooks.hook.sdd_reminder import SddReminder
+
         SddReminder(context.project, context.agent).note_call(call)
 
 
@@ -92,6 +94,9 @@ def _note_errors(context: Context) -> None:
     phrases = error_phrases("\n".join(event.call.output))
     if not phrases:
         return
+    from dd_hooks.hook.actions.output import has_own_output
+    from dd_hooks.hook.lessons import FAILED_AGAIN, Repeats
+
     if not any(has_own_output(command) for command in _line(context).commands):
         return
     repeats = Repeats(context.project.shared_state, event.session, context.index)
@@ -116,6 +121,7 @@ def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Findin
         return []
     from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.judge import is_immediate
+    from dd_hooks.hook.outcomes import note_call_going_through
 
     files = [ChangedFile.by(path, changes[path]) for path in sorted(changes)]
     judge = context.judge()
@@ -133,6 +139,7 @@ def _introduced(context: Context, changes: dict[str, FileChange]) -> list[Findin
 
 def _actions_of(changes: dict[str, FileChange]) -> list[Action]:
     from dd_hooks.checks.files.diffs import changed_lines
+    from dd_hooks.engine.actions import Action
 
     actions = []
     for path, change in changes.items():

@@ -9,7 +9,6 @@ from dd_hooks.checks.forms.obligation import excuses
 from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.work import Clock
-from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.engine.phrases import base_name
 
 TYPE_CHECKING = False
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.account import StoredAccount
     from dd_hooks.checks.forms.obligation.debts import Debt
     from dd_hooks.checks.forms.obligation.runs import Ending, OpenCall, Run
+    from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.engine.compiled import Check
     from dd_hooks.state.project import Project
 

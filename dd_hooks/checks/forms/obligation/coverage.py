@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
-from itertools import pairwise
 
 from dd_hooks.checks.forms.obligation.debts import IN_ANOTHER_PACKAGE, all_work, standing_failure
 from dd_hooks.checks.forms.obligation.work import is_open
@@ -29,26 +27,43 @@ _NAME_FILTERS = frozenset(
     "-run -k -t -g --grep --testNamePattern --test-name-pattern --example --tests".split()
 )
 # The value of such a flag is no place to test, even if it is a path.
-_SETTING = r"-[cfo]$|-.*(?:conf|cov|dir|exclude|file|ignore|deselect|manifest|out|port|require|load|xml)"
-_PATH = r"[\w@.*-]*/|\S+\.[a-z]{1,4}(?:::|$)"
+_SHORT_SETTINGS = ("-c", "-f", "-o")
+_IN_SETTINGS = "conf cov dir exclude file ignore deselect manifest out port require load xml".split()
+_FILE_NAME = r"\S+\.[a-z]{1,4}(?:::|$)"
 
 
 def aim_of(folder: str, arguments: list[str]) -> Aim:
     """Return the files and tests that a run's arguments pick."""
     aim: Aim = {"folder": folder, "paths": [], "names": []}
     words = [part for argument in arguments for part in _flag_and_value(argument)]
-    for previous, word in pairwise(["", *words]):
-        if word.startswith("-") or re.match(_SETTING, previous, re.IGNORECASE):
+    for previous, word in zip(["", *words], words, strict=False):
+        if word.startswith("-") or _is_setting(previous.lower()):
             continue
         if UNKNOWN in word:
             return {**aim, "paths": [], "names": []}
         if previous in _NAME_FILTERS:
             aim["names"].append(word)
-        elif previous == "--" or re.match(_PATH, word):
+        elif previous == "--" or _is_path(word):
             path, _, name = word.partition("::")
             aim["paths"].append(posixpath.normpath(path.removesuffix("...")))
             aim["names"] += [name] if name else []
     return aim
+
+
+def _is_setting(word: str) -> bool:
+    return word in _SHORT_SETTINGS or (word.startswith("-") and _has_any(word, _IN_SETTINGS))
+
+
+def _is_path(word: str) -> bool:
+    """Most words are judged without `re`, whose import costs as much as the rest of an obligation."""
+    folder, slash, _ = word.partition("/")
+    if slash and all(char.isalnum() or char in "_@.*-" for char in folder):
+        return True
+    if "." not in word[1:]:
+        return False
+    import re
+
+    return re.match(_FILE_NAME, word) is not None
 
 
 def _flag_and_value(word: str) -> list[str]:
@@ -111,6 +126,8 @@ def _cross_off(failure: KnownFailure, aim: Aim) -> bool:
     if left_out and left_out == failure["files"]:
         return False
     if aim["names"] and aim["names"] != failure["aim"]["names"]:
+        import re
+
         words = re.findall(r"\w+", " ".join(aim["names"]).lower())
         if failure["tests"] and words:
             failure["tests"] = [test for test in failure["tests"] if not _has_any(test.lower(), words)]

@@ -111,10 +111,12 @@ def allow_for_git(run: Run, obligation: ObligationForm) -> None:
 
 def note_commit_made(runs: list[Run], output: list[str]) -> None:
     """On a line that failed, git's report of a new commit shows that its hook had passed."""
+    commits = [run for run in runs if {"git", "commit"} <= set(run["words"])]
+    if not commits:
+        return
     import re
 
     if re.search(r"^\[.+ [0-9a-f]{7,}\] ", "\n".join(output), re.MULTILINE):
-        for run in runs:
-            if {"git", "commit"} <= set(run["words"]):
-                run["blame"] = "none"
-                run["hides_status"] = False
+        for run in commits:
+            run["blame"] = "none"
+            run["hides_status"] = False

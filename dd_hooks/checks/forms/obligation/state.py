@@ -10,7 +10,6 @@ from dd_hooks.checks.forms.obligation import debts, excuses
 from dd_hooks.checks.forms.obligation.books import Books, ending_of, files_of_hooks
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.steps import WITHOUT_AN_END
-from dd_hooks.checks.planned import PlannedCall
 from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.call import Call
 
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from dd_hooks.checks.form_state import Surroundings
     from dd_hooks.checks.forms.obligation.new_worktrees import Opening
     from dd_hooks.checks.forms.obligation.occasions import Occasions
+    from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.checks.ruling import Ruling
     from dd_hooks.engine.turn_end import TurnEnd
 
@@ -45,6 +45,8 @@ class Ledger(Books):
         self.stored["turn"] += not is_subagents
         self.at_start()
         if skill:  # typing its name is a call of it that has ended
+            from dd_hooks.checks.planned import PlannedCall
+
             around, call = self.around, Call("Skill", "")
             call.skill = skill
             planned = PlannedCall(around.project, around.project.root, call, None, around.tree)
