@@ -8,6 +8,8 @@ Every row needs a sample in tests/engine/failure_samples/.
 _SOME = r"[1-9]\d*"  # a count that is not zero
 _UNRUNNABLE = r"(?:command not found|No such file or directory|Permission denied)"
 
+LINTERS = ("golangci-lint", "eslint", "biome", "prettier", "ruff", "black")  # as the rows name them
+
 # One of these lines is enough.
 FAILED = (
     # Test runners

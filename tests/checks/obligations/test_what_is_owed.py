@@ -3,7 +3,7 @@
 import pytest
 
 from dd_hooks.checks.searching.comments import changes_only_comments
-from tests.checks.obligations.pushing import is_paused
+from tests.checks.obligations.pushing import is_paused, printing
 from tests.support.sandbox import lint_first
 
 
@@ -91,3 +91,20 @@ def test_a_change_of_comments_neither_opens_a_debt_nor_closes_one(box, agent):
 )
 def test_what_counts_as_a_change_of_comments(path, before, after, is_skipped):
     assert changes_only_comments(path, before, after) == is_skipped
+
+
+@pytest.mark.parametrize(
+    ("line", "waits"),
+    [
+        ("make test | tail; mise run lint | tail", False),
+        ("npm run lint:go | tail; make test | tail", False),
+        ("make test | grep lint", True),
+        ("echo lint; make test | tail", True),
+    ],
+)
+def test_what_a_lint_task_prints_does_not_fail_the_tests_beside_it(box, agent, line, waits):
+    box.remember("lint", triggers=[], check=lint_first() | {"unless_ran": ["make test"]})
+    agent.edit("a.go", "one", "two")
+    printed = "ok  \tshop\t3.0s\na.go:8:8: string `a` has 6 occurrences (goconst)\n1 issues:\n"
+    printing(agent, line, printed)
+    assert is_paused(agent) == waits

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dd_hooks.checks.forms.obligation.debts import IN_ANOTHER_PACKAGE, all_work, work_here
 from dd_hooks.checks.forms.obligation.steps import counts_as_it_starts, in_words
-from dd_hooks.engine.failure_table import may_show_a_failure, may_show_no_tests
+from dd_hooks.engine.failure_table import LINTERS, may_show_a_failure, may_show_no_tests
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.statuses import blame_for_failure, guards
@@ -55,6 +55,7 @@ if TYPE_CHECKING:
 
 _MOST_LATER_COMMANDS = 10
 _LONGEST_WORD = 100  # that is kept of them
+_TASK_RUNNERS = frozenset(("make", "just", "mise", "task", "npm", "pnpm", "yarn", "bun", "turbo"))
 
 
 def planned_runs(
@@ -102,7 +103,7 @@ def _run(
         "arguments": _arguments(command, step),
         "shortfall": "",
         "blame": blame_for_failure(planned.line, command) if planned.line else "certain",
-        "other_programs": sorted({name for each in commands for name in _programs(each)} - _words(command)),
+        "other_programs": _other_programs(command, commands),
         "words": sorted(_words(command)),
         "later_tasks": _later_tasks(command, commands[at + 1 :], planned),
         "present": {work["written"] for work in work_here(debt)},
@@ -163,6 +164,20 @@ def _later_tasks(run: Command, later: list[Command], planned: PlannedCall) -> li
         if planned.line and (guards(planned.line, run, each) or _programs(each)[-1:] == _programs(run)[-1:])
     ]
     return sorted({word for each in waiting for word in _words(each)} - _words(run))
+
+
+def _other_programs(run: Command, commands: list[Command]) -> list[str]:
+    """A task named `lint` stands for whichever linter it may run."""
+    programs = {name for each in commands for name in _programs(each)}
+    only_tests = any("test" in word for word in _words(run)) and not _runs_a_lint_task(run)
+    if only_tests and any(map(_runs_a_lint_task, commands)):
+        programs.update(LINTERS)
+    return sorted(programs - _words(run))
+
+
+def _runs_a_lint_task(command: Command) -> bool:
+    words = _words(command)
+    return not _TASK_RUNNERS.isdisjoint(words) and any(word.startswith("lint") for word in words)
 
 
 def _programs(command: Command) -> list[str]:
