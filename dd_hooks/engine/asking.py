@@ -48,6 +48,15 @@ _WHOLLY = re.compile(
     r"((it|that|this|them|anything|the changes|yet|just|now|for|please|later|nothing|at all|after all) )*"
     r"(\Z|(or|and|until|unless|before) )"
 )
+# The deed waits for a later word from the person: "push when I say so", "wait for my OK to push".
+_MY_WORD = r"my (ok|okay|go|approval|permission|confirmation|review|say)\b"
+_AWAITS_A_WORD = re.compile(
+    rf"""\b((when|if|once|after)\ (i\ (ask|tell|say|approve|confirm|give)|(you\ a?re\ )?(asked|told))\b
+    | (after|only\ with|wait\ for|need|get)\ (?-x:{_MY_WORD}))""",
+    re.VERBOSE,
+)
+_BEFORE_ITS_CONDITION = re.compile(r",?( but)?(?= only (when|if|once|after|with) )", re.IGNORECASE)
+_AFTER_ITS_CONDITION = re.compile(r"\A((?:only )?(?:when|if|once|after) I [\w -]{1,30}),", re.IGNORECASE)
 _MOST_WORDS_AROUND = 12
 
 
@@ -104,7 +113,7 @@ def _clauses(sentences: list[str]) -> Iterator[list[str]]:
     """Yield the words of each clause that is not part of an inquiry."""
     for sentence in sentences:
         is_inquiry = False
-        for clause in _CLAUSE.split(_with_lists_joined(sentence)):
+        for clause in _CLAUSE.split(_with_conditions_joined(_with_lists_joined(sentence))):
             text = _spaced(split_words(clause))
             opening = _FILLERS.sub("", text, count=1)
             if _INQUIRY.match(opening):
@@ -120,6 +129,11 @@ def _with_lists_joined(sentence: str) -> str:
     return re.sub(r",(?=( [\w-]+( [\w-]+){0,2},){0,5}( [\w-]+){0,3} n?or )", "", sentence)
 
 
+def _with_conditions_joined(sentence: str) -> str:
+    """In "push, but only when I say so", the condition belongs to the deed's clause."""
+    return _AFTER_ITS_CONDITION.sub(r"\1", _BEFORE_ITS_CONDITION.sub("", sentence))
+
+
 def _last_stance(clauses: list[list[str]], phrase: Keyword) -> bool | None:
     """A later word takes back an earlier one, unless it forbids only a part, as in "don't push to main"."""
     result = None
@@ -128,6 +142,8 @@ def _last_stance(clauses: list[list[str]], phrase: Keyword) -> bool | None:
             if _is_denied(before) or _DENIAL_AFTER.match(after):
                 if _WHOLLY.match(after) and not before.endswith(("force ", "on ")):
                     result = False
+            elif _awaits_a_word(before, after):
+                result = False
             elif not (_SOMEBODY_ELSES.search(before) or "myself " in after):
                 result = True
     return result
@@ -154,6 +170,12 @@ def _is_denied(before: str) -> bool:
         if is_command or "and" not in between:
             return True
     return False
+
+
+def _awaits_a_word(before: str, after: str) -> bool:
+    """What lies beyond an "and" is about another deed."""
+    own_words = f" {before}".rpartition(" and ")[2], f" {after}".partition(" and ")[0]
+    return any(map(_AWAITS_A_WORD.search, own_words))
 
 
 def _spaced(words: list[str]) -> str:

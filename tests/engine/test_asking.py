@@ -36,6 +36,11 @@ ASKING = [
     "Push the branch. Don't push the tags.",
     "Commit and push. CI does not run on push",
     "Don't push. Actually, push.",
+    "push only when the tests pass",
+    "you have my permission to push",
+    "push now and deploy only when I say so",
+    "wait for my review of the docs and push the rest",
+    "push it as I asked",
 ]
 FORBIDDING = [
     "don't push yet",
@@ -53,6 +58,14 @@ FORBIDDING = [
     "we will push later",
     "Push it. Wait, don't push.",
     "you shouldn't push",
+    "Push only when asked.",
+    "Fix the totals. Push only when I tell you to.",
+    "Fix the totals, and wait for my OK to push.",
+    "only push if I ask",
+    "push, but only once I say so",
+    "When I give the go-ahead, push.",
+    "commit now and push after my review",
+    "you need my permission to push",
 ]
 MENTIONING = [
     "Why did you push the first one?",
