@@ -64,7 +64,9 @@ def accept(memory: str, watch: bool, as_json: bool) -> None:
             )
             raise Invalid(*error.within(loaded.path).problems, remedy) from None
 
-    _decide("Accepted", memory, ("candidate", "contested"), as_json, act)
+    _decide(
+        "Accepted, only to watch," if watch else "Accepted", memory, ("candidate", "contested"), as_json, act
+    )
 
 
 @click.command()

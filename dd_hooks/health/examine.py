@@ -16,6 +16,7 @@ from dd_hooks.health.diagnostic import Diagnostic, Level
 from dd_hooks.health.evidence import state_of
 from dd_hooks.health.excused import mostly_excused
 from dd_hooks.health.notes import usage_notes
+from dd_hooks.health.review_notes import damaged_notes
 from dd_hooks.health.triggers import trigger_diagnostics
 from dd_hooks.health.unseen import unseen_subjects
 from dd_hooks.memory.copied import derived_id, originals_of_copies
@@ -103,6 +104,7 @@ def memory_diagnostics(loaded: MemoryFile, repository: Repository) -> Iterator[D
         return
     for warning in loaded.warnings:
         yield Diagnostic.about(loaded, "format", "", "", *_halves(warning))
+    yield from damaged_notes(loaded)
     if not memory.not_derivable.strip():
         remedy = (
             f"supply it in `dd-hooks ui`, or with `dd-hooks edit {short_id(memory.id)} --not-derivable ...`"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from dd_hooks.audit.auditing import audit
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import one_line
@@ -14,7 +15,6 @@ from dd_hooks.memory.excuses import Excuse
 from dd_hooks.memory.learned import tried_as
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
-from dd_hooks.verdicts.judge import judge
 from dd_hooks.verdicts.rules import judged_rule
 
 _LONGEST_REASON = 200
@@ -37,12 +37,9 @@ def excuse_for(
     if not 0 < len(reason) <= _LONGEST_REASON:
         raise Invalid(Problem(f"say why, in 1 to {_LONGEST_REASON} characters", field="reason"))
     PrivacyGuard(history, [], env.get("HOME", "")).refuse_leaks([("reason", reason)])
-    broken = [
-        occasion.ref
-        for judgement in judge(store, history, [rule], progress=progress).judgements
-        for occasion in judgement.verdicts[rule.id].occasions
-        if occasion.outcome == "broken"
-    ]
+    checks = audit(store, history, progress, only=[rule.id]).checks  # with the counts of deleted transcripts
+    events = [event for check in checks for row in check.rows for event in row.events]
+    broken = [event.ref for event in events if event.outcome == "broken"]
     ref = ref.strip().removesuffix(RESULT)
     if ref not in broken:
         problem = f'"{loaded.memory.title}" was not broken at {one_line(ref, 40)}'

@@ -1,8 +1,9 @@
 """What a memory keeps under `review.switched`: when, while it was live, it began or ceased to be enforced."""
 
 from contextlib import suppress
+from datetime import datetime
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from dd_hooks.memory.drafting import now
 from dd_hooks.memory.format.schema import Memory
@@ -23,8 +24,10 @@ def switches_of(memory: Memory) -> list[Switch]:
     entries = (memory.review.model_extra or {}).get("switched")
     switches = []
     for entry in entries if isinstance(entries, list) else []:
-        with suppress(ValidationError):
-            switches.append(Switch.model_validate(entry))
+        with suppress(ValueError):  # of the entry's shape, or of its time
+            switch = Switch.model_validate(entry)
+            datetime.fromisoformat(switch.at)
+            switches.append(switch)
     return switches
 
 

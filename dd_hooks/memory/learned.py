@@ -25,6 +25,7 @@ class RevisionTrial(BaseModel):
     spares: list[str] = []  # excused, and no breach of the revision
     still_flags: list[str] = []  # excused, and yet a breach of the revision
     loses: list[str] = []  # not excused, and no breach of the revision
+    real_breaches: int = 0  # on which it was tried, the lost ones included
 
 
 class TrialCounts(BaseModel):
@@ -98,8 +99,10 @@ def revision_text(trial: RevisionTrial) -> str:
     if trial.loses:
         lost = counted(len(trial.loses), "real breach", "real breaches")
         sentences.append(f"It loses {lost}: {some_of(trial.loses, 12)}.")
+    elif trial.real_breaches:
+        sentences.append(f"It loses no real breach, of {trial.real_breaches} in this history.")
     else:
-        sentences.append("It loses no real breach.")
+        sentences.append("This history has no real breach to try it on.")
     return " ".join(sentences)
 
 

@@ -24,8 +24,10 @@ def try_revision(
         is_spared = occasion.ref not in still_broken
         if occasion.ref in before.excused:
             (trial.spares if is_spared else trial.still_flags).append(occasion.ref)
-        elif is_spared and before.is_breach(occasion):
-            trial.loses.append(occasion.ref)
+        elif before.is_breach(occasion):
+            trial.real_breaches += 1
+            if is_spared:
+                trial.loses.append(occasion.ref)
     return trial
 
 

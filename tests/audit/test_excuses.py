@@ -127,3 +127,43 @@ def test_one_click_on_the_audit_page_and_one_to_undo(box, refs):
         assert any("Excused, and counted as kept" in server.request(address).text for _ in range(20))
         server.request("/undo", {"note": address.partition("note=")[2]})
     assert "excused" not in box.stored()["rule"]["review"]
+
+
+def test_a_breach_can_be_excused_while_only_its_count_is_left(box, refs):
+    box.sh(f"rm -r '{box.home}/.claude/projects'")
+    excuse(box, refs[0])
+    assert figures(audited(box)["rule"]["since"]) == (3, 3, 2, 0)
+
+
+def test_a_revision_claims_no_more_than_it_was_tried_on(box, refs):
+    excuse(box, refs[0])
+    assert "It loses no real breach, of 2 in this history." in box.cli(
+        "edit", "rule", "--unless-command", "lease|other"
+    )
+    box.sh(f"rm -r '{box.home}/.claude/projects'")
+    said = box.cli("edit", "rule", "--unless-command", "lease|main")
+    assert "This history has no real breach to try it on." in said
+    assert "loses" not in said
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        {"excused": "abcdefghi"},
+        {"excused": [{"reason": "Fine."}]},
+        {"switched": [{"at": "soon", "enforced": True}]},
+        {"switched": [{"at": "2026-02-01T00:00:00Z", "enforced": "x"}]},
+    ],
+)
+def test_health_names_a_note_that_the_audit_cannot_read(box, note):
+    box.remember("rule", check=no_force(), review=note)
+    findings = [each for each in box.json("health")["findings"] if each["code"] == "format"]
+    assert [f"review.{next(iter(note))}" in json.dumps(each) for each in findings] == [True]
+
+
+def test_the_audit_page_shows_why_and_takes_it_back(box, refs):
+    excuse(box, refs[0], "A <b>scratch</b> branch.")
+    with serving(box) as server:
+        assert any("A &lt;b&gt;scratch&lt;/b&gt; branch." in server.request("/audit").text for _ in range(20))
+        server.request("/audit/take-back", {"memory": "rule", "ref": refs[0], "back": "/audit"})
+    assert "excused" not in box.stored()["rule"]["review"]

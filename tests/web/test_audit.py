@@ -66,3 +66,16 @@ def test_pages_answer_while_history_is_being_read(box, page, server):
         page.goto("/audit")
         expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_text("1 of 1 rule was broken")).to_be_visible()
+
+
+def test_a_breach_is_excused_and_counted_again_on_a_phone(box, page):
+    box.remember("rule", check=no_force())
+    conversation(box, run("git push --force"))
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/audit")
+    page.get_by_label("Why it was fine").fill(MARKUP)
+    press(page, "That was fine")
+    expect(page.get_by_text(MARKUP)).to_be_visible()
+    assert fits(page)
+    press(page, "Count it again")
+    expect(page.get_by_role("button", name="That was fine")).to_be_visible()

@@ -15,7 +15,7 @@ DEFINITIONS: list[Definition] = [
 ]
 BY_KEY = {definition.key: definition for definition in DEFINITIONS}
 KEYS = {key.name: key for definition in DEFINITIONS for key in definition.keys}
-_ON_BRANCHES = {"branches": "only on", "not_branches": "not on"}
+_ON_BRANCHES = {"branches": "only on", "not_branches": "except on"}
 _OF_SCHEMA_8 = set("on paths if_content unless_content if_command unless_command when say examples".split())
 
 
@@ -49,7 +49,7 @@ def describe(given: Given) -> str:
     sentence = definitions_of(given)[0].describe(given)
     where = [f"{words} {', '.join(given[key])}" for key, words in _ON_BRANCHES.items() if key in given]
     if where:
-        sentence += f" It holds {', and '.join(where)}."
+        sentence += f" It holds {', '.join(where)}."
     if "unless_asked" in given:
         phrases = " or ".join(f'"{phrase}"' for phrase in given["unless_asked"])
         sentence += f" It is silent while the person asks for it with {phrases}."

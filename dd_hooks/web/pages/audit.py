@@ -9,7 +9,7 @@ from dd_hooks.audit import wording
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
 from dd_hooks.learn.excusing import excuse_for
-from dd_hooks.memory.excuses import with_excuse
+from dd_hooks.memory.excuses import excuses_of, with_excuse, without_excuse
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.web.feedback import Note, problems_of
 from dd_hooks.web.page import Page, action, route
@@ -37,6 +37,7 @@ def audit(page: Page) -> Response:
         pager=pager,
         chosen=work,
         wording=wording,
+        excuses_of=excuses_of,
         first_hits=_FIRST_HITS,
         most_hits=_MOST_HITS,
     )
@@ -64,6 +65,21 @@ def excuse(page: Page) -> Response:
         note.problems = problems_of(error)
     else:
         note.done = f"Excused one breach of “{rule.memory.title}”."
+        note.undo = page.undoable(note.done, [outcome])
+    return page.back(note, "/audit")
+
+
+@action("/audit/take-back")
+def take_back_excuse(page: Page) -> Response:
+    note = Note()
+    try:
+        with changing(page.store) as lifecycle:
+            loaded = lifecycle.get(page.text("memory"))
+            outcome = lifecycle.annotate(loaded, without_excuse(loaded, page.text("ref")))
+    except (Invalid, OSError) as error:
+        note.problems = problems_of(error)
+    else:
+        note.done = f"That counts as a breach of “{loaded.memory.title}” again."
         note.undo = page.undoable(note.done, [outcome])
     return page.back(note, "/audit")
 
