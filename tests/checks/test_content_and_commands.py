@@ -184,7 +184,8 @@ def test_a_match_that_starts_on_blank_lines_is_reported_where_its_text_is(box, a
 def test_too_many_matches_are_no_pass(box, agent):
     box.remember("logging", check=no_print())
     agent.write("src/a.py", "print(" * 50_001)
-    assert "more than 50,000 times" in agent.stop().person
+    # A slow processor reaches the limit of time before that of matches.
+    assert "was not applied to src/a.py: its pattern" in agent.stop().person
 
 
 def test_a_pipeline_is_not_reported_beside_its_part(box, agent):

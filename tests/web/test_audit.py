@@ -24,7 +24,7 @@ def test_a_breach_is_one_click_from_its_moment_on_a_phone(box, page):
     card = page.get_by_role("article").first
     expect(card.get_by_role("img", name="About rule: broken in 1 of 3 weeks")).to_be_visible()
     card.get_by_text("The weeks as a table").click()
-    expect(card.get_by_role("row", name="2026-02-16 1 0 1")).to_be_visible()
+    expect(card.get_by_role("row", name="2026-02-16 Occasions 1 Broken 0 Stopped 1")).to_be_visible()
     assert fits(page)
     assert page.locator("main img, main b").count() == 0
     card.get_by_role("link", name="2026-02-02").click()
