@@ -2,12 +2,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from dd_hooks.checks.defining.definition import Definition, Given
-from dd_hooks.checks.forms.obligation.step_key import Steps, kind_and_text
+from dd_hooks.checks.forms.obligation.step_key import Steps, kind_and_text, watch_for_steps
 from dd_hooks.checks.forms.obligation.steps import in_words
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Problem
 from dd_hooks.engine.levels import LEVELS, STRICT
-from dd_hooks.engine.phrases import required_literal
 
 _A_STEP = (
     "A command, or one of read: GLOB, edit: GLOB, skill: NAME, agent: TYPE, tool: GLOB, reply: PHRASE and "
@@ -36,14 +35,7 @@ class NeverDefinition(Definition):
             yield Problem(f"is {given['enforce']}, but a reply cannot be stopped", "remove it", "enforce")
 
     def prepare(self, check: Check, keys: Any) -> None:
-        for step in keys["never"]:
-            check["required_literals"] += map(required_literal, step["phrases"])
-            check["touched"] += step["globs"]
-            if step["kind"] == "reply":
-                check["subjects"].append("reply")
-            elif step["name"]:
-                start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
-                check["subjects"].append(f"{step['kind']}:{start}")
+        watch_for_steps(check, keys["never"])
         check["enforce"] = check["enforce"] or "pause"
 
     def describe(self, given: Given) -> str:

@@ -14,12 +14,11 @@ from dd_hooks.checks.defining.definition import (
 )
 from dd_hooks.checks.defining.keys import NOT_PATHS, SKIP
 from dd_hooks.checks.forms.obligation.judging import GOING_OUT
-from dd_hooks.checks.forms.obligation.step_key import Steps, WrittenStep, kind_and_text
+from dd_hooks.checks.forms.obligation.step_key import Steps, WrittenStep, kind_and_text, watch_for_steps
 from dd_hooks.checks.forms.obligation.steps import in_words
 from dd_hooks.engine.compiled import Check
 from dd_hooks.engine.errors import Problem
 from dd_hooks.engine.levels import LEVELS, STOPPING, STRICT
-from dd_hooks.engine.phrases import required_literal
 
 _A_STEP = "A command, or one of read: GLOB, edit: GLOB, skill: NAME, agent: TYPE and tool: GLOB."
 IF_CHANGED = keys.Globs(
@@ -90,14 +89,7 @@ class _Owing(Definition):
         check["paths"], check["not_paths"] = keys["if_changed"], keys["not_paths"]
         check["watched"] = keys["if_changed"] + keys["unless_changed"]
         check["counterparts"] = keys["unless_changed"]
-        for step in keys["if_ran"] + keys["unless_ran"] + (keys["before"] or GOING_OUT):
-            check["required_literals"] += map(required_literal, step["phrases"])
-            check["touched"] += step["globs"]
-            if step["kind"] == "reply":
-                check["subjects"].append("reply")
-            elif step["name"]:
-                start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
-                check["subjects"].append(f"{step['kind']}:{start}")
+        watch_for_steps(check, keys["if_ran"] + keys["unless_ran"] + (keys["before"] or GOING_OUT))
         if keys["if_changed"] and "commit" in check["required_literals"]:
             check["required_literals"] += ["add", "reset", "restore"]  # a simulation follows what is staged
         if keys["before"]:

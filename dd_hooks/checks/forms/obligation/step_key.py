@@ -17,12 +17,12 @@ from dd_hooks.engine.compile.field_types import Listed
 from dd_hooks.engine.compile.globs import GlobBudget
 from dd_hooks.engine.compile.plurals import word_forms
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.engine.phrases import mcp_spelling
+from dd_hooks.engine.phrases import mcp_spelling, required_literal
 from dd_hooks.engine.words import split_words
 
 if TYPE_CHECKING:
     from dd_hooks.checks.forms.obligation.steps import Step
-    from dd_hooks.engine.compiled import Pattern
+    from dd_hooks.engine.compiled import Check, Pattern
 
 KINDS = ("read", "edit", "skill", "agent", "tool", "reply")
 _LONGEST = 200
@@ -78,6 +78,18 @@ def kind_and_text(step: WrittenStep) -> tuple[str, str]:
         tests = [f"{name} matching `{pattern}`" for name, pattern in step["input"].items()]
         return "tool", f"{step['tool']} with {' and '.join(tests)}"
     return next(iter(step.items()))
+
+
+def watch_for_steps(check: Check, steps: list[Step]) -> None:
+    """Give the check the words, paths and subjects by which an event that may take a step finds it."""
+    for step in steps:
+        check["required_literals"] += map(required_literal, step["phrases"])
+        check["touched"] += step["globs"]
+        if step["kind"] == "reply":
+            check["subjects"].append("reply")
+        elif step["name"]:
+            start = step["name"].replace("?", "*").replace("[", "*").partition("*")[0]
+            check["subjects"].append(f"{step['kind']}:{start}")
 
 
 def _argument_pattern(name: str, source: str) -> Pattern:
