@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 
 from starlette.responses import RedirectResponse, Response
 
@@ -10,6 +11,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import printable
 from dd_hooks.learn.excusing import excuse_for
 from dd_hooks.memory.excuses import excuses_of, with_excuse, without_excuse
+from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.lifecycle import changing
 from dd_hooks.web.feedback import Note, problems_of
 from dd_hooks.web.page import Page, action, route
@@ -52,36 +54,40 @@ def audit_again(page: Page) -> Response:
 
 @action("/audit/excuse")
 def excuse(page: Page) -> Response:
-    note = Note()
-    try:
-        rule = page.store.get(page.text("memory"), among=page.summaries)
-        reason = page.text("reason").strip() or "That was fine."
-        with page.site.history_work.history_of_audit() as history:
-            excused = excuse_for(page.store, history, rule, page.text("ref"), reason, os.environ)
-        with changing(page.store) as lifecycle:
-            loaded = lifecycle.get(rule.memory.id, version=rule.version)
-            outcome = lifecycle.annotate(loaded, with_excuse(loaded, excused))
-    except (Invalid, OSError) as error:
-        note.problems = problems_of(error)
-    else:
-        note.done = f"Excused one breach of “{rule.memory.title}”."
-        note.undo = page.undoable(note.done, [outcome])
-    return page.back(note, "/audit")
+    return _change_excuses(page, _excuse, "Excused one breach of “{title}”.")
 
 
 @action("/audit/take-back")
 def take_back_excuse(page: Page) -> Response:
+    return _change_excuses(page, _take_back, "That counts as a breach of “{title}” again.")
+
+
+def _change_excuses(page: Page, change: Callable[[Page], Outcome], done: str) -> Response:
     note = Note()
     try:
-        with changing(page.store) as lifecycle:
-            loaded = lifecycle.get(page.text("memory"))
-            outcome = lifecycle.annotate(loaded, without_excuse(loaded, page.text("ref")))
+        outcome = change(page)
     except (Invalid, OSError) as error:
         note.problems = problems_of(error)
     else:
-        note.done = f"That counts as a breach of “{loaded.memory.title}” again."
+        note.done = done.format(title=outcome.memory.memory.title)
         note.undo = page.undoable(note.done, [outcome])
     return page.back(note, "/audit")
+
+
+def _excuse(page: Page) -> Outcome:
+    rule = page.store.get(page.text("memory"), among=page.summaries)
+    reason = page.text("reason").strip() or "That was fine."
+    with page.site.history_work.history_of_audit() as history:
+        excused = excuse_for(page.store, history, rule, page.text("ref"), reason, os.environ)
+    with changing(page.store) as lifecycle:
+        loaded = lifecycle.get(rule.memory.id, version=rule.version)
+        return lifecycle.annotate(loaded, with_excuse(loaded, excused))
+
+
+def _take_back(page: Page) -> Outcome:
+    with changing(page.store) as lifecycle:
+        loaded = lifecycle.get(page.text("memory"))
+        return lifecycle.annotate(loaded, without_excuse(loaded, page.text("ref")))
 
 
 @route("/history/{ref}")
