@@ -159,20 +159,53 @@ class Line:
         self.git_sources: list[str] | None = None
         self.at_risk: set[str] = set()  # at or under these paths, files may change in ways not followed
         self.texts: CommandTexts | None = None  # once they have been worked out
+        self.sweeps = False  # git may take ignored files away, without naming them
         self.followed = True  # false when only its words could be taken
+        self._whole: Line | None = None
+
+    @property
+    def whole(self) -> Line:
+        """The line of which this is a part, or else itself. Positions of effects refer to that."""
+        return self._whole or self
 
     def only(self, commands: list[Command]) -> Line:
         """A copy with just these of its commands, and the pipelines that start with one."""
         copy = Line(self.top)
         vars(copy).update(vars(self))
+        copy._whole = self.whole
         copy.commands = commands
         copy.texts = None
         copy.pipelines = [stages for stages in self.pipelines if stages and stages[0] in commands]
         return copy
 
+    def confined_to(self, folder: str, holds: Callable[[str | None], bool]) -> Line:
+        """A line of its own, with what happens in one place. `holds` says whether a path lies there."""
+        commands = []
+        for command in self.commands:
+            if holds(command.folder):
+                commands.append(command)
+            elif any(holds(effect.path) for effect in self.effects_of(command) if effect.path):
+                only_its_effects = Command([], [], Scope(folder, {}))
+                only_its_effects.effects_before = command.effects_before
+                commands.append(only_its_effects)
+        line = self.only(commands)
+        line._whole = None
+        # The others keep their places, since commands refer to effects by position.
+        line.effects = [effect if holds(effect.path) else Effect("read", "") for effect in self.effects]
+        line.at_risk = set(filter(holds, self.at_risk))
+        return line
+
+    def effects_between(self, start: int, end: int | None) -> list[Effect]:
+        effects = self.whole.effects[start:end]
+        if self._whole is None:
+            return effects
+        own = set(self.effects)
+        return [effect for effect in effects if effect in own]
+
     def effects_of(self, command: Command) -> list[Effect]:
-        later = self.commands[self.commands.index(command) + 1 :]
-        return self.effects[command.effects_before : later[0].effects_before if later else None]
+        commands = self.whole.commands
+        later = commands[commands.index(command) + 1 :]
+        return self.effects_between(command.effects_before, later[0].effects_before if later else None)
 
     def may_write(self) -> bool:
         """What git alone brings is not the agent's writing."""

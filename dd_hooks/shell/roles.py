@@ -209,6 +209,8 @@ def bring(use: Use) -> None:
     only_unstages = use.options.has("--staged", "-S") and not use.options.has("--worktree", "-W")
     if use.name in ("git checkout", "git restore", "git clean", "git stash") and not only_unstages:
         use.line.at_risk.update(use.paths(use.operands))
+    if use.name == "git clean" or (use.name == "git stash" and use.options.has("-a", "--all")):
+        use.line.sweeps = True
 
 
 def _note_sources(use: Use, revisions: list[str]) -> None:

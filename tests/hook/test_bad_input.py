@@ -255,9 +255,3 @@ def test_the_end_of_a_turn_imports_nothing_heavy(box, agent):
     argv = [sys.executable, "-X", "importtime", *cached_hook_command("claude")[1:]]
     modules = box.run(argv, stdin=json.dumps(agent.payload("Stop"))).stderr.split()
     assert "dd_hooks.tracking.history" in modules and "shutil" not in modules
-
-
-def test_the_grammar_is_loaded_only_when_a_command_could_match(box, agent):
-    box.remember("m", on("run", commands=["npm test"]), check=no_force())
-    assert "dd_hooks.shell.walker" not in imported(box, agent, "Bash", command="(cd a && ls) | head")
-    assert "dd_hooks.shell.walker" in imported(box, agent, "Bash", command="(cd a && 'npm' ci)")

@@ -55,6 +55,8 @@ ASKED = [
     "git clean -fdx",
     "git clean -fdX",
     "git stash --all",
+    "git stash -am wip",
+    "git stash push -qa",
     "claude mcp remove dd-hooks -s local",
     "claude plugin disable dd-hooks@dd-hooks",
     "claude plugin disable --all",

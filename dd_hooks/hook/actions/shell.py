@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.actions import Action
-from dd_hooks.engine.keys import COMMAND_CHECKS, FIELDS
+from dd_hooks.engine.keys import FIELDS
 from dd_hooks.engine.paths import absolute_path, home_folder, real_folder, relative_to
 from dd_hooks.hook.actions.tools import change_kinds, search_action, trigger_paths
-from dd_hooks.hosts import may_name_settings
 from dd_hooks.shell.model import LONGEST_COMMAND
 
 TYPE_CHECKING = False
@@ -23,22 +22,13 @@ if TYPE_CHECKING:
 
 _RUN_TABLES = tuple(f"run:{field}" for field in FIELDS)
 _NAMING_A_REPOSITORY = ("-R", "--repo", "GH_REPO=", "--git-dir", "GIT_DIR=")
-_REMOVERS = frozenset(("rm", "mv", "grm", "gmv", "trash"))
-_EXPANDING = frozenset("$`{\\%~")
-_QUOTING = dict.fromkeys(map(ord, "\"'"))
 
 
 def line_to_judge(context: Context) -> Line | None:
-    """None for a command that cannot be followed, or need not be."""
+    """None for a command that is too long to follow."""
     call, cwd = context.event.call, context.event.cwd
     if len(call.command) > LONGEST_COMMAND:
         context.notices.fault("a command longer than 1 MiB was not matched or checked.")
-        return None
-    if not (
-        context.lists_every_action
-        or call.powershell  # its aliases hide words too
-        or _could_matter(context.index, call.command, call.folder or cwd, context.env)
-    ):
         return None
     line = follow(context.project, call, cwd, context.env)
     if not line.followed:
@@ -47,38 +37,6 @@ def line_to_judge(context: Context) -> Line | None:
             "and only its words were matched."
         )
     return line
-
-
-def _could_matter(index: Index, command: str, cwd: str, env: Mapping[str, str]) -> bool:
-    """False only when nothing can match, judged without the grammar: a path can hide, a word cannot."""
-    tables = {
-        name for name in index.header["tables"] if ":" in name and not name.startswith(("prompt:", "output:"))
-    }
-    plain = " ".join(command.translate(_QUOTING).lower().split())
-    if not tables <= {"run:commands", COMMAND_CHECKS} or not _EXPANDING.isdisjoint(command):
-        return True
-    included = (folder.rpartition("/")[2].lower() for folder in index.header["settings"]["include"])
-    marks = (".dd", "dd-hooks", "dd_hooks", "memories", *included)
-    if any(mark in cwd.lower() + plain for mark in marks):
-        return True
-    if may_name_settings(plain, cwd, env) or _may_turn_us_off(plain.split()):
-        return True
-    required_literals = (
-        literal.translate(_QUOTING).lower().split() for name in tables for literal in index.table(name)
-    )
-    return any(all(piece in plain for piece in pieces) for pieces in required_literals)
-
-
-def _may_turn_us_off(words: list[str]) -> bool:
-    """A client's command, git or a wildcard may reach a host's settings without naming them."""
-    if "disable" in words or "disableallhooks" in words:
-        return True
-    if "git" in words and ("clean" in words or ("stash" in words and {"-a", "--all"} & set(words))):
-        return True
-    if _REMOVERS.isdisjoint(words):
-        return False
-    parts = (part for word in words for part in word.split("/"))
-    return any(part.startswith(".") and not set("*?[").isdisjoint(part) for part in parts)
 
 
 def follow(project: Project, call: Call, cwd: str, env: Mapping[str, str]) -> Line:

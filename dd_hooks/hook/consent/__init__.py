@@ -36,7 +36,12 @@ def question(context: Context, planned: PlannedCall) -> str:
         found = deeds_to_the_store(planned, context.index, paths, stores)
         deeds += [one_line(deed.text, 150) for deed in found]
         titles = titles_in(found, context.index)
-    if _may_concern_the_registration(paths, commands, context) or _may_add_an_answering_hook(planned):
+    sweeps = planned.line and planned.line.sweeps
+    if (
+        sweeps
+        or _may_concern_the_registration(paths, commands, context)
+        or _may_add_an_answering_hook(planned)
+    ):
         from dd_hooks.hook.consent.registration import deeds_to_the_registration
 
         deeds += [one_line(deed, 300) for deed in deeds_to_the_registration(context, planned, list(paths))]
@@ -77,8 +82,6 @@ def _may_concern_the_registration(paths: dict[str, str], commands: list[Command]
     for command in commands:
         words = [word.value for word in command.words]
         if any(name.startswith((*HOSTS, "agent")) for name in _programs(command)):
-            return True
-        if command.role == "bring" and ("clean" in words or {"-a", "--all"} & set(words)):
             return True
         if command.role == "patch" and command.stdin:
             words.append(command.stdin.text)

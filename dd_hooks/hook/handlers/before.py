@@ -54,7 +54,7 @@ def handle(context: Context) -> Answer:
 
 
 def _line_and_actions(context: Context) -> tuple[Line | None, list[Action]]:
-    """Return the command line, if it needs judging, and what it would do."""
+    """Return the command line, unless it is too long, and what it would do."""
     from dd_hooks.hook.actions.shell import line_actions, line_to_judge
 
     line = context.line or line_to_judge(context)
@@ -67,16 +67,7 @@ def _line_and_actions(context: Context) -> tuple[Line | None, list[Action]]:
 
 def _may_change_files(planned: PlannedCall) -> bool:
     line = planned.line
-    if planned.may_write() or (line and line.at_risk):
-        return True
-    if line is None or line.git_sources is None:
-        return False
-    # These take ignored files away without naming them.
-    words: set[str | None] = set()
-    for command in line.commands:
-        words.update(word.value for word in command.words)
-    stashes_all = "git stash" in line.git_sources and not words.isdisjoint(("-a", "--all"))
-    return stashes_all or "git clean" in line.git_sources
+    return planned.may_write() or bool(line and (line.at_risk or line.sweeps))
 
 
 def _note_evidence_in_hand(context: Context, planned: PlannedCall) -> None:
