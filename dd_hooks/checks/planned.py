@@ -73,11 +73,11 @@ class PlannedCall:
 
     def place_of(self, command: Command) -> str:
         """Return what a report calls the command."""
-        if self.line:
+        if self.line and command.tokens:
             from dd_hooks.shell.texts import typed_text
 
             return typed_text(command)
-        touches = self.touches()
+        touches = self.touches_of(command)
         if touches:
             _, path = touches[0]
             return path
@@ -198,7 +198,7 @@ class PlannedCall:
         if self.line is None:
             return []
         paths = []
-        for effect in self.line.effects[start:end]:
+        for effect in self.line.effects_between(start, end):
             if effect.kind in ("edit", "write", "remove"):
                 path = self.relative(effect.path)
                 if path:

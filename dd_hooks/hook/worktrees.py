@@ -5,7 +5,7 @@ from __future__ import annotations
 from dd_hooks.hook.actions.shell import follow
 from dd_hooks.hook.context import fresh_index
 from dd_hooks.hosts.event import Answer
-from dd_hooks.shell.model import LONGEST_COMMAND, Effect, Line
+from dd_hooks.shell.model import LONGEST_COMMAND, Line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ def _shares(home: Project, line: Line) -> dict[str, Line]:
         *(effect.path for effect in line.effects),
         *line.at_risk,
     ]
-    shares = {}
-    for root in dict.fromkeys([home.root, *map(owner, paths)]):
-        share = shares[root] = line.only([each for each in line.commands if owner(each.folder) == root])
-        share.scripts = line.scripts if root == home.root else []
-        # The others keep their places, since commands refer to effects by position.
-        share.effects = [each if owner(each.path) == root else Effect("read", "") for each in line.effects]
-        share.at_risk = {path for path in line.at_risk if owner(path) == root}
-    return shares
+
+    def share_of(root: str) -> Line:
+        share = line.confined_to(root, lambda path: owner(path) == root)
+        if root != home.root:
+            share.scripts = []
+        return share
+
+    return {root: share_of(root) for root in dict.fromkeys([home.root, *map(owner, paths)])}

@@ -102,3 +102,29 @@ def test_a_debt_stops_only_a_push_to_its_branches(box, agent):
     agent.edit("a.go", "one", "two")
     assert agent.intend("git push origin HEAD:fix").silent
     assert agent.intend("git push").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ("echo a > notes && git switch main && echo b > go.sum", True),
+        ("echo b > go.sum && git switch main && echo a > notes", False),
+        ("git switch main && git status && git switch fix && echo b > go.sum", False),
+    ],
+)
+def test_each_command_answers_for_its_own_files(box, agent, command, is_stopped):
+    box.remember("c", triggers=[], check={"never": [{"edit": "go.sum"}], "branches": ["main"], "say": "No."})
+    box.commit({"go.sum": "one\n"})
+    box.sh("git switch -qc fix")
+    assert bool(agent.intend(command).text) == is_stopped
+
+
+@pytest.mark.parametrize(("message", "is_stopped"), [("totals", True), ("fix: totals", False)])
+def test_a_message_that_is_written_before_the_switch(box, agent, message, is_stopped):
+    examples = {"violates": "stuff", "passes": "fix: stuff"}
+    typed = {"on": ["commit"], "unless_content": "^fix: ", "say": "Start with a type.", "examples": examples}
+    box.remember("c", check=typed | {"branches": ["main"]})
+    box.commit({"note": "stale\n"})
+    box.sh("git switch -qc fix")
+    heard = agent.intend(f"echo {message} > note && git switch main && git commit -F note")
+    assert heard.decision == "deny" * is_stopped

@@ -127,3 +127,16 @@ def test_an_invalid_combination_is_refused_with_its_field(box, check, field, rem
     said = box.cli("add", "-", stdin=json.dumps(draft), code=2)
     assert f"check.{field}" in said
     assert remedy in said
+
+
+@pytest.mark.parametrize(
+    "command", ["echo b > trees/fix/go.sum", "cd trees/fix && echo b > ../../go.sum", "echo b > go.sum"]
+)
+def test_an_edit_counts_from_whichever_worktree_it_is_made(box, agent, command):
+    box.remember("c", triggers=[], check={"never": [{"edit": "go.sum"}], "say": "No."})
+    box.commit({"go.sum": "one\n", ".gitignore": "trees/\n"})
+    box.sh("git worktree add -qb fix trees/fix")
+    assert agent.intend(command.replace("go.sum", "notes")).silent
+    heard = agent.intend(command)
+    assert heard.decision == "deny"
+    assert "go.sum" in heard.text

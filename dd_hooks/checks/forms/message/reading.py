@@ -102,7 +102,7 @@ def _file_text(name: str, command: Command, planned: PlannedCall) -> str:
         return UNKNOWN
     path = os.path.normpath(absolute_path(name, command.folder))
     text = _on_disk(path, planned)
-    for effect in planned.line.effects[: command.effects_before]:
+    for effect in planned.line.whole.effects[: command.effects_before]:
         if os.path.normpath(effect.path) != path:
             continue
         if effect.kind == "write":

@@ -133,7 +133,7 @@ def _is_told(debt: Debt, turn: int) -> bool:
 
 
 def _is_excused_on_the_line(check: Check, planned: PlannedCall, waiting: Command) -> bool:
-    effects = planned.line.effects[: waiting.effects_before] if planned.line else []
+    effects = planned.line.effects_between(0, waiting.effects_before) if planned.line else []
     if check["enforce"] not in STRICT and any(
         check["topic"] in topics_in(each.content or "") for each in effects
     ):
