@@ -52,14 +52,14 @@ def propose(proposal: Proposal) -> str | Offer:
     draft = proposed_draft(store, proposal.given)
     repository = Repository(store.project, proposal.env)
     with _ONE_AT_A_TIME, this_conversation(store, proposal.caller, proposal.env) as conversation:
-        if _is_correction(draft) or lines_showing(draft):  # anything else gets a full review
-            _refuse_leaks(proposal, draft, conversation, repository)
-            _refuse_what_was_rejected(store, draft)
         earlier = [each.memory.id for each in _earlier_drafts(proposal, draft)]
         warnings = [
             str(each) for each in warnings_about(store, draft, repository) if each.value not in earlier
         ]
         is_automatic = store.config.auto_accept and not warnings and not _bears_on_a_check(store, draft)
+        if is_automatic or _is_correction(draft) or lines_showing(draft):  # anything else gets a full review
+            _refuse_leaks(proposal, draft, conversation, repository)
+            _refuse_what_was_rejected(store, draft)
         if is_automatic or proposal.caller is None:
             stored = _store(proposal, draft, accepted_by="dd" if is_automatic else "")
             return wording.proposed(stored, warnings)

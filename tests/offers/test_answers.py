@@ -180,3 +180,16 @@ def test_another_rule_on_its_topic_leaves_one_that_the_person_put_off(chat):
 def test_a_lesson_waits_for_review_though_its_moment_has_not_come(chat, body):
     chat.offer({"title": "CI", "body": body, "not_derivable": "Unseen.", "triggers": [on("edit", "*.yml")]})
     assert (chat.person.forms, chat.statuses()) == ([], ["candidate"])
+
+
+@pytest.mark.parametrize(("place", "is_rejected"), [("/home/runner/.cache", False), ("the cache", True)])
+def test_auto_accept_takes_no_long_lesson_that_leaks_or_was_rejected(chat, box, place, is_rejected):
+    body = f"Clear {place} first. " * 20
+    lesson = {"title": "CI", "body": body, "not_derivable": "Unseen.", "triggers": [on("edit", "*.yml")]}
+    box.commit({"a.yml": ""})
+    if is_rejected:
+        chat.offer(lesson)
+        box.cli("reject", *box.stored())
+    box.configure(auto_accept=True)
+    chat.offer(lesson)
+    assert chat.statuses() == ["archived"] * is_rejected
