@@ -20,7 +20,7 @@ from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields,
 from dd_hooks.memory.journal import Journal, Outcome, Write
 from dd_hooks.memory.learned import learned_of, tried_as, with_trial
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.merging import MERGED_INTO, merged_changes
+from dd_hooks.memory.merging import MERGED_INTO, merged_changes, refuse_a_wrong_merge, with_excuses_of
 from dd_hooks.memory.refusals import Conflict, Unseen, expect_status, storable_reason
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import (
@@ -186,14 +186,13 @@ class Lifecycle:
     def merge(self, kept: MemoryFile, others: list[MemoryFile], body: str | None = None) -> Outcome:
         """Give `kept` the others' triggers, evidence and check, and archive them."""
         for other in others:
-            if other.memory.id == kept.memory.id:
-                raise Invalid("a memory cannot be merged into itself")
-            if other.source.folder != kept.source.folder:
-                both = f'"{kept.memory.title}" and "{other.memory.title}"'
-                raise Invalid(f"{both} are in different stores; archive one instead")
+            refuse_a_wrong_merge(kept, other)
             expect_status(other, IN_PLAY, "restore it first")
             expect_status(kept, LIVE if other.memory.live else IN_PLAY, "merge it into the live one instead")
         outcome = self.edit(kept, merged_changes(kept, others, body))
+        merged = with_excuses_of(others, outcome.memory)
+        if merged.fields != outcome.memory.fields:
+            outcome = outcome.followed_by(self.annotate(outcome.memory, merged))
         for other in others:
             outcome.writes += self.archive(other, f"{MERGED_INTO} {kept.memory.id}").writes
         return outcome

@@ -157,3 +157,20 @@ def test_an_edit_whose_rehash_fails_is_not_written(box):
     before = box.stored()
     assert "gone.txt does not exist" in box.cli("edit", "m", "--title", "Newer", "--rehash", code=2)
     assert box.stored() == before
+
+
+@pytest.mark.parametrize("order", [("watched", "advice"), ("advice", "watched")])
+def test_a_merge_neither_silences_advice_nor_wakes_a_watched_rule(box, order):
+    box.remember("watched", on("read", "src/**"), check=no_print(), status="candidate")
+    box.remember("advice", on("read", "db/**"))
+    box.cli("accept", "watched", "--watch")
+    before = box.stored()
+    assert '"About watched" is only watched' in box.cli("merge", *order, code=2)
+    assert box.stored() == before
+
+
+def test_a_check_takes_its_excuses_into_a_merge(box):
+    box.remember("kept")
+    box.remember("rule", check=no_print(), review={"excused": [{"ref": "abc:1", "reason": "A script."}]})
+    (excuse,) = box.json("merge", "kept", "rule")["memory"]["review"]["excused"]
+    assert (excuse["ref"], excuse["reason"]) == ("abc:1", "A script.")
