@@ -14,7 +14,7 @@ from dd_hooks.cli.editor import has_editor, in_editor, read_fields
 from dd_hooks.cli.memory_flags import given_fields, memory_options
 from dd_hooks.cli.outcomes import echo_outcome
 from dd_hooks.engine.errors import Invalid
-from dd_hooks.memory.drafting import canonical
+from dd_hooks.memory.drafting import canonical, defaults_that_follow
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import changes_in, to_toml
 from dd_hooks.memory.journal import Outcome
@@ -124,11 +124,15 @@ def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: 
     loaded = store.get(memory)
 
     def change(changes: Fields, lifecycle: Lifecycle) -> Outcome:
-        outcome = lifecycle.edit(lifecycle.get(loaded.memory.id, version=loaded.version), changes)
+        changes = changes | defaults_that_follow(loaded.fields, changes)
+        current = lifecycle.get(loaded.memory.id)
+        if any(current.fields.get(key) != loaded.fields.get(key) for key in changes):
+            lifecycle.get(loaded.memory.id, version=loaded.version)  # refuses, since both changed one field
+        outcome = lifecycle.edit(current, changes)
         if not rehash:
             return outcome
         confirmed = lifecycle.rehash(outcome.memory).memory
-        return Outcome(confirmed, [(loaded, confirmed)] if confirmed.fields != loaded.fields else [])
+        return Outcome(confirmed, [(current, confirmed)] if confirmed.fields != current.fields else [])
 
     def save(changes: Fields) -> Outcome:
         with changing(store, by=actor()) as lifecycle:

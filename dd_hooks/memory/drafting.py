@@ -13,7 +13,7 @@ from dd_hooks.engine.privacy import has_private_span, redact
 from dd_hooks.memory.format.limits import over_limits, unknown_keys
 from dd_hooks.memory.format.messages import field_name
 from dd_hooks.memory.format.releases import with_needed_release
-from dd_hooks.memory.format.schema import LONGEST_FILE, Fields, Memory
+from dd_hooks.memory.format.schema import CONTENT, LONGEST_FILE, Fields, Memory
 from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.state.files import Unreadable, evidence_changed, evidence_hash, read_inside
 from dd_hooks.state.json_files import check_values, serialise_mergeable
@@ -45,6 +45,24 @@ def with_defaults_of_a_rule(given: Fields) -> Fields:
         "not_derivable": given.get("not_derivable") or RULE_OF_THE_TEAM,
         "check": {**check, "say": say},
     }
+
+
+def defaults_that_follow(base: Fields, changes: Fields) -> Fields:
+    """Return what a rule's emptied fields become, and those that only repeated a field which has changed."""
+    edited = base | changes
+    check = edited.get("check")
+    if not isinstance(check, dict):
+        return {}
+    old_say = base["check"].get("say") if isinstance(base.get("check"), dict) else None
+    keys = set(changes)
+    if "title" in keys and check.get("say") == old_say == base.get("title"):
+        edited["check"] = {**check, "say": ""}
+        keys.add("check")
+    if "check" in keys and edited.get("body") == base.get("body") == old_say:
+        edited["body"] = ""
+        keys.add("body")
+    filled = with_defaults_of_a_rule(edited)
+    return {key: filled[key] for key in CONTENT if key in keys}
 
 
 def new_fields(given: Fields, project_id: str, **own: object) -> Fields:

@@ -219,3 +219,25 @@ def test_obligations_and_protected_paths_need_no_toml(box, tools):
     tools.memory_propose(
         topic="a/b", kind="trap", title="T", body="B", not_derivable="N", check=edited["check"]
     )
+
+
+@pytest.mark.parametrize("say", [None, "Ask first."])
+def test_what_only_repeated_the_title_follows_it(box, say):
+    flags = ["--say", say] if say else []
+    rule = box.json("add", "--title", "Ask the owner", "--never", "git push", *flags)["memory"]
+    edited = box.json("edit", rule["id"], "--title", "Ask the team")["memory"]
+    assert edited["check"]["say"] == edited["body"] == (say or "Ask the team")
+
+
+@pytest.mark.parametrize(("theirs", "code"), [("Body<m>", 0), ("About m", 2)])
+def test_a_change_made_while_the_editor_is_open_is_kept(box, theirs, code):
+    box.remember("m")
+    program = box.home / "editor"
+    stored = box.root / ".dd/memories/m.json"
+    program.write_text(
+        f"#!/bin/sh\nsed -i 's/About m/Mine/' \"$1\"\nsed -i 's/{theirs}/Theirs/' '{stored}'\n"
+    )
+    program.chmod(0o755)
+    box.cli("edit", "m", code=code, EDITOR=str(program))
+    edited = box.stored()["m"]
+    assert (edited["title"], edited["body"]) == (("Theirs", "Body<m>") if code else ("Mine", "Theirs"))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from dd_hooks.engine.errors import Invalid, Problem, in_field
-from dd_hooks.memory.drafting import with_defaults_of_a_rule
+from dd_hooks.memory.drafting import defaults_that_follow
 from dd_hooks.memory.format.schema import CONTENT, Fields
 from dd_hooks.memory.format.toml_form import difference, from_toml, to_toml
 from dd_hooks.web.form import plain
@@ -73,26 +73,8 @@ def changes_in(inputs: Inputs, base: Fields) -> Changes:
             continue
         changes.fields[key] = value.strip() if isinstance(value, str) else spelt_like(base.get(key), value)
     if base:
-        changes.fields |= _defaults_of_a_rule(base, changes.fields)
+        changes.fields |= defaults_that_follow(base, changes.fields)
     return changes
-
-
-def _defaults_of_a_rule(base: Fields, changes: Fields) -> Fields:
-    """Return what a rule's emptied fields become, and those that only repeated a field which has changed."""
-    edited = base | changes
-    check = edited.get("check")
-    if not isinstance(check, dict):
-        return {}
-    old_say = base["check"].get("say") if isinstance(base.get("check"), dict) else None
-    keys = set(changes)
-    if "title" in keys and check.get("say") == old_say == base.get("title"):
-        edited["check"] = {**check, "say": ""}
-        keys.add("check")
-    if "check" in keys and edited.get("body") == base.get("body") == old_say:
-        edited["body"] = ""
-        keys.add("body")
-    filled = with_defaults_of_a_rule(edited)
-    return {key: filled[key] for key in CONTENT if key in keys}
 
 
 def rebased(inputs: Inputs, base: Fields, newer: Fields) -> tuple[Inputs, list[str]]:
