@@ -11,7 +11,7 @@ from dd_hooks.history.reading import History
 from dd_hooks.learn.notes import Note
 
 _WORDS_IN_A_ROW = 12
-_HOME_PATH = re.compile(r"(?<![\w*.~-])(/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)\w|(?<![\w*.~-])/root/")
+_HOME_PATH = re.compile(r"(?<![\w*.~)\]}-])((/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)\w|/root/)")
 
 
 class PrivacyGuard:

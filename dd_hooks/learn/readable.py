@@ -1,6 +1,7 @@
 """The project's files that may be sent to a model."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,6 +15,7 @@ from dd_hooks.learn.protected_files import ProtectedFiles
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 
+_KEY_TEXT = re.compile(r"[A-Za-z0-9+/]{24}")
 _SECONDS_TO_SEARCH = 15
 _MOST_IN_A_FILE, _MOST_LISTED = 8, 300
 
@@ -98,9 +100,11 @@ def _matches_in(path: str, found: list[tuple[int, str]]) -> Block:
 def shown_lines(text: str) -> list[str]:
     """With credentials hidden, and each line at its own number."""
     hide, lines = Hider(), text.removesuffix("\n").split("\n")
-    in_key, shown = False, []
-    for line in lines:
-        shown.append("[hidden]" if in_key else printable(hide(line)).replace("\n", " "))
+    may_be_in_key, shown = False, []
+    for line, next_line in zip(lines, [*lines[1:], ""], strict=True):
+        is_at_end = "-----END" in line + next_line  # a key's last line may be short
+        is_key = may_be_in_key and (is_at_end or _KEY_TEXT.search(line))
+        shown.append("[hidden]" if is_key else printable(hide(line)).replace("\n", " "))
         if "PRIVATE KEY" in line and "-----" in line:
-            in_key = "-----BEGIN" in line and "-----END" not in line
+            may_be_in_key = "-----BEGIN" in line and "-----END" not in line
     return shown

@@ -27,6 +27,7 @@ from dd_hooks.memory.lifecycle import changing
 from dd_hooks.memory.loading import MemoryFile, load_fields
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store, short_id
+from dd_hooks.memory.topics import on_topic_of
 from dd_hooks.state.sources import OWN, Source
 from dd_hooks.verdicts.rules import rule_revised_by
 
@@ -121,7 +122,7 @@ class Workbench:
         refs = [*report.timing, *(note.ref for note in report.notes)]
         learned = Learned(run=self._run, cites=refs, source=rule, trial=report.counts)
         with changing(self.store) as lifecycle:
-            earlier = self._on_topic(draft.memory.topic)
+            earlier = self._replaced_by(draft)
             self._need_room(len(earlier))
             outcome = lifecycle.create(_with_note(draft, learned))
             for each in earlier:
@@ -185,6 +186,10 @@ class Workbench:
     def _on_topic(self, topic: str) -> list[MemoryFile]:
         return [each for each in proposed_in(self.store, self._run) if each.memory.topic == topic]
 
+    def _replaced_by(self, draft: MemoryFile) -> list[MemoryFile]:
+        on_topic = self._on_topic(draft.memory.topic)
+        return [each for each in on_topic if each.source.folder == draft.source.folder]
+
     def _own_edits(self) -> list[InstructionEdit]:
         return [edit for edit in self.edits.waiting() if edit.run == self._run]
 
@@ -193,9 +198,9 @@ class Workbench:
             raise Invalid(f"one run may propose {MOST_PROPOSALS} things at most. Withdraw a weaker one.")
 
     def _refuse_repeat(self, draft: MemoryFile) -> None:
-        earlier = {each.memory.id for each in self._on_topic(draft.memory.topic)}
-        for summary in self.store.summaries():
-            if summary["topic"] != draft.memory.topic or summary["id"] in earlier:
+        earlier = {each.memory.id for each in self._replaced_by(draft)}
+        for summary in on_topic_of(draft.summary(), self.store.summaries()):
+            if summary["id"] in earlier:
                 continue
             fields = self.store.load(summary).fields
             if summary["status"] != "superseded" and all(

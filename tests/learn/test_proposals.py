@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from dd_hooks.learn.readable import shown_lines
 from tests.learn.team import COMPLAINT, FROM, LINE, RULES, commit_on, draft
 from tests.support.mcp_client import connected
 from tests.support.sandbox import on
@@ -158,3 +159,23 @@ def test_twelve_words_from_either_end_of_a_prompt_are_refused_and_eleven_are_not
         "draft_propose", draft=draft(body=" ".join(quoted)), cites=refs
     )
     assert "Proposed" in tools.draft_propose(draft=draft(body=" ".join(quoted[1:])), cites=refs)
+
+
+def test_each_package_keeps_its_own_proposal_on_a_topic(box, refs):
+    box.configure(packages=["a", "b"])
+    box.commit({"a/x.go": "", "b/x.go": ""})
+    for package in ("a", "b"):
+        box.cli("add", "-", "--package", package, "--source", "CLAUDE.md:3", stdin=json.dumps(draft()))
+    assert len(list(box.root.glob("?/.dd/memories/*.json"))) == 2
+
+
+@pytest.mark.parametrize("path", ["app/(shop)/home/page.tsx", "app/[lang]/home/page.tsx", "{a,b}/root/x"])
+def test_a_projects_own_folder_may_be_called_home(box, refs, tools, path):
+    tools.draft_propose(draft=draft(body=f"See {path}."), cites=refs)
+    assert len(box.stored()) == 1
+
+
+def test_a_key_is_hidden_and_the_text_after_a_mention_of_one_is_not():
+    begin, end = (f"-----{mark} PRIVATE KEY-----" for mark in ("BEGIN", "END"))
+    lines = [f"Never commit `{begin}`.", "Run make lint.", begin, "abcd" * 16, "abcd==", end, "Be brief."]
+    assert shown_lines("\n".join(lines)) == [*lines[:3], *["[hidden]"] * 3, "Be brief."]
