@@ -16,6 +16,7 @@ from dd_hooks.history.records import Progress, Record
 from dd_hooks.history.sources import Sources
 from dd_hooks.learn.moments import find_moments, likely_sources
 from dd_hooks.learn.retrying import lacks_a_trial, store_trial, try_again
+from dd_hooks.memory.excuses import excuses_of
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.learned import TrialCounts, tried_as
 from dd_hooks.memory.loading import MemoryFile
@@ -60,7 +61,7 @@ class HistoryWork:
         self._project, self._lock = project, threading.Lock()
         self._lookups: dict[tuple[str, int, tuple[Path, ...]], BackgroundJob[list[Record]]] = {}
         self._cited: dict[str, BackgroundJob[dict[str, Record | None]]] = {}  # by ref
-        self._trials: dict[tuple[str, str], BackgroundJob[TrialCounts]] = {}  # by memory, and what was tried
+        self._trials: dict[tuple[str, ...], BackgroundJob[TrialCounts]] = {}  # by all that a trial depends on
 
     def around(
         self, ref: str, reach: int, given: tuple[Path, ...], seconds: float
@@ -110,7 +111,7 @@ class HistoryWork:
 
     def trial(self, loaded: MemoryFile, seconds: float | None) -> TrialCounts | None:
         """Of a learned memory that has been edited since its stored one. None while it is still running."""
-        key = (loaded.memory.id, tried_as(loaded.memory))
+        key = (loaded.memory.id, tried_as(loaded.memory), *(each.ref for each in excuses_of(loaded.memory)))
         with self._lock:
             if key not in self._trials:
                 self._trials[key] = BackgroundJob(

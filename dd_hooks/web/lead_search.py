@@ -1,7 +1,6 @@
 """Looking for leads in the background, since a long history takes a while."""
 
 import os
-import threading
 from pathlib import Path
 
 from dd_hooks.engine.errors import Invalid
@@ -12,6 +11,7 @@ from dd_hooks.memory.store import Store
 from dd_hooks.state.project import Project
 from dd_hooks.suggest.choosing import suggest
 from dd_hooks.suggest.lead import Lead
+from dd_hooks.web.history_work import BackgroundJob
 
 
 def version_of(lead: Lead) -> str:
@@ -23,29 +23,15 @@ class LeadSearch:
         """Starts it. Without `transcripts`, a file or a folder, it reads the project's own."""
         self.transcripts, self.conversations, self.skipped = transcripts, 0, 0
         self.leads: list[Lead] = []
-        self.problem = ""
-        self._thread = threading.Thread(target=self._search, args=(Store(project),), daemon=True)
-        self._thread.start()
-
-    def is_done_within(self, seconds: float) -> bool:
-        self._thread.join(seconds)
-        return not self._thread.is_alive()
+        self.job = BackgroundJob(lambda _: self._search(Store(project)))
 
     def lead(self, version: str) -> Lead | None:
         return next((lead for lead in self.leads if version_of(lead) == version), None)
 
     def _search(self, store: Store) -> None:
-        try:
-            given = [Path(store.root, os.path.expanduser(self.transcripts))] if self.transcripts else []
-            if not all(map(os.path.exists, given)):
-                raise Invalid(
-                    f"{self.transcripts} does not exist; name a .jsonl file or a folder, or nothing"
-                )
-            with read_history(store.project, Sources(tuple(given)), os.environ) as history:
-                self.conversations, self.skipped = len(history.conversations), history.skipped_lines
-                self.leads = suggest(store, history, os.environ)
-        except (Invalid, OSError) as error:
-            self.problem = str(error)
-        except Exception as error:
-            self.problem = f"The search failed with {error!r}. The terminal has the details."
-            raise
+        given = [Path(store.root, os.path.expanduser(self.transcripts))] if self.transcripts else []
+        if not all(map(os.path.exists, given)):
+            raise Invalid(f"{self.transcripts} does not exist; name a .jsonl file or a folder, or nothing")
+        with read_history(store.project, Sources(tuple(given)), os.environ) as history:
+            self.conversations, self.skipped = len(history.conversations), history.skipped_lines
+            self.leads = suggest(store, history, os.environ)

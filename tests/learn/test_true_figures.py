@@ -84,3 +84,18 @@ def test_a_stored_trial_is_of_the_check_as_it_now_stands(box, refs):
     with serving(box) as server:
         pages = (server.request(f"/memories/{file.stem}").text for _ in range(20))
         assert any("2 breaches, in 2 of them" in page for page in pages)
+
+
+def test_the_ui_tries_a_rule_again_after_each_excuse(box, refs):
+    for command in ("git push --force a", "git push --force b", "git push --force c"):
+        Claude(box).runs(command).save()
+    box.cli("add", "-", "--source", "CLAUDE.md:3", stdin=json.dumps(draft(check=no_force())))
+    (memory,) = box.stored()
+    hits = box.json("replay", "--memory", memory)["hits"]
+    with serving(box) as server:
+        for hit, left in zip(hits[:2], ("2 breaches, in 2", "1 breach, in 1"), strict=True):
+            fields = box.stored()[memory]
+            fields["review"].setdefault("excused", []).append({"ref": hit["ref"]})
+            fields["review"]["learned"].pop("trial", None)
+            box.write(f".dd/memories/{memory}.json", json.dumps(fields))
+            assert any(left in server.request(f"/memories/{memory}").text for _ in range(20))

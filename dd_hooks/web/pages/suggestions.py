@@ -31,7 +31,7 @@ def chosen_lead(page: Page) -> Lead:
 @route(_HERE)
 def suggestions(page: Page) -> Response:
     search = page.site.lead_search = page.site.lead_search or LeadSearch(page.store.project)
-    is_done = search.is_done_within(_SECONDS_BEFORE_A_WAITING_PAGE)
+    is_done = search.job.is_done_within(_SECONDS_BEFORE_A_WAITING_PAGE)
     leads = _undecided(page) if is_done else []
     found = cards(page, [drafted(page.store, lead) for lead in leads])
     shown = [(lead, version_of(lead), card) for lead, card in zip(leads, found, strict=True)]
@@ -41,7 +41,7 @@ def suggestions(page: Page) -> Response:
 @route(f"{_HERE}/search", "POST")
 def search_again(page: Page) -> Response:
     search, transcripts = page.site.lead_search, page.text("transcripts").strip()
-    if not search or search.is_done_within(0) or transcripts != search.transcripts:
+    if not search or search.job.is_done_within(0) or transcripts != search.transcripts:
         page.site.lead_search = LeadSearch(page.store.project, transcripts)
     return RedirectResponse(_HERE, 303)
 
