@@ -15,7 +15,8 @@ from dd_hooks.suggest.lead import Lead, Quotation
 _MOST_COMMITS, _MOST_FILES, _FILES_OF_A_FOCUSED_COMMIT = 3000, 25, 5
 _LEAST_TIMES_TOGETHER = 8  # neighbours in one module often get to six by chance
 _A_BOT = re.compile(
-    r"bot\b|github.actions|actions@|renovate|semantic.release|release.please|\bci\b", re.IGNORECASE
+    r"\bbot\b|^\S+bot <|github.actions|actions@|renovate|semantic.release|release.please|\bci\b",
+    re.IGNORECASE,
 )
 # Whoever makes a release, a tool writes its files.
 _A_RELEASE = re.compile(

@@ -17,7 +17,7 @@ _HEADER = re.compile(
 )
 # The comments with which a file opens. Further down, the words may be those that a generator writes.
 _OPENING = re.compile(r"(\s*(//|#|/\*|\*|--|<!--|<\?|;).*)*")
-_NOT_OURS = re.compile(r"lock(\.\w+|b)?$|\.md$|[*?{]")
+_NOT_OURS = re.compile(r"\block(\.\w+|b)?$|\.md$|[*?{]")
 _SAYS_GENERATED = re.compile(r"(\b|_)(gen|generated|pb|pb2)(\b|_)")
 _FILES_FOR_A_GLOB = 3
 _CONVERSATIONS_THAT_SHOW_NO_NEED = 10

@@ -21,6 +21,8 @@ def test_files_that_change_together_must_do_so_later_too(box, leads):
     [
         ("Abbott", "Add a field", "one two", 1),
         ("github-actions[bot]", "Update", "one two", 0),
+        ("A. Talbot", "Add a field", "one two", 1),
+        ("mergebot", "Update", "one two", 0),
         ("Release Bot", "Update", "one two", 0),
         ("Abbott", "chore(release): publish", "one two", 0),
         ("Abbott", "v1.2.3", "one two", 0),
@@ -49,9 +51,10 @@ def test_what_the_files_show(box, leads, agent):
         assert agent.intend(harmless).silent
 
 
-def test_one_generated_file_does_not_claim_its_neighbours(box, leads):
-    box.commit({"api/shop_client.go": HEADER})
-    assert leads()[0]["draft"]["check"]["if_touched"] == ["api/shop_client.go"]
+@pytest.mark.parametrize("path", ["api/shop_client.go", "api/block.go"])
+def test_one_generated_file_does_not_claim_its_neighbours(box, leads, path):
+    box.commit({path: HEADER, "Cargo.lock": HEADER})
+    assert leads()[0]["draft"]["check"]["if_touched"] == [path]
 
 
 @pytest.mark.parametrize(
