@@ -1,6 +1,5 @@
 """What `init` and `doctor` need to know about a host."""
 
-import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,7 +71,3 @@ class Setup:
     runs_main_checkouts_hooks: bool = False  # its local ones, in a linked worktree
     # What else decides whether the hooks work. An `ok` verdict says that they run by some other means.
     advice: Callable[[Project, list[Installed], str], Iterable[Diagnosis]] = _no_advice
-
-
-def user_folder(variable: str, default: str = "") -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default)

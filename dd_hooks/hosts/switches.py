@@ -1,11 +1,12 @@
 """The settings by which each host turns off our hooks or our server, and the files that may have them."""
 
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from dd_hooks.hosts.setup import user_folder
+from dd_hooks.hosts.protocol import hosts_folder
 
 NAME = "dd-hooks"  # of our plugin, our server, and our hooks in Gemini CLI
 # A change that cannot be foreseen is suspect if it has one of these.
@@ -36,12 +37,16 @@ def list_at(fields: Any, *keys: str) -> list[Any]:
 def other_settings(host: str, root: Path) -> list[Path]:
     """These files may have a switch, though `init` writes nothing in them."""
     if host == "copilot":
-        own = user_folder("COPILOT_HOME", ".copilot")
+        own = hosts_folder(os.environ, "COPILOT_HOME", ".copilot")
         names = ("settings.json", "settings.local.json")
         in_project = [root / folder / name for folder in (".github/copilot", ".claude") for name in names]
         return [own / "settings.json", own / "config.json", *in_project]
     if host == "opencode":
-        folders = (root, root / ".opencode", user_folder("XDG_CONFIG_HOME", ".config") / "opencode")
+        folders = (
+            root,
+            root / ".opencode",
+            hosts_folder(os.environ, "XDG_CONFIG_HOME", ".config") / "opencode",
+        )
         return [folder / name for folder in folders for name in ("opencode.json", "opencode.jsonc")]
     return []
 

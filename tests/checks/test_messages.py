@@ -1,10 +1,12 @@
 """Commit messages, pull requests and replies."""
 
+import json
+
 import pytest
 
 from dd_hooks.engine.claims import claims
 from dd_hooks.engine.compile.plurals import word_forms
-from tests.support.sandbox import no_force
+from tests.support.sandbox import cached_hook_command, no_force
 
 TYPED = {
     "on": ["commit"],
@@ -176,3 +178,14 @@ def test_gits_own_wording_is_spared_unless_an_example_says_otherwise(box, agent,
     box.remember("c", check=TYPED | {"examples": examples})
     box.commit()
     assert agent.intend(f"git commit -m '{message}'").decision == "deny" * is_an_example
+
+
+@pytest.mark.parametrize(("last", "is_reported"), [("Done.", False), ("", True), (None, True)])
+def test_gemini_clis_reply_is_its_last_message_or_else_all_that_it_said(box, last, is_reported):
+    box.remember("c", triggers=[], check=NO_EXCUSE)
+    transcript = box.home / "chat.jsonl"
+    transcript.write_text(json.dumps({"type": "gemini", "content": last}) + "\n")
+    payload = {"hook_event_name": "AfterAgent", "session_id": "one", "cwd": str(box.root)}
+    payload |= {"transcript_path": str(transcript), "prompt_response": "It is flaky. Done."}
+    heard = box.hook(json.dumps(payload).encode(), cached_hook_command("gemini"))
+    assert ("Find the cause." in str(heard.answers)) == is_reported

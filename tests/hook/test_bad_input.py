@@ -255,3 +255,15 @@ def test_the_end_of_a_turn_imports_nothing_heavy(box, agent):
     argv = [sys.executable, "-X", "importtime", *cached_hook_command("claude")[1:]]
     modules = box.run(argv, stdin=json.dumps(agent.payload("Stop"))).stderr.split()
     assert "dd_hooks.tracking.history" in modules and "shutil" not in modules
+
+
+def test_an_old_index_is_pruned_whichever_project_starts_first(box, agent):
+    agent.read("a")
+    (own,) = (box.state / "trees").iterdir()
+    other = own.with_name("other")
+    other.mkdir()
+    for name in ("index-old", "index-new"):
+        (other / name).touch()
+    os.utime(other / "index-old", (0, 0))
+    box.agent("later").start()
+    assert [path.name for path in other.iterdir()] == ["index-new"]

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from dd_hooks.hosts.protocol import hosts_folder
 from tests.support.sandbox import lint_first, on
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="only Windows has drives")
@@ -47,3 +48,9 @@ def test_reads_and_prompts_deliver_in_every_spelling(box, bash_root):
         heard, _ = box.agent(f"read {number}").begin("Read", file_path=f"{root}\\src\\b.py")
         assert heard.memories == ["note"], root
         assert box.agent(f"prompt {number}").prompt(f"See `{root}\\src\\b.py:1`.").memories == ["note"], root
+
+
+def test_a_hosts_folder_is_in_the_profile_though_home_is_set(box):
+    """Managed laptops often set HOME to a network drive, which no client follows."""
+    env = {"HOME": "H:\\", "USERPROFILE": str(box.home)}
+    assert hosts_folder(env, "CLAUDE_CONFIG_DIR", ".claude") == box.home / ".claude"

@@ -86,7 +86,9 @@ def _prune(project: Project) -> None:
                 (project.home / name).prune(DAYS_KEPT)
             project.home.prune(DAYS_KEPT, "sessions-")  # those in a format that is no longer used
             drop_idle_copies(project.home / SESSIONS)
-            for start in ("index-", "protected-", "history.db"):
-                project.state.prune(DAYS_KEPT, start)
+            trees = project.home / "trees"
+            for tree in trees.names():
+                for start in ("index-", "protected-", "history.db"):
+                    (trees / tree).prune(DAYS_KEPT, start)
     except OSError:  # the record's own failure is what the person hears of
         pass

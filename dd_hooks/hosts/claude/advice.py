@@ -10,7 +10,8 @@ from typing import Any
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import ENGRAM_TOOLS, is_our_server
 from dd_hooks.hosts.installed import client_command
-from dd_hooks.hosts.setup import Diagnosis, Installed, user_folder
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.setup import Diagnosis, Installed
 from dd_hooks.state.files import MIB
 from dd_hooks.state.process import run
 from dd_hooks.state.project import Project
@@ -116,7 +117,7 @@ def _missing_tools(project: Project, servers: dict[str, Any]) -> Iterator[str]:
 
 
 def _skill_files(project: Project) -> list[Path]:
-    homes = (Path(project.root, ".claude"), user_folder("CLAUDE_CONFIG_DIR", ".claude"))
+    homes = (Path(project.root, ".claude"), hosts_folder(os.environ, "CLAUDE_CONFIG_DIR", ".claude"))
     patterns = ("skills/*/*.md", "agents/**/*.md", "commands/**/*.md")
     files = [file for home in homes for pattern in patterns for file in sorted(home.glob(pattern))]
     return [file for file in files if file.is_file() and file.stat().st_size < MIB]

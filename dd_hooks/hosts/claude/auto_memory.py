@@ -10,7 +10,7 @@ from dd_hooks.hosts.claude.folders import folder_name
 from dd_hooks.hosts.claude.layers import Layer, read_layers
 from dd_hooks.hosts.claude.providers import is_on
 from dd_hooks.hosts.cloned import may_be_cloned
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.protocol import hosts_folder, users_home
 from dd_hooks.state.project import Project
 
 _MOVED = "autoMemoryDirectory"
@@ -59,7 +59,7 @@ def _is_enabled(layers: list[Layer]) -> bool:
 
 def _named_folder(setting: str, env: Mapping[str, str]) -> Path | None:
     """None for one that the client ignores: a relative path, or one that holds the whole home folder."""
-    home = Path(env.get("HOME") or Path.home())
+    home = users_home(env)
     if setting.startswith(("~/", "~\\")):
         setting = os.path.join(home, setting[2:])
     folder = Path(os.path.normpath(setting))

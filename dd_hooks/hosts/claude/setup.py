@@ -1,5 +1,6 @@
 """Where Claude Code keeps its settings, and what dd-hooks puts there."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from dd_hooks.hosts.claude.advice import advice
 from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
 from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
-from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 
 # Nothing is learned after a read or a search, so those calls pay for one hook and not two.
@@ -16,9 +18,9 @@ _BREAKING_A_SHELL_LINE = frozenset("'\"`()<>&|;#$\\")
 
 
 def _places(project: Project, scope: str) -> Places:
-    root, own_state = Path(project.root), user_folder("CLAUDE_CONFIG_DIR") / ".claude.json"
+    root, own_state = Path(project.root), hosts_folder(os.environ, "CLAUDE_CONFIG_DIR") / ".claude.json"
     if scope == "user":
-        settings = user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
+        settings = hosts_folder(os.environ, "CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
         return Places(settings, own_state, ("mcpServers",), is_private=True)
     if scope == "shared":
         return Places(root / ".claude/settings.json", root / ".mcp.json", ("mcpServers",))

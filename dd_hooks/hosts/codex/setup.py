@@ -1,5 +1,6 @@
 """Where Codex CLI keeps its settings, and what dd-hooks puts there."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Any
 
 from dd_hooks.hosts.codex.events import STANDARD_NAMES
 from dd_hooks.hosts.command import hook_command, in_powershell, shared_lines
-from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 
 
 def _places(project: Project, scope: str) -> Places:
-    folder = user_folder("CODEX_HOME", ".codex") if scope == "user" else Path(project.root, ".codex")
+    folder = (
+        hosts_folder(os.environ, "CODEX_HOME", ".codex") if scope == "user" else Path(project.root, ".codex")
+    )
     return Places(folder / "hooks.json", folder / "config.toml", ("mcp_servers",))
 
 

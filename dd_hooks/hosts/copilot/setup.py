@@ -1,6 +1,7 @@
 """Where Copilot CLI keeps its settings, and what dd-hooks puts there."""
 
 import json
+import os
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from dd_hooks.hosts.claude.setup import SETUP as CLAUDE
 from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in_powershell, shared_command
 from dd_hooks.hosts.copilot.events import progress_line
 from dd_hooks.hosts.copilot.servers import PROJECT_FILES, USERS_FILE
+from dd_hooks.hosts.protocol import hosts_folder
 from dd_hooks.hosts.settings_file import open_settings
 from dd_hooks.hosts.setup import (
     CLAUDES_TOOLS,
@@ -21,14 +23,13 @@ from dd_hooks.hosts.setup import (
     Installed,
     Places,
     Setup,
-    user_folder,
 )
 from dd_hooks.state.project import Project
 
 
 def _places(project: Project, scope: str) -> Places:
     """It has no private place for one project's servers, and reads hooks only at a repository's top."""
-    own_folder = user_folder("COPILOT_HOME", ".copilot")
+    own_folder = hosts_folder(os.environ, "COPILOT_HOME", ".copilot")
     top = Path(project.checkout.top if project.checkout else project.root)
     if scope == "shared":
         files = [top / name for name in PROJECT_FILES]

@@ -15,7 +15,7 @@ from dd_hooks.hosts.entries import Entry, Mark, Origin, Prompt, Reply, ToolCall,
 from dd_hooks.hosts.event import BadPayload
 from dd_hooks.hosts.patches import patch_edits
 from dd_hooks.hosts.payload import part, parts
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, users_home
 
 _NEWS_OF_A_TASK = "Briefly inform the user about the task result"
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -27,7 +27,7 @@ _TIME = re.compile(
 
 
 def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:
-    return transcripts_of(roots, hosts_folder(env, "HOME", "") / ".cursor/projects")
+    return transcripts_of(roots, users_home(env) / ".cursor/projects")
 
 
 def beside(path: Path) -> list[Path]:

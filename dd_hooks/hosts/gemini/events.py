@@ -67,7 +67,9 @@ def _last_reply(payload: Fields) -> str:
     for entry in latest_first(text(payload, "transcript_path")):
         if entry.get("type") == "gemini":
             last = entry.get("content")
-            return last if isinstance(last, str) and said.strip().endswith(last.strip()) else said
+            if isinstance(last, str) and last.strip() and said.strip().endswith(last.strip()):
+                return last
+            break
     return said
 
 

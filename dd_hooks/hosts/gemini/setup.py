@@ -1,16 +1,18 @@
 """Where Gemini CLI keeps its settings, and what dd-hooks puts there."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import shell_command
 from dd_hooks.hosts.gemini.events import STANDARD_NAMES
-from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 
 
 def _places(project: Project, scope: str) -> Places:
-    folder = user_folder("GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
+    folder = hosts_folder(os.environ, "GEMINI_CLI_HOME") if scope == "user" else Path(project.root)
     settings = folder / ".gemini/settings.json"
     return Places(settings, settings, ("mcpServers",))
 

@@ -1,12 +1,14 @@
 """Where OpenCode keeps its plugins, and what dd-hooks puts there."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import GONE, MISSING, hook_command, shared_command
 from dd_hooks.hosts.opencode.events import STANDARD_NAMES
 from dd_hooks.hosts.opencode.plugin_file import PluginFile
-from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup, user_folder
+from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 
 _ALL_BUT_READS = "(?!(read|grep|glob)$).*"
@@ -15,7 +17,7 @@ _ALL_BUT_READS = "(?!(read|grep|glob)$).*"
 def _places(project: Project, scope: str) -> Places:
     """The plugin also adds the MCP server, so the person's `opencode.json` is never touched."""
     if scope == "user":
-        folder = user_folder("XDG_CONFIG_HOME", ".config") / "opencode"
+        folder = hosts_folder(os.environ, "XDG_CONFIG_HOME", ".config") / "opencode"
     else:
         folder = Path(project.root, ".opencode")
     plugin = folder / "plugins" / ("dd-hooks.local.js" if scope == "local" else "dd-hooks.js")
