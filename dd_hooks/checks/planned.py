@@ -245,7 +245,7 @@ class PlannedCall:
     def edits_by_path(self) -> dict[str, list[FileEdit]]:
         edits = self.call.edits
         if self.line:
-            edits = [_as_edit(effect) for effect in self.line.changes()]
+            edits = [as_edit(effect) for effect in self.line.changes()]
         by_path: dict[str, list[FileEdit]] = {}
         for edit in edits:
             path = self.relative(edit.path)
@@ -286,7 +286,7 @@ def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:
     return named
 
 
-def _as_edit(effect: Effect) -> FileEdit:
+def as_edit(effect: Effect) -> FileEdit:
     if effect.kind == "write":
         return FileEdit(effect.path, content=effect.content)
     edit = FileEdit(effect.path)

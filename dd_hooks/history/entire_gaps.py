@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.history.entire import Published
 from dd_hooks.history.records import Skipped
-from dd_hooks.hosts.entries import parsed_object, string
-from dd_hooks.hosts.payload import part
+from dd_hooks.hosts.entries import string
+from dd_hooks.hosts.payload import parsed_object, part
 from dd_hooks.state.branches import owner_and_name, remote_repositories
 from dd_hooks.state.files import Unreadable, read_text_inside
 from dd_hooks.state.project import Project

@@ -13,15 +13,12 @@ from dd_hooks.hook.actions.shell import follow
 from dd_hooks.hosts.protocol import Heading, hosts_folder
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import UNKNOWN, Command
-from dd_hooks.shell.options import Options
-from dd_hooks.shell.programs import Program
 from dd_hooks.state.branches import owner_and_name, remote_repositories
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Checkout, Project
 from dd_hooks.state.worktrees import Worktree, WorktreeRecord
 
 CLAUDES_WORKTREE = re.compile(r".*[/\\]\.claude[/\\]worktrees[/\\][^/\\]+")
-_GIT_WORKTREE = Program("other", "-b -B --reason").ready()
 
 
 class ProjectFolders:
@@ -119,10 +116,6 @@ class ProjectFolders:
 def path_of_new_worktree(command: Command) -> str:
     """The result is empty for any command but `git worktree add`, and for a path that cannot be known."""
     call = GitCall.of(command)
-    if call is None or call.verb != "worktree" or call.operands[:1] != ["add"]:
+    if call is None or UNKNOWN in call.new_worktree or "$" in call.new_worktree:
         return ""
-    start = command.words.index(call.options.operands[0]) + 1
-    operands = Options(_GIT_WORKTREE, command.words[start:]).operands
-    if not operands or UNKNOWN in operands[0].value or "$" in operands[0].value:
-        return ""
-    return native_path(operands[0].value)
+    return native_path(call.new_worktree)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
-from dd_hooks.hosts.payload import part, parts
+from dd_hooks.hosts.payload import parsed_object, part, parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +18,8 @@ def answers_in(payload: Fields) -> list[tuple[str, str]]:
         return _of_copilot(arguments, str(part(payload, "tool_result").get("text_result_for_llm")))
     response = part(payload, "tool_response")
     # Gemini CLI and Codex give the answers as JSON in a text.
-    by_name = part(response or _parsed(payload.get("tool_response")), "answers")
-    by_name = by_name or part(_parsed(response.get("llmContent")), "answers")
+    by_name = part(response or parsed_object(payload.get("tool_response")), "answers")
+    by_name = by_name or part(parsed_object(response.get("llmContent")), "answers")
     answers = []
     for number, asked in enumerate(parts(arguments, "questions")):
         question = str(asked.get("question"))
@@ -46,11 +44,3 @@ def _of_opencode(question: str, output: str) -> str:
     """Its output lists them as `"question"="answer", ...`, and then tells the model to go on."""
     rest = output.partition(f'"{question}"="')[2]
     return rest.partition('", "')[0].partition('". You can now')[0]
-
-
-def _parsed(text: object) -> Fields:
-    try:
-        fields = json.loads(str(text))
-    except (ValueError, RecursionError):
-        return {}
-    return fields if isinstance(fields, dict) else {}

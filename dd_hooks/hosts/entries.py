@@ -1,6 +1,5 @@
 """What a transcript records, in terms that no host owns."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -111,14 +110,6 @@ def branch_after(entry: Entry, branch: str) -> str:
 def is_our_refusal(error: str) -> bool:
     """Where a host gives a hook's reason as the call's error, with nothing to tell them apart."""
     return error.startswith(("[CHECK] ", "Project memory", "dd-hooks ", "dd-hooks: "))
-
-
-def parsed_object(text: object) -> Mapping[str, object]:
-    try:
-        fields = json.loads(string(text))
-    except (ValueError, RecursionError):
-        return {}
-    return fields if isinstance(fields, dict) else {}
 
 
 def string(value: object) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.engine.native import loads
 from dd_hooks.engine.paths import is_absolute, native_path
 from dd_hooks.hosts.event import BadPayload, Event
 
@@ -91,3 +92,14 @@ def glob_search(pattern: str, where: str) -> tuple[str, str]:
     literal = pattern.translate({ord(char): "*" for char in "?[{"}).partition("*")[0]
     folder = literal[: literal.rfind("/") + 1]
     return pattern, f"{where}/{folder}" if where and not is_absolute(folder) else folder
+
+
+def parsed_object(source: object) -> Fields:
+    """Return the JSON object in a text or in bytes. Anything else, such as half a line, gives `{}`."""
+    if isinstance(source, bytes):
+        source = source.decode(errors="replace")
+    try:
+        fields = loads(source) if isinstance(source, str) else None
+    except ValueError:
+        return {}
+    return fields if isinstance(fields, dict) else {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from dd_hooks.engine.modules import imported
-from dd_hooks.engine.native import loads
+from dd_hooks.hosts.payload import parsed_object
 from dd_hooks.state.files import MIB, last_bytes
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ def persons_runs(transcript: str, cwd: str) -> Iterator[tuple[Call, str, int]]:
         from dd_hooks.hosts.entries import ToolCall
         from dd_hooks.hosts.protocol import Heading
 
-        lines = filter(None, (_fields(line) for line in tail.split(b"\n") if mark in line))
+        lines = filter(None, (parsed_object(line) for line in tail.split(b"\n") if mark in line))
         for entry in imported(f"dd_hooks.hosts.{host}.transcripts").entries(lines, Heading("", cwd)):
             if isinstance(entry, ToolCall) and entry.by_person and entry.outcome == "ran":
                 try:
@@ -59,11 +59,3 @@ def _has_a_mark(transcript: str) -> bool:
     except OSError:
         pass
     return False
-
-
-def _fields(line: bytes) -> dict[str, object]:
-    try:
-        value = loads(line.decode(errors="replace"))
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}

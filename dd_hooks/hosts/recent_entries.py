@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.engine.native import loads
+from dd_hooks.hosts.payload import parsed_object
 from dd_hooks.state.files import MIB, last_bytes
 
 TYPE_CHECKING = False
@@ -13,10 +13,4 @@ if TYPE_CHECKING:
 
 
 def latest_first(transcript: str) -> Iterator[Fields]:
-    for line in reversed(last_bytes(transcript, MIB).splitlines()):
-        try:
-            entry = loads(line.decode(errors="replace"))
-        except ValueError:  # it is cut off, or still being written
-            continue
-        if isinstance(entry, dict):
-            yield entry
+    return filter(None, map(parsed_object, reversed(last_bytes(transcript, MIB).splitlines())))

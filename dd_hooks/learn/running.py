@@ -15,8 +15,8 @@ import psutil
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import server_command
-from dd_hooks.hosts.entries import parsed_object
 from dd_hooks.hosts.headless import SERVER, Cap, ClientJob, ClientProgress, Headless, server_failure
+from dd_hooks.hosts.payload import parsed_object
 from dd_hooks.learn.brief import brief
 from dd_hooks.learn.clients import Client, shown_reason
 from dd_hooks.learn.plan import Plan

@@ -69,6 +69,12 @@ class GitCall:
         return names[0].value if names else ""
 
     @property
+    def new_worktree(self) -> str:
+        """The path that `git worktree add` is given."""
+        adds_one = self.verb == "worktree" and self.operands[:1] == ["add"] and len(self.operands) > 1
+        return self.operands[1] if adds_one else ""
+
+    @property
     def prints_branch(self) -> bool:
         """It prints the name of the current branch."""
         if self.verb == "branch":

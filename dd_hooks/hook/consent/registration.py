@@ -7,17 +7,18 @@ from fnmatch import fnmatch
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from dd_hooks.checks.planned import as_edit
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.paths import absolute_path, relative_to
 from dd_hooks.hook.consent.answering import other_files_gaining_one, settings_gain_one
 from dd_hooks.hook.consent.commands import may_rewrite, removed_by_git, turns_us_off
 from dd_hooks.hosts.in_force import HostFile, host_files
+from dd_hooks.shell.model import Effect
 from dd_hooks.state.git import GitError
 
 if TYPE_CHECKING:
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.context import Context
-    from dd_hooks.shell.model import Effect
 
 
 _ANSWERS = "could answer our questions in your place"
@@ -67,34 +68,19 @@ def _edits(context: Context, planned: PlannedCall) -> list[FileEdit]:
         edits = []
         for edit in planned.call.edits:
             if edit.moved_from:
-                edits.append(_removal(edit.moved_from))
+                edits.append(as_edit(Effect("remove", edit.moved_from)))
                 edits.append(FileEdit(edit.path))
             else:
                 edits.append(edit)
         return edits
-    edits = [_as_edit(effect) for effect in planned.line.changes() if not effect.is_vague]
+    edits = [as_edit(effect) for effect in planned.line.changes() if not effect.is_vague]
     for command in planned.line.commands:
         try:
-            edits += map(_removal, removed_by_git(command, context.project, context.env))
+            removed = removed_by_git(command, context.project, context.env)
+            edits += [as_edit(Effect("remove", path)) for path in removed]
         except GitError as error:
             context.notices.fault(f"could not tell whether a command removes its registration: {error}.")
     return edits
-
-
-def _removal(path: str) -> FileEdit:
-    edit = FileEdit(path)
-    edit.deletes = True
-    return edit
-
-
-def _as_edit(effect: Effect) -> FileEdit:
-    if effect.kind == "remove":
-        return _removal(effect.path)
-    if effect.kind == "write":
-        return FileEdit(effect.path, content=effect.content)
-    edit = FileEdit(effect.path)
-    edit.appended = effect.content
-    return edit
 
 
 def _text_after(file: HostFile, edits: list[FileEdit], planned: PlannedCall) -> str | None:

@@ -5,18 +5,17 @@ The transcript keeps every entry. The model has only the chain of `parentUuid` f
 
 from __future__ import annotations
 
-from dd_hooks.engine.native import loads
-from dd_hooks.hosts.payload import part, parts
+from dd_hooks.hosts.payload import parsed_object, part, parts
 from dd_hooks.state.files import MIB, last_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
     from typing import Any
 
     from dd_hooks.hosts.payload import Fields
 
-    Entry = dict[str, Any]
+    Entry = Mapping[str, Any]
 
 
 _TAILS = (MIB // 4, 64 * MIB)
@@ -55,12 +54,8 @@ def _walk(tail: bytes, turn: str) -> tuple[set[str] | None, bool]:
 
 
 def _newest_first(tail: bytes) -> Iterator[Entry]:
-    for line in reversed(tail.split(b"\n")):
-        try:
-            entry = loads(line.decode(errors="replace"))
-        except ValueError:
-            continue
-        if isinstance(entry, dict) and entry.get("uuid") and not entry.get("isSidechain"):
+    for entry in map(parsed_object, reversed(tail.split(b"\n"))):
+        if entry.get("uuid") and not entry.get("isSidechain"):
             yield entry
 
 

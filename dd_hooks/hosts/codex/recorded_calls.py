@@ -18,11 +18,10 @@ from dd_hooks.hosts.entries import (
     ToolCall,
     call_as_hooks_see_it,
     joined_text,
-    parsed_object,
     persons_run,
     string,
 )
-from dd_hooks.hosts.payload import part
+from dd_hooks.hosts.payload import parsed_object, part
 from dd_hooks.hosts.protocol import Fields
 
 _EXIT_CODE = re.compile(r'(?:^Process exited with code |^Exit code: |"exit_code": ?)(-?\d+)', re.M)

@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from dd_hooks.engine.paths import relative_to
-from dd_hooks.hosts.entries import parsed_object, string
-from dd_hooks.hosts.payload import part, parts
+from dd_hooks.hosts.entries import string
+from dd_hooks.hosts.payload import parsed_object, part, parts
 from dd_hooks.hosts.protocol import Transcript, in_files
 
 _TRANSCRIPTS = "agent-transcripts"

@@ -17,12 +17,11 @@ from dd_hooks.hosts.entries import (
     ToolCall,
     call_as_hooks_see_it,
     joined_text,
-    parsed_object,
     persons_run,
     string,
 )
 from dd_hooks.hosts.gemini.events import read_event
-from dd_hooks.hosts.payload import part, parts
+from dd_hooks.hosts.payload import parsed_object, part, parts
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
 
 _NOT_TYPED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: ")

@@ -8,8 +8,6 @@ from copy import copy
 from dd_hooks.checks.forms.obligation.steps import in_words
 from dd_hooks.engine.paths import absolute_path, relative_to
 from dd_hooks.shell.git_calls import GitCall
-from dd_hooks.shell.options import Options
-from dd_hooks.shell.programs import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +21,6 @@ if TYPE_CHECKING:
 
     # The memory, the deed in words, the worktree's folder, and whether the line goes on to settle it there.
     Opening = tuple[str, str, str, bool]
-
-_GIT_WORKTREE = Program("other", "-b -B --reason").ready()
 
 
 def openings(obligations: list[ObligationForm], planned: PlannedCall) -> list[Opening]:
@@ -62,13 +58,9 @@ def owed_after(call: Call, found: list[Opening], around: Surroundings) -> list[t
 
 def _new_folder(command: Command) -> str:
     call = GitCall.of(command)
-    if call is None or call.verb != "worktree" or call.operands[:1] != ["add"] or not command.folder:
+    if call is None or not command.folder or command.scope.path(call.new_worktree) is None:
         return ""
-    start = command.words.index(call.options.operands[0]) + 1
-    operands = Options(_GIT_WORKTREE, command.words[start:]).operands
-    if not operands or command.scope.path(operands[0].value) is None:
-        return ""
-    return os.path.normpath(absolute_path(operands[0].value, command.folder))
+    return os.path.normpath(absolute_path(call.new_worktree, command.folder))
 
 
 def _within(folder: str, commands: list[Command]) -> list[Command]:

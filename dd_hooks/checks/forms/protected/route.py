@@ -6,7 +6,7 @@ import os
 
 from dd_hooks.checks.forms.protected.ignores import GlobList, Ignores
 from dd_hooks.engine.paths import relative_to
-from dd_hooks.shell.wildcards import name_fits
+from dd_hooks.shell.wildcards import passes_tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,14 +82,5 @@ class SearchRoute:
         return any(self._all_hold(tests, path, kind) for tests in self._search.pruned)
 
     def _all_hold(self, tests: list[PathTest], path: str, kind: str) -> bool:
-        return all(self._holds(test, value, path, kind) != is_negated for test, value, is_negated in tests)
-
-    def _holds(self, test: str, value: str, path: str, kind: str) -> bool:
-        if test == "-type":
-            return kind in value
-        subject = os.path.basename(path)
-        if test.endswith("path"):
-            subject = f"{self._search.typed_start.removesuffix('/')}/{relative_to(self._start, path)}"
-        if test.startswith("-i"):
-            return name_fits(subject.lower(), value.lower())
-        return name_fits(subject, value)
+        as_printed = f"{self._search.typed_start.removesuffix('/')}/{relative_to(self._start, path)}"
+        return passes_tests(tests, as_printed.removesuffix("/"), kind)
