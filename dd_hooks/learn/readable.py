@@ -5,17 +5,20 @@ import re
 import time
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise, takewhile
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.text import counted, one_line, printable
-from dd_hooks.history.hiding import Hider
+from dd_hooks.history.hiding import HIDDEN, Hider
 from dd_hooks.history.reading import search_pattern
 from dd_hooks.learn.pages import Block
 from dd_hooks.learn.protected_files import ProtectedFiles
 from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
 
-_KEY_TEXT = re.compile(r"[A-Za-z0-9+/]{24}")
+_KEY_MARK = re.compile(r"-----(BEGIN|END)[ A-Z\d]{0,30}PRIVATE KEY")
+# Blank, a header, or one long word of base64 with nothing but punctuation around it.
+_KEY_LINE = re.compile(r"\s*|(Proc-Type|DEK-Info|Version|Comment): .*|\W*+[A-Za-z0-9+/=]{16,}+(\\[rn]|\W)*+")
 _SECONDS_TO_SEARCH = 15
 _MOST_IN_A_FILE, _MOST_LISTED = 8, 300
 
@@ -100,11 +103,19 @@ def _matches_in(path: str, found: list[tuple[int, str]]) -> Block:
 def shown_lines(text: str) -> list[str]:
     """With credentials hidden, and each line at its own number."""
     hide, lines = Hider(), text.removesuffix("\n").split("\n")
-    may_be_in_key, shown = False, []
-    for line, next_line in zip(lines, [*lines[1:], ""], strict=True):
-        is_at_end = "-----END" in line + next_line  # a key's last line may be short
-        is_key = may_be_in_key and (is_at_end or _KEY_TEXT.search(line))
-        shown.append("[hidden]" if is_key else printable(hide(line)).replace("\n", " "))
-        if "PRIVATE KEY" in line and "-----" in line:
-            may_be_in_key = "-----BEGIN" in line and "-----END" not in line
-    return shown
+    in_keys = set(_lines_of_keys(lines))
+    return [
+        HIDDEN if number in in_keys else printable(hide(line)).replace("\n", " ")
+        for number, line in enumerate(lines)
+    ]
+
+
+def _lines_of_keys(lines: list[str]) -> Iterator[int]:
+    """A start with no end may be a mere mention, or that of a key which is cut off."""
+    marks = [(number, mark) for number, line in enumerate(lines) for mark in _KEY_MARK.findall(line)]
+    for (start, mark), (end, next_mark) in pairwise([*marks, (len(lines), "")]):
+        if mark == "BEGIN" and next_mark == "END":
+            yield from range(start + 1, end + 1)
+        elif mark == "BEGIN":
+            like_a_key = takewhile(lambda number: _KEY_LINE.fullmatch(lines[number]), range(start + 1, end))
+            yield from (number for number in like_a_key if lines[number].strip())

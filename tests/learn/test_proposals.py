@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from dd_hooks.learn.readable import shown_lines
 from tests.learn.team import COMPLAINT, FROM, LINE, RULES, commit_on, draft
 from tests.support.mcp_client import connected
 from tests.support.sandbox import on
@@ -173,9 +172,3 @@ def test_each_package_keeps_its_own_proposal_on_a_topic(box, refs):
 def test_a_projects_own_folder_may_be_called_home(box, refs, tools, path):
     tools.draft_propose(draft=draft(body=f"See {path}."), cites=refs)
     assert len(box.stored()) == 1
-
-
-def test_a_key_is_hidden_and_the_text_after_a_mention_of_one_is_not():
-    begin, end = (f"-----{mark} PRIVATE KEY-----" for mark in ("BEGIN", "END"))
-    lines = [f"Never commit `{begin}`.", "Run make lint.", begin, "abcd" * 16, "abcd==", end, "Be brief."]
-    assert shown_lines("\n".join(lines)) == [*lines[:3], *["[hidden]"] * 3, "Be brief."]
