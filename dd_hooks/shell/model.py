@@ -127,6 +127,15 @@ class Command:
         self.is_only_defined = False  # in a function's body; where that is called, it is listed again
         self.background = False
 
+    def without_words(self, folder: str) -> Command:
+        """A stand-in that runs nothing, and only has this command's effects and its place in the line."""
+        stand_in = Command([], [], Scope(folder, {}))
+        stand_in.effects_before = self.effects_before
+        stand_in.is_conditional = self.is_conditional
+        stand_in.after_failure_of = self.after_failure_of
+        stand_in.after_success_of = self.after_success_of
+        return stand_in
+
 
 def hide_status(commands: list[Command]) -> None:
     for command in commands:
@@ -179,19 +188,17 @@ class Line:
         return copy
 
     def confined_to(self, folder: str, holds: Callable[[str | None], bool]) -> Line:
-        """A line of its own, with what happens in one place. `holds` says whether a path lies there."""
+        """The part that happens in one place. `holds` says whether a path lies there."""
         commands = []
         for command in self.commands:
             if holds(command.folder):
                 commands.append(command)
             elif any(holds(effect.path) for effect in self.effects_of(command) if effect.path):
-                only_its_effects = Command([], [], Scope(folder, {}))
-                only_its_effects.effects_before = command.effects_before
-                commands.append(only_its_effects)
-        line = self.only(commands)
-        line._whole = None
-        # The others keep their places, since commands refer to effects by position.
-        line.effects = [effect if holds(effect.path) else Effect("read", "") for effect in self.effects]
+                commands.append(command.without_words(folder))
+        frame = self.only(commands)
+        frame._whole = None  # since the whole line lacks the commands without words
+        line = frame.only(commands)
+        line.effects = [effect for effect in self.effects if holds(effect.path)]
         line.at_risk = set(filter(holds, self.at_risk))
         return line
 

@@ -128,3 +128,12 @@ def test_a_message_that_is_written_before_the_switch(box, agent, message, is_sto
     box.sh("git switch -qc fix")
     heard = agent.intend(f"echo {message} > note && git switch main && git commit -F note")
     assert heard.decision == "deny" * is_stopped
+
+
+def test_a_command_in_another_worktree_does_not_break_a_chain(box, agent):
+    box.remember("c", check=lint_first(enforce="deny"))
+    box.commit({"a.go": "one\n", ".gitignore": "trees/\n"})
+    box.sh("git worktree add -qb fix trees/fix")
+    line = "echo x >> a.go && make lint {} git -C trees/fix diff > n && git push"
+    assert agent.intend(line.format("&&")).decision == ""
+    assert agent.intend(line.format(";")).decision == "deny"

@@ -189,3 +189,14 @@ def test_gemini_clis_reply_is_its_last_message_or_else_all_that_it_said(box, las
     payload |= {"transcript_path": str(transcript), "prompt_response": "It is flaky. Done."}
     heard = box.hook(json.dumps(payload).encode(), cached_hook_command("gemini"))
     assert ("Find the cause." in str(heard.answers)) == is_reported
+
+
+@pytest.mark.parametrize(("message", "decision"), [("totals", "deny"), ("fix: totals", "")])
+def test_a_message_that_is_written_outside_the_worktree(box, agent, message, decision):
+    box.remember("c", check=TYPED)
+    box.commit({".gitignore": "trees/\n"})
+    box.sh("git worktree add -qb fix trees/fix")
+    note = box.home / "note"
+    note.write_text("stale" if decision == "" else "fix: stale")
+    heard = agent.intend(f"echo {message} > '{note}' && cd trees/fix && git commit -F '{note}'")
+    assert heard.decision == decision
