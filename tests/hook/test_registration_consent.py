@@ -87,6 +87,7 @@ PASSED = [
     "git clean -fdx build",
     "git clean -fdx -e .claude",
     "git stash -u",
+    "git stash -qa -- build",
     "claude mcp remove other",
     "claude mcp get dd-hooks",
     "claude plugin disable other@market",

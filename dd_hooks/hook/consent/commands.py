@@ -111,7 +111,10 @@ def removed_by_git(command: Command, project: Project, env: Mapping[str, str]) -
         pathspecs = [word.value for word in options.operands]
     elif call.stashes > 0 and call.options.has("-a", "--all"):
         flags = ["-d", "-x"]
-        pathspecs = call.operands[1:] if call.operands[:1] == ["push"] else []
+        if call.options.dashes == 0:
+            pathspecs = call.operands
+        else:
+            pathspecs = call.operands[1:] if call.operands[:1] == ["push"] else []
     else:
         return []
     if any(UNKNOWN in word for word in (*flags, *pathspecs)) or not os.path.isdir(command.folder):
