@@ -150,7 +150,7 @@ def restore(memory: str, ref: str | None, as_json: bool) -> None:
 @click.option("--body", help="A new body for MEMORY. Otherwise it keeps its own.")
 @json_option
 def merge(memory: str, others: tuple[str, ...], body: str | None, as_json: bool) -> None:
-    """Give MEMORY the triggers, evidence and check of OTHERS, and archive them."""
+    """Give MEMORY the triggers, evidence, check and excuses of OTHERS, and archive them."""
 
     def act(lifecycle: Lifecycle, kept: MemoryFile) -> Outcome:
         return lifecycle.merge(

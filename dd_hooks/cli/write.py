@@ -119,15 +119,20 @@ def _file_and_line(rule: str | None) -> tuple[str, int] | None:
     "--rehash", is_flag=True, help="Record that the memory still holds for its evidence as it is now."
 )
 def edit(memory: str, source: str | None, rehash: bool, as_json: bool, **flags: Any) -> None:
-    """Change a memory in your editor, or replace the fields that flags or a FILE give."""
+    """Change a memory in your editor, or replace the fields that flags or a FILE give.
+
+    Where a rule's `say` and body only repeat its title, they follow it.
+    """
     store = current_store()
     loaded = store.get(memory)
+    has_say_flag = bool(flags["say"])
 
     def change(changes: Fields, lifecycle: Lifecycle) -> Outcome:
-        changes = changes | defaults_that_follow(loaded.fields, changes)
+        is_say_given = has_say_flag or bool(source and "check" in changes)
+        changes = changes | defaults_that_follow(loaded.fields, changes, is_say_given=is_say_given)
         current = lifecycle.get(loaded.memory.id)
-        if any(current.fields.get(key) != loaded.fields.get(key) for key in changes):
-            lifecycle.get(loaded.memory.id, version=loaded.version)  # refuses, since both changed one field
+        if any(current.fields.get(key) != loaded.fields.get(key) for key in (*changes, "status")):
+            lifecycle.get(loaded.memory.id, version=loaded.version)  # which refuses
         outcome = lifecycle.edit(current, changes)
         if not rehash:
             return outcome

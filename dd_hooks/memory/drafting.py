@@ -47,7 +47,7 @@ def with_defaults_of_a_rule(given: Fields) -> Fields:
     }
 
 
-def defaults_that_follow(base: Fields, changes: Fields) -> Fields:
+def defaults_that_follow(base: Fields, changes: Fields, *, is_say_given: bool = False) -> Fields:
     """Return what a rule's emptied fields become, and those that only repeated a field which has changed."""
     edited = base | changes
     check = edited.get("check")
@@ -55,10 +55,10 @@ def defaults_that_follow(base: Fields, changes: Fields) -> Fields:
         return {}
     old_say = base["check"].get("say") if isinstance(base.get("check"), dict) else None
     keys = set(changes)
-    if "title" in keys and check.get("say") == old_say == base.get("title"):
+    if "title" in keys and not is_say_given and check.get("say") == old_say == base.get("title"):
         edited["check"] = {**check, "say": ""}
         keys.add("check")
-    if "check" in keys and edited.get("body") == base.get("body") == old_say:
+    if "check" in keys and "body" not in keys and base.get("body") == old_say:
         edited["body"] = ""
         keys.add("body")
     filled = with_defaults_of_a_rule(edited)

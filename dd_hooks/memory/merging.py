@@ -2,7 +2,7 @@
 
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import canonical
-from dd_hooks.memory.excuses import inheriting_excuses
+from dd_hooks.memory.excuses import MOST_EXCUSES, excuses_of, inheriting_excuses
 from dd_hooks.memory.format.schema import Fields
 from dd_hooks.memory.learned import with_trial
 from dd_hooks.memory.loading import MemoryFile
@@ -40,6 +40,10 @@ def merged_changes(kept: MemoryFile, others: list[MemoryFile], body: str | None)
 
 def with_excuses_of(others: list[MemoryFile], kept: MemoryFile) -> MemoryFile:
     """A stored trial goes if it counted a breach that is now excused."""
+    refs = {excuse.ref for each in (kept, *others) for excuse in excuses_of(each.memory)}
+    if len(refs) > MOST_EXCUSES:
+        remedy = "count some again, or keep the memories apart"
+        raise Invalid(f"they have {len(refs)} excused breaches, and a rule holds {MOST_EXCUSES}; {remedy}")
     merged = kept
     for other in others:
         merged = inheriting_excuses(merged, other)

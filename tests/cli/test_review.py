@@ -229,15 +229,23 @@ def test_what_only_repeated_the_title_follows_it(box, say):
     assert edited["check"]["say"] == edited["body"] == (say or "Ask the team")
 
 
-@pytest.mark.parametrize(("theirs", "code"), [("Body<m>", 0), ("About m", 2)])
+@pytest.mark.parametrize(
+    ("theirs", "code"), [("s/Body<m>/Theirs/", 0), ("s/About m/Theirs/", 2), ("s/active/archived/", 2)]
+)
 def test_a_change_made_while_the_editor_is_open_is_kept(box, theirs, code):
     box.remember("m")
     program = box.home / "editor"
     stored = box.root / ".dd/memories/m.json"
-    program.write_text(
-        f"#!/bin/sh\nsed -i 's/About m/Mine/' \"$1\"\nsed -i 's/{theirs}/Theirs/' '{stored}'\n"
-    )
+    program.write_text(f"#!/bin/sh\nsed -i 's/About m/Mine/' \"$1\"\nsed -i '{theirs}' '{stored}'\n")
     program.chmod(0o755)
     box.cli("edit", "m", code=code, EDITOR=str(program))
-    edited = box.stored()["m"]
-    assert (edited["title"], edited["body"]) == (("Theirs", "Body<m>") if code else ("Mine", "Theirs"))
+    assert theirs.split("/")[2] in stored.read_text()
+    assert ("Mine" in stored.read_text()) == (code == 0)
+
+
+def test_what_is_given_does_not_follow_the_title(box):
+    rule = box.json("add", "--title", "Ask", "--never", "git push")["memory"]["id"]
+    edited = box.json("edit", rule, "--title", "Pushing", "--say", "Ask")["memory"]
+    assert (edited["check"]["say"], edited["body"]) == ("Ask", "Ask")
+    edited = box.json("edit", rule, "--say", "No pushes", "--body", "Ask")["memory"]
+    assert (edited["check"]["say"], edited["body"]) == ("No pushes", "Ask")

@@ -174,3 +174,9 @@ def test_a_check_takes_its_excuses_into_a_merge(box):
     box.remember("rule", check=no_print(), review={"excused": [{"ref": "abc:1", "reason": "A script."}]})
     (excuse,) = box.json("merge", "kept", "rule")["memory"]["review"]["excused"]
     assert (excuse["ref"], excuse["reason"]) == ("abc:1", "A script.")
+
+
+def test_a_merge_drops_no_excuse(box):
+    for name in ("a", "b"):
+        box.remember(name, check=no_print(), review={"excused": [{"ref": f"{name}{n}"} for n in range(20)]})
+    assert "40 excused breaches" in box.cli("merge", "a", "b", code=2)
