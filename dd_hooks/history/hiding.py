@@ -1,6 +1,8 @@
 """Taking credentials out of the text that is kept, and changing as little else as possible."""
 
+import json
 import re
+from typing import Any
 
 from dd_hooks.engine.credentials import credential_rules
 from dd_hooks.engine.privacy import has_private_span, without_private_spans
@@ -14,6 +16,7 @@ _NAMES = ("key", "token", "secret", "pass", "pwd", "_pw", "credential", "bearer"
 # Every format of a key has a long word with a digit or a capital in it.
 _LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
 _KEY_LIKE = re.compile(r"\d.*\d|[A-Z]{8}|[a-z][A-Z].*[a-z][A-Z].*[A-Z]{2}")
+_DEEPEST = 50  # arguments may be nested without limit
 _WINDOW = 2000  # some rules take quadratic time
 
 
@@ -70,3 +73,17 @@ def _unless_a_key(match: re.Match[str]) -> str:
         return match[0]
     starts = [found.start() for _, rule in credential_rules() if (found := rule.search(word))]
     return word[: min(starts)] + HIDDEN if starts else match[0]
+
+
+def without_named_values(value: Any, name: str = "", depth: int = 0) -> Any:
+    """A tool's arguments, without the values that only their names show to be secrets."""
+    if depth > _DEEPEST:
+        return None
+    if isinstance(value, dict):
+        return {key: without_named_values(each, str(key), depth + 1) for key, each in value.items()}
+    if isinstance(value, list):
+        return [without_named_values(each, name, depth + 1) for each in value]
+    if not (isinstance(value, str) and any(part in name.lower() for part in _NAMES)):
+        return value
+    line = f"{json.dumps(name)}: {json.dumps(value[:_WINDOW])}"
+    return HIDDEN if any(secret_spans(line, line.lower())) else value

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.failures import failure_line
 from dd_hooks.history.commands import command_names, error_line, hidden_failure
-from dd_hooks.history.hiding import Hider
+from dd_hooks.history.hiding import Hider, without_named_values
 from dd_hooks.history.reach import PATH_SEPARATOR, Reach, paths_of, reach_of, words_of
 from dd_hooks.history.sources import in_utc
 from dd_hooks.history.stored_calls import call_fields
@@ -166,11 +166,12 @@ class _RowMaker:
                 error = error_line(line, output) if failed else hidden_failure(line, output)
         elif failed:
             error = output.strip().partition("\n")[0][:300]
+        call.input = without_named_values(call.input)
         original = call.original if call.original and len(call.original) <= LARGEST_CHECKED_FILE else None
         kind: Kind = "persons_run" if entry.by_person else "call"
         return self._row(kind, entry.origin, entry.ended, call.id)._replace(
             role="call",
-            text=self._kept(_described(call, entry.arguments)),
+            text=self._kept(_described(call, without_named_values(entry.arguments))),
             output=output,
             tool=self._kept(call.tool, 100),
             outcome=entry.outcome,

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from dd_hooks.checks.finding import Finding
 from dd_hooks.engine.subjects import with_subjects
 from dd_hooks.engine.text import one_line
+from dd_hooks.history.hiding import Hider
 
 # Raise it with any change to what is counted. Kept counts of two methods are never compared.
 METHOD = 3
@@ -64,8 +65,8 @@ class Hit:
 
 def matched_by(finding: Finding) -> str:
     """The offending text of a finding, or what is owed."""
-    if finding.line:
-        return f"{finding.place}: {finding.as_written or finding.text}"
+    if finding.line:  # which may be of a file of today's, in which nothing has been hidden
+        return f"{finding.place}: {Hider()(finding.as_written or finding.text)}"
     if finding.is_debt and finding.detail:
         return finding.detail
     return f"{finding.text} {finding.detail}".strip()
