@@ -1,15 +1,21 @@
 """When a rule was enforced. Time under `watch` is not, since the agent heard nothing then."""
 
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from dd_hooks.history.sources import in_utc
-from dd_hooks.memory.enforcing import Switch, is_enforced, switches_of
+from dd_hooks.memory.enforcing import Switch, archived_while_enforced, is_enforced, switches_of
 from dd_hooks.memory.format.schema import LIVE, Memory
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.repository import Repository
 from dd_hooks.memory.store import Store
+from dd_hooks.state.git import Git, GitError
 
 _WAS_LIVE = (*LIVE, "superseded")
+_WATCH = '"enforce": *"watch"'
+_SECONDS_FOR_GIT = 30
 
 
 def went_live(memory: Memory) -> str | None:
@@ -35,34 +41,47 @@ class Timelines:
             switches = self._switches(loaded, since)
             at_first = not switches[0].enforced if switches else is_enforced(loaded.memory)
             timeline += [Switch(at=since, enforced=at_first), *switches]
+        timeline += _ends(once_live)
         dated = [switch for switch in timeline if switch.at]
         return sorted(dated or timeline, key=lambda switch: switch.at)
 
     def _switches(self, loaded: MemoryFile, since: str) -> list[Switch]:
         """A switch that was made by hand, or by an earlier release, is known only to git."""
         switches = [Switch(at=in_utc(each.at), enforced=each.enforced) for each in switches_of(loaded.memory)]
-        enforced = is_enforced(loaded.memory)
-        if switches and switches[-1].enforced == enforced:
-            return switches
-        changed = self._watch_changed.get(loaded.path, "")
-        if changed > max([since, *(each.at for each in switches)]):
-            switches.append(Switch(at=changed, enforced=enforced))
+        noted_until = max([since, *(each.at for each in switches)])
+        for committed in self._committed.get(loaded.path, []):
+            is_noted = bool(switches) and switches[-1].enforced == committed.enforced
+            if committed.at > noted_until and not is_noted:
+                switches.append(committed)
         return switches
 
     @cached_property
-    def _watch_changed(self) -> dict[str, str]:
-        """For each memory's file, when a commit last edited `"enforce": "watch"` into it or out of it."""
+    def _committed(self) -> dict[str, list[Switch]]:
+        """For each memory's file, the commits that edited `"enforce": "watch"` into it or out of it."""
         project = self._store.project
         folders = [source.folder for source in self._store.sources() if source.kind in ("project", "package")]
-        options = ("-z", "--relative", "--name-only", "--diff-filter=M", "--format=%x01%aI")
-        listed = Repository(project, project.home.env).ask_git(
-            "log", *options, '-G"enforce": *"watch"', "--", *folders
-        )
-        changed: dict[str, str] = {}
-        time = ""
-        for field in listed or []:
-            if field.startswith("\1"):
-                time = in_utc(field[1:])
-            else:
-                changed.setdefault(field.lstrip("\n"), time)
-        return changed
+        picking = ("--reverse", "--diff-filter=M", "--pickaxe-regex", f"-S{_WATCH}")
+        showing = ("--format=%x00%aI", "-U0", "--relative", "--no-prefix", "--no-color", "--no-ext-diff")
+        git = Git(project, project.home.env, _SECONDS_FOR_GIT)
+        try:
+            log = git.ask("-c", "core.quotePath=false", "log", *picking, *showing, "--", *folders)
+        except GitError:  # there may be no repository, or no commit
+            return {}
+        committed = defaultdict(list)
+        for commit in os.fsdecode(log).split("\0")[1:]:
+            time, *diffs = commit.split("\ndiff --git ")
+            for diff in diffs:
+                path = re.search(r"\n\+\+\+ ([^\t\n]*)", diff)
+                if path and not re.search(r'\n-\s*"status": *"candidate"', diff):  # which was not live
+                    is_watching = bool(re.search(rf"\n\+.*{_WATCH}", diff))
+                    committed[path[1]].append(Switch(at=in_utc(time.strip()), enforced=not is_watching))
+        return committed
+
+
+def _ends(once_live: list[MemoryFile]) -> Iterator[Switch]:
+    """Archiving a rule ends nothing if another was live on its topic, as after a merge."""
+    live_since = [went_live(each.memory) or "" for each in once_live if each.memory.live]
+    for loaded in once_live:
+        archived = in_utc(archived_while_enforced(loaded.memory))
+        if archived and all(archived < since for since in live_since):
+            yield Switch(at=archived, enforced=False)

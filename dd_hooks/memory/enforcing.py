@@ -6,7 +6,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from dd_hooks.memory.drafting import now
-from dd_hooks.memory.format.schema import Memory
+from dd_hooks.memory.format.schema import LIVE, Memory
 from dd_hooks.memory.journal import Outcome
 from dd_hooks.memory.learned import learned_of, tried_as, with_trial
 from dd_hooks.memory.loading import SILENT, MemoryFile
@@ -56,5 +56,24 @@ def noting_switch(before: MemoryFile, after: MemoryFile) -> MemoryFile:
         after = after.with_review_note(SILENT, None)
     if not before.memory.live or is_enforced(before.memory) == is_enforced(after.memory):
         return after
-    switches = [*switches_of(before.memory), Switch(at=now(), enforced=is_enforced(after.memory))]
-    return after.with_review_note("switched", [switch.model_dump() for switch in switches])
+    return _with_switches(after, Switch(at=now(), enforced=is_enforced(after.memory)))
+
+
+def archived_while_enforced(memory: Memory) -> str:
+    """Return when that was, or nothing."""
+    note = (memory.review.model_extra or {}).get("archived")
+    if memory.status != "archived" or not (is_enforced(memory) and isinstance(note, dict)):
+        return ""
+    return str(note.get("at", "")) if note.get("from") in LIVE else ""
+
+
+def noting_absence(archived: MemoryFile, restored: MemoryFile) -> MemoryFile:
+    since = archived_while_enforced(archived.memory)
+    if not since:
+        return restored
+    return _with_switches(restored, Switch(at=since, enforced=False), Switch(at=now(), enforced=True))
+
+
+def _with_switches(loaded: MemoryFile, *added: Switch) -> MemoryFile:
+    switches = [*switches_of(loaded.memory), *added]
+    return loaded.with_review_note("switched", [switch.model_dump() for switch in switches])

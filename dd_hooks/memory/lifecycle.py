@@ -14,7 +14,7 @@ from pathlib import Path
 from dd_hooks.engine.compiled import Status
 from dd_hooks.engine.errors import Invalid, Problem
 from dd_hooks.memory.drafting import canonical, new_fields, now, prepare, rehashed
-from dd_hooks.memory.enforcing import noting_switch, silenced
+from dd_hooks.memory.enforcing import noting_absence, noting_switch, silenced
 from dd_hooks.memory.excuses import inheriting_excuses
 from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields, Memory
 from dd_hooks.memory.journal import Journal, Outcome, Write
@@ -143,7 +143,8 @@ class Lifecycle:
             status = note["from"]
         if status in LIVE:
             self._need_free_topic(loaded)
-        return self._done(self._journal.write(loaded, self._with_status(loaded, status, archived=None)))
+        restored = noting_absence(loaded, self._with_status(loaded, status, archived=None))
+        return self._done(self._journal.write(loaded, restored))
 
     def dispute(self, loaded: MemoryFile, reason: str) -> Outcome:
         expect_status(loaded, LIVE, "only a live memory can be disputed")

@@ -1,0 +1,63 @@
+"""A rule is enforced only while it is live and does more than watch."""
+
+from tests.audit.conversations import accepted, audited, conversation, figures, run
+from tests.learn.team import commit_on
+from tests.support.sandbox import no_force
+
+FORCE = run("git push --force")
+LIVE = accepted("2026-01-10")
+BREACH, NOTHING = (1, 1, 1, 0), (0, 0, 0, 0)
+
+
+def periods(box):
+    rule = audited(box)["rule"]
+    return figures(rule["before"]), figures(rule["since"])
+
+
+def committed(box, day, status="active", review=LIVE, **keys):
+    box.remember("rule", check=no_force(**keys), status=status, review=review)
+    commit_on(box, day, {})
+
+
+def archived(day):
+    return LIVE | {"archived": {"from": "active", "at": f"{day}T00:00:00.000Z"}}
+
+
+def test_the_time_between_an_archived_rule_and_the_next_on_its_topic(box):
+    box.remember(
+        "old", topic="sample/rule", check=no_force(), status="archived", review=archived("2026-01-20")
+    )
+    box.remember("rule", check=no_force(), review=accepted("2026-03-01"))
+    conversation(box, FORCE, day="2026-02-02")
+    assert periods(box) == (BREACH, NOTHING)
+
+
+def test_the_time_until_a_rule_was_restored(box):
+    box.remember("rule", check=no_force(), status="archived", review=archived("2026-01-20"))
+    conversation(box, FORCE, day="2026-01-15")
+    conversation(box, FORCE, day="2026-02-02")
+    box.cli("restore", "rule")
+    assert periods(box) == (BREACH, BREACH)
+
+
+def test_a_commit_that_only_touches_the_line_switches_nothing(box):
+    committed(box, "2026-01-10", enforce="watch")
+    committed(box, "2026-03-01", enforce="watch", not_branches=["scratch"])
+    conversation(box, FORCE)
+    assert periods(box) == (BREACH, None)
+
+
+def test_nor_does_the_commit_of_a_candidate_that_was_accepted_as_watch(box):
+    committed(box, "2026-01-01", status="candidate", review={})
+    committed(box, "2026-03-01", enforce="watch")
+    conversation(box, FORCE)
+    assert periods(box) == (BREACH, None)
+
+
+def test_every_switch_by_hand_counts(box):
+    committed(box, "2026-01-10")
+    committed(box, "2026-03-01", enforce="watch")
+    committed(box, "2026-04-01")
+    for day in ("2026-02-02", "2026-03-02", "2026-04-02"):
+        conversation(box, FORCE, day=day)
+    assert periods(box) == (BREACH, (2, 2, 2, 0))
