@@ -26,7 +26,7 @@ def audit(
     if only is not None:
         rules = [rule for rule in rules if rule.id in only]
     judgements = judge(store, history, rules, progress=progress).judgements
-    rows = {rule.id: _fresh_rows(rule, judgements) for rule in rules}
+    rows = {rule.id: _fresh_rows(rule, judgements, history) for rule in rules}
     unheard = {conversation.id: conversation.last for conversation in unheard_in(store.project, history)}
     problems = []
     if rules and not history.sources.given:
@@ -37,9 +37,11 @@ def audit(
     return Audit(ranked(checks), with_text, faulty, problems, len(counted.intersection(unheard)))
 
 
-def _fresh_rows(rule: AuditedRule, judgements: list[Judgement]) -> lasting.Rows:
+def _fresh_rows(rule: AuditedRule, judgements: list[Judgement], history: History) -> lasting.Rows:
     counted = [judgement for judgement in judgements if judgement.verdicts[rule.id].counts]
-    return {judgement.conversation.id: count(rule, judgement) for judgement in counted}
+    return {
+        each.conversation.id: count(rule, each, history.subagents_of(each.conversation)) for each in counted
+    }
 
 
 def _audit_of(

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from dd_hooks.audit.rules import AuditedRule
+from dd_hooks.engine.native import digest
 from dd_hooks.verdicts.cached import Judgement
 from dd_hooks.verdicts.verdict import METHOD
 
@@ -22,17 +23,22 @@ class CountRow(BaseModel):
     wording: str  # of the rule
     method: int
     events: list[CountedEvent]
+    subagents: list[str] = []  # a digest for each whose transcript was judged with it
 
     def is_current_for(self, rule: AuditedRule) -> bool:
         return self.wording == rule.wording and self.method == METHOD
 
 
-def count(rule: AuditedRule, judgement: Judgement) -> CountRow:
+def count(rule: AuditedRule, judgement: Judgement, subagents: list[str]) -> CountRow:
     """A rule without occasions of its own could be broken whenever a conversation is going on."""
     events = [CountedEvent(at, "", "" if rule.has_occasions else "kept") for at in judgement.active_at]
     for occasion in judgement.verdicts[rule.id].occasions:
         if occasion.outcome != "unsure":
             events.append(CountedEvent(occasion.at, occasion.ref, occasion.outcome))
     return CountRow(
-        conversation=judgement.conversation.id, wording=rule.wording, method=METHOD, events=events
+        conversation=judgement.conversation.id,
+        wording=rule.wording,
+        method=METHOD,
+        events=events,
+        subagents=sorted(map(digest, subagents)),
     )

@@ -13,35 +13,51 @@ def keep(files: CountFiles, rule: AuditedRule, fresh: Rows, history: History) ->
     earliest = history.sources.earliest()
     stored = files.by_wording.get(rule.wording, CountFile())
     rows = {row.conversation: row for row in stored.rows}
+    mended = _mended(fresh, rows, rule, history)
     for conversation in history.conversations:
-        if conversation.id in fresh and history.is_own(conversation) and conversation.first >= earliest:
-            rows[conversation.id] = _with_lost_events(
-                fresh[conversation.id], rows.get(conversation.id), history
-            )
+        if conversation.id in mended and history.is_own(conversation) and conversation.first >= earliest:
+            rows[conversation.id] = mended[conversation.id]
     if rows:
         files.save(rule.wording, sorted({*stored.memories, rule.id}), list(rows.values()))
 
 
-def _with_lost_events(fresh: CountRow, earlier: CountRow | None, history: History) -> CountRow:
-    """A host may delete a subagent's transcript before the rest of its conversation."""
-    if earlier is None or earlier.method != fresh.method:
-        return fresh
-    refs = {event.ref for event in fresh.events}
-    missing = [event for event in earlier.events if event.ref and event.ref not in refs]
-    lost = [
-        event for event in missing if event.at >= history.sources.earliest() and not history.has(event.ref)
-    ]
-    return fresh.model_copy(update={"events": fresh.events + lost})
+def _mended(fresh: Rows, kept: Rows, rule: AuditedRule, history: History) -> Rows:
+    """The fresh rows, as they would be had no transcript been deleted."""
+    current = {name: row for name, row in kept.items() if row.is_current_for(rule)}
+    gone = current.keys() - {conversation.id for conversation in history.conversations}
+    originals = {event.ref: current[name] for name in gone for event in current[name].events if event.ref}
+    rows = {}
+    for name, row in fresh.items():
+        rows[name] = _without_what_it_copied(row, originals)
+        if name in current and not set(current[name].subagents) <= set(row.subagents):
+            rows[name] = _continuing(current[name], rows[name], history.sources.earliest())
+    return rows
+
+
+def _without_what_it_copied(row: CountRow, originals: Rows) -> CountRow:
+    """A fork looks like the owner of all its steps once the original has gone. `originals` is by ref."""
+    copied: set[tuple[str, str]] = set()
+    for event in row.events:
+        if event.ref in originals and (event.at, event.ref) not in copied:
+            copied.update((each.at, each.ref) for each in originals[event.ref].events)
+    own = [event for event in row.events if (event.at, event.ref) not in copied]
+    return row.model_copy(update={"events": own})
+
+
+def _continuing(earlier: CountRow, fresh: CountRow, earliest: str) -> CountRow:
+    """A host may delete a subagent's transcript first. What was counted while it was there stands."""
+    counted_until = max((event.at for event in earlier.events), default="")
+    events = [event for event in earlier.events if event.at >= earliest]
+    events += [event for event in fresh.events if event.at > counted_until]
+    subagents = sorted({*earlier.subagents, *fresh.subagents})
+    return fresh.model_copy(update={"events": events, "subagents": subagents})
 
 
 def recall(files: CountFiles, rule: AuditedRule, fresh: Rows, history: History) -> Rows:
     """The fresh rows, with the kept counts of whatever history no longer has."""
     kept = _best_kept_rows(files, rule)
     earliest = history.sources.earliest()
-    rows = dict(fresh)
-    for name in fresh.keys() & kept:
-        if kept[name].is_current_for(rule):
-            rows[name] = _with_lost_events(fresh[name], kept[name], history)
+    rows = _mended(fresh, kept, rule, history)
     counted_refs = {event.ref for row in rows.values() for event in row.events if event.ref}
     present = {conversation.id for conversation in history.conversations}
     for name in sorted(kept.keys() - present):
@@ -65,7 +81,7 @@ def _best_kept_rows(files: CountFiles, rule: AuditedRule) -> Rows:
 
 
 def _without_repeats(row: CountRow, counted_refs: set[str], earliest: str) -> CountRow:
-    """Once the original has gone, a fork answers for what it copied. Adds to `counted_refs`."""
+    """What a fork copied counts once, whatever wording counted it. Adds to `counted_refs`."""
     events = [event for event in row.events if event.at >= earliest and event.ref not in counted_refs]
     counted_refs.update(event.ref for event in events if event.ref)
     return row.model_copy(update={"events": events})

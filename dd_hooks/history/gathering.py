@@ -24,7 +24,7 @@ from dd_hooks.history.records import Progress, Skipped, no_progress
 from dd_hooks.history.sources import Sources
 from dd_hooks.history.workers import in_parallel
 from dd_hooks.history.worktrees import ProjectFolders
-from dd_hooks.hosts.protocol import Transcript, in_files
+from dd_hooks.hosts.protocol import Heading, Transcript, in_files
 from dd_hooks.state.files import MIB
 from dd_hooks.state.git import Git, GitError
 from dd_hooks.state.project import Project
@@ -117,6 +117,11 @@ class Gathering:
         earliest = self._sources.earliest()
         oldest = datetime.fromisoformat(earliest).timestamp() if earliest else 0
         wanted = [each for each in found if each.transcript.changed >= oldest]
+        if len(wanted) < len(found):  # an older subagent may belong to a conversation that went on
+            on_disk = [each for each in found if each.source != "published"]
+            for group in _by_conversation(_with_headings(on_disk)):
+                if any(each.transcript.changed >= oldest for each in group):
+                    wanted += [each for each in group if each.transcript.changed < oldest]
         if self._sources.only is not None:
             wanted = [each for each in wanted if each.transcript.location in self._sources.only]
         return sorted(wanted, key=lambda each: -each.transcript.changed)
@@ -189,20 +194,13 @@ class Gathering:
 
     def own_conversations(self) -> list[list[Transcript]]:
         """The transcripts of each conversation, subagents' included. Only their headings are read."""
-        headings = []
-        for found in self._of_project():
-            with suppress(OSError):  # the next audit names it
-                known = heading_of(found.transcript) if found.source == "own" else None
-                if known and self._folders.root_of(known[1], found.transcript.changed):
-                    headings.append((found.transcript, known[1]))
-        parents = {heading.agent: heading.conversation for _, heading in headings if heading.agent}
-        conversations = defaultdict(list)
-        for transcript, heading in headings:
-            name = heading.conversation or transcript.location
-            for _ in range(_DEEPEST_SUBAGENT):
-                name = parents.get(name, name)
-            conversations[name].append(transcript)
-        return list(conversations.values())
+        own = _with_headings([found for found in self._of_project() if found.source == "own"])
+        ours = [
+            (found, heading)
+            for found, heading in own
+            if self._folders.root_of(heading, found.transcript.changed)
+        ]
+        return [[found.transcript for found in group] for group in _by_conversation(ours)]
 
     def _given(self) -> list[FoundTranscript]:
         files = []
@@ -249,6 +247,26 @@ class Gathering:
             for each in published
             if each.blobs
         ]
+
+
+def _with_headings(found: list[FoundTranscript]) -> list[tuple[FoundTranscript, Heading]]:
+    headed = []
+    for each in found:
+        with suppress(OSError):  # it is named when it is read
+            if known := heading_of(each.transcript):
+                headed.append((each, known[1]))
+    return headed
+
+
+def _by_conversation(headed: list[tuple[FoundTranscript, Heading]]) -> list[list[FoundTranscript]]:
+    parents = {heading.agent: heading.conversation for _, heading in headed if heading.agent}
+    conversations = defaultdict(list)
+    for found, heading in headed:
+        name = heading.conversation or found.transcript.location
+        for _ in range(_DEEPEST_SUBAGENT):
+            name = parents.get(name, name)
+        conversations[name].append(found)
+    return list(conversations.values())
 
 
 def _absolute(path: Path) -> Path:
