@@ -56,7 +56,7 @@ def _read(project: Project, request: ReadRequest) -> tuple[CachedTranscript, lis
         stamp=request.stamp,
         file=str(transcript.file or ""),
         host=host,
-        conversation=heading.conversation,
+        conversation=heading.conversation.encode(errors="replace").decode(),
         agent=heading.agent,
         root=root,
         opening=rows[0].ref if rows else "",

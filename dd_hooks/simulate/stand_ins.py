@@ -80,6 +80,10 @@ class StandIns(WorkingTree):
             paths += [effect.path for effect in line.effects]
             for command in line.commands:
                 paths.append(command.folder or "")
+                inside = project.relative(command.folder or "", cwd)
+                while inside:  # it may lie in a repository of its own
+                    self.ask(("kind", project.root, f"{inside}/.git"))
+                    inside = inside.rpartition("/")[0]
                 for word in command.words:
                     if word.pattern and command.folder:
                         self.ask(("glob", command.folder, word.pattern))

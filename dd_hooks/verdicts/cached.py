@@ -16,6 +16,7 @@ from dd_hooks.engine.native import digest
 from dd_hooks.history.reading import History
 from dd_hooks.history.records import Conversation
 from dd_hooks.simulate.stand_ins import Shareable, TodaysFiles
+from dd_hooks.state.branches import remote_repositories
 from dd_hooks.state.project import Project
 from dd_hooks.verdicts.rules import JudgedRule
 from dd_hooks.verdicts.verdict import Occasion, Verdict
@@ -79,4 +80,7 @@ def _key_of(rule: JudgedRule, project: Project) -> str:
         files = [form.files_of_today(project) for form in forms_of(rule.check)]
     except Undecided:  # there are too many to tell, so no cached verdict is trusted
         return secrets.token_hex()
-    return digest(rule.wording, repr(examples), str(rule.check["is_for_all_projects"]), *files)
+    remotes = (
+        sorted(remote_repositories(project.checkout)) if project.checkout else []
+    )  # which `gh -R` may name
+    return digest(rule.wording, repr(examples), str(rule.check["is_for_all_projects"]), repr(remotes), *files)

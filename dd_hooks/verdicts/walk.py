@@ -1,5 +1,6 @@
 """The one walk of a conversation. It needs only its arguments and today's files, so any process can do it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,32 +70,28 @@ class ConversationWalker:
             listener = Listener(project, Index.of(request.to_replay), StandIns(self._today), steps)
         self._walk(project, steps, [each for each in (witness, listener) if each])
         verdicts = witness.verdicts() if witness else {}
-        if request.to_judge and any(worktree for worktree, _ in placed):
-            verdicts |= self._by_worktree(project, Index.of(request.to_judge), stand_ins, placed)
+        hits = listener.hits if listener else []
+        if any(worktree for worktree, _ in placed):
+            if request.to_judge:
+                verdicts |= self._verdicts_by_worktree(project, Index.of(request.to_judge), stand_ins, placed)
+            if request.to_replay:
+                hits = self._hits_by_worktree(project, Index.of(request.to_replay), hits, placed)
         return WalkResult(
             number=request.number,
             verdicts=verdicts,
             ran_out_of_time=witness.ran_out_of_time if witness else set(),
             stand_ins=stand_ins.answers,
             active_at=_first_and_last_of_each_day(steps),
-            hits=listener.hits if listener else [],
+            hits=hits,
             has_refusals=bool(listener and listener.has_refusals),
             events=sum(step.event_count for step in steps if step.counts),
         )
 
-    def _by_worktree(
+    def _verdicts_by_worktree(
         self, project: Project, index: Index, stand_ins: StandIns, placed: list[tuple[str, Step]]
     ) -> dict[str, Verdict]:
-        """What is owed for a change stops only the commands of its own worktree, so each is walked by itself.
-
-        For every other rule, a conversation's worktrees are taken for one.
-        """
-        checks = [rule["check"] for rule in rules_in(index) if rule["check"]]
-        verdicts = {
-            check["memory"]: Verdict([], is_undecided=False) for check in checks if _stops_changes(check)
-        }
-        for worktree in dict.fromkeys(worktree for worktree, _ in placed if verdicts):
-            steps = [step for place, step in placed if place == worktree or step.row.kind != "call"]
+        verdicts = {memory: Verdict([], is_undecided=False) for memory in _confined_to_a_worktree(index)}
+        for steps in _steps_of_each_worktree(placed) if verdicts else []:
             witness = Witness(project, index, stand_ins, steps)
             self._walk(project, steps, [witness])
             for memory, verdict in witness.verdicts().items():
@@ -103,6 +100,23 @@ class ConversationWalker:
                         verdicts[memory].occasions + verdict.occasions, verdict.is_undecided
                     )
         return verdicts
+
+    def _hits_by_worktree(
+        self, project: Project, index: Index, hits: list[Hit], placed: list[tuple[str, Step]]
+    ) -> list[Hit]:
+        memories = _confined_to_a_worktree(index)
+        if not memories:
+            return hits
+
+        def is_confined(hit: Hit) -> bool:
+            return hit.memory in memories and hit.clause is None
+
+        hits = [hit for hit in hits if not is_confined(hit)]
+        for steps in _steps_of_each_worktree(placed):
+            listener = Listener(project, index, StandIns(self._today), steps)
+            self._walk(project, steps, [listener])
+            hits += filter(is_confined, listener.hits)
+        return sorted(hits, key=lambda hit: hit.at)
 
     def _walk(self, project: Project, steps: list[Step], observers: list[Witness | Listener]) -> None:
         latest_of_agent: dict[str, Step] = {}
@@ -125,6 +139,20 @@ class ConversationWalker:
             scene = _scene(project, number, step, latest_of_agent.get(step.row.agent, step), events)
             for observer in concerned:
                 observer.observe(scene)
+
+
+def _confined_to_a_worktree(index: Index) -> list[str]:
+    """What is owed for a change stops only the commands of its own worktree, so each is walked by itself.
+
+    For every other rule, a conversation's worktrees are taken for one.
+    """
+    checks = [rule["check"] for rule in rules_in(index) if rule["check"]]
+    return [check["memory"] for check in checks if _stops_changes(check)]
+
+
+def _steps_of_each_worktree(placed: list[tuple[str, Step]]) -> Iterator[list[Step]]:
+    for worktree in dict.fromkeys(worktree for worktree, _ in placed):
+        yield [step for place, step in placed if place == worktree or step.row.kind != "call"]
 
 
 def _stops_changes(check: Check) -> bool:

@@ -95,3 +95,39 @@ def test_a_worktree_has_its_own_branch(box):
     box.remember("rule", check=no_force(branches=["main"]))
     conversation(box, ADD, run("cd ../other && git push --force"), FORCE)
     assert len(audited(box)["rule"]["hits"]) == 1
+
+
+@pytest.mark.parametrize(("edited_in", "breaches"), [("../wt", 1), (".", 0)])
+def test_replay_pauses_a_worktrees_push_exactly_where_it_counts_a_breach(box, edited_in, breaches):
+    box.remember("rule", check=lint_first())
+    box.commit()
+    edited = write(str((box.root / edited_in / "a.go").resolve()), "x")
+    lints_here = [run("make lint")] * breaches
+    conversation(box, run("git worktree add ../wt -b f"), edited, *lints_here, run("cd ../wt && git push"))
+    replayed = box.json("replay")
+    assert replayed["rules"]["rule"]["breaches"] == breaches
+    assert [hit["what"] for hit in replayed["hits"]] == ["paused"] * breaches
+
+
+@pytest.mark.parametrize(
+    ("command", "change", "breaches"),
+    [
+        ("gh pr merge 1 -R acme/app", "git remote add origin https://example.com/acme/app.git", [0, 1]),
+        ("cd vendor/x/lib && gh pr merge 1", "git init -q vendor/x", [1, 0]),
+    ],
+)
+def test_a_verdict_follows_what_counts_as_this_repository(box, command, change, breaches):
+    examples = {"violates": "gh pr merge 1", "passes": "gh pr view"}
+    box.remember("rule", check=no_force(if_command="gh pr merge", unless_command=None, examples=examples))
+    box.commit({"vendor/x/lib/a": "1"})
+    conversation(box, run(command))
+    found = [len(audited(box)["rule"]["hits"])]
+    box.sh(change)
+    assert [*found, len(audited(box)["rule"]["hits"])] == breaches
+
+
+def test_a_conversation_whose_id_is_no_valid_text(box):
+    box.remember("rule", check=no_force())
+    file = conversation(box, FORCE)
+    file.write_text(file.read_text().replace('"sessionId": "', '"sessionId": "\\ud800'))
+    assert len(box.json("audit")[0]["hits"]) == 1
