@@ -29,7 +29,7 @@ def _mended(fresh: Rows, kept: Rows, rule: AuditedRule, history: History) -> Row
     rows = {}
     for name, row in fresh.items():
         rows[name] = _without_what_it_copied(row, originals)
-        if name in current and not set(current[name].subagents) <= set(row.subagents):
+        if name in current and _has_lost_a_part(current[name], row, history):
             rows[name] = _continuing(current[name], rows[name], history.sources.earliest())
     return rows
 
@@ -44,8 +44,17 @@ def _without_what_it_copied(row: CountRow, originals: Rows) -> CountRow:
     return row.model_copy(update={"events": own})
 
 
+def _has_lost_a_part(earlier: CountRow, fresh: CountRow, history: History) -> bool:
+    """A host may delete a subagent's transcript first, or rewrite one without some of its steps."""
+    if not set(earlier.subagents) <= set(fresh.subagents):
+        return True
+    refs = {event.ref for event in fresh.events}
+    missing = [event for event in earlier.events if event.ref and event.ref not in refs]
+    return any(event.at >= history.sources.earliest() and not history.has(event.ref) for event in missing)
+
+
 def _continuing(earlier: CountRow, fresh: CountRow, earliest: str) -> CountRow:
-    """A host may delete a subagent's transcript first. What was counted while it was there stands."""
+    """What was counted while the conversation was whole stands, and only what came later is added."""
     counted_until = max((event.at for event in earlier.events), default="")
     events = [event for event in earlier.events if event.at >= earliest]
     events += [event for event in fresh.events if event.at > counted_until]

@@ -143,6 +143,10 @@ class History:
         """How many steps it has."""
         return sum(transcript.rows for transcript in self._transcripts[conversation])
 
+    def has(self, ref: str) -> bool:
+        with self._using_cache():
+            return any(holder in self._conversation_of for holder in self._cache.holders(ref))
+
     def subagents_of(self, conversation: Conversation) -> list[str]:
         """Those that have a transcript of their own."""
         return [transcript.agent for transcript in self._transcripts[conversation] if transcript.agent]

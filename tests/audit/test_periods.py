@@ -102,7 +102,7 @@ def test_a_fork_does_not_repeat_the_breach_of_an_original_that_has_gone(box):
     rest.write_text(original.read_text().replace(original.stem, rest.stem) + rest.read_text())
     assert both(box)[1] == (2, 2, 1, 0)
     original.unlink()
-    assert both(box)[1] == (2, 1, 1, 0)  # both pushes are the fork's now
+    assert both(box)[1] == (2, 2, 1, 0)
 
 
 @pytest.mark.parametrize(
