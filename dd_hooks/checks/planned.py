@@ -96,6 +96,8 @@ class PlannedCall:
             line.effects += self.line.effects_of(command)
         if self.commands()[-1] not in commands:
             line.scripts = []
+        if _has_a_search(self.line) and not _has_a_search(line):
+            line.filters = []
         return PlannedCall(self.project, self.cwd, self.call, line, self.tree)
 
     def pull_request(self, command: Command, read_file: ReadFile = _unread) -> PullRequest | None:
@@ -274,6 +276,10 @@ class PlannedCall:
 
 def is_about_reading(check: Check) -> bool:
     return any("read" in keys.get("on", ()) for keys in check["forms"].values())
+
+
+def _has_a_search(line: Line) -> bool:
+    return any(effect.kind == "search" for effect in line.effects)
 
 
 def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:

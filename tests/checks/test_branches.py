@@ -137,3 +137,15 @@ def test_a_command_in_another_worktree_does_not_break_a_chain(box, agent):
     line = "echo x >> a.go && make lint {} git -C trees/fix diff > n && git push"
     assert agent.intend(line.format("&&")).decision == ""
     assert agent.intend(line.format(";")).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    [("git switch -c fix && grep -r KEY .", ""), ("grep -r KEY . && git switch -c fix", "ask")],
+)
+def test_a_search_is_judged_on_its_own_branch(box, agent, command, decision):
+    box.remember(
+        "c", triggers=[], check={"if_touched": [".env"], "on": ["read"], "branches": ["main"], "say": "No."}
+    )
+    box.commit({".env": "KEY=1\n"})
+    assert agent.intend(command).decision == decision
