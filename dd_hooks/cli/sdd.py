@@ -75,7 +75,8 @@ def list_changes(as_json: bool) -> None:
 @json_option
 def show(what: str, as_json: bool) -> None:
     """Print an artifact, given its id or key; or sum up a change, given its name."""
-    document = _document(current_library(), what)
+    is_a_change = what.isdecimal() and load_change(current_project().root, what).artifacts
+    document = None if is_a_change else _document(current_library(), what)
     if document and as_json:
         fields = ("id", "title", "type", "project", "scope", "content")
         echo_json({"topic_key": document.key, **{name: getattr(document, name) for name in fields}})

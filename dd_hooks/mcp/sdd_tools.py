@@ -191,7 +191,7 @@ def mem_update(update: Update) -> str:
     swap = (update.find, update.replace) if update.find and update.replace is not None else None
     if (update.find or update.replace) and (swap is None or update.content):
         raise Invalid("give both `find` and `replace`, or else `content`. Nothing was changed.")
-    if update.content is not None and swap is None:
+    if update.content:
         changes["content"] = update.content
     if not (changes or swap):
         raise Invalid("give a field to change: content, find with replace, title, type, scope or topic_key.")
@@ -202,7 +202,9 @@ def mem_update(update: Update) -> str:
 @tool(Delete, unknown="refuse")
 def mem_delete(delete: Delete) -> str:
     """Delete a document."""
-    return f"Deleted {_heading(Writer(_library()).delete(delete.id, for_good=delete.hard_delete).document)}"
+    writer = Writer(_library())
+    document = writer.erase(delete.id) if delete.hard_delete else writer.delete(delete.id)
+    return f"Deleted {_heading(document)}"
 
 
 @tool(Recent, read_only=True)

@@ -55,10 +55,17 @@ class Library:
         self.originals = [data / BY_NAME / adopted for adopted in identity.adopted]
         self.locations = Locations(project.root, own, others, share_notes=share_notes)
 
-    def get(self, document_id: int) -> Stored:
-        found = self._find(
+    def _with_id(self, document_id: int) -> list[Stored]:
+        return self._find(
             lambda catalogue: catalogue.with_id(document_id), lambda each: each.id == document_id
         )
+
+    def has(self, document_id: int) -> bool:
+        """Another project's personal note does not count."""
+        return any(not each.location.is_foreign for each in self._with_id(document_id))
+
+    def get(self, document_id: int) -> Stored:
+        found = self._with_id(document_id)
         found = [each for each in found if not each.location.is_foreign] or found[:1]
         if len({each.document.key for each in found}) > 1:
             files = " and ".join(each.location.path(each.file) for each in found)
@@ -172,6 +179,12 @@ class Library:
 
     def scan(self, catalogue: Catalogue) -> None:
         catalogue.scan(list(self.locations.by_name.values()), self._git_mark())
+
+    def discard_catalogues(self) -> None:
+        """A database keeps deleted words, and any project's may have had a personal note."""
+        trees = self.project.state.parent
+        for name in trees.names():
+            (trees / name).remove(_CATALOGUE)
 
     def _git_mark(self) -> str:
         checkout = self.project.checkout

@@ -23,6 +23,12 @@ _ALARM = re.compile(
     r"(?:FAIL(?:ED)?|NOT PASSED|BLOCKED)\b(?!\W{0,20}(?i:0|none)\b)",
     re.MULTILINE,
 )
+# Or where a line ends, perhaps in a count, unless it is said of none.
+_CLOSING_ALARM = re.compile(
+    r"^(?![ \t]*\||.{0,200}\b(?i:no|none|not|never|previously)\b)"
+    r".{0,200}(?<!\b0 )\bFAILED(?:: [1-9].{0,40}|[*_.!]{0,3})$",
+    re.MULTILINE,
+)
 _FENCE = "~" * 12
 
 
@@ -37,7 +43,8 @@ def verdict_in(text: str) -> Verdict | None:
     if statements:
         prose = prose[statements[0].end() :]
     statements += _STATUS.finditer(prose)
-    if _ALARM.search(prose) or any(statement["bad"] for statement in statements):
+    is_alarmed = _ALARM.search(prose) or _CLOSING_ALARM.search(prose)
+    if is_alarmed or any(statement["bad"] for statement in statements):
         return "fail"
     return "pass" if statements else None
 

@@ -55,15 +55,28 @@ class Writer:
                     )
             return self._put(document, existing)
 
-    def delete(self, document_id: int, *, for_good: bool) -> Stored:
+    def delete(self, document_id: int) -> Document:
         with self._library.project.lock_store():
             existing = self._own(document_id)
-            if for_good:
-                self._erase_copies(existing)
-            else:
-                self._keep_version(existing.document)
+            self._keep_version(existing.document)
             self._remove(existing)
-        return existing
+        return existing.document
+
+    def erase(self, document_id: int) -> Document:
+        """With every earlier text, also if it has been deleted already."""
+        with self._library.project.lock_store():
+            versions = self._library.versions(document_id)
+            if versions and not self._library.has(document_id):
+                document = versions[-1]
+            else:
+                existing = self._own(document_id)
+                document = existing.document
+                self._erase_originals(existing)
+                self._remove(existing)
+            for history in (self._library.history, *(each / "history" for each in self._library.originals)):
+                history.remove(str(document_id))
+            self._library.discard_catalogues()
+        return document
 
     def _own(self, document_id: int) -> Stored:
         existing = self._library.get(document_id)
@@ -73,11 +86,9 @@ class Writer:
             )
         return existing
 
-    def _erase_copies(self, existing: Stored) -> None:
-        self._library.history.remove(str(existing.document.id))
-        for original in self._library.originals:
-            (original / "history").remove(str(existing.document.id))
-            if existing.location.private:
+    def _erase_originals(self, existing: Stored) -> None:
+        if existing.location.private:
+            for original in self._library.originals:
                 discard(os.path.join(original.path, existing.location.folder, existing.file))
 
     def _put(self, document: Document, existing: Stored | None) -> Stored:
@@ -108,9 +119,9 @@ class Writer:
 
     def _free_id(self, wanted: int, scope: str, key: str) -> int:
         def first_free(catalogue: Catalogue) -> int:
-            if catalogue.last_scan() is None:
-                self._library.scan(catalogue)
             candidate, salt = wanted or id_for(scope, key), ""
+            if catalogue.last_scan() is None or catalogue.with_id(candidate):  # its file may have moved
+                self._library.scan(catalogue)
             while not all(
                 each.location.is_foreign for each in self._library.read(catalogue.with_id(candidate), bool)
             ):

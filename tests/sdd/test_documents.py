@@ -237,3 +237,9 @@ def test_files_named_by_hand_are_found_and_written_in_place(box, tools):
     ]
     assert box.read(".dd/artifacts/sdd/my change/Proposal.md").endswith("New")
     assert "sdd/JIRA-12/spec.md" in tools.mem_save(topic_key="sdd/jira-12/spec", content="New")
+
+
+def test_a_change_may_be_named_by_a_number(box):
+    box.write(".dd/artifacts/sdd/1234/proposal.md", "Refunds.")
+    assert "proposal" in box.cli("sdd", "show", "1234")
+    assert "no observation #99" in box.cli("sdd", "show", "99", code=2)

@@ -60,7 +60,7 @@ def test_what_was_deleted_stays_deleted_when_no_copy_is_left(box, upgrade):
 
 def test_new_notes_and_corrections_arrive_and_nothing_is_undone(box, upgrade):
     writer(box).update(2, {"content": "edited"})
-    writer(box).delete(3, for_good=False)
+    writer(box).delete(3)
     writer(box).update(4, {"key": "moved"})
     old_saves(box, 1, "a", "corrected")
     old_saves(box, 6, "f", "new")

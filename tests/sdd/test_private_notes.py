@@ -85,7 +85,7 @@ def test_personal_notes_cross_projects_only_on_request_and_ours_win(box):
     assert (notes(box, "two"), notes(box, "two", "personal")) == ([], ["Theirs"])
     assert library(box, "two").get(number).document.content == "Theirs"
     with pytest.raises(Invalid, match="another project"):
-        Writer(library(box, "two")).delete(number, for_good=True)
+        Writer(library(box, "two")).erase(number)
     save(box, "two", "Ours", "personal")
     assert (notes(box, "one", "personal"), notes(box, "two", "personal")) == (["Theirs"], ["Ours"])
 
@@ -96,7 +96,7 @@ def test_notes_by_name_are_copied_once_to_each_namesake_and_overwrite_nothing(bo
     box.write(box.home / ".local/share/dd-hooks/projects/backend/notes/a/b.md", "Older")
     assert (notes(box, "one"), notes(box, "two")) == (["Older"], ["Newer"])
     assert [each.content for each in library(box, "two").versions(save(box, "two", "Newer"))] == ["Older"]
-    Writer(library(box, "one")).delete(library(box, "one").with_key("a/b")[0].document.id, for_good=False)
+    Writer(library(box, "one")).delete(library(box, "one").with_key("a/b")[0].document.id)
     shutil.rmtree(box.state)
     assert notes(box, "one") == []
 

@@ -31,3 +31,20 @@ from dd_hooks.sdd.prose import verdict_in
 )
 def test_a_failure_stands_until_a_later_verdict(report, verdict):
     assert verdict_in(report) == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("Tests FAILED: 3 of 40", "fail"),
+        ("Build FAILED", "fail"),
+        ("# Verification Report — FAILED", "fail"),
+        ("**Tests**: 37 passed, 3 FAILED", "fail"),
+        ("Tests: 40 passed, 0 FAILED", None),
+        ("Tests FAILED: 0", None),
+        ("No test FAILED.", None),
+        ("The test that FAILED now passes.", None),
+    ],
+)
+def test_a_line_that_ends_in_failed(line, verdict):
+    assert verdict_in(line) == verdict
