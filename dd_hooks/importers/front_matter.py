@@ -17,7 +17,8 @@ def split(text: str) -> tuple[dict[str, str], str]:
     match = _BLOCK.match(text)
     if match:
         return {name.lower(): value for name, value in _FIELD.findall(match[1])}, text[match.end() :]
-    if re.search(r"^(globs|paths|applyTo|fileMatchPattern):", text[:1000], re.MULTILINE | re.IGNORECASE):
+    opening = text[:1000].partition("```")[0]  # what follows may be a sample
+    if re.search(r"^(globs|paths|applyTo|fileMatchPattern):", opening, re.MULTILINE | re.IGNORECASE):
         raise Invalid("its front matter should be at the very top, between two lines of ---")
     return {}, text
 

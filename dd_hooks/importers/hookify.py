@@ -62,7 +62,8 @@ def hookify_fields(fields: dict[str, str], name: str, message: str) -> Fields:
 def _conditions(fields: dict[str, str], default_field: str) -> list[HookifyCondition]:
     """hookify takes values as they are typed, so no backslash is an escape."""
     if "conditions" not in fields:
-        if not (pattern := fields.get("pattern", "").strip().strip("\"'")):
+        first_line = fields.get("pattern", "").strip().partition("\n")[0]  # a comment may follow
+        if not (pattern := first_line.strip().strip("\"'")):
             raise Invalid("it has neither a pattern nor conditions")
         return [HookifyCondition(default_field, "regex_match", pattern)]
     quoted = re.sub(

@@ -66,7 +66,7 @@ class RuleImporter:
                 firing = {"triggers": _triggers(source, fields, body)}
         except CannotFollow as reason:
             return Converted(source, "left", f"{reason}, so it is better left where it is")
-        conditions = (fields.get("pattern", ""), fields.get("conditions", ""))
+        conditions = [fields.get(name, "") for name in ("event", "action", "pattern", "conditions")]
         same = digest(scope_of(source), *body.split(), *sorted(typed), *conditions)
         if (first := self._first_with.setdefault(same, source)) != source:
             return Converted(source, "left", f"it is the same rule as {first}")
@@ -118,7 +118,7 @@ def _name(source: str) -> str:
 def _triggers(source: str, fields: dict[str, str], body: str) -> list[Fields]:
     folder = scope_of(source)
     unwanted: list[str] = []
-    if Path(source).name in OF_A_FOLDER and "/rules/" not in source:
+    if Path(source).name in OF_A_FOLDER and not re.search(r"(^|/)\.\w+/rules/", source):
         if all(line.startswith("@") for line in body.split()):
             raise CannotFollow("it only points to other files")
         wanted = [f"{folder}**"]

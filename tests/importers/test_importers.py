@@ -217,3 +217,33 @@ def test_migrate_brings_no_credential_into_git(box):
     box.commit()  # now it is there already
     box.cli("migrate")
     assert list(box.stored()) == ["key"]
+
+
+def hookify_rule(box, name, fields):
+    box.write(
+        f".claude/hookify.{name}.local.md", f"---\nname: {name}\n{fields}\naction: block\n---\nDo not.\n"
+    )
+
+
+def test_a_comment_is_no_part_of_hookifys_pattern(box):
+    hookify_rule(box, "a", "event: bash\npattern: npm publish|yarn publish\n# agreed in March")
+    (imported,) = box.json("import")
+    assert imported["memories"][0]["check"]["if_command"] == "(?i)npm publish|yarn publish"
+
+
+def test_hookify_rules_on_two_events_are_two_rules(box):
+    for event in ("bash", "file"):
+        hookify_rule(box, event, f"event: {event}\npattern: prod-db")
+    assert [each["result"] for each in box.json("import")] == ["added", "added"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("src/rules/AGENTS.md", "Test each rule.\n"),
+        ("api/AGENTS.md", "Add it:\n\n```yaml\npaths:\n  /a: {}\n```\n"),
+    ],
+)
+def test_a_folders_instructions_need_no_paths(box, path, text):
+    box.commit({path: text})
+    assert [each["result"] for each in box.json("import")] == ["added"]
