@@ -67,7 +67,8 @@ class Registration:
             return self.scope
         if "--scope shared" in str(hooks):
             return "shared"
-        return "user" if self.scope == "user" else "local"
+        is_users = self.places.hooks == self.host.places(self._project, "user").hooks
+        return "user" if is_users else "local"
 
     @property
     def flags(self) -> str:
@@ -121,7 +122,7 @@ class Registration:
         self.servers[name] = {**server, "command": program, "args": arguments}
         if name not in self._mirror or is_our_server(self._mirror[name]):
             self._mirror[name] = self.servers[name]
-        if self.places.serves_all_projects:
+        if self.places.serves_other_projects:
             note_need(self.servers[name], self.places.hooks, is_needed=True)
 
     def remove(self) -> None:
@@ -135,7 +136,7 @@ class Registration:
                 del self._mirror[name]
 
     def _another_needs(self, server: dict[str, Any]) -> bool:
-        if self.places.serves_all_projects:
+        if self.places.serves_other_projects:
             return note_need(server, self.places.hooks, is_needed=False)
         return any(
             isinstance(other, Registration)
@@ -146,7 +147,9 @@ class Registration:
 
     def save(self) -> list[Path]:
         """The files that changed."""
-        changed = [file.path for file in self.files if file.save(private=self.is_private(file))]
+        # The servers go first, since only their file may yet refuse a change.
+        saved = [file.path for file in reversed(self.files) if file.save(private=self.is_private(file))]
+        changed = saved[::-1]
         if changed and self.host.owns_hooks_file:
             with suppress(OSError):  # they are not empty
                 self.places.hooks.parent.rmdir()

@@ -3,6 +3,7 @@
 import copy
 import tomllib
 from collections.abc import MutableMapping
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -141,10 +142,15 @@ class _TomlFile(SettingsFile):
     def _serialise(self) -> bytes:
         import tomlkit
 
-        document = tomlkit.parse((self._content or b"").decode("utf-8-sig"))
+        original = (self._content or b"").decode("utf-8-sig")
+        document = tomlkit.parse(original)
         _copy_changes(self.fields, self._original, document)
-        line_end = "\r\n" if b"\r\n" in (self._content or b"") else "\n"
-        return (tomlkit.dumps(document).rstrip() + line_end).encode()
+        text = _with_comments_of(original, tomlkit.dumps(document))
+        if tomllib.loads(text) != self.fields:  # a table that is added among dotted keys takes in the rest
+            remedy = "Put each server under a [heading] of its own"
+            raise Invalid(f"{self.path} cannot be changed safely. {remedy}; the file was left as it is.")
+        line_end = "\r\n" if "\r\n" in original else "\n"
+        return (text.rstrip() + line_end).encode()
 
     def _has_comments(self) -> bool:
         return b"#" in (self._content or b"")
@@ -179,6 +185,19 @@ def _copy_changes(new: dict[str, Any], old: dict[str, Any], document: MutableMap
             _copy_changes(value, old[key], document[key])
         elif value != old.get(key):
             document[key] = value
+
+
+def _with_comments_of(original: str, changed: str) -> str:
+    """A table that is removed takes the comments below it along, though they are about what follows."""
+    old, new = original.splitlines(keepends=True), changed.splitlines(keepends=True)
+    lines = []
+    for change, old_start, old_end, start, end in SequenceMatcher(
+        None, old, new, autojunk=False
+    ).get_opcodes():
+        if change == "delete":
+            lines += [line for line in old[old_start:old_end] if line.lstrip().startswith("#")]
+        lines += new[start:end]
+    return "".join(lines)
 
 
 def _drop_emptied(fields: dict[str, Any], original: dict[str, Any]) -> None:

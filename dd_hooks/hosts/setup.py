@@ -24,7 +24,7 @@ class Places:
     servers: Path
     server_keys: tuple[str, ...]  # the way to the table of MCP servers in that file
     is_private: bool = False  # that file is the user's own, and may hold their credentials
-    serves_all_projects: bool = False  # so a server's entry there notes which registrations need it
+    serves_other_projects: bool = False  # so a server's entry there notes which registrations need it
     mirror_keys: tuple[str, ...] = ()  # the way to a second table, in which the host may look instead
 
 

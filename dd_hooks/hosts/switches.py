@@ -72,6 +72,13 @@ def switches_in(host: str, fields: dict[str, Any], roots: list[str], hook_keys: 
     return _flag(fields, "mcp", NAME, "enabled", off=False)
 
 
+def switched_off_by(host: str, fields: dict[str, Any]) -> list[str]:
+    """Claude Code and Codex are left to their own advice, which weighs one scope against another."""
+    if host in ("claude", "codex"):
+        return []
+    return [name for name, is_off in switches_in(host, fields, [], ()).items() if is_off]
+
+
 def _in_claude(fields: dict[str, Any], roots: list[str]) -> Switches:
     switches = _flag(fields, "disableAllHooks", off=True)
     for plugin in our_plugins(fields):

@@ -24,6 +24,7 @@ from dd_hooks.hosts.registration import (
     registrations,
 )
 from dd_hooks.hosts.setup import Diagnosis, Setup
+from dd_hooks.hosts.switches import switched_off_by
 from dd_hooks.install.ignored import ignored_settings, ignored_store
 from dd_hooks.install.large_repository import monitor_advice
 from dd_hooks.install.scripted_host import HookFailed, ScriptedHost
@@ -97,6 +98,9 @@ def _registration(registration: Registration, project: Project) -> Iterator[Diag
     yield Diagnosis("ok", f"{host.title}: the hooks are registered in {places.hooks}.")
     if not registration.is_current:
         yield Diagnosis("warning", f"{places.hooks} differs from what `init` writes now. {remedy}")
+    for file in registration.files:
+        for switch in switched_off_by(host.name, file.fields):
+            yield Diagnosis("warning", f"{file.path} has {switch}, which may turn dd-hooks off. Remove it.")
     yield _played_hook(registration, started_as(hooks[host.start_event][0]), project, remedy)
     yield _started_server(registration, project, remedy)
 

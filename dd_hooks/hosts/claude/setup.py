@@ -32,7 +32,9 @@ def _places(project: Project, scope: str) -> Places:
         mirror_keys = ("projects", key[0].swapcase() + key[1:], "mcpServers")
     settings = root / ".claude/settings.local.json"
     server_keys = ("projects", key, "mcpServers")
-    return Places(settings, own_state, server_keys, is_private=True, mirror_keys=mirror_keys)
+    return Places(
+        settings, own_state, server_keys, is_private=True, serves_other_projects=True, mirror_keys=mirror_keys
+    )
 
 
 def _hook(scope: str, event: str) -> dict[str, Any]:

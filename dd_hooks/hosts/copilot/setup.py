@@ -38,7 +38,9 @@ def _places(project: Project, scope: str) -> Places:
     hooks = top / ".github/hooks/dd-hooks.local.json"
     if scope == "user":
         hooks = own_folder / "hooks/dd-hooks.json"
-    return Places(hooks, own_folder / USERS_FILE, ("mcpServers",), is_private=True, serves_all_projects=True)
+    return Places(
+        hooks, own_folder / USERS_FILE, ("mcpServers",), is_private=True, serves_other_projects=True
+    )
 
 
 def _server_keys(file: Path) -> tuple[str, ...]:
