@@ -24,7 +24,7 @@ def incoming_changes(git: Git, checkout: Checkout, env: Mapping[str, str]) -> li
     # Git runs the pre-merge-commit hook before it writes that file.
     heads += [name.removeprefix("GITHEAD_") for name in env if name.startswith("GITHEAD_")]
     incoming = [Incoming(_fork_point(git, head), head, is_merge=True) for head in git.commits(heads)]
-    picked = set(git.commits(["CHERRY_PICK_HEAD", "REBASE_HEAD"])).difference(git.commits(["HEAD"]))
+    picked = set(git.commits(["CHERRY_PICK_HEAD", *git.head_of_rebase()])).difference(git.commits(["HEAD"]))
     incoming += [Incoming(f"{commit}^", commit) for commit in picked]
     return incoming + [Incoming(commit, f"{commit}^") for commit in git.commits(["REVERT_HEAD"])]
 

@@ -26,6 +26,7 @@ from dd_hooks.state.files import Unchecked, Unreadable, checkable_text, read_ins
 from dd_hooks.state.git import LFS, STAGING_AREA, Git
 from dd_hooks.state.index import Index
 from dd_hooks.state.project import CONFIG, MEMORIES
+from dd_hooks.state.sources import Source
 
 _ANY_KIND = ("edit", "write")  # a diff does not show which tool made a change, so `on` narrows nothing
 _TOO_LARGE = "is larger than 5 MiB"
@@ -96,9 +97,12 @@ def _in_commits(judge: Judge, span: GitRange) -> list[Finding]:
 
 
 def waiver_notices(store: Store, span: GitRange) -> list[ChangeNotice]:
+    """Those of personal rules are left out, since this is written to be posted."""
     index = store.index()
     judge = Judge(index, GateResult().note_undecided, branch=_branch_of(store))
-    return list(map(waiver_notice, judge.waivers(_Texts(store.root, span, index).files)))
+    personal = {summary["id"] for summary in store.summaries() if Source.of(summary).is_personal}
+    waivers = judge.waivers(_Texts(store.root, span, index).files)
+    return [waiver_notice(waiver) for waiver in waivers if waiver.check["memory"] not in personal]
 
 
 def _branch_of(store: Store) -> Callable[[], str]:

@@ -159,6 +159,12 @@ class Git:
         lines = self.ask("cat-file", "--batch-check", stdin=os.fsencode(names)).decode(errors="replace")
         return [line.split()[0] for line in lines.splitlines() if " commit " in line]
 
+    def head_of_rebase(self) -> list[str]:
+        """Its name, while a rebase is under way. Git may leave that name behind afterwards."""
+        checkout = self._project.checkout
+        folders = [os.path.join(checkout.git_dir, f"rebase-{way}") for way in ("merge", "apply") if checkout]
+        return ["REBASE_HEAD"] if any(map(os.path.isdir, folders)) else []
+
     def ignores_any(self, paths: list[str]) -> bool:
         try:
             return bool(self._check_ignore(paths))

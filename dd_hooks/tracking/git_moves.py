@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
     Move = tuple[str, str, str]  # from, to, and git's reason
 
-_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 _MOST_SOURCES = 10
 _MARKING_MOVES, _MOST_MOVES = 3, 500
 
@@ -60,7 +59,7 @@ def since_first_commit(moves: list[Move]) -> set[str]:
 
 def being_merged(git: Git) -> list[str]:
     """The commits of a merge, pick or rebase that has stopped on a conflict."""
-    return git.commits(list(_UNFINISHED))
+    return git.commits(["MERGE_HEAD", "CHERRY_PICK_HEAD", *git.head_of_rebase()])
 
 
 def named_sources(git_sources: list[str] | None, head: str | None) -> list[str]:

@@ -143,3 +143,22 @@ def test_files_that_change_together(box, script, expected):
     box.commit()
     box.sh(script)
     assert places(box, code=len(expected)) == expected
+
+
+def test_a_finished_rebase_brings_nothing(box):
+    box.remember("logging", check=no_print())
+    box.commit()
+    box.sh("git switch -qc work")
+    box.commit({"src/b.py": "print(1)\n"})
+    box.sh("GIT_SEQUENCE_EDITOR='sed -i s/^pick/edit/' git rebase -i main && cp .git/REBASE_HEAD ../left")
+    box.sh("git commit -q --amend -m Other && git rebase --continue")
+    box.sh("cp ../left .git/REBASE_HEAD")  # as some versions of git leave it
+    assert len(box.json("check", "--base", "main", code=1)["violations"]) == 1
+
+
+def test_a_review_names_no_personal_rule(box):
+    box.commit()
+    mine = {"topic": "mine/print", "title": "Mine alone", "check": no_print()}
+    box.cli("add", "--personal", "-", stdin=json.dumps(mine))
+    box.write("src/a.py", "print(1)  # dd-allow mine/print\n")
+    assert "Mine alone" not in box.cli("diff", "--format", "markdown")

@@ -23,7 +23,7 @@ def changed_since(git: Git, start: str, reflog_length: int) -> list[str]:
     own = set(status.changed)
     if status.head and status.head != start:
         own.update(_committed_here(git, start, reflog_length))
-    for commit in (start, *git.commits(["MERGE_HEAD", "REBASE_HEAD"])):
+    for commit in (start, *git.commits(["MERGE_HEAD", *git.head_of_rebase()])):
         differing = git.fields("diff", "-z", "--name-only", "--relative", "--no-renames", commit, "--")
         own &= untracked.union(differing)
     return sorted(own)
