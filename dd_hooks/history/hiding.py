@@ -16,6 +16,7 @@ _NAMES = ("key", "token", "secret", "pass", "pwd", "_pw", "credential", "bearer"
 # Every format of a key has a long word with a digit or a capital in it.
 _LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
 _KEY_LIKE = re.compile(r"\d.*\d|[A-Z]{8}|[a-z][A-Z].*[a-z][A-Z].*[A-Z]{2}")
+_SHORTEST_KEY = 16  # a shorter one names something, such as a ticket
 _DEEPEST = 50  # arguments may be nested without limit
 _WINDOW = 2000  # some rules take quadratic time
 
@@ -83,7 +84,12 @@ def without_named_values(value: Any, name: str = "", depth: int = 0) -> Any:
         return {key: without_named_values(each, str(key), depth + 1) for key, each in value.items()}
     if isinstance(value, list):
         return [without_named_values(each, name, depth + 1) for each in value]
-    if not (isinstance(value, str) and any(part in name.lower() for part in _NAMES)):
-        return value
+    return HIDDEN if isinstance(value, str) and _is_named_as_a_secret(name, value) else value
+
+
+def _is_named_as_a_secret(name: str, value: str) -> bool:
+    signs = [sign for sign in _NAMES if sign in name.lower()]
+    if not signs or (signs == ["key"] and len(value) < _SHORTEST_KEY):
+        return False
     line = f"{json.dumps(name)}: {json.dumps(value[:_WINDOW])}"
-    return HIDDEN if any(secret_spans(line, line.lower())) else value
+    return name.lower() == "authorization" or any(secret_spans(line, line.lower()))

@@ -1,5 +1,7 @@
 """Credentials that are in no command, prompt or output."""
 
+import pytest
+
 from tests.audit.conversations import call, conversation, edit, files_of_ours, reply
 from tests.support.sandbox import no_force, no_print
 
@@ -18,3 +20,17 @@ def test_a_line_of_todays_file_is_hidden_like_any_other(box):
     for command in ("audit", "replay"):
         assert 'print(password="[hidden]")' in box.cli(command)
     assert not [file for file in files_of_ours(box) if b"Tr0ub4dor" in file.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_hidden"),
+    [
+        ("issue_key", "PROJ-1234", False),
+        ("object_key", "releases/v1.2.3/app.zip", False),
+        ("api_key", "9f8e7d6c5b4a39281706f5e4d3c2b1a0", True),
+        ("Authorization", "Basic dXNlcjpodW50ZXIy", True),
+    ],
+)
+def test_not_every_key_is_a_secret(box, name, value, is_hidden):
+    conversation(box, call("mcp__shop__get", **{name: value}))
+    assert (value not in box.cli("history", "search", ".", "--role", "call")) == is_hidden
