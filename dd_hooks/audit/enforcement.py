@@ -47,12 +47,12 @@ class Timelines:
 
     def _switches(self, loaded: MemoryFile, since: str) -> list[Switch]:
         """A switch that was made by hand, or by an earlier release, is known only to git."""
-        switches = [Switch(at=in_utc(each.at), enforced=each.enforced) for each in switches_of(loaded.memory)]
-        noted_until = max([since, *(each.at for each in switches)])
-        for committed in self._committed.get(loaded.path, []):
-            is_noted = bool(switches) and switches[-1].enforced == committed.enforced
-            if committed.at > noted_until and not is_noted:
-                switches.append(committed)
+        noted = [Switch(at=in_utc(each.at), enforced=each.enforced) for each in switches_of(loaded.memory)]
+        committed = [each for each in self._committed.get(loaded.path, []) if each.at > since]
+        switches: list[Switch] = []
+        for switch in sorted(noted + committed, key=lambda each: each.at):
+            if not switches or switches[-1].enforced != switch.enforced:  # or it is a noted one's commit
+                switches.append(switch)
         return switches
 
     @cached_property
@@ -80,8 +80,17 @@ class Timelines:
 
 def _ends(once_live: list[MemoryFile]) -> Iterator[Switch]:
     """Archiving a rule ends nothing if another was live on its topic, as after a merge."""
-    live_since = [went_live(each.memory) or "" for each in once_live if each.memory.live]
-    for loaded in once_live:
-        archived = in_utc(archived_while_enforced(loaded.memory))
-        if archived and all(archived < since for since in live_since):
+    memories = [loaded.memory for loaded in once_live]
+    for memory in memories:
+        archived = in_utc(archived_while_enforced(memory))
+        if archived and not any(_was_live_at(archived, other, memories) for other in memories):
             yield Switch(at=archived, enforced=False)
+
+
+def _was_live_at(time: str, memory: Memory, relatives: list[Memory]) -> bool:
+    if (went_live(memory) or "") > time:
+        return False
+    if memory.status == "archived":
+        return in_utc(archived_while_enforced(memory)) > time
+    successors = [went_live(other) or "" for other in relatives if other.replaces == memory.id]
+    return all(since > time for since in successors)

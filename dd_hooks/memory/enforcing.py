@@ -67,9 +67,10 @@ def archived_while_enforced(memory: Memory) -> str:
     return str(note.get("at", "")) if note.get("from") in LIVE else ""
 
 
-def noting_absence(archived: MemoryFile, restored: MemoryFile) -> MemoryFile:
-    since = archived_while_enforced(archived.memory)
-    if not since:
+def noting_absence(before: MemoryFile, restored: MemoryFile) -> MemoryFile:
+    """While it was superseded, its successor's record tells what was enforced."""
+    since = now() if before.memory.status == "superseded" else archived_while_enforced(before.memory)
+    if not (since and is_enforced(restored.memory)):
         return restored
     return _with_switches(restored, Switch(at=since, enforced=False), Switch(at=now(), enforced=True))
 

@@ -61,3 +61,31 @@ def test_every_switch_by_hand_counts(box):
     for day in ("2026-02-02", "2026-03-02", "2026-04-02"):
         conversation(box, FORCE, day=day)
     assert periods(box) == (BREACH, (2, 2, 2, 0))
+
+
+def test_a_switch_by_hand_counts_beside_a_later_one_by_a_command(box):
+    committed(box, "2026-01-10")
+    committed(box, "2026-03-01", enforce="watch")
+    conversation(box, FORCE, day="2026-02-02")
+    box.cli("edit", "rule", "--enforce", "deny")
+    assert periods(box) == (NOTHING, BREACH)
+
+
+def test_archiving_a_twin_ends_nothing_though_the_other_is_revised_later(box):
+    same = {"topic": "sample/rule", "check": no_force()}
+    box.remember("twin", **same, status="archived", review=archived("2026-01-20"))
+    box.remember("first", **same, status="superseded", review=LIVE)
+    box.remember("rule", **same, replaces="first", review=accepted("2026-03-01"))
+    conversation(box, FORCE, day="2026-02-02")
+    assert periods(box) == (NOTHING, BREACH)
+
+
+def test_a_rule_is_enforced_again_once_it_is_restored_in_place_of_a_watched_one(box):
+    box.remember("rule", check=no_force(), status="superseded", review=LIVE)
+    watched = {"check": no_force(enforce="watch"), "replaces": "rule", "review": accepted("2026-02-01")}
+    box.remember("watched", topic="sample/rule", **watched)
+    box.cli("archive", "watched")
+    box.cli("restore", "rule")
+    for day in ("2026-01-15", "2026-02-02", "2099-01-01"):
+        conversation(box, FORCE, day=day)
+    assert periods(box) == (BREACH, (2, 2, 2, 0))
