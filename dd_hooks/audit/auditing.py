@@ -39,9 +39,7 @@ def audit(
 
 def _fresh_rows(rule: AuditedRule, judgements: list[Judgement], history: History) -> lasting.Rows:
     counted = [judgement for judgement in judgements if judgement.verdicts[rule.id].counts]
-    return {
-        each.conversation.id: count(rule, each, history.subagents_of(each.conversation)) for each in counted
-    }
+    return {each.conversation.id: count(rule, each, history) for each in counted}
 
 
 def _audit_of(

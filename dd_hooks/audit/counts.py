@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from dd_hooks.audit.rules import AuditedRule
 from dd_hooks.engine.native import digest
+from dd_hooks.history.reading import History
 from dd_hooks.verdicts.cached import Judgement
 from dd_hooks.verdicts.verdict import METHOD
 
@@ -23,13 +24,14 @@ class CountRow(BaseModel):
     wording: str  # of the rule
     method: int
     events: list[CountedEvent]
+    opening: str = ""  # the ref of its first step, which a fork has too
     subagents: list[str] = []  # a digest for each whose transcript was judged with it
 
     def is_current_for(self, rule: AuditedRule) -> bool:
         return self.wording == rule.wording and self.method == METHOD
 
 
-def count(rule: AuditedRule, judgement: Judgement, subagents: list[str]) -> CountRow:
+def count(rule: AuditedRule, judgement: Judgement, history: History) -> CountRow:
     """A rule without occasions of its own could be broken whenever a conversation is going on."""
     events = [CountedEvent(at, "", "" if rule.has_occasions else "kept") for at in judgement.active_at]
     for occasion in judgement.verdicts[rule.id].occasions:
@@ -40,5 +42,6 @@ def count(rule: AuditedRule, judgement: Judgement, subagents: list[str]) -> Coun
         wording=rule.wording,
         method=METHOD,
         events=events,
-        subagents=sorted(map(digest, subagents)),
+        opening=history.opening_of(judgement.conversation),
+        subagents=sorted(map(digest, history.subagents_of(judgement.conversation))),
     )

@@ -1,5 +1,7 @@
 """Counts that outlast their transcripts: which are kept, and which come back into an audit."""
 
+from collections import defaultdict
+
 from dd_hooks.audit.count_files import CountFile, CountFiles
 from dd_hooks.audit.counts import CountRow
 from dd_hooks.audit.rules import AuditedRule
@@ -15,7 +17,9 @@ def keep(files: CountFiles, rule: AuditedRule, fresh: Rows, history: History) ->
     rows = {row.conversation: row for row in stored.rows}
     mended = _mended(fresh, rows, rule, history)
     for conversation in history.conversations:
-        if conversation.id in mended and history.is_own(conversation) and conversation.first >= earliest:
+        counted = rows[conversation.id].events if conversation.id in rows else []
+        is_whole = min([conversation.first, *(event.at for event in counted)]) >= earliest
+        if conversation.id in mended and history.is_own(conversation) and is_whole:
             rows[conversation.id] = mended[conversation.id]
     if rows:
         files.save(rule.wording, sorted({*stored.memories, rule.id}), list(rows.values()))
@@ -25,21 +29,20 @@ def _mended(fresh: Rows, kept: Rows, rule: AuditedRule, history: History) -> Row
     """The fresh rows, as they would be had no transcript been deleted."""
     current = {name: row for name, row in kept.items() if row.is_current_for(rule)}
     gone = current.keys() - {conversation.id for conversation in history.conversations}
-    originals = {event.ref: current[name] for name in gone for event in current[name].events if event.ref}
+    originals = defaultdict(list)  # by the ref with which they open
+    for name in gone:
+        originals[current[name].opening].append(current[name])
     rows = {}
     for name, row in fresh.items():
-        rows[name] = _without_what_it_copied(row, originals)
+        rows[name] = _without_what_it_copied(row, originals[row.opening] if row.opening else [])
         if name in current and _has_lost_a_part(current[name], row, history):
             rows[name] = _continuing(current[name], rows[name], history.sources.earliest())
     return rows
 
 
-def _without_what_it_copied(row: CountRow, originals: Rows) -> CountRow:
-    """A fork looks like the owner of all its steps once the original has gone. `originals` is by ref."""
-    copied: set[tuple[str, str]] = set()
-    for event in row.events:
-        if event.ref in originals and (event.at, event.ref) not in copied:
-            copied.update((each.at, each.ref) for each in originals[event.ref].events)
+def _without_what_it_copied(row: CountRow, originals: list[CountRow]) -> CountRow:
+    """A fork looks like the owner of all its steps once the original has gone."""
+    copied = {(event.at, event.ref) for original in originals for event in original.events}
     own = [event for event in row.events if (event.at, event.ref) not in copied]
     return row.model_copy(update={"events": own})
 

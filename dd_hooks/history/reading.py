@@ -147,6 +147,9 @@ class History:
         with self._using_cache():
             return any(holder in self._conversation_of for holder in self._cache.holders(ref))
 
+    def opening_of(self, conversation: Conversation) -> str:
+        return self._transcripts[conversation][0].opening
+
     def subagents_of(self, conversation: Conversation) -> list[str]:
         """Those that have a transcript of their own."""
         return [transcript.agent for transcript in self._transcripts[conversation] if transcript.agent]

@@ -86,11 +86,25 @@ def test_a_fork_does_not_take_over_the_breach_of_an_original_that_has_gone(box, 
         assert periods(box)[0] == (2, 2, 2, 0)
 
 
-def test_nor_its_days(box):
+@pytest.mark.parametrize("text", ["print(1)\n", "log(1)\n"])
+def test_nor_its_days(box, text):
     box.remember("rule", check=no_print(), review=accepted("2026-01-06"))
-    original = Claude(box).says("Go.").writes("src/a.py", "print(1)\n").replies()
+    original = Claude(box).says("Go.").writes("notes" if "log" in text else "src/a.py", text).replies()
     file = original.save()
     fork_of(original, "fork").replies().save()
     with_both = periods(box)
     file.unlink()
     assert periods(box) == with_both
+
+
+def test_since_drops_no_count_of_a_transcript_whose_start_was_cut(box):
+    box.remember("rule", check=no_force(), review=accepted("2026-03-01"))
+    claude = Claude(box).says("Go.").runs("git push --force").replies()
+    early = len(claude.lines)
+    claude.day = "2026-03-05"
+    claude.says("More.").runs("git push").replies().save()
+    whole = periods(box)
+    del claude.lines[:early]
+    claude.save()
+    periods(box, "--since", "2026-03-01")
+    assert periods(box) == whole

@@ -52,8 +52,9 @@ def test_the_old_folder_is_looked_at_only_once(box, upgrade):
 
 
 def test_what_was_deleted_stays_deleted_when_no_copy_is_left(box, upgrade):
-    for number in range(1, 6):
-        writer(box).delete(number, for_good=number == 1)
+    writer(box).erase(1)
+    for number in range(2, 6):
+        writer(box).delete(number)
     upgrade()
     assert notes(box) == {}
 
