@@ -14,6 +14,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from dd_hooks.history.forks import Fork
@@ -32,11 +33,18 @@ def in_parallel(
     """Gives the results as they come. All must be picklable. With under two processes, this one works."""
     processes = min(processes, _usable_cores(), _MOST_PROCESSES)
     if processes < 2:
-        yield map(work, requests)
+        yield map(partial(_without_litter, work), requests)
         return
     with ThreadPoolExecutor(processes) as threads, ExitStack() as running:
         workers = [running.enter_context(_Worker(work)) for _ in range(processes)]
         yield _results(workers, threads, requests)
+
+
+def _without_litter(work: Callable[[Request], Result], request: Request) -> Result:
+    """Work leaves cycles that hold whole files, and the collector counts objects, not their sizes."""
+    result = work(request)
+    gc.collect(1)
+    return result
 
 
 def _usable_cores() -> int:
@@ -124,7 +132,7 @@ def serve() -> None:
 
 def _result_or_error(work: Callable[[Any], Any], request: object) -> object:
     try:
-        return work(request)
+        return _without_litter(work, request)
     except Exception as error:
         error.add_note(traceback.format_exc())
         return error
