@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dd_hooks.checks.files.change import ChangedFile, FileChange, kinds_of_change
-from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.globs import HOME
-from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS
+from dd_hooks.engine.keys import COMMAND_CHECKS, SUBJECT_CHECKS, TOUCH_CHECKS, is_about_reading
 from dd_hooks.engine.phrases import base_name
 from dd_hooks.state.files import LARGEST_CHECKED_FILE, Unreadable
 
@@ -13,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.files.tree import WorkingTree
     from dd_hooks.checks.pull_requests import PullRequest, ReadFile
-    from dd_hooks.engine.call import Call
+    from dd_hooks.engine.call import Call, FileEdit
     from dd_hooks.engine.compiled import Check, Phrase
     from dd_hooks.engine.file_filter import FileFilter
     from dd_hooks.shell.model import Command, Effect, Line
@@ -90,15 +89,7 @@ class PlannedCall:
             return self
         if not (commands and self.line):
             return None
-        line = self.line.only(commands)
-        line.effects = []
-        for command in commands:
-            line.effects += self.line.effects_of(command)
-        if self.commands()[-1] not in commands:
-            line.scripts = []
-        if _has_a_search(self.line) and not _has_a_search(line):
-            line.filters = []
-        return PlannedCall(self.project, self.cwd, self.call, line, self.tree)
+        return PlannedCall(self.project, self.cwd, self.call, self.line.done_by(commands), self.tree)
 
     def pull_request(self, command: Command, read_file: ReadFile = _unread) -> PullRequest | None:
         """Return what the command does to a pull request. Most are spared the import that tells."""
@@ -167,13 +158,13 @@ class PlannedCall:
         One in the home folder is named from `~/`, too.
         """
         if self._touches is None:
-            self._touches = self._resolved(self._named())
+            self._touches = self._touches_by(self.line.effects if self.line else None)
         return self._touches
 
     def touches_of(self, command: Command) -> list[tuple[str, str]]:
         if self.line is None:
             return self.touches()
-        return self._resolved(_named_in(self.line.effects_of(command)))
+        return self._touches_by(self.line.effects_of(command))
 
     def has_file(self, path: str) -> bool:
         return path.startswith(HOME) or self.tree.exists(self.project.root, path)
@@ -207,29 +198,12 @@ class PlannedCall:
                     paths.append(path)
         return paths
 
-    def _named(self) -> list[tuple[str, str]]:
-        if self.line:
-            return _named_in(self.line.effects)
-        # A glob among the reads is no file: its filter says which are read.
-        named = [("read", path) for path in self.call.reads if not (self.call.filters and "*" in path)]
-        if self.call.search and self.call.search_shows_text:
-            _, where = self.call.search
-            named.append(("read", where))
-        for edit in self.call.edits:
-            if edit.deletes:
-                named.append(("remove", edit.path))
-            elif edit.content is None:
-                named.append(("edit", edit.path))
-            else:
-                named.append(("write", edit.path))
-            named.append(("remove", edit.moved_from))
-        return named
-
-    def _resolved(self, named: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        from dd_hooks.checks.files.touches import touches_in_home, touches_in_project
+    def _touches_by(self, effects: list[Effect] | None) -> list[tuple[str, str]]:
+        """None stands for a call that is no command line."""
+        from dd_hooks.checks.files.touches import named_by_call, named_in, touches_in_home, touches_in_project
 
         touches = []
-        for kind, path in named:
+        for kind, path in named_by_call(self.call) if effects is None else named_in(effects):
             touches += touches_in_project(self.project, self.tree, kind, path, self.cwd)
             touches += touches_in_home(self.project, kind, path, self.cwd)
         return touches
@@ -247,7 +221,7 @@ class PlannedCall:
     def edits_by_path(self) -> dict[str, list[FileEdit]]:
         edits = self.call.edits
         if self.line:
-            edits = [as_edit(effect) for effect in self.line.changes()]
+            edits = [effect.as_edit() for effect in self.line.changes()]
         by_path: dict[str, list[FileEdit]] = {}
         for edit in edits:
             path = self.relative(edit.path)
@@ -272,30 +246,3 @@ class PlannedCall:
         whole = any(edit.content is not None for edit in edits)
         kinds = kinds_of_change(whole=whole, existed=before is not None)
         return ChangedFile.by(path, FileChange(before, after, kinds))
-
-
-def is_about_reading(check: Check) -> bool:
-    return any("read" in keys.get("on", ()) for keys in check["forms"].values())
-
-
-def _has_a_search(line: Line) -> bool:
-    return any(effect.kind == "search" for effect in line.effects)
-
-
-def _named_in(effects: list[Effect]) -> list[tuple[str, str]]:
-    named = []
-    for effect in effects:
-        if effect.kind == "search" or effect.is_vague:
-            continue
-        kind = "read" if effect.kind == "load" else effect.kind
-        named.append((kind, effect.path))
-    return named
-
-
-def as_edit(effect: Effect) -> FileEdit:
-    if effect.kind == "write":
-        return FileEdit(effect.path, content=effect.content)
-    edit = FileEdit(effect.path)
-    edit.appended = effect.content
-    edit.deletes = effect.kind == "remove"
-    return edit

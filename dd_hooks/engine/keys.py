@@ -56,6 +56,10 @@ def is_about(check: Check, path: str) -> bool:
     return matches_any(check["paths"], path) and not matches_any(check["not_paths"], path)
 
 
+def is_about_reading(check: Check) -> bool:
+    return any("read" in keys.get("on", ()) for keys in check["forms"].values())
+
+
 def covers(check: Check, path: str) -> bool:
     if is_under_dd(path) or not matches_any(check["watched"], path):  # a check's own examples violate it
         return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.paths import is_absolute, native_path
 
 TYPE_CHECKING = False
@@ -103,6 +104,14 @@ class Effect:
         self.background = False
         self.is_vague = False  # the file is only summed up, or only some of the folder is removed
 
+    def as_edit(self) -> FileEdit:
+        if self.kind == "write":
+            return FileEdit(self.path, content=self.content)
+        edit = FileEdit(self.path)
+        edit.appended = self.content
+        edit.deletes = self.kind == "remove"
+        return edit
+
 
 class Command:
     """One simple command."""
@@ -186,6 +195,21 @@ class Line:
         copy.texts = None
         copy.pipelines = [stages for stages in self.pipelines if stages and stages[0] in commands]
         return copy
+
+    def done_by(self, commands: list[Command]) -> Line:
+        """The part that these of its commands make up, without the effects of the others."""
+        line = self.only(commands)
+        line.effects = []
+        for command in commands:
+            line.effects += self.effects_of(command)
+        if self.commands[-1] not in commands:
+            line.scripts = []
+        if self._has_a_search() and not line._has_a_search():
+            line.filters = []
+        return line
+
+    def _has_a_search(self) -> bool:
+        return any(effect.kind == "search" for effect in self.effects)
 
     def confined_to(self, folder: str, holds: Callable[[str | None], bool]) -> Line:
         """The part that happens in one place. `holds` says whether a path lies there."""

@@ -7,11 +7,10 @@ from dd_hooks.checks.files.touches import touches_in_home
 from dd_hooks.checks.form import forms_of
 from dd_hooks.checks.forms.obligation.books import is_file_of_hook
 from dd_hooks.checks.forms.obligation.judging import STAGING_VERBS, ObligationForm
-from dd_hooks.checks.planned import is_about_reading
 from dd_hooks.checks.violations.waivers import MARK
 from dd_hooks.engine.compiled import Check, Rule
 from dd_hooks.engine.globs import HOME
-from dd_hooks.engine.keys import EVIDENCE, FORMS_WITH_STATE, SUBJECT_CHECKS, TOUCH_CHECKS
+from dd_hooks.engine.keys import EVIDENCE, FORMS_WITH_STATE, SUBJECT_CHECKS, TOUCH_CHECKS, is_about_reading
 from dd_hooks.engine.phrases import required_literal
 from dd_hooks.history.reach import PATH_SEPARATOR, Reach, as_whole_word
 from dd_hooks.history.rows import Row

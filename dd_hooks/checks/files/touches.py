@@ -11,7 +11,37 @@ from dd_hooks.engine.paths import absolute_path, home_folder, relative_to
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dd_hooks.checks.files.tree import WorkingTree
+    from dd_hooks.engine.call import Call
+    from dd_hooks.shell.model import Effect
     from dd_hooks.state.project import Project
+
+
+def named_by_call(call: Call) -> list[tuple[str, str]]:
+    """Return each kind of touch with its path, as a call that is no command line spells it."""
+    # A glob among the reads is no file: its filter says which are read.
+    named = [("read", path) for path in call.reads if not (call.filters and "*" in path)]
+    if call.search and call.search_shows_text:
+        _, where = call.search
+        named.append(("read", where))
+    for edit in call.edits:
+        if edit.deletes:
+            named.append(("remove", edit.path))
+        elif edit.content is None:
+            named.append(("edit", edit.path))
+        else:
+            named.append(("write", edit.path))
+        named.append(("remove", edit.moved_from))
+    return named
+
+
+def named_in(effects: list[Effect]) -> list[tuple[str, str]]:
+    named = []
+    for effect in effects:
+        if effect.kind == "search" or effect.is_vague:
+            continue
+        kind = "read" if effect.kind == "load" else effect.kind
+        named.append((kind, effect.path))
+    return named
 
 
 def touches_in_project(

@@ -7,7 +7,6 @@ from fnmatch import fnmatch
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from dd_hooks.checks.planned import as_edit
 from dd_hooks.engine.call import FileEdit
 from dd_hooks.engine.paths import absolute_path, relative_to
 from dd_hooks.hook.consent.answering import other_files_gaining_one, settings_gain_one
@@ -68,16 +67,16 @@ def _edits(context: Context, planned: PlannedCall) -> list[FileEdit]:
         edits = []
         for edit in planned.call.edits:
             if edit.moved_from:
-                edits.append(as_edit(Effect("remove", edit.moved_from)))
+                edits.append(Effect("remove", edit.moved_from).as_edit())
                 edits.append(FileEdit(edit.path))
             else:
                 edits.append(edit)
         return edits
-    edits = [as_edit(effect) for effect in planned.line.changes() if not effect.is_vague]
+    edits = [effect.as_edit() for effect in planned.line.changes() if not effect.is_vague]
     for command in planned.line.commands:
         try:
             removed = removed_by_git(command, context.project, context.env)
-            edits += [as_edit(Effect("remove", path)) for path in removed]
+            edits += [Effect("remove", path).as_edit() for path in removed]
         except GitError as error:
             context.notices.fault(f"could not tell whether a command removes its registration: {error}.")
     return edits
