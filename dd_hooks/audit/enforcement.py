@@ -22,9 +22,7 @@ def went_live(memory: Memory) -> str | None:
     """None if it never did, as a rejected candidate; empty if it does not say when."""
     if accepted := in_utc(memory.first_accepted):
         return accepted
-    archived = (memory.review.model_extra or {}).get("archived")
-    former_status = archived.get("from") if isinstance(archived, dict) else None
-    if memory.status in _WAS_LIVE or former_status in _WAS_LIVE:
+    if memory.status in _WAS_LIVE or memory.archive_note.get("from") in _WAS_LIVE:
         return in_utc(memory.created)
     return None
 

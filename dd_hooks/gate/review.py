@@ -69,8 +69,7 @@ def _in_words(change: MemoryChange) -> list[str]:
     if after is None:
         return ["Its file is gone, or no longer valid."]
     if change.deed == "retired":
-        note = (after.memory.review.model_extra or {}).get("archived")
-        reason = note.get("reason") if isinstance(note, dict) else None
+        reason = after.memory.archive_note.get("reason")
         return [f"It is now {after.memory.status}" + (f": {reason}" if reason else ".")]
     if before is None:
         return [

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from dd_hooks.engine.credentials import credential_rules
@@ -76,15 +77,22 @@ def _unless_a_key(match: re.Match[str]) -> str:
     return word[: min(starts)] + HIDDEN if starts else match[0]
 
 
-def without_named_values(value: Any, name: str = "", depth: int = 0) -> Any:
-    """A tool's arguments, without the values that only their names show to be secrets."""
+def with_texts_changed(value: Any, change: Callable[[str, str], str], name: str = "", depth: int = 0) -> Any:
+    """Plain data, in which `change` has been given each text, after the name under which it stands."""
     if depth > _DEEPEST:
         return None
     if isinstance(value, dict):
-        return {key: without_named_values(each, str(key), depth + 1) for key, each in value.items()}
-    if isinstance(value, list):
-        return [without_named_values(each, name, depth + 1) for each in value]
-    return HIDDEN if isinstance(value, str) and _is_named_as_a_secret(name, value) else value
+        return {key: with_texts_changed(each, change, str(key), depth + 1) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [with_texts_changed(each, change, name, depth + 1) for each in value]
+    return change(name, value) if isinstance(value, str) else value
+
+
+def without_named_values(arguments: Any) -> Any:
+    """A tool's arguments, without the values that only their names show to be secrets."""
+    return with_texts_changed(
+        arguments, lambda name, text: HIDDEN if _is_named_as_a_secret(name, text) else text
+    )
 
 
 def _is_named_as_a_secret(name: str, value: str) -> bool:

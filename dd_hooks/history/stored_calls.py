@@ -6,9 +6,9 @@ from typing import Any
 from dd_hooks.engine.call import Call, FileEdit
 from dd_hooks.engine.file_filter import FileFilter
 from dd_hooks.engine.native import digest
+from dd_hooks.history.hiding import with_texts_changed
 
 _KEPT_APART = ("output", "original", "result", "edits", "filters", "arguments", "input")
-_DEEPEST = 50  # a tool's arguments may be nested without limit
 _BLANK = vars(Call("", ""))
 
 
@@ -45,14 +45,8 @@ def _long_texts(call: Call) -> list[object]:
     return texts
 
 
-def _hidden(value: Any, hide: Callable[[str], str], depth: int = 0) -> Any:
-    if depth > _DEEPEST:
-        return None
-    if isinstance(value, dict):
-        return {name: _hidden(each, hide, depth + 1) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_hidden(each, hide, depth + 1) for each in value]
-    return hide(value) if isinstance(value, str) else value
+def _hidden(value: Any, hide: Callable[[str], str]) -> Any:
+    return with_texts_changed(value, lambda _, text: hide(text))
 
 
 def call_from(fields: dict[str, Any]) -> Call:

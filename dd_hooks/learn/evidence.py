@@ -66,9 +66,9 @@ def _store_blocks(store: Store) -> list[Block]:
 def _memory_lines(loaded: MemoryFile, counts: Mapping[str, int]) -> Block:
     memory = loaded.memory
     state = "live" if memory.status in LIVE else "waiting" if memory.status == "candidate" else "rejected"
-    note = (memory.review.model_extra or {}).get("archived")
+    note = memory.archive_note
     details = [check_in_full(memory.check), *map(clause_text, memory.triggers)]
-    details += [f"Why it went: {note['reason']}"] if isinstance(note, dict) and "reason" in note else []
+    details += [f"Why it went: {note['reason']}"] if "reason" in note else []
     details += [f"Excused at {excuse.ref}: {excuse.reason}" for excuse in excuses_of(memory)]
     details.append(", ".join(f"{what} {counts[what]}" for what in _OUTCOMES if counts.get(what)))
     lines = [f"{state} {memory.topic}: {memory.title} ({loaded.path})", *filter(None, details)]

@@ -61,8 +61,8 @@ def noting_switch(before: MemoryFile, after: MemoryFile) -> MemoryFile:
 
 def archived_while_enforced(memory: Memory) -> str:
     """Return when that was, or nothing."""
-    note = (memory.review.model_extra or {}).get("archived")
-    if memory.status != "archived" or not (is_enforced(memory) and isinstance(note, dict)):
+    note = memory.archive_note
+    if memory.status != "archived" or not is_enforced(memory):
         return ""
     return str(note.get("at", "")) if note.get("from") in LIVE else ""
 

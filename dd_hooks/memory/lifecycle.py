@@ -135,11 +135,11 @@ class Lifecycle:
         expect_status(
             loaded, ("archived", "superseded"), "only an archived or superseded memory can be restored"
         )
-        note = (loaded.memory.review.model_extra or {}).get("archived")
+        note = loaded.memory.archive_note
         status: Status = "candidate"
         if loaded.memory.status == "superseded":
             status = "active"
-        elif isinstance(note, dict) and note.get("from") in (*LIVE, "superseded"):
+        elif note.get("from") in (*LIVE, "superseded"):
             status = note["from"]
         if status in LIVE:
             self._need_free_topic(loaded)

@@ -31,8 +31,8 @@ def live_like(store: Store, draft: MemoryFile) -> list[MemoryFile]:
 
 
 def _was_rejected(loaded: MemoryFile) -> bool:
-    note = (loaded.memory.review.model_extra or {}).get("archived")
-    if not isinstance(note, dict) or str(note.get("reason")).startswith(MERGED_INTO):
+    note = loaded.memory.archive_note
+    if str(note.get("reason")).startswith(MERGED_INTO):
         return False
     return note.get("from") == "candidate"
 

@@ -182,9 +182,8 @@ class Library:
 
     def discard_catalogues(self) -> None:
         """A database keeps deleted words, and any project's may have had a personal note."""
-        trees = self.project.state.parent
-        for name in trees.names():
-            (trees / name).remove(_CATALOGUE)
+        for tree in self.project.home.trees():
+            tree.remove(_CATALOGUE)
 
     def _git_mark(self) -> str:
         checkout = self.project.checkout

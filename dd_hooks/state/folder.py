@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SEAL_SIZE = 16
 COUNTS = "counts"  # in the data folder
+TREES = "trees"
 
 
 class Damaged(Exception):
@@ -170,3 +171,8 @@ class Home(Folder):
     def __reduce__(self) -> tuple[type[Home], tuple[str, dict[str, str]]]:
         """`os.environ` itself cannot be pickled."""
         return Home, (self.path, dict(self.env))
+
+    def trees(self) -> list[Folder]:
+        """The state of every working tree, of any project."""
+        trees = self / TREES
+        return [trees / name for name in trees.names()]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from dd_hooks.state.folder import COUNTS, data_folder
 
 TYPE_CHECKING = False
@@ -14,10 +16,9 @@ _FILE_NAME = "audit-counts"
 def rescue_counts_of_0_3(home: Home) -> Folder:
     """Those of every project. The result is where they now lie, each named as its worktree's state is."""
     rescued = data_folder(home.env) / COUNTS / "from-0.3"
-    for name in (home / "trees").names():
-        state = home / "trees" / name
+    for state in home.trees():
         content = state.read(_FILE_NAME)
         if content is not None:
-            rescued.write(name, content)
+            rescued.write(os.path.basename(state.path), content)
             state.remove(_FILE_NAME)
     return rescued

@@ -6,6 +6,7 @@ import os
 
 from dd_hooks.engine.native import digest, loads
 from dd_hooks.engine.paths import LONGEST_PATH, absolute_path, real_folder, relative_to
+from dd_hooks.state.folder import TREES
 from dd_hooks.state.lock import Lock
 
 TYPE_CHECKING = False
@@ -64,7 +65,7 @@ class Project:
     @property
     def state(self) -> Folder:
         """State that belongs to this working tree."""
-        return self.home / "trees" / digest(self.root)
+        return self.home / TREES / digest(self.root)
 
     @property
     def shared_name(self) -> str:

@@ -153,13 +153,13 @@ def _new_checkout(call: GitCall, command: Command) -> tuple[str, str | None]:
         return "", None
     if call.verb == "init" or (call.verb == "clone" and len(operands) > 1):
         return operands[-1], None
-    if call.verb != "worktree" or operands[0] != "add" or len(operands) < 2:
+    if not call.new_worktree:
         return "", None
     if call.options.has("-d", "--detach"):
-        return operands[1], ""
+        return call.new_worktree, ""
     names = [word.value for word in call.options.values(["-b", "-B"])]
-    names += [*operands[2:], os.path.basename(operands[1])]
-    return operands[1], _known(names[0])
+    names += [*operands[2:], os.path.basename(call.new_worktree)]
+    return call.new_worktree, _known(names[0])
 
 
 def _switched_to(

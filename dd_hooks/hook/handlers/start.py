@@ -9,6 +9,7 @@ from dd_hooks.hook.offering import INSTRUCTION
 from dd_hooks.hook.sdd_reminder import SddReminder
 from dd_hooks.hosts.event import Answer
 from dd_hooks.state.agent import DAYS_KEPT, SESSIONS, STARTS
+from dd_hooks.state.folder import TREES
 from dd_hooks.state.former_counts import rescue_counts_of_0_3
 from dd_hooks.state.hearing import note_registered
 from dd_hooks.state.learning import CONVERSATIONS_UNTIL_A_REMINDER, LastLearning
@@ -82,13 +83,12 @@ def _prune(project: Project) -> None:
     try:
         if (project.home / "pruned").claim(str(int(time.time() // 86_400))):
             rescue_counts_of_0_3(project.home)
-            for name in (SESSIONS, STARTS, CALLERS, "trees", "pruned"):
+            for name in (SESSIONS, STARTS, CALLERS, TREES, "pruned"):
                 (project.home / name).prune(DAYS_KEPT)
             project.home.prune(DAYS_KEPT, "sessions-")  # those in a format that is no longer used
             drop_idle_copies(project.home / SESSIONS)
-            trees = project.home / "trees"
-            for tree in trees.names():
+            for tree in project.home.trees():
                 for start in ("index-", "protected-", "history.db"):
-                    (trees / tree).prune(DAYS_KEPT, start)
+                    tree.prune(DAYS_KEPT, start)
     except OSError:  # the record's own failure is what the person hears of
         pass

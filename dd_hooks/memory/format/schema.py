@@ -200,6 +200,11 @@ class Memory(Model):
         return str(note.get("first_at") or note.get("at", "")) if isinstance(note, dict) else ""
 
     @property
+    def archive_note(self) -> Fields:
+        note = (self.review.model_extra or {}).get("archived")
+        return note if isinstance(note, dict) else {}
+
+    @property
     def disputes(self) -> list[Fields]:
         disputes = (self.review.model_extra or {}).get("disputes")
         return [each for each in disputes if isinstance(each, dict)] if isinstance(disputes, list) else []
