@@ -171,7 +171,7 @@ class _RowMaker:
         kind: Kind = "persons_run" if entry.by_person else "call"
         return self._row(kind, entry.origin, entry.ended, call.id)._replace(
             role="call",
-            text=self._kept(_described(call, without_named_values(entry.arguments))),
+            text=self._kept(_described(call, entry.arguments)),
             output=output,
             tool=self._kept(call.tool, 100),
             outcome=entry.outcome,
@@ -210,7 +210,8 @@ def _described(call: Call, arguments: object) -> str:
         return call.command
     if call.edits:
         return "\n".join(f"{edit.path}\n{_edit_in_words(edit)}".strip() for edit in call.edits)
-    return " ".join(filter(None, (*call.reads, *(call.search or ())))) or "\n".join(_texts_in(arguments))
+    named = " ".join(filter(None, (*call.reads, *(call.search or ()))))
+    return named or "\n".join(_texts_in(without_named_values(arguments)))
 
 
 def _edit_in_words(edit: FileEdit) -> str:

@@ -38,7 +38,9 @@ class CachedVerdicts:
     ) -> None:
         self._history = history
         self._today = TodaysFiles(shareable)
-        self._keys = {rule.id: _key_of(rule, project) for rule in rules}
+        # They decide whether `gh -R` names this repository.
+        remotes = repr(sorted(remote_repositories(project.checkout)) if project.checkout else [])
+        self._keys = {rule.id: _key_of(rule, project, remotes) for rule in rules}
 
     def recall(self, conversation: Conversation) -> Judgement:
         """It has a verdict only for those rules whose cached one still holds."""
@@ -72,7 +74,7 @@ class CachedVerdicts:
         return all(self._today.answer(tuple(question)) == answer for question, answer in answers)
 
 
-def _key_of(rule: JudgedRule, project: Project) -> str:
+def _key_of(rule: JudgedRule, project: Project, remotes: str) -> str:
     """A draft and the memory that it becomes have the same key."""
     check = rule.loaded.memory.check
     examples = check.examples if check else None  # which settle how a pattern is applied
@@ -80,7 +82,4 @@ def _key_of(rule: JudgedRule, project: Project) -> str:
         files = [form.files_of_today(project) for form in forms_of(rule.check)]
     except Undecided:  # there are too many to tell, so no cached verdict is trusted
         return secrets.token_hex()
-    remotes = (
-        sorted(remote_repositories(project.checkout)) if project.checkout else []
-    )  # which `gh -R` may name
-    return digest(rule.wording, repr(examples), str(rule.check["is_for_all_projects"]), repr(remotes), *files)
+    return digest(rule.wording, repr(examples), str(rule.check["is_for_all_projects"]), remotes, *files)
