@@ -20,7 +20,13 @@ from dd_hooks.memory.format.schema import CONTENT, IN_PLAY, LIVE, Actor, Fields,
 from dd_hooks.memory.journal import Journal, Outcome, Write
 from dd_hooks.memory.learned import learned_of, tried_as, with_trial
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.merging import MERGED_INTO, merged_changes, refuse_a_wrong_merge, with_excuses_of
+from dd_hooks.memory.merging import (
+    MERGED_INTO,
+    merged_changes,
+    refuse_a_wrong_merge,
+    refuse_too_many_excuses,
+    with_excuses_of,
+)
 from dd_hooks.memory.refusals import Conflict, Unseen, expect_status, storable_reason
 from dd_hooks.memory.store import Store, short_id
 from dd_hooks.memory.topics import (
@@ -190,7 +196,9 @@ class Lifecycle:
             refuse_a_wrong_merge(kept, other)
             expect_status(other, IN_PLAY, "restore it first")
             expect_status(kept, LIVE if other.memory.live else IN_PLAY, "merge it into the live one instead")
-        outcome = self.edit(kept, merged_changes(kept, others, body))
+        changes = merged_changes(kept, others, body)
+        refuse_too_many_excuses([kept, *others])
+        outcome = self.edit(kept, changes)
         merged = with_excuses_of(others, outcome.memory)
         if merged.fields != outcome.memory.fields:
             outcome = outcome.followed_by(self.annotate(outcome.memory, merged))

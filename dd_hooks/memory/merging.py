@@ -24,6 +24,13 @@ def refuse_a_wrong_merge(kept: MemoryFile, other: MemoryFile) -> None:
         )
 
 
+def refuse_too_many_excuses(memories: list[MemoryFile]) -> None:
+    refs = {excuse.ref for each in memories for excuse in excuses_of(each.memory)}
+    if len(refs) > MOST_EXCUSES:
+        remedy = "count some again, or keep the memories apart"
+        raise Invalid(f"they have {len(refs)} excused breaches, and a rule holds {MOST_EXCUSES}; {remedy}")
+
+
 def merged_changes(kept: MemoryFile, others: list[MemoryFile], body: str | None) -> Fields:
     before = canonical(kept.fields, kept.memory)
     merged = {**before, "body": body or before["body"]}
@@ -40,10 +47,6 @@ def merged_changes(kept: MemoryFile, others: list[MemoryFile], body: str | None)
 
 def with_excuses_of(others: list[MemoryFile], kept: MemoryFile) -> MemoryFile:
     """A stored trial goes if it counted a breach that is now excused."""
-    refs = {excuse.ref for each in (kept, *others) for excuse in excuses_of(each.memory)}
-    if len(refs) > MOST_EXCUSES:
-        remedy = "count some again, or keep the memories apart"
-        raise Invalid(f"they have {len(refs)} excused breaches, and a rule holds {MOST_EXCUSES}; {remedy}")
     merged = kept
     for other in others:
         merged = inheriting_excuses(merged, other)
