@@ -10,7 +10,8 @@ from dd_hooks.engine.paths import absolute_path, native_path, real_folder, relat
 from dd_hooks.history.rows import Row
 from dd_hooks.history.stored_calls import call_from
 from dd_hooks.hook.actions.shell import follow
-from dd_hooks.hosts.protocol import Heading, hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
+from dd_hooks.hosts.protocol import Heading
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import UNKNOWN, Command
 from dd_hooks.state.branches import owner_and_name, remote_repositories

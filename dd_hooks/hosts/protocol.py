@@ -1,7 +1,6 @@
 """What a host's `transcripts.py` must provide. The event path imports this module for type checking only."""
 
 import io
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -50,15 +49,6 @@ class Transcripts(Protocol):
 
     def entries(self, lines: Iterable[Fields], heading: Heading) -> Iterator[Entry]:
         """A line may hold anything, and one of an unknown type is passed over."""
-
-
-def users_home(env: Mapping[str, str]) -> Path:
-    """As the clients find it. On Windows they pass over HOME."""
-    return Path(env.get("USERPROFILE" if sys.platform == "win32" else "HOME") or Path.home())
-
-
-def hosts_folder(env: Mapping[str, str], variable: str, default: str = "") -> Path:
-    return Path(env.get(variable) or users_home(env) / default)
 
 
 def in_files(paths: Iterable[Path]) -> list[Transcript]:

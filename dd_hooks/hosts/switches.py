@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 
 NAME = "dd-hooks"  # of our plugin, our server, and our hooks in Gemini CLI
 # A change that cannot be foreseen is suspect if it has one of these.

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from tests.support.sandbox import lint_first, on
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="only Windows has drives")

@@ -9,8 +9,8 @@ from typing import Any
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.hosts.command import ENGRAM_TOOLS, is_our_server
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.installed import client_command
-from dd_hooks.hosts.protocol import hosts_folder
 from dd_hooks.hosts.setup import Diagnosis, Installed
 from dd_hooks.state.files import MIB
 from dd_hooks.state.process import run

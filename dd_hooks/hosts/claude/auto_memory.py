@@ -10,7 +10,7 @@ from dd_hooks.hosts.claude.folders import folder_name
 from dd_hooks.hosts.claude.layers import Layer, read_layers
 from dd_hooks.hosts.claude.providers import is_on
 from dd_hooks.hosts.cloned import may_be_cloned
-from dd_hooks.hosts.protocol import hosts_folder, users_home
+from dd_hooks.hosts.homes import hosts_folder, users_home
 from dd_hooks.state.project import Project
 
 _MOVED = "autoMemoryDirectory"

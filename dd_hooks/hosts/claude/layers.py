@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.routes import folders_down_to, read_settings
 from dd_hooks.state.project import Project
 

@@ -8,7 +8,7 @@ from typing import Any
 from dd_hooks.hosts.claude.advice import advice
 from dd_hooks.hosts.claude.events import PAYLOAD_FIELDS
 from dd_hooks.hosts.command import EVENT_TOOL, IDLE_ELSEWHERE, hook_command, shell_command
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 

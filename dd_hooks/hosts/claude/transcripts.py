@@ -27,8 +27,9 @@ from dd_hooks.hosts.entries import (
     persons_run,
     string,
 )
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.payload import own_words, part, parts
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, in_files
 
 _KINDS_OF_LINE = ("user", "assistant", "attachment", "system")
 _DECLINED = ("The user doesn't want to proceed", "The user doesn't want to take this action")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.engine.errors import Invalid, Problem
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.payload import part
-from dd_hooks.hosts.protocol import hosts_folder
 from dd_hooks.hosts.routes import (
     PROXIES,
     Route,

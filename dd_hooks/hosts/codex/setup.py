@@ -8,7 +8,7 @@ from typing import Any
 
 from dd_hooks.hosts.codex.events import STANDARD_NAMES
 from dd_hooks.hosts.command import hook_command, in_powershell, shared_lines
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 

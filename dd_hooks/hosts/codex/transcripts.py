@@ -18,8 +18,9 @@ from dd_hooks.hosts.entries import (
     joined_text,
     string,
 )
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.payload import own_words, part
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, in_files
 
 
 def of_projects(roots: list[str], env: Mapping[str, str]) -> list[Transcript]:

@@ -14,7 +14,7 @@ from dd_hooks.hosts.claude.setup import SETUP as CLAUDE
 from dd_hooks.hosts.command import GONE, MISSING, entry_script, hook_command, in_powershell, shared_command
 from dd_hooks.hosts.copilot.events import progress_line
 from dd_hooks.hosts.copilot.servers import PROJECT_FILES, USERS_FILE
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.settings_file import open_settings
 from dd_hooks.hosts.setup import (
     CLAUDES_TOOLS,

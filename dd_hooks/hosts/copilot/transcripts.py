@@ -19,8 +19,9 @@ from dd_hooks.hosts.entries import (
     call_as_hooks_see_it,
     string,
 )
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.payload import own_words, part
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, in_files
 
 # Hooks are given these names in place of the transcript's.
 _NAMES_FOR_HOOKS = {

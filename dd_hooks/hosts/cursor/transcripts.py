@@ -13,9 +13,10 @@ from dd_hooks.hosts.cursor.folders import main_conversation, transcripts_of, typ
 from dd_hooks.hosts.cursor.replies import words_in
 from dd_hooks.hosts.entries import Entry, Mark, Origin, Prompt, Reply, ToolCall, string
 from dd_hooks.hosts.event import BadPayload
+from dd_hooks.hosts.homes import users_home
 from dd_hooks.hosts.patches import patch_edits
 from dd_hooks.hosts.payload import part, parts
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, users_home
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript
 
 _NEWS_OF_A_TASK = "Briefly inform the user about the task result"
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()

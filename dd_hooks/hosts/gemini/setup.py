@@ -6,7 +6,7 @@ from typing import Any
 
 from dd_hooks.hosts.command import shell_command
 from dd_hooks.hosts.gemini.events import STANDARD_NAMES
-from dd_hooks.hosts.protocol import hosts_folder
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 

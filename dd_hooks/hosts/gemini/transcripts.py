@@ -21,8 +21,9 @@ from dd_hooks.hosts.entries import (
     string,
 )
 from dd_hooks.hosts.gemini.events import read_event
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.payload import parsed_object, part, parts
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder, in_files
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript, in_files
 
 _NOT_TYPED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: ")
 _NOTES = (

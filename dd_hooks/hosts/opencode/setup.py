@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from dd_hooks.hosts.command import GONE, MISSING, hook_command, shared_command
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.opencode.events import STANDARD_NAMES
 from dd_hooks.hosts.opencode.plugin_file import PluginFile
-from dd_hooks.hosts.protocol import hosts_folder
 from dd_hooks.hosts.setup import TIMEOUT_SECONDS, Places, Setup
 from dd_hooks.state.project import Project
 

@@ -17,10 +17,11 @@ from dd_hooks.hosts.entries import (
     is_our_refusal,
     string,
 )
+from dd_hooks.hosts.homes import hosts_folder
 from dd_hooks.hosts.opencode.database import SESSION, sessions
 from dd_hooks.hosts.opencode.events import read_event
 from dd_hooks.hosts.payload import part
-from dd_hooks.hosts.protocol import Fields, Heading, Transcript, hosts_folder
+from dd_hooks.hosts.protocol import Fields, Heading, Transcript
 
 _NOBODY_TO_ASK = '{"permission":"question","pattern":"*","action":"deny"}'  # as in `opencode run`
 _RUN_BY_THE_PERSON = "The following tool was executed by the user"
