@@ -29,6 +29,12 @@ _CLOSING_ALARM = re.compile(
     r".{0,200}(?<!\b0 )\bFAILED(?:: [1-9].{0,40}|[*_.!]{0,3})$",
     re.MULTILINE,
 )
+# Or as a table's cell, unless its row is the headings, or also passes, as in a before and an after.
+_CELL_ALARM = re.compile(
+    r"^(?=[ \t]*\|)(?!.*(?<!NOT )\bPASS|.*\n[ \t]*\|[ :]*-+[ :]*\|)"
+    r".{0,400}?\|[^\w\n|]{0,20}(?:FAIL(?:ED)?|NOT PASSED|BLOCKED)[^\w\n|]{0,20}(?:\||$)",
+    re.MULTILINE,
+)
 _FENCE = "~" * 12
 
 
@@ -43,7 +49,7 @@ def verdict_in(text: str) -> Verdict | None:
     if statements:
         prose = prose[statements[0].end() :]
     statements += _STATUS.finditer(prose)
-    is_alarmed = _ALARM.search(prose) or _CLOSING_ALARM.search(prose)
+    is_alarmed = any(alarm.search(prose) for alarm in (_ALARM, _CLOSING_ALARM, _CELL_ALARM))
     if is_alarmed or any(statement["bad"] for statement in statements):
         return "fail"
     return "pass" if statements else None

@@ -48,3 +48,18 @@ def test_a_failure_stands_until_a_later_verdict(report, verdict):
 )
 def test_a_line_that_ends_in_failed(line, verdict):
     assert verdict_in(line) == verdict
+
+
+@pytest.mark.parametrize(
+    ("table", "verdict"),
+    [
+        ("| Step | Outcome |\n|---|---|\n| Build | PASSED |\n| Tests | FAILED |", "fail"),
+        ("| Step | Outcome | Note |\n| :-- | :-: | --- |\n| Tests | ❌ **FAIL** | two of forty |", "fail"),
+        ("| Step | Outcome |\n|---|---|\n| Release | BLOCKED |\n\nVerdict: PASS", "pass"),
+        ("| Suite | FAILED |\n|---|---|\n| Unit | 0 |", None),
+        ("| Test | Before | After |\n|---|---|---|\n| Sum | FAILED | PASSED |", None),
+        ("| Step | Outcome |\n|---|---|\n| Tests | 0 FAILED |", None),
+    ],
+)
+def test_a_cell_that_says_failed(table, verdict):
+    assert verdict_in(table) == verdict
