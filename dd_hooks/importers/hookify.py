@@ -12,6 +12,7 @@ from dd_hooks.engine.text import one_line
 from dd_hooks.importers import front_matter
 from dd_hooks.memory.format.schema import Fields
 
+DECIDING_FIELDS = ("event", "action", "pattern", "conditions")
 _FIELD_OF_EVENT = {"bash": "command", "file": "new_text", "prompt": "user_prompt"}
 _AS_PATTERN = {
     "contains": "{}",

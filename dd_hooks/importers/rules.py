@@ -12,7 +12,7 @@ from dd_hooks.engine.privacy import redact
 from dd_hooks.engine.text import counted, one_line
 from dd_hooks.importers import dialects, front_matter
 from dd_hooks.importers.batch import Converted
-from dd_hooks.importers.hookify import CannotFollow, hookify_fields
+from dd_hooks.importers.hookify import DECIDING_FIELDS, CannotFollow, hookify_fields
 from dd_hooks.importers.rule_files import (
     OF_A_FOLDER,
     is_an_unnamed_sample,
@@ -59,25 +59,26 @@ class RuleImporter:
         if not body.strip():
             raise Invalid("it has no text below its front matter")
         typed = [glob for name in _DIALECTS for glob in front_matter.globs(fields.get(name, ""))]
+        conditions: list[str] = []
         try:
             if Path(source).name.startswith("hookify."):
                 firing = hookify_fields(fields, _name(source), body)
+                conditions = [word for name in DECIDING_FIELDS for word in fields.get(name, "").split()]
             else:
                 firing = {"triggers": _triggers(source, fields, body)}
         except CannotFollow as reason:
             return Converted(source, "left", f"{reason}, so it is better left where it is")
-        conditions = [fields.get(name, "") for name in ("event", "action", "pattern", "conditions")]
         same = digest(scope_of(source), *body.split(), *sorted(typed), *conditions)
         if (first := self._first_with.setdefault(same, source)) != source:
             return Converted(source, "left", f"it is the same rule as {first}")
         if "globs" in fields:
             typed = [glob if "/" in glob else f"**/{glob}" for glob in typed]
         description = " ".join(front_matter.values(fields.get("description", "")))
-        drafts = self._drafts(source, description, body, firing, typed)
+        drafts = self._drafts(source, description, body, firing, typed + conditions)
         return Converted(source, detail=counted(len(drafts), "candidate"), drafts=drafts)
 
     def _drafts(
-        self, source: str, description: str, body: str, firing: Fields, typed: list[str]
+        self, source: str, description: str, body: str, firing: Fields, fires_on: list[str]
     ) -> list[MemoryFile]:
         parts, name = pieces(body, LONGEST_BODY), _name(source)
         place = source if not Path(source).is_absolute() else Path(source).name
@@ -93,7 +94,7 @@ class RuleImporter:
             # The same rule gives the same ids, in any clone; a changed one gives revisions on the same
             # topics.
             given: Fields = {
-                "id": str(uuid.uuid5(uuid.NAMESPACE_URL, digest(place, str(number), part, *typed))),
+                "id": str(uuid.uuid5(uuid.NAMESPACE_URL, digest(place, str(number), part, *fires_on))),
                 "topic": f"{topic}/part-{number}" if number > 1 else topic,
                 "kind": "procedure",
                 "title": title,

@@ -231,6 +231,15 @@ def test_a_comment_is_no_part_of_hookifys_pattern(box):
     assert imported["memories"][0]["check"]["if_command"] == "(?i)npm publish|yarn publish"
 
 
+def test_a_hookify_rule_whose_pattern_changed_is_imported_again(box):
+    results = []
+    for pattern in ("npm publish", "npm publish", "yarn publish"):
+        hookify_rule(box, "a", f"event: bash\npattern: {pattern}")
+        results += [each["result"] for each in box.json("import")]
+    assert results == ["added", "present", "added"]
+    assert len({fields["topic"] for fields in box.stored().values()}) == 1
+
+
 def test_hookify_rules_on_two_events_are_two_rules(box):
     for event in ("bash", "file"):
         hookify_rule(box, event, f"event: {event}\npattern: prod-db")
