@@ -134,6 +134,17 @@ class Registration:
                 del self.servers[name]
             if name not in self.servers and is_our_server(self._mirror.get(name)):
                 del self._mirror[name]
+        if self.places.hidden_servers:
+            self._remove_hidden(*self.places.hidden_servers)
+
+    def _remove_hidden(self, path: Path, keys: tuple[str, ...]) -> None:
+        with suppress(Invalid):  # the host does not read it either
+            file = open_settings(path, comments=self.host.allows_comments)
+            servers = file.section(*keys)
+            for name in (SERVER, ENGRAM):
+                if is_our_server(servers.get(name)):
+                    del servers[name]
+            self.files.append(file)
 
     def _another_needs(self, server: dict[str, Any]) -> bool:
         if self.places.serves_other_projects:

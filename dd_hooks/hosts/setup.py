@@ -26,6 +26,8 @@ class Places:
     is_private: bool = False  # that file is the user's own, and may hold their credentials
     serves_other_projects: bool = False  # so a server's entry there notes which registrations need it
     mirror_keys: tuple[str, ...] = ()  # the way to a second table, in which the host may look instead
+    # A file and table that the host read until `servers` came to exist. Our server may still be there.
+    hidden_servers: tuple[Path, tuple[str, ...]] | None = None
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,16 @@ def test_copilots_other_servers_are_not_hidden(box, file, fields):
     assert json.loads(box.read(file)) == fields
 
 
+@pytest.mark.parametrize("fields", [{"mcpServers": THEIRS}, THEIRS])
+def test_uninstall_takes_our_server_from_a_list_that_was_hidden_later(box, fields):
+    box.write(".github/mcp.json", json.dumps(fields))
+    box.cli("init", "--host", "copilot", "--shared")
+    box.cli("init", "--shared")
+    box.cli("uninstall", "--shared")
+    assert json.loads(box.read(".github/mcp.json")) == fields
+    assert not (box.root / ".mcp.json").exists()
+
+
 def test_init_for_claude_says_when_it_hides_them(box):
     box.write(".github/mcp.json", json.dumps({"mcpServers": THEIRS}))
     assert "Move its servers" in box.cli("init", "--shared")

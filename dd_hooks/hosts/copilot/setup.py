@@ -33,8 +33,10 @@ def _places(project: Project, scope: str) -> Places:
     top = Path(project.checkout.top if project.checkout else project.root)
     if scope == "shared":
         files = [top / name for name in PROJECT_FILES]
-        servers = next(filter(Path.exists, files), files[0])
-        return Places(top / ".github/hooks/dd-hooks.json", servers, _server_keys(servers))
+        servers, *others = list(filter(Path.exists, files)) or files[:1]
+        hidden = (others[0], _server_keys(others[0])) if others else None
+        hooks = top / ".github/hooks/dd-hooks.json"
+        return Places(hooks, servers, _server_keys(servers), hidden_servers=hidden)
     hooks = top / ".github/hooks/dd-hooks.local.json"
     if scope == "user":
         hooks = own_folder / "hooks/dd-hooks.json"
