@@ -11,7 +11,7 @@ import click
 
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.memory.format.schema import Fields
-from dd_hooks.memory.format.toml_form import from_toml
+from dd_hooks.memory.format.toml_form import changes_in, from_toml, to_toml
 from dd_hooks.memory.refusals import Conflict
 from dd_hooks.state.files import MIB
 from dd_hooks.state.folder import data_folder
@@ -39,10 +39,10 @@ def read_fields(source: str) -> Fields:
         raise error.within("standard input" if source == "-" else source) from None
 
 
-def in_editor(text: str, save: Callable[[Fields], Result], retry: str) -> Result:
+def in_editor(original: str, save: Callable[[Fields], Result], retry: str) -> Result:
     """Reopen with the error on top until `save` succeeds. Leaving the text unchanged gives up."""
     drafts, name = data_folder(os.environ) / "drafts", f"{uuid.uuid4().hex[:8]}.toml"
-    drafts.write(name, text.encode())
+    drafts.write(name, original.encode())
     draft, problems = Path(drafts.file(name)), []
     for attempt in range(_MOST_ROUNDS):
         shown = draft.read_bytes()
@@ -60,6 +60,9 @@ def in_editor(text: str, save: Callable[[Fields], Result], retry: str) -> Result
         except Invalid as error:
             problems = list(map(str, error.problems))
             if isinstance(error, Conflict):
+                # A retry replaces every field in the draft, which would undo the rest of the other edit.
+                changes = changes_in(from_toml(text), from_toml(original))
+                drafts.write(name, to_toml(changes, tuple(changes)).encode())
                 break
             notes = "".join(f"{_ERROR}{line}\n" for problem in problems for line in problem.splitlines())
             drafts.write(name, (notes + text).encode())

@@ -82,6 +82,7 @@ def given_fields(source: str | None, flags: dict[str, Any], present: Fields) -> 
     evidence = [
         {"type": "file", "path": os.path.abspath(path), "summary": path} for path in flags.pop("evidence")
     ]
+    triggers = fields.get("triggers") or present.get("triggers") or []
     if check := _check(
         flags, fields.get("check") or present.get("check") or {}, has_triggers=bool(present.get("triggers"))
     ):
@@ -90,7 +91,7 @@ def given_fields(source: str | None, flags: dict[str, Any], present: Fields) -> 
     clause = {
         key.rstrip("_"): list(value) for key, value in flags.items() if isinstance(value, tuple) and value
     }
-    fields |= {"triggers": [_clause(clause, present.get("triggers", ()))]} if clause else {}
+    fields |= {"triggers": [_clause(clause, triggers)]} if clause else {}
     fields |= {"evidence": evidence} if evidence else {}
     return fields | {key: value for key, value in flags.items() if isinstance(value, str)}
 
@@ -122,13 +123,17 @@ def _events(typed: Sequence[str]) -> list[str]:
     return " ".join(typed).replace(",", " ").split()
 
 
-def _clause(given: Fields, triggers: Sequence[Fields]) -> Fields:
+def _clause(given: Fields, written: object) -> Fields:
     """The trigger flags make one clause together, or change the named fields of the only one."""
+    triggers = written if isinstance(written, list) else [written]
     if len(triggers) > 1:
         raise Invalid(
             f"triggers: flags cannot say which of its {len(triggers)} clauses to change; "
-            "leave them out to use your editor, or give a FILE."
+            "leave them out, and use your editor or a FILE."
         )
     if "on" in given:
         given["on"] = _events(given["on"])
-    return (triggers[0] if triggers else {"on": usual_events(given)}) | given
+    clause = triggers[0] if triggers else {"on": usual_events(given)}
+    if not isinstance(clause, dict):
+        raise Invalid("triggers[0]: should be a clause, with `on` and what to match.")
+    return clause | given

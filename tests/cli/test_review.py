@@ -249,3 +249,35 @@ def test_what_is_given_does_not_follow_the_title(box):
     assert (edited["check"]["say"], edited["body"]) == ("Ask", "Ask")
     edited = box.json("edit", rule, "--say", "No pushes", "--body", "Ask")["memory"]
     assert (edited["check"]["say"], edited["body"]) == ("No pushes", "Ask")
+
+
+def test_trying_again_after_a_conflict_leaves_the_others_edit_to_another_field(box):
+    box.remember("m")
+    program = box.write(
+        box.home / "editor",
+        "#!/bin/sh\n"
+        "sed -i 's/About m/Mine/' \"$1\"\n"
+        "sed -i 's/About m/Theirs/; s/Body<m>/Their body/' .dd/memories/m.json\n",
+    )
+    program.chmod(0o755)
+    draft = box.cli("edit", "m", code=2, EDITOR=str(program)).split()[-1]
+    edited = box.json("edit", "m", draft)["memory"]
+    assert (edited["title"], edited["body"]) == ("Mine", "Their body")
+
+
+def test_a_trigger_flag_changes_only_its_own_field_of_a_files_clause(box):
+    box.remember("m", on("read", "old/**"))
+    given = proposal("new", on("edit", "src/**"))
+    added = box.json("add", "-", "--symbol", "pool", stdin=json.dumps(given))["memory"]
+    triggers = json.dumps({"triggers": given["triggers"]})
+    edited = box.json("edit", "m", "-", "--symbol", "pool", stdin=triggers)["memory"]
+    assert added["triggers"] == edited["triggers"] == [on("edit", "src/**", symbols=["pool"])]
+
+
+@pytest.mark.parametrize(
+    ("triggers", "message"),
+    [([on("read", "a"), on("read", "b")], "which of its 2 clauses"), (["src/**"], "triggers[0]")],
+)
+def test_a_trigger_flag_drops_none_of_a_files_clauses(box, triggers, message):
+    given = json.dumps(proposal("m") | {"triggers": triggers})
+    assert message in box.cli("add", "-", "--symbol", "pool", stdin=given, code=2)
