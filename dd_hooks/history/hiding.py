@@ -7,7 +7,7 @@ from typing import Any
 
 from dd_hooks.engine.credentials import credential_rules
 from dd_hooks.engine.privacy import has_private_span, without_private_spans
-from dd_hooks.history.named_secrets import secret_spans
+from dd_hooks.history.named_secrets import secret_spans, sort_of
 
 HIDDEN = "[hidden]"
 _PRIVATE_KEY = re.compile(r"(PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=:,\s\\→]|-(?!-)){40,}")
@@ -17,7 +17,7 @@ _NAMES = ("key", "token", "secret", "pass", "pwd", "_pw", "credential", "bearer"
 # Every format of a key has a long word with a digit or a capital in it.
 _LONG_WORD = re.compile(r"(?<![\w+/=.:-])[\w+/=.:-]{20,}", re.ASCII)
 _KEY_LIKE = re.compile(r"\d.*\d|[A-Z]{8}|[a-z][A-Z].*[a-z][A-Z].*[A-Z]{2}")
-_SHORTEST_KEY = 16  # a shorter one names something, such as a ticket
+_SHORTEST_KEY = 16  # of no known kind. A shorter one names something, such as a ticket
 _DEEPEST = 50  # arguments may be nested without limit
 _WINDOW = 2000  # some rules take quadratic time
 
@@ -97,7 +97,8 @@ def without_named_values(arguments: Any) -> Any:
 
 def _is_named_as_a_secret(name: str, value: str) -> bool:
     signs = [sign for sign in _NAMES if sign in name.lower()]
-    if not signs or (signs == ["key"] and len(value) < _SHORTEST_KEY):
+    is_any_key = signs == ["key"] and sort_of(name) != "token"
+    if not signs or (is_any_key and len(value) < _SHORTEST_KEY):
         return False
     line = f"{json.dumps(name)}: {json.dumps(value[:_WINDOW])}"
     return name.lower() == "authorization" or any(secret_spans(line, line.lower()))

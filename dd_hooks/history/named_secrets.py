@@ -82,7 +82,7 @@ def _value_after(named: re.Match[str], line: str) -> tuple[int, int] | None:
     if sign == " " and (named["quote"] or not (is_in_a_dockerfile or name.startswith("-"))):
         return None
     lead = line[max(name_start - 100, 0) : name_start]
-    sort = _sort_of(f"{lead[-8:]}{name}" if name.lower() == "key" and lead.endswith(" ") else name)
+    sort = sort_of(f"{lead[-8:]}{name}" if name.lower() == "key" and lead.endswith(" ") else name)
     if sort == "none":
         return None
     is_sure = sign == "=" if sort == "key" else sort != "doubtful"
@@ -99,7 +99,7 @@ def _value_after(named: re.Match[str], line: str) -> tuple[int, int] | None:
 
 
 @lru_cache(maxsize=4096)
-def _sort_of(name: str) -> Sort:
+def sort_of(name: str) -> Sort:
     words = [word.lower() for word in _WORD.findall(name)]
     for at in reversed(range(len(words))):
         sort = _sort_of_word(words[at], words[at - 1] if at else "", name)

@@ -28,6 +28,10 @@ def test_a_line_of_todays_file_is_hidden_like_any_other(box):
         ("issue_key", "PROJ-1234", False),
         ("object_key", "releases/v1.2.3/app.zip", False),
         ("api_key", "9f8e7d6c5b4a39281706f5e4d3c2b1a0", True),
+        ("api_key", "a8Xk29fLq0Zp", True),
+        ("apiKey", "9f8e7d6c5b4a392", True),
+        ("X-Api-Key", "a8Xk29fLq0Zp", True),
+        ("encryption_key", "Tr0ub4dor&3", True),
         ("Authorization", "Basic dXNlcjpodW50ZXIy", True),
     ],
 )
