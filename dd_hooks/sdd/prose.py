@@ -23,16 +23,18 @@ _ALARM = re.compile(
     r"(?:FAIL(?:ED)?|NOT PASSED|BLOCKED)\b(?!\W{0,20}(?i:0|none)\b)",
     re.MULTILINE,
 )
-# Or where a line ends, perhaps in a count, unless it is said of none.
-_CLOSING_ALARM = re.compile(
-    r"^(?![ \t]*\||.{0,200}\b(?i:no|none|not|never|previously)\b)"
-    r".{0,200}(?<!\b0 )\bFAILED(?:: [1-9].{0,40}|[*_.!]{0,3})$",
+# Or said of what is verified, in a line or a table's row. Of anything else, it may be the name of a state.
+_VERIFIED = r"(?i:tests?|suite|build|lint|checks?|typecheck|coverage|ci|verification|report)"
+_NOT_THE_HEADINGS = r"(?!.*\n[ \t]*\|[ :]*-+[ :]*\|)"
+_STEP_ALARM = re.compile(
+    rf"^{_NOT_THE_HEADINGS}[^\w\n]{{0,20}}(?i:(?!no )[a-z]+ )?{_VERIFIED}[^\w\n]{{1,20}}"
+    r"(?:FAIL(?:ED)?|NOT PASSED|BLOCKED)(?:: [1-9]|[^\w\n]{0,20}$|[^\w\n]{0,20}\|(?!.*PASS))",
     re.MULTILINE,
 )
-# Or as a table's cell, unless its row is the headings, or also passes, as in a before and an after.
-_CELL_ALARM = re.compile(
-    r"^(?=[ \t]*\|)(?!.*(?<!NOT )\bPASS|.*\n[ \t]*\|[ :]*-+[ :]*\|)"
-    r".{0,400}?\|[^\w\n|]{0,20}(?:FAIL(?:ED)?|NOT PASSED|BLOCKED)[^\w\n|]{0,20}(?:\||$)",
+# Or after a count that ends a line.
+_COUNT_ALARM = re.compile(
+    r"^(?![ \t]*\||.{0,200}\b(?i:previously)\b)"
+    r".{0,200}\b[1-9]\d{0,9}[*_]{0,3} (?:tests? )?FAILED[^\w\n]{0,20}$",
     re.MULTILINE,
 )
 _FENCE = "~" * 12
@@ -49,7 +51,7 @@ def verdict_in(text: str) -> Verdict | None:
     if statements:
         prose = prose[statements[0].end() :]
     statements += _STATUS.finditer(prose)
-    is_alarmed = any(alarm.search(prose) for alarm in (_ALARM, _CLOSING_ALARM, _CELL_ALARM))
+    is_alarmed = any(alarm.search(prose) for alarm in (_ALARM, _STEP_ALARM, _COUNT_ALARM))
     if is_alarmed or any(statement["bad"] for statement in statements):
         return "fail"
     return "pass" if statements else None
