@@ -41,7 +41,10 @@ class Document:
 
 
 def parse(content: bytes, file: str, scope: str = "project") -> Document:
-    """The file's place decides its key, so a file that is written or moved by hand needs no front matter."""
+    """The file's place decides its key, so a file that is written or moved by hand needs no front matter.
+
+    An earlier version has no place, and gives its key itself.
+    """
     try:
         text = content.decode("utf-8-sig")
     except UnicodeError:
@@ -53,7 +56,7 @@ def parse(content: bytes, file: str, scope: str = "project") -> Document:
         fields = tomllib.loads(match[1]) if match else {}
     except (ValueError, RecursionError) as error:
         raise Invalid(f"has front matter that is not valid TOML: {error}") from None
-    key = key_of(file)
+    key = key_of(file) if file else str(fields.get("topic_key", ""))
     document_id = fields.pop("id", id_for(scope, spelled_key(file) or file))
     if type(document_id) is not int or not 0 < document_id < 2**53:
         raise Invalid("id: should be a positive whole number; remove it to have one assigned")

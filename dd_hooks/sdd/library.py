@@ -117,7 +117,7 @@ class Library:
         """Earlier texts that were replaced or deleted on this machine, oldest first."""
         folder = self.history / str(document_id)
         versions = [
-            (parse(folder.read(name) or b"", "@/"), name.removesuffix(".md")) for name in folder.names()
+            (parse(folder.read(name) or b"", ""), name.removesuffix(".md")) for name in folder.names()
         ]
         return [replace(document, updated=int(name) / 1e9) for document, name in versions if name.isdecimal()]
 

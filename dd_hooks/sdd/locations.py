@@ -39,12 +39,15 @@ class Location:
     def locate(self, key: str) -> str:
         return locate(self.path(""), key)
 
+    def file_for(self, document: Document) -> str:
+        return self.locate(document.key) if document.key else file_of("", document.id)
+
     def write(self, document: Document) -> str:
         if self.private:
             self.private.make()
         elif not os.path.exists(self.path(".gitattributes")):
             write_atomically(writable_path(self.root, f"{self.folder}/.gitattributes"), _ATTRIBUTES)
-        file = self.locate(document.key) if document.key else file_of("", document.id)
+        file = self.file_for(document)
         path = writable_path(self.root, f"{self.folder}/{file}")
         write_atomically(path, document.serialise(), mode=0o600 if self.private else 0o666)
         if document.updated:

@@ -2,14 +2,16 @@
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import product
 
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.privacy import redact
 from dd_hooks.sdd.catalogue import Catalogue
-from dd_hooks.sdd.document import LARGEST_CONTENT, Document
+from dd_hooks.sdd.document import LARGEST_CONTENT, Document, document_files
 from dd_hooks.sdd.keys import id_for, is_sdd, normalise
 from dd_hooks.sdd.library import Library, Stored
 from dd_hooks.state.files import discard, write_atomically
@@ -68,11 +70,13 @@ class Writer:
             versions = self._library.versions(document_id)
             if versions and not self._library.has(document_id):
                 document = versions[-1]
+                for location in self._library.locations.own:
+                    location.read(location.file_for(document))  # which refuses if it is only broken
             else:
                 existing = self._own(document_id)
                 document = existing.document
-                self._erase_originals(existing)
                 self._remove(existing)
+            self._erase_originals(document_id)
             for history in (self._library.history, *(each / "history" for each in self._library.originals)):
                 history.remove(str(document_id))
             self._library.discard_catalogues()
@@ -86,10 +90,14 @@ class Writer:
             )
         return existing
 
-    def _erase_originals(self, existing: Stored) -> None:
-        if existing.location.private:
-            for original in self._library.originals:
-                discard(os.path.join(original.path, existing.location.folder, existing.file))
+    def _erase_originals(self, document_id: int) -> None:
+        private = [location for location in self._library.locations.own if location.private]
+        for original, location in product(self._library.originals, private):
+            old = replace(location, root=os.path.realpath(original.path))
+            for file, _ in document_files(old.path(""), ""):
+                with suppress(Invalid):  # a broken file is no document's
+                    if (found := old.read(file)) and found.id == document_id:
+                        discard(old.path(file))
 
     def _put(self, document: Document, existing: Stored | None) -> Stored:
         location = self._library.locations.home_of(document.scope, document.key)

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from dd_hooks.engine.errors import Invalid
+from tests.sdd.test_migration import old_saves, writer
 from tests.support.mcp_client import connected
 
 
@@ -43,3 +45,26 @@ def test_an_empty_content_is_passed_over_like_any_empty_field(tools):
     document = saved(tools, topic_key="sdd/refunds/proposal", content="First.")
     tools.mem_update(id=document, title="New", content="", type="")
     assert "First." in tools.mem_get_observation(id=document)
+
+
+@pytest.mark.parametrize("key", ["sdd/r/proposal", ""])
+def test_a_file_that_is_broken_is_not_taken_for_deleted(box, tools, key):
+    number = saved(tools, topic_key=key, content="First.")
+    tools.mem_update(id=number, content="zebrafish")
+    files = [file for top in (box.root, box.home) for file in top.rglob("*.md")]
+    (file,) = [each for each in files if "zebrafish" in each.read_text()]
+    file.write_text(file.read_text() + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n")
+    with pytest.raises(Invalid, match=file.name):
+        writer(box).erase(number)
+    assert all(each.exists() for each in files)
+
+
+@pytest.mark.parametrize("is_deleted_first", [False, True])
+def test_the_first_releases_copy_goes_too(box, is_deleted_first):
+    old_saves(box, 1, "a", "zebrafish")
+    other = old_saves(box, 2, "b", "Another.")
+    if is_deleted_first:
+        writer(box).delete(1)
+    writer(box).erase(1)
+    assert holders(box) == []
+    assert other.exists()
