@@ -1,5 +1,6 @@
 """When a rule was enforced. Time under `watch` is not, since the agent heard nothing then."""
 
+import json
 import os
 import re
 from collections import defaultdict
@@ -49,13 +50,13 @@ class Timelines:
         committed = [each for each in self._committed.get(loaded.path, []) if each.at > since]
         switches: list[Switch] = []
         for switch in sorted(noted + committed, key=lambda each: each.at):
-            if not switches or switches[-1].enforced != switch.enforced:  # or it is a noted one's commit
+            if not switches or switches[-1].enforced != switch.enforced:
                 switches.append(switch)
         return switches
 
     @cached_property
     def _committed(self) -> dict[str, list[Switch]]:
-        """For each memory's file, the commits that edited `"enforce": "watch"` into it or out of it."""
+        """For each memory's file, the commits that put `"enforce": "watch"` in or took it out, unnoted."""
         project = self._store.project
         folders = [source.folder for source in self._store.sources() if source.kind in ("project", "package")]
         picking = ("--reverse", "--diff-filter=M", "--pickaxe-regex", f"-S{_WATCH}")
@@ -70,9 +71,11 @@ class Timelines:
             time, *diffs = commit.split("\ndiff --git ")
             for diff in diffs:
                 path = re.search(r"\n\+\+\+ ([^\t\n]*)", diff)
-                if path and not re.search(r'\n-\s*"status": *"candidate"', diff):  # which was not live
-                    is_watching = bool(re.search(rf"\n\+.*{_WATCH}", diff))
-                    committed[path[1]].append(Switch(at=in_utc(time.strip()), enforced=not is_watching))
+                was_candidate = re.search(r'\n-\s*"status": *"candidate"', diff)
+                enforced = not re.search(rf"\n\+.*{_WATCH}", diff)
+                is_noted = re.search(rf'\n\+.*"enforced": *{json.dumps(enforced)}', diff)
+                if path and not (was_candidate or is_noted):
+                    committed[path[1]].append(Switch(at=in_utc(time.strip()), enforced=enforced))
         return committed
 
 
@@ -91,4 +94,7 @@ def _was_live_at(time: str, memory: Memory, relatives: list[Memory]) -> bool:
     if memory.status == "archived":
         return in_utc(archived_while_enforced(memory)) > time
     successors = [went_live(other) or "" for other in relatives if other.replaces == memory.id]
+    if not successors:  # `replaces` names only one of several that were superseded together
+        starts = [went_live(other) or "" for other in relatives]
+        successors = [since for since in starts if since > (went_live(memory) or "")]
     return all(since > time for since in successors)

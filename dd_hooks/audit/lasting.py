@@ -29,15 +29,22 @@ def _mended(fresh: Rows, kept: Rows, rule: AuditedRule, history: History) -> Row
     """The fresh rows, as they would be had no transcript been deleted."""
     current = {name: row for name, row in kept.items() if row.is_current_for(rule)}
     gone = current.keys() - {conversation.id for conversation in history.conversations}
-    originals = defaultdict(list)  # by the ref with which they open
+    gone_with_ref = defaultdict(set)
     for name in gone:
-        originals[current[name].opening].append(current[name])
+        for ref in _refs_of(current[name]):
+            gone_with_ref[ref].add(name)
     rows = {}
     for name, row in fresh.items():
-        rows[name] = _without_what_it_copied(row, originals[row.opening] if row.opening else [])
+        originals = {original for ref in _refs_of(row) for original in gone_with_ref[ref]}
+        rows[name] = _without_what_it_copied(row, [current[original] for original in originals])
         if name in current and _has_lost_a_part(current[name], row, history):
             rows[name] = _continuing(current[name], rows[name], history.sources.earliest())
     return rows
+
+
+def _refs_of(row: CountRow) -> set[str]:
+    """A fork shares some of these with its original."""
+    return {row.opening, *(event.ref for event in row.events)} - {""}
 
 
 def _without_what_it_copied(row: CountRow, originals: list[CountRow]) -> CountRow:

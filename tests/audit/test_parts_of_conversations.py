@@ -108,3 +108,17 @@ def test_since_drops_no_count_of_a_transcript_whose_start_was_cut(box):
     claude.save()
     periods(box, "--since", "2026-03-01")
     assert periods(box) == whole
+
+
+def test_a_fork_without_the_first_step_keeps_its_breach_when_the_original_has_gone(box):
+    box.remember("rule", check=no_force(), review=accepted("2026-03-01"))
+    original = Claude(box).says("Hi.").replies()
+    early = len(original.lines)
+    original.says("Go.").runs("git push --force").replies()
+    fork = fork_of(original, "fork").runs("git push --force").replies()
+    del fork.lines[:early]
+    files = [original.save(), fork.save()]
+    assert periods(box)[0] == (2, 2, 2, 0)
+    for file in files:
+        file.unlink()
+        assert periods(box)[0] == (2, 2, 2, 0)

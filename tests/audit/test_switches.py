@@ -89,3 +89,23 @@ def test_a_rule_is_enforced_again_once_it_is_restored_in_place_of_a_watched_one(
     for day in ("2026-01-15", "2026-02-02", "2099-01-01"):
         conversation(box, FORCE, day=day)
     assert periods(box) == (BREACH, (2, 2, 2, 0))
+
+
+def test_twins_that_were_superseded_together_are_not_live_for_ever(box):
+    same = {"topic": "sample/rule", "check": no_force()}
+    for twin in ("a", "b"):
+        box.remember(twin, **same, status="superseded", review=LIVE)
+    review = archived("2026-01-20") | accepted("2026-01-15")
+    box.remember("c", **same, replaces="a", status="archived", review=review)
+    box.remember("rule", **same, review=accepted("2026-03-01"))
+    conversation(box, FORCE, day="2026-02-02")
+    assert periods(box) == (BREACH, NOTHING)
+
+
+def test_a_switch_that_is_committed_after_the_archiving_turns_nothing_on(box):
+    switched = [{"at": "2026-01-15T00:00:00.000Z", "enforced": True}]
+    committed(box, "2026-01-10", enforce="watch")
+    committed(box, "2026-01-21", status="archived", review=archived("2026-01-20") | {"switched": switched})
+    conversation(box, FORCE, day="2026-02-02")
+    box.cli("restore", "rule")
+    assert periods(box) == (BREACH, NOTHING)
