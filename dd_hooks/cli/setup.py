@@ -122,7 +122,7 @@ def _remove(registration: Registration, project: Project) -> list[str]:
         registration.remove()
     said = []
     for path in registration.save():
-        if not project.has_worktrees:  # which share their exclusions
+        if not registration.has_twin:  # checkouts share their exclusions
             let_git_see(project, path)
         if path == registration.places.servers and registration.has_server:
             said.append(f"The MCP server stays in {path}, since another registration needs it.")

@@ -14,6 +14,7 @@ from dd_hooks.hosts.settings_file import Group, SettingsFile, open_settings
 from dd_hooks.hosts.setup import SCOPES, Diagnosis, Installed, Setup
 from dd_hooks.hosts.shared_servers import note_need
 from dd_hooks.state.project import Checkout, Project
+from dd_hooks.state.worktrees import other_checkouts
 
 SETUPS = {name: host_named(name).setup() for name in HOSTS}
 SERVER, ENGRAM = "dd-hooks", "engram"
@@ -67,7 +68,7 @@ class Registration:
             return self.scope
         if "--scope shared" in str(hooks):
             return "shared"
-        is_users = self.places.hooks == self.host.places(self._project, "user").hooks
+        is_users = self.places.hooks.resolve() == self.host.places(self._project, "user").hooks.resolve()
         return "user" if is_users else "local"
 
     @property
@@ -79,6 +80,21 @@ class Registration:
     @property
     def has_server(self) -> bool:
         return is_our_server(self.servers.get(SERVER))
+
+    @property
+    def has_twin(self) -> bool:
+        """Whether another checkout of the repository has a local registration like this one."""
+        project = self._project
+        if self.scope != "local" or project.checkout is None:
+            return False
+        for checkout in other_checkouts(project.checkout):
+            with suppress(Invalid):  # the host cannot read it either
+                if (
+                    Registration(self.host, _project_in(checkout, project), "local").scope_in_file()
+                    == "local"
+                ):
+                    return True
+        return False
 
     @property
     def is_current(self) -> bool:
@@ -148,7 +164,7 @@ class Registration:
 
     def _another_needs(self, server: dict[str, Any]) -> bool:
         if self.places.serves_other_projects:
-            return note_need(server, self.places.hooks, is_needed=False)
+            return note_need(server, self.places.hooks, is_needed=False) or self.has_twin
         return any(
             isinstance(other, Registration)
             and other.host is not self.host
@@ -204,10 +220,13 @@ def inherited_registrations(project: Project) -> list[Registration]:
     """Those of the main checkout that also run in this linked worktree."""
     if project.checkout is None or project.checkout.main_top == project.checkout.top:
         return []
-    top = project.checkout.main_top
-    main = Project(str(Path(top, project.prefix)), Checkout(top), project.home)
+    main = _project_in(Checkout(project.checkout.main_top), project)
     found = [each for each in registrations(main) if isinstance(each, Registration)]
     return [each for each in found if each.host.runs_main_checkouts_hooks and each.scope == "local"]
+
+
+def _project_in(checkout: Checkout, project: Project) -> Project:
+    return Project(str(Path(checkout.top, project.prefix)), checkout, project.home)
 
 
 def advice_of(host: Setup, project: Project, just_registered: str = "") -> list[Diagnosis]:

@@ -143,6 +143,12 @@ def note_session(project: Project, env: Mapping[str, str], session: str) -> str:
     return f"a removed worktree's conversations may leave the history. {record.path}: {record.problem}."
 
 
+def other_checkouts(checkout: Checkout) -> list[Checkout]:
+    """The repository's other working trees that are there now."""
+    linked = [top for (top, _), is_there in _listed_by_git(checkout).items() if is_there]
+    return [Checkout(top) for top in (checkout.main_top, *linked) if top != checkout.top]
+
+
 def _listed_by_git(checkout: Checkout) -> dict[tuple[str, float], bool]:
     """The result says whether each is still there, by its top and the time at which it was added."""
     listed = {}

@@ -73,3 +73,33 @@ def test_doctor_names_a_setting_that_turns_us_off(box, host, file, switch):
     box.cli("init", "--host", host)
     box.write(file, json.dumps(json.loads(box.read(file)) | switch))
     assert f"has {next(iter(switch))}" in box.cli("doctor")
+
+
+def test_exclusions_go_with_the_last_checkouts_registration(box, worktree):
+    box.cli("init", "--host", "codex")
+    box.cli("uninstall")
+    box.write(CODEX, 'model = "x"\n')
+    assert CODEX in box.sh("git status --porcelain -uall")
+
+
+@pytest.mark.parametrize("is_registered_there", [False, True])
+def test_a_server_that_does_not_say_who_needs_it_stays_too(box, worktree, is_registered_there):
+    box.cli("init")
+    file = box.home / ".claude.json"
+    fields = json.loads(file.read_text())
+    for project in fields["projects"].values():
+        del project["mcpServers"]["dd-hooks"]["env"]
+    file.write_text(json.dumps(fields))
+    if is_registered_there:
+        box.cli("init", cwd=worktree)
+    box.cli("uninstall", cwd=worktree)
+    assert has_local_server(box)
+
+
+def test_the_users_hooks_are_spared_in_a_home_that_is_a_link(box):
+    link = box.home.parent / "link"
+    link.symlink_to(box.home)
+    box.env["HOME"] = str(link)
+    box.cli("init", "--user", "--host", "codex")
+    box.cli("uninstall", cwd=link)
+    assert (box.home / ".codex/hooks.json").exists()
