@@ -89,10 +89,8 @@ class Registration:
             return False
         for checkout in other_checkouts(project.checkout):
             with suppress(Invalid):  # the host cannot read it either
-                if (
-                    Registration(self.host, _project_in(checkout, project), "local").scope_in_file()
-                    == "local"
-                ):
+                twin = Registration(self.host, _project_in(checkout, project), "local")
+                if twin.scope_in_file() == "local":
                     return True
         return False
 
