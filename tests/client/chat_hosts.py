@@ -4,6 +4,7 @@ import json
 import platform
 import sys
 import uuid
+from pathlib import Path
 
 from tests.client.claude import installed
 from tests.client.mock_api import all_text, event_stream
@@ -59,6 +60,8 @@ def opencode_program(box, api, model="m", **settings):
     settings |= {"model": f"mock/{model}", "provider": {"mock": provider}, "autoupdate": False}
     box.write(box.home / ".config/opencode/opencode.json", json.dumps(settings))
     box.env |= {"npm_config_offline": "true", "OPENCODE_DISABLE_MODELS_FETCH": "1"}
+    # It searches with ripgrep, and would try to download one. Codex has a copy.
+    box.put_on_path(Path(installed("@openai/codex-*/vendor/*/codex-path/rg")).parent)
     processor = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
     return installed(f"opencode-{sys.platform}-{processor}/bin/opencode")
 

@@ -67,9 +67,7 @@ class OpenCode:
 
 
 @pytest.fixture(params=[Copilot(), OpenCode()], ids=lambda host: host.name)
-def host(request, box):
-    """OpenCode searches with ripgrep, of which Codex has a copy."""
-    box.put_on_path(Path(installed("@openai/codex-*/vendor/*/codex-path/rg")).parent)
+def host(request):
     return request.param
 
 

@@ -2,7 +2,6 @@
 
 import json
 import time
-from pathlib import Path
 
 import pytest
 
@@ -68,8 +67,6 @@ def project(box):
     )
     box.write("wait.sh", "for _ in $(seq 600); do [ -e go ] || sleep 0.1; done")
     box.commit({"a.go": "old\n", "push.sh": "cat a.go >> pushed", "pushed": "", "test.sh": ""})
-    # OpenCode lists a skill's files with ripgrep.
-    box.put_on_path(Path(installed("@openai/codex-*/vendor/*/codex-path/rg")).parent)
 
 
 @pytest.mark.parametrize("registration", [*SHELL, "claude --resident"])
