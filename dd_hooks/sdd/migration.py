@@ -12,7 +12,7 @@ from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.native import sha256
 from dd_hooks.sdd.document import Document, parse
 from dd_hooks.sdd.keys import file_of
-from dd_hooks.state.files import write_atomically
+from dd_hooks.state.files import discard, write_atomically
 from dd_hooks.state.folder import Folder
 from dd_hooks.state.identity import Identity, known_repositories
 from dd_hooks.state.project import Project
@@ -43,6 +43,15 @@ def unclaimed_folders(data: Folder) -> list[Folder]:
     """These belong to projects that have not used notes since, and may have personal ones."""
     adopted = {name for identity in known_repositories(data).values() for name in identity.adopted}
     return [data / BY_NAME / name for name in (data / BY_NAME).names() if name not in adopted]
+
+
+def erase_original(original: Folder, document_id: int) -> None:
+    """A note's text and history also stay in the folder that it was copied from."""
+    source = Path(original.path)
+    for file in _files_in(source):
+        if (note := _note(source, file)) and note.id == document_id:
+            discard(str(source / file))
+    (original / "history").remove(str(document_id))
 
 
 def _bring_over(source: Path, own: Path, was_copied_before: bool) -> None:

@@ -2,19 +2,18 @@
 
 import os
 import time
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import product
 
 from dd_hooks.engine.credentials import refuse_credentials
 from dd_hooks.engine.errors import Invalid
 from dd_hooks.engine.privacy import redact
 from dd_hooks.sdd.catalogue import Catalogue
-from dd_hooks.sdd.document import LARGEST_CONTENT, Document, document_files
+from dd_hooks.sdd.document import LARGEST_CONTENT, Document
 from dd_hooks.sdd.keys import id_for, is_sdd, normalise
 from dd_hooks.sdd.library import Library, Stored
-from dd_hooks.state.files import discard, write_atomically
+from dd_hooks.sdd.migration import erase_original
+from dd_hooks.state.files import write_atomically
 
 _LONGEST_LABEL = 500
 
@@ -76,9 +75,9 @@ class Writer:
                 existing = self._own(document_id)
                 document = existing.document
                 self._remove(existing)
-            self._erase_originals(document_id)
-            for history in (self._library.history, *(each / "history" for each in self._library.originals)):
-                history.remove(str(document_id))
+            for original in self._library.originals:
+                erase_original(original, document_id)
+            self._library.history.remove(str(document_id))
             self._library.discard_catalogues()
         return document
 
@@ -89,15 +88,6 @@ class Writer:
                 f"#{document_id} is another project's personal note. Change it there, or save one here."
             )
         return existing
-
-    def _erase_originals(self, document_id: int) -> None:
-        private = [location for location in self._library.locations.own if location.private]
-        for original, location in product(self._library.originals, private):
-            old = replace(location, root=os.path.realpath(original.path))
-            for file, _ in document_files(old.path(""), ""):
-                with suppress(Invalid):  # a broken file is no document's
-                    if (found := old.read(file)) and found.id == document_id:
-                        discard(old.path(file))
 
     def _put(self, document: Document, existing: Stored | None) -> Stored:
         location = self._library.locations.home_of(document.scope, document.key)
