@@ -71,12 +71,17 @@ class Timelines:
             time, *diffs = commit.split("\ndiff --git ")
             for diff in diffs:
                 path = re.search(r"\n\+\+\+ ([^\t\n]*)", diff)
-                was_candidate = re.search(r'\n-\s*"status": *"candidate"', diff)
                 enforced = not re.search(rf"\n\+.*{_WATCH}", diff)
-                is_noted = re.search(rf'\n\+.*"enforced": *{json.dumps(enforced)}', diff)
-                if path and not (was_candidate or is_noted):
+                if path and _is_known_only_to_git(diff, enforced):
                     committed[path[1]].append(Switch(at=in_utc(time.strip()), enforced=enforced))
         return committed
+
+
+def _is_known_only_to_git(diff: str, enforced: bool) -> bool:
+    """A candidate's switch is none, and one that is noted has its true time there."""
+    was_candidate = re.search(r'\n-\s*"status": *"candidate"', diff)
+    is_noted = re.search(rf'\n\+.*"enforced": *{json.dumps(enforced)}', diff)
+    return not (was_candidate or is_noted)
 
 
 def _ends(once_live: list[MemoryFile]) -> Iterator[Switch]:
