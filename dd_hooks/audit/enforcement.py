@@ -12,11 +12,11 @@ from dd_hooks.memory.enforcing import Switch, archived_while_enforced, is_enforc
 from dd_hooks.memory.format.schema import LIVE, Memory
 from dd_hooks.memory.loading import MemoryFile
 from dd_hooks.memory.store import Store
-from dd_hooks.state.git import Git, GitError
+from dd_hooks.state.git import Git, GitError, GitTooSlow
 
 _WAS_LIVE = (*LIVE, "superseded")
 _WATCH = '"enforce": *"watch"'
-_SECONDS_FOR_GIT = 30
+_SECONDS_FOR_GIT = 600  # it walks every commit
 
 
 def went_live(memory: Memory) -> str | None:
@@ -64,6 +64,8 @@ class Timelines:
         git = Git(project, project.home.env, _SECONDS_FOR_GIT)
         try:
             log = git.ask("-c", "core.quotePath=false", "log", *picking, *showing, "--", *folders)
+        except GitTooSlow:
+            raise
         except GitError:  # there may be no repository, or no commit
             return {}
         committed = defaultdict(list)

@@ -38,6 +38,10 @@ class GitMissing(GitError):
     pass
 
 
+class GitTooSlow(GitError):
+    pass
+
+
 class Status:
     def __init__(self) -> None:
         self.head: str | None = None
@@ -69,12 +73,12 @@ class Git:
         try:
             code, output, errors = run(argv, self._env, stdin, self._seconds)
         except TimeoutError:
-            raise GitError(f"git {arguments[0]} took more than {self._seconds:g} s") from None
+            raise GitTooSlow(f"git {_verb(arguments)} took more than {self._seconds:g} s") from None
         except OSError as error:
             raise GitError(f"git could not be started: {error}") from None
         if code and not (may_say_no and code == 1):
             reason = errors.decode(errors="replace").strip().partition("\n")[0]
-            raise GitError(f"git {arguments[0]} failed: {reason}")
+            raise GitError(f"git {_verb(arguments)} failed: {reason}")
         return output
 
     def fields(self, *arguments: str) -> list[str]:
@@ -255,6 +259,11 @@ class Git:
             return self.line("rev-parse", "--verify", "--quiet", name)
         except GitError:
             return NO_COMMIT
+
+
+def _verb(arguments: tuple[str, ...]) -> str:
+    """Git's own options, with their settings and folders, may come first."""
+    return next((word for word in arguments if word.partition("-")[0].isalpha()), arguments[0])
 
 
 def _is_same(git_dir: str, checkout: Checkout) -> bool:

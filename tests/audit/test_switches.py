@@ -1,5 +1,10 @@
 """A rule is enforced only while it is live and does more than watch."""
 
+import pytest
+
+from dd_hooks.audit import enforcement
+from dd_hooks.audit.rules import audited_rules
+from dd_hooks.state.git import GitError
 from tests.audit.conversations import accepted, audited, conversation, figures, run
 from tests.learn.team import commit_on
 from tests.support.sandbox import no_force
@@ -109,3 +114,11 @@ def test_a_switch_that_is_committed_after_the_archiving_turns_nothing_on(box):
     conversation(box, FORCE, day="2026-02-02")
     box.cli("restore", "rule")
     assert periods(box) == (BREACH, NOTHING)
+
+
+def test_a_log_that_git_does_not_finish_is_not_taken_for_one_without_switches(box, monkeypatch):
+    committed(box, "2026-01-10")
+    committed(box, "2026-03-01", enforce="watch")
+    monkeypatch.setattr(enforcement, "_SECONDS_FOR_GIT", 0)
+    with pytest.raises(GitError, match="git log took more than"):
+        audited_rules(box.store())
