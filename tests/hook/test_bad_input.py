@@ -210,8 +210,7 @@ def test_a_bad_setting_falls_back_alone(box, agent):
 
 def imported(box, agent, tool, **arguments):
     """The modules that an event loads once the index is built."""
-    agent.prompt()
-    agent.prompt()
+    agent.leave_the_index_fresh()
     argv = [sys.executable, "-X", "importtime", *cached_hook_command("claude")[1:]]
     stdin = json.dumps(agent.payload("PreToolUse", tool_name=tool, tool_input=arguments))
     return {line.rpartition("|")[2].strip() for line in box.run(argv, stdin=stdin).stderr.splitlines()}

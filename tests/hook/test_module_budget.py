@@ -37,8 +37,7 @@ def test_an_ordinary_event_loads_no_more_modules_than_its_limit(box, agent, call
     box.remember("lease", check=no_force())
     box.remember("lint", triggers=[], check=lint_first(if_changed=["src/**"]))
     box.commit({"src/a.py": "a = 1\n"})
-    agent.prompt()
-    agent.prompt()
+    agent.leave_the_index_fresh()
     at_start = modules_loaded(box, ["-I", "-S", "-c", "import os"])
     for event, limit in limits.items():
         payload = agent.payload(event, tool_name=tool, tool_input=arguments, tool_use_id="call")

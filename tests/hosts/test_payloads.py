@@ -84,7 +84,7 @@ def test_any_payload_is_read_or_refused_by_name(host, payload):
 )
 def test_an_event_imports_nothing_heavy_and_no_other_host(box, agent, host, tool, key):
     box.remember("m", on("read", "a"))
-    agent.prompt(), agent.prompt()
+    agent.leave_the_index_fresh()
     argv = [sys.executable, "-X", "importtime", *cached_hook_command(host)[1:]]
     done = box.run(argv, stdin=json.dumps(agent.payload("PreToolUse", tool_name=tool, tool_input={key: "a"})))
     modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

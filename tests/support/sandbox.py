@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import subprocess
+import time
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -263,6 +264,11 @@ class Agent:
 
     def prompt(self, text="Go on."):
         return self.send("UserPromptSubmit", prompt=text)
+
+    def leave_the_index_fresh(self):
+        """An index is built again for as long as its files have only just been written."""
+        time.sleep(0.05)
+        self.prompt()
 
     def stop(self, reply=""):
         said = {"last_assistant_message": reply} if reply else {}
