@@ -21,6 +21,13 @@ ON_MAIN = {
         ("", "git checkout -b fix && git commit -m x", False),
         ("", "git commit -m x && git checkout -b fix", True),
         ("", "git checkout a.go && git commit -m x", True),
+        ("rm a.go", "git checkout a.go && git commit -m x", True),
+        ("", "git checkout '*.go' && git commit -m x", True),
+        (
+            "git remote add up ../up && git update-ref refs/remotes/up/next.js HEAD",
+            "git checkout next.js && git commit -m x",
+            False,
+        ),
         ("", "git checkout -- a.go; git commit -m x", True),
         ("", "git switch $BRANCH && git commit -m x", False),
         ("", "git push origin fix", False),

@@ -9,6 +9,7 @@ from dd_hooks.engine.paths import absolute_path, real_folder, relative_to
 from dd_hooks.shell.git_calls import GitCall
 from dd_hooks.shell.model import UNKNOWN
 from dd_hooks.shell.texts import typed_text
+from dd_hooks.shell.use import is_file
 from dd_hooks.state.branches import has_branch, previous_branch, remote_names
 from dd_hooks.state.project import Project, checkout_around
 
@@ -204,7 +205,8 @@ def _restores_files(call: GitCall, command: Command, place: Project) -> bool:
     name = call.operands[0]
     if len(call.operands) > 1 or name == "HEAD" or call.options.has("-p", "--patch"):
         return True
-    if call.options.dashes is not None or not os.path.lexists(os.path.join(command.folder or "", name)):
+    path = os.path.join(command.folder or "", name)
+    if call.options.dashes is not None or not (os.path.lexists(path) or is_file(path) or "*" in name):
         return False
     return not (place.checkout and has_branch(place.checkout, name))
 
