@@ -22,7 +22,7 @@ _NEVER_FAILING = frozenset(
 def blame_for_failure(line: Line, command: Command) -> Blame:
     if command.hides_status and command.sets_exit_code:
         return "by_host"
-    if command.hides_status and not (_has_option(line, "pipefail") or _has_option(line, "-e")):
+    if command.hides_status and not ("pipefail" in _shell_options(line) or _exits_on_error(line)):
         # If `a && b | tail` fails, then `a` did, and `b` never started.
         later = line.commands[line.commands.index(command) + 1 :]
         is_skipped = command.is_conditional and not any(
@@ -35,7 +35,7 @@ def blame_for_failure(line: Line, command: Command) -> Blame:
 
 def may_be_skipped(line: Line, command: Command) -> bool:
     """On a line that failed: whether an earlier failure could have kept it from starting."""
-    if not (command.is_conditional or _has_option(line, "-e")):
+    if not (command.is_conditional or _exits_on_error(line)):
         return False
     earlier = line.commands[: line.commands.index(command)]
     return any(_can_fail(each) and each.role != "cd" for each in earlier)
@@ -51,22 +51,35 @@ def guards(line: Line, first: Command, second: Command) -> bool:
     """Whether `second` runs only if `first` succeeds."""
     if first.after_success_of is not None and second.after_success_of is not None:
         return first in second.after_success_of
-    if any(first in stages[:-1] for stages in line.pipelines) and not _has_option(line, "pipefail"):
+    if any(first in stages[:-1] for stages in line.pipelines) and "pipefail" not in _shell_options(line):
         return False
     between = line.commands[line.commands.index(first) + 1 : line.commands.index(second) + 1]
     if any(first in each.after_failure_of for each in between):
         return any(first in each.after_failure_of and _program(each) == "exit" for each in between)
     piped = [each for stages in line.pipelines if first in stages for each in stages]
-    return _has_option(line, "-e") or all(
+    return _exits_on_error(line) or all(
         each.is_conditional or each.runs_script or each in piped for each in between
     )
 
 
-def _has_option(line: Line, option: str) -> bool:
-    words = (
-        word.value for each in line.commands if _program(each) in ("set", "bash", "sh") for word in each.words
-    )
-    return any(word.startswith(option) for word in words)
+def _exits_on_error(line: Line) -> bool:
+    options = _shell_options(line)
+    letters = "".join(option for option in options if option.startswith("-") and option[1:].isalpha())
+    return "e" in letters or "errexit" in options
+
+
+def _shell_options(line: Line) -> list[str]:
+    """What `set` and the shells are given before any script or operand."""
+    options: list[str] = []
+    for command in line.commands:
+        if _program(command) not in ("set", "bash", "sh"):
+            continue
+        for before, word in zip(command.words, command.words[1:], strict=False):
+            is_named = before.value.startswith("-") and before.value.endswith("o")
+            if not (is_named or word.value.startswith("-")):
+                break
+            options.append(word.value)
+    return options
 
 
 def _can_fail(command: Command) -> bool:
