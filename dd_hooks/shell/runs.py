@@ -16,9 +16,8 @@ if TYPE_CHECKING:
 
 
 _ONLY_ASKING = frozenset(
-    "--help --version -version -V --dry-run --dryrun --just-print --collect-only".split()
+    "--help --version -version -V --dry-run --dryrun --just-print --collect-only --co --no-run".split()
 )
-_ONLY_ASKING_AS_LAST_WORD = ("-h", "-help", "help", "version")
 _ABOUT_A_TOOL = frozenset(
     "install i add get update upgrade uninstall remove use show info help which".split()
 )
@@ -45,7 +44,7 @@ def really_runs(command: Command, phrase: Phrase) -> bool:
     named = {*phrase["words"], *phrase["flags"]}
     extra = [word for word in own.words if word not in named]
     programs = [base_name(own.words[at]) for at in own.programs if at < len(own.words)]
-    if not _ONLY_ASKING.isdisjoint(extra) or own.words[-1] in set(_ONLY_ASKING_AS_LAST_WORD) - named:
+    if not _ONLY_ASKING.isdisjoint(extra) or _ends_by_asking(own.words, named):
         return False
     first = "".join(phrase["words"][:1])
     starts = {*own.programs, *([own.words.index(first)] if first in own.words else [])}
@@ -55,6 +54,14 @@ def really_runs(command: Command, phrase: Phrase) -> bool:
         return True
     # It is an argument: of a runner that we do not know, or of something that does not run it.
     return command.role in _RUNNING_ROLES and _ABOUT_A_TOOL.isdisjoint(own.words[: own.words.index(first)])
+
+
+def _ends_by_asking(words: list[str], named: set[str]) -> bool:
+    """`help` and `version` ask only as a subcommand. Further on, they may name a test or a branch."""
+    if len(words) < 2 or words[-1] in named:
+        return False
+    is_subcommand = words[-2] in named or base_name(words[-2]) in named
+    return words[-1] in ("-h", "-help") or (words[-1] in ("help", "version") and is_subcommand)
 
 
 def changes_nothing(command: Command) -> bool:

@@ -7,6 +7,7 @@ from dd_hooks.engine.compile.commands import compile_phrases
 from dd_hooks.engine.phrases import has_phrase
 from dd_hooks.memory.loading import load_fields
 from dd_hooks.shell.reading import understand
+from dd_hooks.shell.runs import really_runs
 from dd_hooks.shell.texts import invocations
 from tests.support.sandbox import memory, no_force
 
@@ -68,3 +69,19 @@ def test_phrases(phrase, matching, others):
 def test_a_command_check_sees_past_options(pattern, command, expected):
     check = no_force(if_command=pattern, examples={"violates": pattern, "passes": "ls"})
     assert bool(in_sample(load_fields(memory("m", check=check)).rule["check"], command)) == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "command", "runs"),
+    [
+        ("pytest", "pytest -k version", True),
+        ("git push", "git push -u origin help", True),
+        ("golangci-lint", "bin/golangci-lint version", False),
+        ("pytest", "pytest -q -h", False),
+        ("pytest", "pytest --co -q", False),
+        ("cargo test", "cargo test --no-run", False),
+    ],
+)
+def test_what_only_asks_about_a_step(phrase, command, runs):
+    compiled = compile_phrases([phrase])[0]
+    assert really_runs(understand(command, "/", "/").commands[0], compiled) == runs
