@@ -58,6 +58,7 @@ _PATTERN = "-e --regexp"
 _CONTAINER = (
     "-e -u -w -v -p --env --user --workdir --volume --name --network --entrypoint --env-file --platform"
 )
+_COMPOSE = "-f -p --file --profile --context --env-file --project-name --project-directory"
 _UV = "-p -w --python --with --from --extra --group --package --project --env-file --index"
 _MESSAGE = "-m --message"
 _FORGE_TEXT = (
@@ -180,7 +181,7 @@ _TABLE = {
     "git": Program("other", "-c --git-dir --work-tree", chdir="-C"),
     "git difftool": Program("other", "-t --tool", runs="-x --extcmd"),
     "git filter-branch": Program("other", "-d --subdirectory-filter --original", runs=_HISTORY_FILTERS),
-    "docker, docker compose, docker-compose, podman": Program("other", "-f -p --file --profile --context"),
+    "docker, docker compose, docker-compose, podman": Program("other", _COMPOSE),
     "kubectl": Program("other", "-n --namespace --context"),
     "uv": Program("other", "--project", chdir="--directory"),
     "make, go, pnpm": Program("other", "--filter", chdir="-C"),
@@ -189,13 +190,15 @@ _TABLE = {
     "env": Program("wrap", "-u -P --unset", script="-S --split-string", chdir="-C --chdir"),
     "timeout": Program("wrap", "-s -k --signal --kill-after", skip=1),
     "flock": Program("wrap", "-w -E", script="-c --command", skip=1),
-    "rtk, rtk proxy, rtk err, rtk test, rtk summary, devbox run, wsl, entr": Program("wrap"),
+    "rtk, rtk proxy, rtk err, rtk test, rtk summary, devbox run, entr": Program("wrap"),
+    "wsl": Program("wrap", "-d -u --distribution --user"),
     "rtk read": Program("view", "-l --level -m --max-lines"),
     "direnv exec": Program("wrap", skip=1),
     "nix develop, nix shell": Program("wrap_after_flag", script="-c --command"),
     "zellij run, watchexec": Program("wrap_after_dashes"),
     "time": Program("wrap", "-f --format", output="-o"),
-    "nice, ionice, nohup, setsid, exec, builtin, stdbuf, xvfb-run": Program("wrap", "-n -c -o -e -a"),
+    "nice, ionice, nohup, setsid, exec, builtin, stdbuf": Program("wrap", "-n -c -o -e -a"),
+    "xvfb-run": Program("wrap", "-n -e -f -p -s -w --server-args --server-num"),
     "caffeinate": Program("wrap", "-t -w"),
     "arch": Program("wrap", "-arch"),
     "xcrun": Program("wrap", "-sdk --sdk --toolchain -f --find"),
@@ -234,7 +237,7 @@ _TABLE = {
     "node, deno, bun, tsx, ts-node": Program(
         "interpret", "-r --require --import", script="-e -p --eval --print"
     ),
-    "perl, ruby": Program("interpret", script="-e -E", in_place="-i"),
+    "perl, ruby": Program("interpret", "-I -M -r", script="-e -E", in_place="-i"),
     "php, lua, rscript, osascript": Program("interpret", script="-r -e -c"),
     "pwsh, powershell": Program("powershell"),
     "psql, mysql, mariadb, mongosh": Program("database", _SQL, script="-c -e --command --execute --eval"),

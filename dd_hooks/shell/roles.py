@@ -154,7 +154,14 @@ def tee(use: Use) -> Stream | None:
     return use.stdin
 
 
+def _is_dry_run(use: Use) -> bool:
+    has_short_flag = use.name in ("rsync", "git rm", "git mv")
+    return use.options.has("--dry-run") or (has_short_flag and use.options.has("-n"))
+
+
 def copy(use: Use) -> None:
+    if _is_dry_run(use):
+        return
     sources = _write_targets(use)
     if use.name != "ln":
         use.load(sources)
@@ -166,22 +173,34 @@ def _write_targets(use: Use) -> list[Word]:
     sources, targets = (use.operands, folders) if folders else (use.operands[:-1], use.operands[-1:])
     target = use.scope.path(targets[0].value) if sources and targets else None
     use.line.writes_unnamed |= target is None or any(UNKNOWN in word.value for word in sources)
-    if target is not None:
-        paths = use.paths(sources)
-        use.line.writes_unnamed |= any(map(os.path.isdir, paths))
-        if folders or len(paths) > 1 or target.endswith("/") or os.path.isdir(target):
-            use.change("write", [Word(os.path.join(target, os.path.basename(p.rstrip("/")))) for p in paths])
-        else:
-            use.change("write", targets)
+    if target is None:
+        return sources
+    paths = use.paths(sources)
+    is_into_folder = bool(folders) or len(paths) > 1 or target.endswith("/") or os.path.isdir(target)
+    if not is_into_folder:
+        use.change("write", targets)
+    for path in paths:
+        gives_its_content = path.endswith("/.") or (path.endswith("/") and use.name == "rsync")
+        written = target
+        if is_into_folder and not gives_its_content:
+            written = os.path.join(target, os.path.basename(path.rstrip("/")))
+        if is_into_folder:
+            use.change("write", [Word(written)])
+        if os.path.isdir(path):
+            from dd_hooks.shell.bulk_writes import note_copied_files
+
+            use.line.writes_unnamed = True
+            note_copied_files(use, path, written)
     return sources
 
 
 def move(use: Use) -> None:
-    use.change("remove", _write_targets(use))
+    if not _is_dry_run(use):
+        use.change("remove", _write_targets(use))
 
 
 def remove(use: Use) -> None:
-    if not use.options.has("--cached"):
+    if not (use.options.has("--cached") or _is_dry_run(use)):
         use.change("remove", use.operands)
 
 
@@ -269,6 +288,10 @@ def ours(use: Use) -> None:
 def patch(use: Use) -> None:
     mark_prose(word for word in use.operands if "\n" in word.value)
     use.line.writes_unnamed = True
+    if use.name in ("apply_patch", "applypatch"):
+        from dd_hooks.shell.bulk_writes import note_patched_files
+
+        note_patched_files(use)
 
 
 def other(use: Use) -> None:

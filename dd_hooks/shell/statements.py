@@ -44,11 +44,22 @@ class Sequence:
     def __init__(self, nodes: list[Node]) -> None:
         self.pipelines: list[Pipeline] = []
         self.comments: list[Node] = []
+        self._heredocs: list[Node] = []
         self._operator = ""
         # A stack, since a list of ten thousand commands is a tree ten thousand deep.
         pending = nodes[::-1]
         while pending:
             pending += self._take(pending.pop())[::-1]
+
+    def heredoc_bodies(self) -> dict[int, Node]:
+        """By the start of each heredoc. The tree gives the first body to the last heredoc of a line."""
+        in_order_of_bodies = sorted(self._heredocs, key=lambda node: node.end_byte)
+        bodies = {}
+        for heredoc, holder in zip(self._heredocs, in_order_of_bodies, strict=True):
+            for child in holder.children:
+                if child.type == "heredoc_body":
+                    bodies[heredoc.start_byte] = child
+        return bodies
 
     def _take(self, node: Node) -> list[Node]:
         """Place one node, and give the nodes within it that come next."""
@@ -64,6 +75,7 @@ class Sequence:
             self.pipelines[-1].stages[-1].redirects.append(node)
             if kind != "heredoc_redirect":
                 return []
+            self._heredocs.append(node)
             following = (*_STATEMENTS, *REDIRECTS, *_PIPES, *_ENDINGS, "&")
             return [child for child in node.children if child.type in following]
         if kind == "comment":

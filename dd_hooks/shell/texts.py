@@ -102,7 +102,14 @@ def _separated(groups: list[list[Piece]], separator: str) -> list[Piece]:
 def _piece(token: Token) -> Piece:
     if token.prose:
         return _as_prose(token.typed, token.message_at)
-    return token.typed, [(start, end, False) for start, end in token.nested]
+    stretches = []
+    for start, end in token.nested:
+        stretches.append((start, end, False))
+        arguments_at = token.typed.find(" ", start, end)
+        if arguments_at >= 0 and token.typed[start] in "$`<":
+            # They are another command's, and so are hidden as a message is.
+            stretches.append((arguments_at, end - 1, True))
+    return token.typed, stretches
 
 
 def _as_prose(text: str, message_at: int | None) -> Piece:

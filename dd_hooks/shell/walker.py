@@ -40,6 +40,7 @@ class Walker:
         self._source = text.encode("utf-8", "replace")
         self._tokens: list[Token] = []
         self._functions: dict[str, list[Node]] = {}
+        self._heredoc_bodies: dict[int, Node] = {}
 
     def walk(self, scope: Scope) -> Stream | None:
         self._line.scripts.append(Script(self._source, (0, len(self._source)), self._tokens))
@@ -54,18 +55,22 @@ class Walker:
         self._depth += 1
         check_limits(self._line, self._depth, self._deadline)
         sequence = Sequence(nodes)
+        self._heredoc_bodies |= sequence.heredoc_bodies()
         self._tokens += [
             Token("", (node.start_byte, node.end_byte), prose=True) for node in sequence.comments
         ]
         outputs, earlier_folder, unchained = [], scope.cwd, len(self._line.commands)
         deciding: list[Command] = []  # the status of the pipeline before is theirs
+        job_scope = scope
         for pipeline in sequence.pipelines:
             folder, first = scope.cwd, len(self._line.commands)
             if pipeline.joint != "&&":
                 hide_status(self._line.commands[unchained:])
                 unchained = len(self._line.commands)
             if pipeline.background:
-                outputs.append(self._job(pipeline.stages, scope))
+                if not pipeline.joint:  # all of `a && b &` runs in one subshell
+                    job_scope = scope.copy()
+                outputs.append(self._job(pipeline.stages, job_scope))
             elif pipeline.joint == "||" and folder != earlier_folder:
                 outputs.append(self._after_failed_cd(pipeline.stages, scope, earlier_folder))
             else:
@@ -247,9 +252,10 @@ class Walker:
         command.tokens.append(Token(opening))
         for extra in node.children_by_field_name("argument"):
             command.words += self._words(extra, command, scope)
-        if "heredoc_body" not in parts:
+        body = self._heredoc_bodies.get(node.start_byte, parts.get("heredoc_body"))
+        if body is None:
             return Stream(exact=True)
-        expansion = self._expansion(parts["heredoc_body"], scope)
+        expansion = self._expansion(body, scope)
         text = expansion.token.typed
         if not any(quote in opening for quote in "'\"\\"):
             text = self._with_backticks_run(expansion.value(), expansion.token.typed, scope)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dd_hooks.hosts.patches import patch_edits
+from dd_hooks.engine.patches import patch_edits
 from tests.client.claude import Claude, tool
 from tests.client.other_hosts import codex, gemini
 from tests.support.sandbox import between, no_force, no_print, on

@@ -89,6 +89,18 @@ def fires(phrase, command):
         ),
         ("sort -o out.txt in.txt", "write:out.txt read:in.txt"),
         ("sudo -u app env A=1 nice -n 5 bash -ec 'cd src; cat a.py'", "read:src/a.py"),
+        ("cd web && cat a.py &\ncat b.py", "read:web/a.py read:b.py"),
+        ("perl -Mstrict -Ilib -ne print a.py", "read:a.py"),
+        (
+            "git rm -n a.py; git mv --dry-run b.py c.py; rsync -an d.py gen/; cp -n e.py f.py",
+            "write:f.py load:e.py",
+        ),
+        ("xvfb-run -a -s '-screen 0' rm a.py; wsl -d Ubuntu rm b.py", "remove:a.py remove:b.py"),
+        (
+            "apply_patch <<'E'\n*** Update File: a.py\n*** Move to: b.py\n*** Add File: c.py\n+c\n"
+            "*** Delete File: d.py\nE",
+            "remove:a.py edit:b.py write:c.py remove:d.py",
+        ),
         ("sh <<E\ncat a.py\nE", "read:a.py"),
         ("docker exec app cat a.py; ssh host 'cat b.py'", ""),
     ],
@@ -100,6 +112,29 @@ def test_effects(command, expected):
 def test_a_cd_that_can_succeed_has_no_use_for_its_fallback(tmp_path):
     (tmp_path / "src").mkdir()
     assert effects("cd src || cd lib; cat a.py", str(tmp_path)) == "read:src/a.py"
+
+
+def test_each_heredoc_of_a_line_has_its_own_text():
+    line = understand("cat > a <<'E' && true && cat > b <<'E'\none\nE\ntwo\nE", ROOT, ROOT)
+    assert [effect.content for effect in line.effects] == ["one\n", "two\n"]
+
+
+@pytest.mark.parametrize(
+    ("command", "written"),
+    [
+        ("cp -r old/gen src/", "write:src/gen/a.py"),
+        ("cp -r old/gen/. src", "write:src/a.py"),
+        ("cp -r old new", "write:new/gen/a.py"),
+        ("rsync -a old/ src/", "write:src/gen/a.py"),
+        ("rsync -a old src/", "write:src/old/gen/a.py"),
+        ("rsync -a --exclude gen old/ src/", ""),
+        ("ln -s old/gen src/", ""),
+    ],
+)
+def test_copying_a_folder_writes_its_files(box, command, written):
+    box.write("old/gen/a.py", "")
+    box.write("src/b.py", "")
+    assert " ".join(each for each in effects(command, str(box.root)).split() if ".py" in each) == written
 
 
 def test_globs_expand_unless_quoted(tmp_path):
@@ -159,6 +194,10 @@ def test_command_phrases(phrase, command, expected):
         ("git push \\\n  --force", True),
         ("sudo /usr/bin/git 'push' --force", True),
         ("git push && rm --force x", False),
+        ("git push origin $(pick-branch --force)", False),
+        ("git push origin $(pick-branch --all) --force", True),
+        ("echo $(git push --force)", True),
+        ("docker compose --env-file .e exec app git push --force", True),
         ("bash -c \"git commit -m 'git push --force'\"", False),
         ("M='never git push --force'; git commit -m \"$M\"", False),
         ("cat > notes.md <<E\ngit push --force\nE", False),
@@ -167,6 +206,12 @@ def test_command_phrases(phrase, command, expected):
 )
 def test_command_checks(command, expected):
     assert bool(in_sample(load_fields(memory("m", check=no_force())).rule["check"], command)) == expected
+
+
+def test_examples_decide_whether_a_pattern_sees_into_a_substitution():
+    examples = {"violates": "kill $(lsof -t -i :80)", "passes": "kill 12"}
+    check = no_force(if_command=r"^kill .*lsof -t", unless_command=None, examples=examples)
+    assert in_sample(load_fields(memory("m", check=check)).rule["check"], "kill -9 `lsof -t -i :443`")
 
 
 def test_examples_decide_whether_a_wrapper_excuses_a_command():

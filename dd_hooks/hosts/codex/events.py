@@ -44,7 +44,7 @@ def read_event(payload: Fields, env: Mapping[str, str]) -> Event | None:
     elif event.call.tool.endswith("spawn_agent") and not event.call.mcp_name:
         _read_spawn(event.call, payload)
     elif event.call.tool == "apply_patch":
-        from dd_hooks.hosts.patches import patch_edits
+        from dd_hooks.engine.patches import patch_edits
 
         event.call.edits = patch_edits(text(part(payload, "tool_input"), "command", required=True))
     if event.moment == "after" and event.call.command:

@@ -88,7 +88,7 @@ def _read_search(call: Call, arguments: Fields, cwd: str) -> None:
 
 def _edits(payload: Fields, arguments: Fields) -> list[FileEdit]:
     if isinstance(patch := payload.get("tool_input"), str):
-        from dd_hooks.hosts.patches import patch_edits
+        from dd_hooks.engine.patches import patch_edits
 
         return patch_edits(patch)
     path = text(arguments, "path")

@@ -8,13 +8,13 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from dd_hooks.engine.call import Call
+from dd_hooks.engine.patches import patch_edits
 from dd_hooks.hosts.cursor.calls import built_in_call, mcp_call, shell_folder, skill_typed_in
 from dd_hooks.hosts.cursor.folders import main_conversation, transcripts_of, typed_words
 from dd_hooks.hosts.cursor.replies import words_in
 from dd_hooks.hosts.entries import Entry, Mark, Origin, Prompt, Reply, ToolCall, string
 from dd_hooks.hosts.event import BadPayload
 from dd_hooks.hosts.homes import users_home
-from dd_hooks.hosts.patches import patch_edits
 from dd_hooks.hosts.payload import part, parts
 from dd_hooks.hosts.protocol import Fields, Heading, Transcript
 

@@ -72,7 +72,7 @@ def _read_call(payload: Fields, cwd: str, env: Mapping[str, str]) -> Call:
         replacement = (old, new, arguments.get("replaceAll") is True)
         call.edits = [FileEdit(text(arguments, "filePath"), replacements=[replacement])]
     elif call.tool == "apply_patch":
-        from dd_hooks.hosts.patches import patch_edits
+        from dd_hooks.engine.patches import patch_edits
 
         call.edits = patch_edits(text(arguments, "patchText"))
     elif call.tool == "bash":
