@@ -1,11 +1,11 @@
 """When a rule was enforced. Time under `watch` is not, since the agent heard nothing then."""
 
-import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from dd_hooks.history.sources import in_utc
 from dd_hooks.memory.enforcing import Switch, archived_while_enforced, is_enforced, switches_of
@@ -28,6 +28,11 @@ def went_live(memory: Memory) -> str | None:
     return None
 
 
+class _Commit(NamedTuple):
+    switch: Switch
+    added_text: str  # of the memory's file
+
+
 class Timelines:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -46,8 +51,10 @@ class Timelines:
 
     def _switches(self, loaded: MemoryFile, since: str) -> list[Switch]:
         """A switch that was made by hand, or by an earlier release, is known only to git."""
-        noted = [Switch(at=in_utc(each.at), enforced=each.enforced) for each in switches_of(loaded.memory)]
-        committed = [each for each in self._committed.get(loaded.path, []) if each.at > since]
+        notes = switches_of(loaded.memory)
+        noted = [Switch(at=in_utc(each.at), enforced=each.enforced) for each in notes]
+        commits = [each for each in self._committed.get(loaded.path, []) if each.switch.at > since]
+        committed = [commit.switch for commit in commits if not _is_noted(commit, notes)]
         switches: list[Switch] = []
         for switch in sorted(noted + committed, key=lambda each: each.at):
             if not switches or switches[-1].enforced != switch.enforced:
@@ -55,8 +62,8 @@ class Timelines:
         return switches
 
     @cached_property
-    def _committed(self) -> dict[str, list[Switch]]:
-        """For each memory's file, the commits that put `"enforce": "watch"` in or took it out, unnoted."""
+    def _committed(self) -> dict[str, list[_Commit]]:
+        """For each memory's file, the commits that put `"enforce": "watch"` in or took it out."""
         project = self._store.project
         folders = [source.folder for source in self._store.sources() if source.kind in ("project", "package")]
         picking = ("--reverse", "--diff-filter=M", "--pickaxe-regex", f"-S{_WATCH}")
@@ -73,17 +80,17 @@ class Timelines:
             time, *diffs = commit.split("\ndiff --git ")
             for diff in diffs:
                 path = re.search(r"\n\+\+\+ ([^\t\n]*)", diff)
-                enforced = not re.search(rf"\n\+.*{_WATCH}", diff)
-                if path and _is_known_only_to_git(diff, enforced):
-                    committed[path[1]].append(Switch(at=in_utc(time.strip()), enforced=enforced))
+                was_candidate = re.search(r'\n-\s*"status": *"candidate"', diff)
+                if path and not was_candidate:
+                    added = "".join(re.findall(r"\n\+.*", diff))
+                    switch = Switch(at=in_utc(time.strip()), enforced=not re.search(_WATCH, added))
+                    committed[path[1]].append(_Commit(switch, added))
         return committed
 
 
-def _is_known_only_to_git(diff: str, enforced: bool) -> bool:
-    """A candidate's switch is none, and one that is noted has its true time there."""
-    was_candidate = re.search(r'\n-\s*"status": *"candidate"', diff)
-    is_noted = re.search(rf'\n\+.*"enforced": *{json.dumps(enforced)}', diff)
-    return not (was_candidate or is_noted)
+def _is_noted(commit: _Commit, notes: list[Switch]) -> bool:
+    """The note has the true time. A revert takes it out of the file, and then the commit must stand in."""
+    return any(note.enforced == commit.switch.enforced and note.at in commit.added_text for note in notes)
 
 
 def _ends(once_live: list[MemoryFile]) -> Iterator[Switch]:
@@ -98,6 +105,8 @@ def _ends(once_live: list[MemoryFile]) -> Iterator[Switch]:
 def _was_live_at(time: str, memory: Memory, relatives: list[Memory]) -> bool:
     if (went_live(memory) or "") > time:
         return False
+    if memory.live:
+        return True
     if memory.status == "archived":
         return in_utc(archived_while_enforced(memory)) > time
     successors = [went_live(other) or "" for other in relatives if other.replaces == memory.id]

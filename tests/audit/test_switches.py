@@ -122,3 +122,20 @@ def test_a_log_that_git_does_not_finish_is_not_taken_for_one_without_switches(bo
     monkeypatch.setattr(enforcement, "_SECONDS_FOR_GIT", 0)
     with pytest.raises(GitError, match="git log took more than"):
         audited_rules(box.store())
+
+
+def test_archiving_the_newer_of_two_twins_leaves_the_older_enforced(box):
+    box.remember("rule", check=no_force(), review=LIVE)
+    box.remember("twin", topic="sample/rule", check=no_force(), review=accepted("2026-01-15"))
+    box.cli("archive", "twin")
+    conversation(box, FORCE, day="2099-02-02")
+    assert periods(box) == (NOTHING, BREACH)
+
+
+def test_reverting_a_switch_changes_nothing_of_the_time_before_it(box):
+    committed(box, "2026-01-10")
+    conversation(box, FORCE, day="2026-02-02")
+    box.cli("edit", "rule", "--enforce", "watch")
+    box.commit()
+    box.sh("git revert --no-edit HEAD")
+    assert periods(box) == (NOTHING, BREACH)
