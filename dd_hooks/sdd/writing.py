@@ -69,8 +69,8 @@ class Writer:
             versions = self._library.versions(document_id)
             if versions and not self._library.has(document_id):
                 document = versions[-1]
-                for location in self._library.locations.own:
-                    location.read(location.file_for(document))  # which refuses if it is only broken
+                if broken := self._library.using(Catalogue.problems):
+                    raise Invalid(f"#{document_id} may be in a file that cannot be read.", *broken)
             else:
                 existing = self._own(document_id)
                 document = existing.document

@@ -47,10 +47,12 @@ def test_an_empty_content_is_passed_over_like_any_empty_field(tools):
     assert "First." in tools.mem_get_observation(id=document)
 
 
-@pytest.mark.parametrize("key", ["sdd/r/proposal", ""])
-def test_a_file_that_is_broken_is_not_taken_for_deleted(box, tools, key):
+@pytest.mark.parametrize(("key", "new_key"), [("sdd/r/proposal", ""), ("", ""), ("sdd/r/spec", "sdd/s/spec")])
+def test_a_file_that_is_broken_is_not_taken_for_deleted(box, tools, key, new_key):
     number = saved(tools, topic_key=key, content="First.")
     tools.mem_update(id=number, content="zebrafish")
+    if new_key:
+        tools.mem_update(id=number, topic_key=new_key)
     files = [file for top in (box.root, box.home) for file in top.rglob("*.md")]
     (file,) = [each for each in files if "zebrafish" in each.read_text()]
     file.write_text(file.read_text() + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n")
