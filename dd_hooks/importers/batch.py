@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dd_hooks.engine.errors import Invalid, in_one_line
-from dd_hooks.memory.lifecycle import changing
+from dd_hooks.memory.lifecycle import Lifecycle, changing
 from dd_hooks.memory.loading import MemoryFile
-from dd_hooks.memory.store import Store
+from dd_hooks.memory.store import Store, short_id
 
 
 @dataclass
@@ -32,8 +32,18 @@ def store_all(
             except Invalid as error:
                 converted = Converted(source, "skipped", in_one_line(error.problems))
             else:
-                if converted.drafts:
-                    converted.result = "added" if new else "present"
-                    converted.detail = "; ".join(filter(None, [converted.detail, *notes])) if new else ""
+                if new:
+                    converted.result = "added"
+                    converted.detail = "; ".join(filter(None, [converted.detail, *notes]))
+                elif converted.drafts:
+                    converted.result = "present"
+                    converted.detail = _if_superseded(lifecycle, converted.drafts[0])
             results.append(converted)
     return results
+
+
+def _if_superseded(lifecycle: Lifecycle, draft: MemoryFile) -> str:
+    """As when a rule file has been changed, imported, and changed back."""
+    if lifecycle.status_of(draft) != "superseded":
+        return ""
+    return f"but superseded; `dd-hooks restore {short_id(draft.memory.id)}` brings it back"

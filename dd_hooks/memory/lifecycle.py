@@ -85,6 +85,11 @@ class Lifecycle:
     def has(self, draft: MemoryFile) -> bool:
         return draft.memory.id in self._journal.summaries or Path(self._store.root, draft.path).exists()
 
+    def status_of(self, draft: MemoryFile) -> str | None:
+        """That of the stored memory with its id."""
+        summary = self._journal.summaries.get(draft.memory.id)
+        return summary["status"] if summary else None
+
     def adopt(self, draft: MemoryFile) -> str:
         """Store a memory from elsewhere with its own status, unless its topic is taken. Says if it was."""
         is_taken = draft.memory.live and bool(self._rivals(draft))

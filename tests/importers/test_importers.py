@@ -256,3 +256,14 @@ def test_hookify_rules_on_two_events_are_two_rules(box):
 def test_a_folders_instructions_need_no_paths(box, path, text):
     box.commit({path: text})
     assert [each["result"] for each in box.json("import")] == ["added"]
+
+
+def test_a_rule_that_was_changed_back_is_said_to_be_superseded(box):
+    for pattern in ("npm publish", "yarn publish"):
+        hookify_rule(box, "a", f"event: bash\npattern: {pattern}")
+        (imported,) = box.json("import")[0]["memories"]
+        box.cli("edit", imported["id"], "--not-derivable", "Team policy.")
+        box.cli("accept", imported["id"])
+    hookify_rule(box, "a", "event: bash\npattern: npm publish")
+    (former,) = [name for name, fields in box.stored().items() if fields["status"] == "superseded"]
+    assert f"dd-hooks restore {former[:8]}" in box.cli("import")
