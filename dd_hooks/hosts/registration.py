@@ -152,6 +152,8 @@ class Registration:
             self._remove_hidden(*self.places.hidden_servers)
 
     def _remove_hidden(self, path: Path, keys: tuple[str, ...]) -> None:
+        if path.resolve() == self.places.servers.resolve():  # one is a link to the other
+            return
         with suppress(Invalid):  # the host does not read it either
             file = open_settings(path, comments=self.host.allows_comments)
             servers = file.section(*keys)

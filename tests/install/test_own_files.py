@@ -78,6 +78,17 @@ def test_uninstall_takes_our_server_from_a_list_that_was_hidden_later(box, field
     assert not (box.root / ".mcp.json").exists()
 
 
+@pytest.mark.parametrize(
+    ("link", "file"), [(".github/mcp.json", ".mcp.json"), (".mcp.json", ".github/mcp.json")]
+)
+def test_uninstall_leaves_claudes_server_in_a_list_that_is_linked_to_copilots(box, link, file):
+    (box.root / ".github").mkdir()
+    (box.root / link).symlink_to(box.write(file, json.dumps({"mcpServers": THEIRS})))
+    box.cli("init", "--shared")
+    box.cli("uninstall", "--shared", "--host", "copilot")
+    assert "dd-hooks" in json.loads(box.read(".mcp.json"))["mcpServers"]
+
+
 def test_init_for_claude_says_when_it_hides_them(box):
     box.write(".github/mcp.json", json.dumps({"mcpServers": THEIRS}))
     assert "Move its servers" in box.cli("init", "--shared")
