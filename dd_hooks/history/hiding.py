@@ -97,7 +97,8 @@ def without_named_values(arguments: Any) -> Any:
 
 def _is_named_as_a_secret(name: str, value: str) -> bool:
     signs = [sign for sign in _NAMES if sign in name.lower()]
-    is_any_key = signs == ["key"] and sort_of(name) != "token"
+    is_variable = "_" in name and name.isupper()
+    is_any_key = signs == ["key"] and sort_of(name) != "token" and not is_variable
     if not signs or (is_any_key and len(value) < _SHORTEST_KEY):
         return False
     line = f"{json.dumps(name)}: {json.dumps(value[:_WINDOW])}"

@@ -26,6 +26,7 @@ def test_a_line_of_todays_file_is_hidden_like_any_other(box):
     ("name", "value", "is_hidden"),
     [
         ("issue_key", "PROJ-1234", False),
+        ("STRIPE_KEY", "a8Xk29fLq0Za", True),
         ("object_key", "releases/v1.2.3/app.zip", False),
         ("api_key", "9f8e7d6c5b4a39281706f5e4d3c2b1a0", True),
         ("api_key", "a8Xk29fLq0Zp", True),
