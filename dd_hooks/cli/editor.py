@@ -63,6 +63,8 @@ def in_editor(original: str, save: Callable[[Fields], Result], retry: str) -> Re
                 # A retry replaces every field in the draft, which would undo the rest of the other edit.
                 changes = changes_in(from_toml(text), from_toml(original))
                 drafts.write(name, to_toml(changes, tuple(changes)).encode())
+                removed = [key for key, value in changes.items() if value is None]
+                problems += [f"a draft cannot hold a removal, so remove `{key}` again." for key in removed]
                 break
             notes = "".join(f"{_ERROR}{line}\n" for problem in problems for line in problem.splitlines())
             drafts.write(name, (notes + text).encode())

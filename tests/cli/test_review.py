@@ -6,7 +6,7 @@ import json
 import jsonschema
 import pytest
 
-from tests.support.sandbox import memory, no_print, on, proposal
+from tests.support.sandbox import memory, no_force, no_print, on, proposal
 
 
 def statuses(box):
@@ -263,6 +263,18 @@ def test_trying_again_after_a_conflict_leaves_the_others_edit_to_another_field(b
     draft = box.cli("edit", "m", code=2, EDITOR=str(program)).split()[-1]
     edited = box.json("edit", "m", draft)["memory"]
     assert (edited["title"], edited["body"]) == ("Mine", "Their body")
+
+
+def test_a_removal_that_a_draft_cannot_hold_is_named_after_a_conflict(box):
+    box.remember("m", check=no_force())
+    program = box.write(
+        box.home / "editor",
+        "#!/bin/sh\n"
+        "sed -i 's/About m/Mine/; /^.check/,$d' \"$1\"\n"
+        "sed -i 's/About m/Theirs/' .dd/memories/m.json\n",
+    )
+    program.chmod(0o755)
+    assert "remove `check` again" in box.cli("edit", "m", code=2, EDITOR=str(program))
 
 
 def test_a_trigger_flag_changes_only_its_own_field_of_a_files_clause(box):

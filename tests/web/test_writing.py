@@ -188,3 +188,11 @@ def test_a_draft_can_be_discarded(page):
     with page.expect_navigation():
         page.get_by_role("link", name="Discard it").click()
     expect(page.get_by_label("Title")).to_have_value("")
+
+
+def test_a_line_break_in_what_a_check_says_outlasts_the_form():
+    fields = memory("m", check=no_force(say="Do not.\nAsk first."))
+    inputs = inputs_of(fields)
+    if "check.say" in inputs:
+        inputs["check.say"] = inputs["check.say"].replace("\n", "")  # as a browser does in one line
+    assert changes_in(inputs, fields).fields == {}

@@ -49,6 +49,8 @@ def clauses_from(inputs: Inputs) -> list[Fields]:
 def check_inputs(check: Any) -> Inputs:
     check = check if isinstance(check, dict) else {}
     inputs = {f"check.{key}": _key_text(key, value) for key, value in check.items() if key != "examples"}
+    if "check.say" in inputs:  # its input has one line, so a text of more is shown as TOML
+        inputs["check.say"] = inputs["check.say"].replace("\n", " ")
     examples = check["examples"] if isinstance(check.get("examples"), dict) else {}
     for name in SAMPLES:
         for number, sample in enumerate(_as_list(examples.get(name)) or [""]):
