@@ -48,3 +48,11 @@ def test_a_command_that_the_host_moved_to_the_background_is_not_judged_half_done
     box.write("src/a.py", "print(1)\n")
     agent.send("PostToolUse", **call, tool_response={"backgroundTaskId": "b1"})
     assert agent.stop().silent
+
+
+def test_a_refused_edit_of_a_session_that_has_ended_hides_nothing(box, agent):
+    agent.begin("Edit", file_path="src/a.py", old_string="one", new_string="1")
+    agent.send("SessionEnd", reason="clear")
+    successor = box.agent("two")
+    successor.bash("echo 'print(1)' >> src/a.py")
+    assert successor.stop().places == ["src/a.py:3"]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def handle(context: Context) -> Answer:
+    context.tracker().end_calls()
     if context.index.has(FORMS_WITH_STATE):
         from dd_hooks.hook.persons_runs import catch_up_on_persons_runs
 
