@@ -225,6 +225,8 @@ def commit(use: Use) -> None:
 
 def bring(use: Use) -> None:
     _note_sources(use, [word.value for word in use.operands + use.options.values(use.program.script)])
+    if use.name == "git pull" and use.options.has("--squash"):  # which leaves no other trace of its source
+        _note_sources(use, ["FETCH_HEAD"])
     only_unstages = use.options.has("--staged", "-S") and not use.options.has("--worktree", "-W")
     if use.name in ("git checkout", "git restore", "git clean", "git stash") and not only_unstages:
         use.line.at_risk.update(use.paths(use.operands))

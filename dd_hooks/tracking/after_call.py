@@ -36,6 +36,7 @@ class CallChanges:
         self._before: dict[str, str | None] = {}
         self._absent = {path for path, (then, _) in snapshot["versions"].items() if then == ()}
         self._head = snapshot["head"]
+        self._ignored = set(snapshot["ignored"])
         self._unread: set[str] = set()  # changed, but there was no time or no way to see how
 
     def find(self) -> None:
@@ -55,6 +56,7 @@ class CallChanges:
         self._list_unread()
         for path, change in self.by_path.items():
             change.is_named = path in self._snapshot["named"]
+            change.is_by_product = path in self._ignored and not change.is_named
         if self._call.command:
             self._follow_renames()
             self._drop_those_of_others()
@@ -96,6 +98,7 @@ class CallChanges:
         try:
             listing = list_watched(self._workspace, with_git=snapshot["with_git"], most=_MOST_LISTED)
             self._head = listing.head
+            self._ignored |= listing.ignored
             if snapshot["watching"] != self._workspace.index.header["watching"]:
                 return  # the call brought other rules, and what they watch may have been changed before it
             paths = newly_changed(self._workspace, snapshot, listing)

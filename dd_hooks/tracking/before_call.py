@@ -8,7 +8,7 @@ import time
 from dd_hooks.engine.keys import FILE_CHECKS
 from dd_hooks.engine.native import checksum, digest
 from dd_hooks.engine.text import decode
-from dd_hooks.state.files import MIB, Unreadable, read_inside, stamp
+from dd_hooks.state.files import LARGEST_CHECKED_FILE, MIB, Unreadable, read_inside, stamp
 from dd_hooks.tracking.copies import MOST_BYTES, Copies
 from dd_hooks.tracking.running_calls import RunningCalls
 from dd_hooks.tracking.workspace import DRAFTS, LAST_SCAN, OPEN_CALLS
@@ -45,7 +45,7 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     calls = RunningCalls(workspace.project, workspace.agent.name)
     named = {path for path, _, _ in plans if workspace.index.watches(path)}
     if workspace.index.has(FILE_CHECKS):
-        _note_drafts(workspace, [path for path, kind, _ in plans if kind != "remove"])
+        _note_drafts(workspace, plans)
     if named:  # an unwatched file may be on its way to a watched name
         named.update(path for path, kind, _ in plans if kind == "remove")
     writes_unnamed = bool(line and line.writes_unnamed)
@@ -64,6 +64,7 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
         "versions": {},
         "marks": {},
         "unknown": set(),
+        "ignored": set(),
         "named": sorted(named),
         "written": [path for path, kind, _ in plans if kind == "write"],
         "scanned": False,
@@ -86,18 +87,23 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
         path for path in paths if path in versioned or path in sources or workspace.index.file_checks(path)
     ]
     _keep_versions(workspace, snapshot, copied)
-    _keep_marks(workspace, snapshot, set(paths).difference(copied))
+    _keep_marks(workspace, snapshot, set(paths).difference(copied), _LARGEST_MARKED)
+    _keep_marks(workspace, snapshot, _take_out_binaries(snapshot), LARGEST_CHECKED_FILE)
     snapshot["started"] = time.time_ns()
     (workspace.agent.folder / OPEN_CALLS).save(digest(workspace.project.root, call.id), snapshot)
     calls.begin(call.id, snapshot["named"], writes_unnamed=writes_unnamed)
 
 
-def _note_drafts(workspace: Workspace, paths: list[str]) -> None:
+def _note_drafts(workspace: Workspace, plans: list[tuple[str, str, bool]]) -> None:
     """A file that the agent creates outside every check is still its work when it is moved under one."""
-    root = workspace.project.root
-    for path in paths:
-        if not workspace.index.file_checks(path) and not os.path.lexists(os.path.join(root, path)):
-            (workspace.agent.folder / DRAFTS).claim(digest(root, path))
+    root, drafts = workspace.project.root, workspace.agent.folder / DRAFTS
+    removed = [digest(root, path) for path, kind, _ in plans if kind == "remove"]
+    if removed and set(drafts.names()).isdisjoint(removed):
+        return  # what it writes may be an old file under a new name
+    for path, kind, _ in plans:
+        is_new = kind != "remove" and not os.path.lexists(os.path.join(root, path))
+        if is_new and not workspace.index.file_checks(path):
+            drafts.claim(digest(root, path))
 
 
 def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[str], set[str]]:
@@ -123,6 +129,7 @@ def _scan(workspace: Workspace, snapshot: Snapshot, line: Line) -> tuple[list[st
         return [], set()
     snapshot["scanned"] = True
     snapshot["with_git"] = checkout is not None
+    snapshot["ignored"] = listing.ignored
     snapshot["git_sources"] = line.git_sources
     snapshot["head"], snapshot["submodules"] = listing.head, listing.submodules
     return listing.watched, listing.versioned
@@ -148,7 +155,7 @@ def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -
     for path in paths:
         now = stamp(os.path.join(root, path))
         then, version = last.get(path, (None, None))
-        if now and now == then and version in stored:
+        if now and now == then and (version is None or version in stored):
             snapshot["versions"][path] = last[path]
             continue
         try:
@@ -169,8 +176,17 @@ def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -
         folder.save(LAST_SCAN, snapshot["versions"])
 
 
-def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str]) -> None:
-    """For files that only triggers watch: enough to tell that one changed, and which lines are new."""
+def _take_out_binaries(snapshot: Snapshot) -> set[str]:
+    """They have no text to copy, so only a checksum shows whether one has changed."""
+    versions = snapshot["versions"]
+    binaries = {path for path, (then, version) in versions.items() if version is None and then != ()}
+    for path in binaries:
+        del versions[path]
+    return binaries
+
+
+def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str], largest: int) -> None:
+    """For files that are not copied: enough to tell that one changed, and which lines are new."""
     if not paths:
         return
     from dd_hooks.checks.files.diffs import line_marks
@@ -181,7 +197,7 @@ def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str]) -> No
         content = None
         try:
             if time.monotonic() < workspace.deadline:
-                content = read_inside(root, path, _LARGEST_MARKED)
+                content = read_inside(root, path, largest)
         except Unreadable:
             pass
         recorded = b"" if content is None else checksum(content)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dd_hooks.checks.files.tree import fingerprint
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unchecked, checkable_text
 from dd_hooks.state.git import NO_COMMIT, GitError
@@ -85,6 +86,8 @@ def note_what_git_brought(
         sources += [*git_moves.stash_sources(applied), *git_moves.being_merged(git)]
         revisions = {*sources, *put_aside, *(commit for move in moves for commit in move)}
         revisions.update([head] if head and put_aside else [])
+        for path in _textless_from_git(workspace, changes, moves, sources):
+            del changes[path]
         contents = git.contents([(revision, path) for revision in revisions for path in changes])
     except GitError as error:
         workspace.person.fault(f"a command's changes were not checked, because {error}.")
@@ -99,6 +102,27 @@ def note_what_git_brought(
         was_stashed = is_reset and any(text[stash] == change.before for stash in put_aside)
         if was_stashed or (change.before, change.after) in change.from_git:
             del changes[path]
+
+
+def _textless_from_git(
+    workspace: Workspace, changes: dict[str, FileChange], moves: list[tuple[str, str]], sources: list[str]
+) -> set[str]:
+    """The binary or deleted files that are git's doing. They have no lines by which to tell."""
+    paths = [path for path, change in changes.items() if change.after is None and not change.is_named]
+    if not (paths and (moves or sources)):
+        return set()
+    commits = workspace.git.commits(sources)
+    revisions = {*commits, *(commit for move in moves for commit in move)}
+    contents = workspace.git.contents([(revision, path) for revision in revisions for path in paths])
+    found = set()
+    for path in paths:
+        now = workspace.tree.fingerprint(workspace.project.root, path)
+        is_as_in_a_source = any(fingerprint(contents.get((commit, path))) == now for commit in commits)
+        # An absent file must differ from one whose content is not at hand, as with LFS.
+        was_moved = any(contents.get((old, path), "") != contents.get((new, path), "") for old, new in moves)
+        if is_as_in_a_source or was_moved:
+            found.add(path)
+    return found
 
 
 def _guessed_moves(snapshot: Snapshot, head: str | None) -> list[tuple[str, str]]:

@@ -32,12 +32,13 @@ class Listing:
         self.has_stash = False
         self.watched: list[str] = []  # the files that may differ from `head`; without git, all of them
         self.versioned: set[str] = set()  # those of them that are under version control
+        self.ignored: set[str] = set()  # those that git ignores by their own names, and not their folders'
         self.submodules: dict[str, str | None] = {}  # the commit of each
 
 
 def list_watched(workspace: Workspace, *, with_git: bool, most: int = MOST_FILES) -> Listing:
     root, places = workspace.project.root, list(workspace.index.table(WATCHED))
-    listing, found = Listing(), []
+    listing, found, ignored = Listing(), [], []
     if with_git:
         submodules = _submodules(workspace, places)
         status = _status(workspace, _pathspecs(places), submodules)
@@ -56,6 +57,7 @@ def list_watched(workspace: Workspace, *, with_git: bool, most: int = MOST_FILES
             listing.watched.append(path)
             if len(listing.watched) > most:
                 raise TooMany
+    listing.ignored = set(listing.watched).intersection(ignored)
     return listing
 
 

@@ -26,6 +26,7 @@ class Snapshot(TypedDict):
     versions: dict[str, tuple[Stamp | None, str | None]]
     marks: dict[str, tuple[Stamp | None, bytes, set[int]]]  # of files not copied: checksum, and line marks
     unknown: set[str]  # too large or unreadable
+    ignored: set[str]  # by a pattern of git's for files
     named: list[str]  # by the call itself
     written: list[str]  # those of them that it replaces whole
     scanned: bool  # every watched file was looked at; with git, one that is not in `versions` equalled `head`

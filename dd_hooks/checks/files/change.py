@@ -6,7 +6,7 @@ from __future__ import annotations
 class FileChange:
     """What one call did to one file. A text is None where the file was absent or binary."""
 
-    __slots__ = ("after", "before", "from_git", "is_named", "kinds", "moved_from")
+    __slots__ = ("after", "before", "from_git", "is_by_product", "is_named", "kinds", "moved_from")
 
     def __init__(
         self,
@@ -18,6 +18,7 @@ class FileChange:
         self.before, self.after, self.kinds = before, after, kinds
         self.from_git = from_git or []  # differences that git brought during the call
         self.is_named = True  # by the call, as opposed to changed by a program unannounced
+        self.is_by_product = False  # git ignores it, and a program changed it unannounced
         self.moved_from = ""  # then `before` is that file's text
 
 

@@ -20,6 +20,7 @@ from dd_hooks.checks.forms.obligation.work import (
     Clock,
     Movement,
     is_open,
+    is_traceable_in,
     locate,
     new_deed,
     new_version,
@@ -53,9 +54,7 @@ if TYPE_CHECKING:
         inherited: NotRequired[set[int]]  # the work that earlier sessions left
         shared: NotRequired[dict[str, set[int]]]  # by memory: the work that is left for later sessions
         told: NotRequired[dict[str, set[tuple[str, str]]]]  # to the person, by memory: paths and origins
-        looked_at: tuple[
-            int, str
-        ]  # in a simulation: how many changes there had been then, and on what branch
+        looked_at: tuple[int, str]  # how many changes a simulation had made then, and the branch
 
 
 _MOST_VERSIONS = 30  # of one file
@@ -190,11 +189,13 @@ class Account:
     def _paths_to_look_at(self) -> set[str]:
         """Of the files with work, those that may have changed since the last look."""
         changes = self.around.tree.changes()
+        seen, branch = self.stored["looked_at"]
+        self.stored["looked_at"] = (len(changes or ()), self.branch)
+        if branch != self.branch:  # work that has come along is now this branch's
+            return self._paths_with_work()
         if changes is None:
             return set(filter(self._has_a_new_stamp, self._paths_with_work()))
-        seen, branch = self.stored["looked_at"]
-        self.stored["looked_at"] = (len(changes), self.branch)
-        return set(changes[seen:]) if branch == self.branch else self._paths_with_work()
+        return set(changes[seen:])
 
     def _paths_with_work(self) -> set[str]:
         return {path for debt in self.stored["debts"].values() for path in debt["work"]} - {NO_FILE}
@@ -214,6 +215,15 @@ class Account:
 
     def locate(self, path: str, versions: list[Work], movement: Movement) -> None:
         locate(versions, self.fingerprint(path), lambda: self.text(path), movement)
+        work = version_here(versions)
+        if work and is_open(work) and self._was_restored(path, work):
+            work["whereabouts"] = "undone"
+
+    def _was_restored(self, path: str, work: Work) -> bool:
+        """To its committed text, which is not the work's origin if the person had changed it before."""
+        if not self.around.tree.is_real or self.fingerprint(path) in (work["content"], UNKNOWN_CONTENT):
+            return False
+        return not is_traceable_in(work, self.text(path)) and self._committed(path) == self.fingerprint(path)
 
     def _take_in_merged_work(self, movement: Movement) -> None:
         """What the session did in another worktree is owed for here too, once these files have it."""

@@ -9,6 +9,7 @@ from dd_hooks.checks.forms.obligation import excuses
 from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.work import Clock
+from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.phrases import base_name
 
 TYPE_CHECKING = False
@@ -44,6 +45,11 @@ def files_of_hooks(planned: PlannedCall) -> set[str]:
 def is_file_of_hook(path: str) -> bool:
     name = base_name(path)
     return any(part in name for part in _IN_NAMES_OF_HOOKS)
+
+
+def _covers_any_name_beside(check: Check, path: str) -> bool:
+    """As `src/**` does. Such a check was not written with this file in mind."""
+    return is_about(check, path[: path.rfind("/") + 1] + "_")
 
 
 class Books(FormState):
@@ -132,6 +138,8 @@ class Books(FormState):
             excuses.note_waivers_before(account, path, change.before)
         for name, part, fingerprint in parts:
             for each in ObligationForm.among(index.file_checks(name)):
+                if change.is_by_product and _covers_any_name_beside(each.check, name):
+                    continue
                 run = passed.get(each.check["memory"])
                 was_run = run is not None and path not in run["changed_later"]
                 account.note_change(each.check, name, part, fingerprint, was_run=was_run)

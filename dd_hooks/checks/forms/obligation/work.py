@@ -115,7 +115,20 @@ def _recognised(
     if back and (former is None or back["written"] > former["written"]):
         return back
     # A person who rewrites the agent's lines has not tested them. Only git, or a restore, takes work away.
-    return former if former and (_has_left_a_trace(former, marks) or not movement.happened) else back
+    if former is None or (movement.happened and not _has_stayed(former, marks, movement)):
+        return back
+    return former
+
+
+def _has_stayed(work: Work, marks: set[int], movement: Movement) -> bool:
+    """Another branch may well have a line or two of it by chance."""
+    if work["added"] and movement.branch != work["branch"]:
+        return len(work["added"] & marks) > len(work["added"]) / 2
+    return _has_left_a_trace(work, marks)
+
+
+def is_traceable_in(work: Work, text: str | None) -> bool:
+    return _has_left_a_trace(work, _marks(_lines(text)))
 
 
 def _where_it_went(work: Work, movement: Movement) -> Whereabouts:
