@@ -232,6 +232,13 @@ class PlannedCall:
     def deletes(self, path: str) -> bool:
         return self.edits_by_path()[path][-1].deletes
 
+    def deletion_of(self, path: str) -> ChangedFile:
+        try:
+            before = self.tree.text(self.project.root, path)
+        except Unreadable:
+            before = None
+        return ChangedFile.by(path, FileChange(before, None, ("edit",)))
+
     def predict(self, path: str, edits: list[FileEdit]) -> ChangedFile | None:
         """Return the file as the call would leave it, or None unless the call spells out the new text."""
         try:

@@ -108,11 +108,9 @@ class SimulatedTree(WorkingTree):
         if not planned.deletes(path):
             self.change_unseen(path, planned.call)
             return None
-        before = None
-        with suppress(Unreadable):
-            before = self.text(planned.project.root, path)
+        deletion = planned.deletion_of(path)
         self.put(path, None)
-        return FileChange(before, None, ("edit",))
+        return deletion.changes[0]
 
 
 def makes_its_changes(call: Call) -> bool:

@@ -112,6 +112,10 @@ class AgentRecord:
     def note_told(self, key: str, line: str) -> None:
         self._told.setdefault(key, []).append(line)
 
+    def move_told(self, old_key: str, new_key: str) -> None:
+        if old_key in self._told:
+            self._told.setdefault(new_key, []).extend(self._told.pop(old_key))
+
     def may_continue_for(self, memory: str, times: int = _MOST_HEARINGS) -> bool:
         """Counts a continuation of this turn for a check, if one is left."""
         self.note_told(memory, "")

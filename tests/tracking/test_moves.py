@@ -43,6 +43,37 @@ def test_the_agents_draft_is_its_work_and_the_persons_is_not(box, agent):
     assert agent.stop().places == ["src/draft.py:1"]
 
 
+def test_an_old_file_that_is_moved_aside_and_back_is_no_draft(agent):
+    agent.bash("mv src/a.py a.off")
+    agent.stop()
+    agent.prompt()
+    agent.bash("mv a.off src/a.py")
+    assert agent.stop().silent
+
+
+def test_a_draft_stays_one_through_two_moves(agent):
+    agent.write("draft.py", "print('draft')\n")
+    agent.bash("mv draft.py better.py")
+    agent.bash("mv better.py src/")
+    assert agent.stop().places == ["src/better.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("removal", "decision"), [("git rm -q src/a.py", ""), ("git rm -q src/b.py", "deny")]
+)
+def test_a_commit_that_removes_the_original_of_a_copy(box, agent, removal, decision):
+    box.configure(guard="checks")
+    agent.write("src/c.py", box.read("src/a.py"))
+    assert agent.intend(f"{removal} && git add -A && git commit -m Move").decision == decision
+
+
+def test_a_report_is_not_repeated_when_its_file_is_renamed(agent):
+    agent.edit("src/b.py", "x = 1", "print(2)")
+    assert agent.stop().places == ["src/b.py:1"]
+    agent.bash("git mv src/b.py src/c.py")
+    assert agent.stop().places == []
+
+
 def test_a_mass_rename_blames_nobody(box, agent):
     box.commit({f"src/{n}.js": f"import old\na{n}\nb{n}\nprint({n})\n" for n in range(150)})
     agent.bash("sh -c 'for f in $(ls src/*.js); do sed s/old/new/ $f > ${f%.js}.ts; rm $f; done'")

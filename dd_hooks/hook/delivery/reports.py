@@ -81,6 +81,10 @@ class Reporter:
                 untold.append(finding)
         return untold
 
+    def follow_rename(self, old_path: str, new_path: str, memory: str) -> None:
+        """What the agent has heard of a file, it has heard under any name."""
+        self._record.move_told(self._key_of(old_path, memory), self._key_of(new_path, memory))
+
     def tell_person(self, findings: list[Finding], why: str) -> None:
         groups: dict[str, list[Finding]] = {}
         for finding in findings:
@@ -131,7 +135,10 @@ class Reporter:
         return report
 
     def _key(self, finding: Finding) -> str:
-        return f"{self._root}/{finding.path}:{finding.check['memory']}"
+        return self._key_of(finding.path, finding.check["memory"])
+
+    def _key_of(self, path: str, memory: str) -> str:
+        return f"{self._root}/{path}:{memory}"
 
     def _mark(self, finding: Finding) -> tuple[str, str]:
         return self._key(finding), digest(finding.text[:1000])

@@ -26,6 +26,7 @@ def handle(context: Context) -> Answer:
     changes = context.tracker().after_call(call, context.event.cwd)
     findings = _from_form_states(context, changes)
     _note_changed_evidence(context, changes)
+    _note_renames(context, changes)
 
     actions = []
     if call.command and changes:  # an edit tool's changes were matched before it ran
@@ -80,6 +81,12 @@ def _note_changed_evidence(context: Context, changes: dict[str, FileChange]) -> 
     for path in changes.keys() & context.index.table(EVIDENCE):
         before = (changes[path].before or "").encode(errors="replace")
         context.record.note_own_change(path, evidence_hash(before))
+
+
+def _note_renames(context: Context, changes: dict[str, FileChange]) -> None:
+    for path, change in changes.items():
+        for check in context.index.file_checks(path) if change.moved_from else []:
+            context.reporter().follow_rename(change.moved_from, path, check["memory"])
 
 
 def _line(context: Context) -> Line:
