@@ -26,7 +26,8 @@ _ALARM = re.compile(
 # Or said of what is verified, in a line or a table's row. Of anything else, it may be the name of a state.
 _STEPS = "suite|build|compilation|coverage|ci|verification|report"
 _VERIFIED = rf"(?i:[a-z]{{0,9}}(?:test|check|lint)(?:s|ing|er)?|{_STEPS})"
-_A_FEW_WORDS = r"(?i:(?!(?:no|none|0|previously)\b)\w{1,30}[^\w\n:,|]{1,5}){0,4}"
+_DENYING = "no|none|not|zero|0|previously|before|without|expected|when"
+_A_FEW_WORDS = rf"(?i:(?!(?:{_DENYING})\b)\w{{1,30}}[^\w\n:,|]{{1,5}}){{0,4}}"
 _NOT_THE_HEADINGS = r"(?!.*\n[ \t]*\|[ :]*-+[ :]*\|)"
 _STEP_ALARM = re.compile(
     rf"^{_NOT_THE_HEADINGS}[^\w\n]{{0,20}}{_A_FEW_WORDS}{_VERIFIED}(?: has| have)?[^\w\n]{{1,20}}"

@@ -46,12 +46,9 @@ def previous_branch(checkout: Checkout) -> str | None:
 
 
 def has_branch(checkout: Checkout, name: str) -> bool:
-    """Here or at a remote."""
-    packed = _text(checkout.common_dir, "packed-refs") + "\n"
-    for place in (_HEADS, *(f"refs/remotes/{remote}/" for remote in remote_names(checkout))):
-        if f" {place}{name}\n" in packed or os.path.isfile(os.path.join(checkout.common_dir, place, name)):
-            return True
-    return False
+    if os.path.isfile(os.path.join(checkout.common_dir, _HEADS, name)):
+        return True
+    return f" {_HEADS}{name}\n" in _text(checkout.common_dir, "packed-refs") + "\n"
 
 
 def remote_names(checkout: Checkout) -> list[str]:

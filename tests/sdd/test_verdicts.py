@@ -49,6 +49,8 @@ def test_a_failure_stands_until_a_later_verdict(report, verdict):
         ("Compilation FAILED", "fail"),
         ("The build has FAILED.", "fail"),
         ("### Step 3 — Tests FAILED (3 of 40)", "fail"),
+        ("Before the fix the test FAILED.", None),
+        ("- [x] Sends an alert when build FAILED", None),
         ("None of the tests FAILED.", None),
         ("Tests FAILED (0 of 40)", None),
         ("Unit tests FAILED: 3 of 40 (not fixed)", "fail"),
