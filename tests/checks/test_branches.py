@@ -23,11 +23,7 @@ ON_MAIN = {
         ("", "git checkout a.go && git commit -m x", True),
         ("rm a.go", "git checkout a.go && git commit -m x", True),
         ("", "git checkout '*.go' && git commit -m x", True),
-        (
-            "git remote add up ../up && git update-ref refs/remotes/up/next.js HEAD",
-            "git checkout next.js && git commit -m x",
-            False,
-        ),
+        ("", "git fetch && git checkout v2.x && git commit -m x", False),
         ("", "git checkout -- a.go; git commit -m x", True),
         ("", "git switch $BRANCH && git commit -m x", False),
         ("", "git push origin fix", False),

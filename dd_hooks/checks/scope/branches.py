@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from dd_hooks.engine.compiled import Check
     from dd_hooks.shell.model import Command
 
+_SECONDS_FOR_GIT = 3
+
 
 def holds_on(check: Check, branch: str | None) -> bool:
     """Empty is no branch. Where it cannot be known, which is None, nobody is stopped."""
@@ -205,10 +207,21 @@ def _restores_files(call: GitCall, command: Command, place: Project) -> bool:
     name = call.operands[0]
     if len(call.operands) > 1 or name == "HEAD" or call.options.has("-p", "--patch"):
         return True
+    if call.options.dashes is not None:
+        return False
     path = os.path.join(command.folder or "", name)
-    if call.options.dashes is not None or not (os.path.lexists(path) or is_file(path) or "*" in name):
+    if not (os.path.lexists(path) or "*" in name or (is_file(path) and _is_tracked(path, place))):
         return False
     return not (place.checkout and has_branch(place.checkout, name))
+
+
+def _is_tracked(path: str, place: Project) -> bool:
+    from dd_hooks.state.git import Git, GitError
+
+    try:
+        return bool(Git(place, place.home.env, _SECONDS_FOR_GIT).fields("ls-files", "-z", "--", path))
+    except GitError:
+        return False
 
 
 def _known(name: str) -> str | None:
