@@ -16,16 +16,19 @@ _COPYING_ONLY_SOME = """-n -u --no-clobber --update --ignore-existing --existing
     --exclude-from --include --files-from""".split()
 
 
-def note_copied_files(use: Use, source: str, target: str) -> None:
-    """Only where it is plain that a folder is copied with all that it holds."""
+def note_overwritten_files(use: Use, source: str, target: str) -> None:
+    """Only where it is plain that a folder is copied, with all that it holds, over another."""
     if use.name not in ("cp", "rsync", "ditto") or use.options.has(*_COPYING_ONLY_SOME):
+        return
+    if not os.path.isdir(target):
         return
     files: list[str] = []
     for folder, _, names in os.walk(source):
         files += [os.path.relpath(os.path.join(folder, name), source) for name in names]
         if len(files) > _MOST_COPIED_FILES:
             break
-    use.change("write", [Word(os.path.join(target, file)) for file in files[:_MOST_COPIED_FILES]])
+    copies = [os.path.join(target, file) for file in files[:_MOST_COPIED_FILES]]
+    use.change("write", [Word(path) for path in copies if os.path.lexists(path)])
 
 
 def note_patched_files(use: Use) -> None:

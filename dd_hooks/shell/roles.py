@@ -177,21 +177,20 @@ def _write_targets(use: Use) -> list[Word]:
         return sources
     paths = use.paths(sources)
     is_into_folder = bool(folders) or len(paths) > 1 or target.endswith("/") or os.path.isdir(target)
-    if not is_into_folder:
-        use.change("write", targets)
-    for path in paths:
-        gives_its_content = path.endswith("/.") or (path.endswith("/") and use.name == "rsync")
-        written = target
-        if is_into_folder and not gives_its_content:
-            written = os.path.join(target, os.path.basename(path.rstrip("/")))
-        if is_into_folder:
-            use.change("write", [Word(written)])
+    copies = [_place_in(target, path, use.name) if is_into_folder else target for path in paths]
+    use.change("write", list(map(Word, copies)) if is_into_folder else targets)
+    for path, copied in zip(paths, copies, strict=True):
         if os.path.isdir(path):
-            from dd_hooks.shell.bulk_writes import note_copied_files
+            from dd_hooks.shell.bulk_writes import note_overwritten_files
 
             use.line.writes_unnamed = True
-            note_copied_files(use, path, written)
+            note_overwritten_files(use, path, copied)
     return sources
+
+
+def _place_in(folder: str, source: str, program: str) -> str:
+    gives_its_content = source.endswith("/.") or (source.endswith("/") and program == "rsync")
+    return folder if gives_its_content else os.path.join(folder, os.path.basename(source.rstrip("/")))
 
 
 def move(use: Use) -> None:

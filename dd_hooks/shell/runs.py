@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _ONLY_ASKING = frozenset(
     "--help --version -version -V --dry-run --dryrun --just-print --collect-only --co --no-run".split()
 )
+_SELECTING_TESTS = ("-k", "-m", "-p", "-t", "-g", "-run", "--grep", "--filter", "--package")
 _ABOUT_A_TOOL = frozenset(
     "install i add get update upgrade uninstall remove use show info help which".split()
 )
@@ -57,11 +58,12 @@ def really_runs(command: Command, phrase: Phrase) -> bool:
 
 
 def _ends_by_asking(words: list[str], named: set[str]) -> bool:
-    """`help` and `version` ask only as a subcommand. Further on, they may name a test or a branch."""
-    if len(words) < 2 or words[-1] in named:
+    """`help` and `version` may also be the name of a test, or of a branch."""
+    last = words[-1]
+    if last in named:
         return False
-    is_subcommand = words[-2] in named or base_name(words[-2]) in named
-    return words[-1] in ("-h", "-help") or (words[-1] in ("help", "version") and is_subcommand)
+    is_a_name = "git" in named or any(word in _SELECTING_TESTS for word in words[-2:-1])
+    return last in ("-h", "-help") or (last in ("help", "version") and not is_a_name)
 
 
 def changes_nothing(command: Command) -> bool:

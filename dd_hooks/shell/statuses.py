@@ -75,8 +75,8 @@ def _shell_options(line: Line) -> list[str]:
         if _program(command) not in ("set", "bash", "sh"):
             continue
         for before, word in zip(command.words, command.words[1:], strict=False):
-            is_named = before.value.startswith("-") and before.value.endswith("o")
-            if not (is_named or word.value.startswith("-")):
+            follows_dash_o = before.value.startswith("-") and before.value.endswith("o")
+            if not (follows_dash_o or word.value.startswith(("-", "+"))):
                 break
             options.append(word.value)
     return options

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _CODE_BREAKS = {ord(char): " " for char in "\"'`()[]{},"} | {ord(char): "\n" for char in ";|&"}
 _MOST_PATH_ARGUMENTS = 200
+_SUBSTITUTIONS = ("$(", "`", "<(")
 
 
 def typed_text(command: Command) -> str:
@@ -105,11 +106,19 @@ def _piece(token: Token) -> Piece:
     stretches = []
     for start, end in token.nested:
         stretches.append((start, end, False))
-        arguments_at = token.typed.find(" ", start, end)
-        if arguments_at >= 0 and token.typed[start] in "$`<":
-            # They are another command's, and so are hidden as a message is.
-            stretches.append((arguments_at, end - 1, True))
+        if token.typed.startswith(_SUBSTITUTIONS, start):
+            stretches += _flags_between(token.typed, start, end)
     return token.typed, stretches
+
+
+def _flags_between(text: str, start: int, end: int) -> list[Stretch]:
+    """Those of an inner command. They count as messages, so that the outer one is not taken to have them."""
+    flags = []
+    for word in text[start:end].split(" "):
+        if is_flag(word):
+            flags.append((start, start + len(word.partition("=")[0]), True))
+        start += len(word) + 1
+    return flags
 
 
 def _as_prose(text: str, message_at: int | None) -> Piece:

@@ -124,16 +124,17 @@ def test_each_heredoc_of_a_line_has_its_own_text():
     [
         ("cp -r old/gen src/", "write:src/gen/a.py"),
         ("cp -r old/gen/. src", "write:src/a.py"),
-        ("cp -r old new", "write:new/gen/a.py"),
+        ("cp -r old new", ""),
+        ("rsync -a old/ host:src/", ""),
         ("rsync -a old/ src/", "write:src/gen/a.py"),
         ("rsync -a old src/", "write:src/old/gen/a.py"),
         ("rsync -a --exclude gen old/ src/", ""),
         ("ln -s old/gen src/", ""),
     ],
 )
-def test_copying_a_folder_writes_its_files(box, command, written):
-    box.write("old/gen/a.py", "")
-    box.write("src/b.py", "")
+def test_copying_a_folder_names_the_files_that_it_overwrites(box, command, written):
+    for folder in ("old/gen", "src", "src/gen", "src/old/gen"):
+        box.write(f"{folder}/a.py", "")
     assert " ".join(each for each in effects(command, str(box.root)).split() if ".py" in each) == written
 
 
@@ -208,7 +209,14 @@ def test_command_checks(command, expected):
     assert bool(in_sample(load_fields(memory("m", check=no_force())).rule["check"], command)) == expected
 
 
-def test_examples_decide_whether_a_pattern_sees_into_a_substitution():
+def test_a_pattern_sees_the_operands_in_a_substitution():
+    check = no_force(
+        if_command=r"^rm .*\.env", unless_command=None, examples={"violates": "rm .env", "passes": "rm a"}
+    )
+    assert in_sample(load_fields(memory("m", check=check)).rule["check"], "rm $(find . -name .env)")
+
+
+def test_examples_decide_whether_a_pattern_sees_the_flags_in_a_substitution():
     examples = {"violates": "kill $(lsof -t -i :80)", "passes": "kill 12"}
     check = no_force(if_command=r"^kill .*lsof -t", unless_command=None, examples=examples)
     assert in_sample(load_fields(memory("m", check=check)).rule["check"], "kill -9 `lsof -t -i :443`")

@@ -77,6 +77,7 @@ def test_a_command_check_sees_past_options(pattern, command, expected):
         ("pytest", "pytest -k version", True),
         ("git push", "git push -u origin help", True),
         ("golangci-lint", "bin/golangci-lint version", False),
+        ("ruff", "ruff -q version", False),
         ("pytest", "pytest -q -h", False),
         ("pytest", "pytest --co -q", False),
         ("cargo test", "cargo test --no-run", False),
