@@ -15,7 +15,6 @@ from dd_hooks.hook.outcomes import note_call_going_through
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dd_hooks.checks.files.change import ChangedFile
     from dd_hooks.checks.finding import Finding
     from dd_hooks.checks.planned import PlannedCall
     from dd_hooks.hook.context import Context
@@ -147,15 +146,13 @@ def _in_this_turn(context: Context, planned: PlannedCall) -> list[Finding]:
     judge = context.judge_of_call(planned)
     rewritten = planned.edits_by_path()
     files = context.tracker().changed_files().get(context.project.root, [])
-    untouched = [file for file in files if file.path not in rewritten]
-    standing = judge.earlier_files(untouched + _to_be_deleted(context, planned))
+    judged = [file for file in files if file.path not in rewritten]
+    if judged:  # their violations may only have moved, from an old file that is now deleted
+        for path in sorted(rewritten.keys() - {file.path for file in files}):
+            if rewritten[path][-1].deletes and context.index.file_checks(path):
+                judged.append(planned.deletion_of(path))
+    standing = judge.earlier_files(judged)
     return standing + judge.outcome(planned, lambda check: not check["is_immediate"])
-
-
-def _to_be_deleted(context: Context, planned: PlannedCall) -> list[ChangedFile]:
-    """Their violations may only have moved, to a copy that the turn has made."""
-    deleted = [path for path in planned.edits_by_path() if planned.deletes(path)]
-    return [planned.deletion_of(path) for path in deleted if context.index.file_checks(path)]
 
 
 def _fires_new_trap(context: Context) -> bool:

@@ -45,7 +45,7 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     calls = RunningCalls(workspace.project, workspace.agent.name)
     named = {path for path, _, _ in plans if workspace.index.watches(path)}
     if workspace.index.has(FILE_CHECKS):
-        _note_drafts(workspace, plans)
+        _note_drafts(workspace, planned, plans)
     if named:  # an unwatched file may be on its way to a watched name
         named.update(path for path, kind, _ in plans if kind == "remove")
     writes_unnamed = bool(line and line.writes_unnamed)
@@ -88,21 +88,23 @@ def take_snapshot(workspace: Workspace, planned: PlannedCall) -> None:
     ]
     _keep_versions(workspace, snapshot, copied)
     _keep_marks(workspace, snapshot, set(paths).difference(copied), _LARGEST_MARKED)
-    _keep_marks(workspace, snapshot, _take_out_binaries(snapshot), LARGEST_CHECKED_FILE)
+    if snapshot["git_sources"] is not None:  # git may take a file away and bring it back
+        _mark_binaries(workspace, snapshot)
     snapshot["started"] = time.time_ns()
     (workspace.agent.folder / OPEN_CALLS).save(digest(workspace.project.root, call.id), snapshot)
     calls.begin(call.id, snapshot["named"], writes_unnamed=writes_unnamed)
 
 
-def _note_drafts(workspace: Workspace, plans: list[tuple[str, str, bool]]) -> None:
+def _note_drafts(workspace: Workspace, planned: PlannedCall, plans: list[tuple[str, str, bool]]) -> None:
     """A file that the agent creates outside every check is still its work when it is moved under one."""
     root, drafts = workspace.project.root, workspace.agent.folder / DRAFTS
+    written = [path for path, kind, _ in plans if kind != "remove"]
     removed = [digest(root, path) for path, kind, _ in plans if kind == "remove"]
     if removed and set(drafts.names()).isdisjoint(removed):
-        return  # what it writes may be an old file under a new name
-    for path, kind, _ in plans:
-        is_new = kind != "remove" and not os.path.lexists(os.path.join(root, path))
-        if is_new and not workspace.index.file_checks(path):
+        # What the call does not spell out may be an old file under a new name.
+        written = [path for path, edits in planned.edits_by_path().items() if edits[-1].content is not None]
+    for path in written:
+        if not workspace.index.file_checks(path) and not os.path.lexists(os.path.join(root, path)):
             drafts.claim(digest(root, path))
 
 
@@ -155,7 +157,7 @@ def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -
     for path in paths:
         now = stamp(os.path.join(root, path))
         then, version = last.get(path, (None, None))
-        if now and now == then and (version is None or version in stored):
+        if now and now == then and version in stored:
             snapshot["versions"][path] = last[path]
             continue
         try:
@@ -176,13 +178,13 @@ def _keep_versions(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -
         folder.save(LAST_SCAN, snapshot["versions"])
 
 
-def _take_out_binaries(snapshot: Snapshot) -> set[str]:
+def _mark_binaries(workspace: Workspace, snapshot: Snapshot) -> None:
     """They have no text to copy, so only a checksum shows whether one has changed."""
     versions = snapshot["versions"]
     binaries = {path for path, (then, version) in versions.items() if version is None and then != ()}
     for path in binaries:
         del versions[path]
-    return binaries
+    _keep_marks(workspace, snapshot, binaries, LARGEST_CHECKED_FILE)
 
 
 def _keep_marks(workspace: Workspace, snapshot: Snapshot, paths: set[str], largest: int) -> None:

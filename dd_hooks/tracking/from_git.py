@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dd_hooks.checks.files.tree import fingerprint
+from dd_hooks.checks.files.tree import ABSENT, fingerprint
 from dd_hooks.engine.text import decode
 from dd_hooks.state.files import Unchecked, checkable_text
 from dd_hooks.state.git import NO_COMMIT, GitError
@@ -86,7 +86,7 @@ def note_what_git_brought(
         sources += [*git_moves.stash_sources(applied), *git_moves.being_merged(git)]
         revisions = {*sources, *put_aside, *(commit for move in moves for commit in move)}
         revisions.update([head] if head and put_aside else [])
-        for path in _textless_from_git(workspace, changes, moves, sources):
+        for path in _textless_from_git(workspace, snapshot["head"] or NO_COMMIT, changes, moves, sources):
             del changes[path]
         contents = git.contents([(revision, path) for revision in revisions for path in changes])
     except GitError as error:
@@ -105,22 +105,30 @@ def note_what_git_brought(
 
 
 def _textless_from_git(
-    workspace: Workspace, changes: dict[str, FileChange], moves: list[tuple[str, str]], sources: list[str]
+    workspace: Workspace,
+    old_head: str,
+    changes: dict[str, FileChange],
+    moves: list[tuple[str, str]],
+    sources: list[str],
 ) -> set[str]:
     """The binary or deleted files that are git's doing. They have no lines by which to tell."""
     paths = [path for path, change in changes.items() if change.after is None and not change.is_named]
     if not (paths and (moves or sources)):
         return set()
     commits = workspace.git.commits(sources)
-    revisions = {*commits, *(commit for move in moves for commit in move)}
+    revisions = {old_head, *commits, *(f"{commit}^" for commit in commits)}.union(*moves)
     contents = workspace.git.contents([(revision, path) for revision in revisions for path in paths])
     found = set()
     for path in paths:
-        now = workspace.tree.fingerprint(workspace.project.root, path)
-        is_as_in_a_source = any(fingerprint(contents.get((commit, path))) == now for commit in commits)
         # An absent file must differ from one whose content is not at hand, as with LFS.
-        was_moved = any(contents.get((old, path), "") != contents.get((new, path), "") for old, new in moves)
-        if is_as_in_a_source or was_moved:
+        held = {revision: contents.get((revision, path), ABSENT) for revision in revisions}
+        now = workspace.tree.fingerprint(workspace.project.root, path)
+        if now == ABSENT:
+            removers = [commit for commit in commits if held[commit] == ABSENT != held[f"{commit}^"]]
+            is_from_a_source = bool(removers) or held[old_head] == ABSENT
+        else:
+            is_from_a_source = any(fingerprint(held[commit]) == now for commit in commits)
+        if is_from_a_source or any(held[old] != held[new] for old, new in moves):
             found.add(path)
     return found
 

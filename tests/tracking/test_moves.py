@@ -52,7 +52,7 @@ def test_an_old_file_that_is_moved_aside_and_back_is_no_draft(agent):
 
 
 def test_a_draft_stays_one_through_two_moves(agent):
-    agent.write("draft.py", "print('draft')\n")
+    agent.bash("rm -f draft.py; echo 'print(2)' > draft.py")
     agent.bash("mv draft.py better.py")
     agent.bash("mv better.py src/")
     assert agent.stop().places == ["src/better.py:1"]
@@ -65,6 +65,13 @@ def test_a_commit_that_removes_the_original_of_a_copy(box, agent, removal, decis
     box.configure(guard="checks")
     agent.write("src/c.py", box.read("src/a.py"))
     assert agent.intend(f"{removal} && git add -A && git commit -m Move").decision == decision
+
+
+def test_a_commit_that_removes_the_agents_own_first_try(box, agent):
+    box.configure(guard="checks")
+    agent.write("src/try.py", "print(2)\n")
+    agent.write("src/real.py", "y = 2\nprint(2)\n")
+    assert agent.intend("rm src/try.py && git add -A && git commit -m x").decision == "deny"
 
 
 def test_a_report_is_not_repeated_when_its_file_is_renamed(agent):

@@ -85,7 +85,9 @@ def _note_changed_evidence(context: Context, changes: dict[str, FileChange]) -> 
 
 def _note_renames(context: Context, changes: dict[str, FileChange]) -> None:
     for path, change in changes.items():
-        for check in context.index.file_checks(path) if change.moved_from else []:
+        if not change.moved_from:
+            continue
+        for check in context.index.file_checks(path):
             context.reporter().follow_rename(change.moved_from, path, check["memory"])
 
 

@@ -94,3 +94,29 @@ def test_one_common_line_on_another_branch_is_not_the_agents_work(box, agent):
     agent.pretend("make lint")
     agent.bash("git checkout -q main")
     assert is_paused(agent)
+
+
+def test_reworded_work_is_still_owed_for_on_a_new_branch(box, agent):
+    agent.edit("src/a.go", "one", 'say("a")')
+    box.write("src/a.go", "say('a')\ntwo\n")
+    time.sleep(0.05)
+    for line in ("sh /dev/null", "git checkout -qb work", "git commit -qam x"):
+        agent.bash(line)
+    assert is_paused(agent, "git push -u origin HEAD")
+
+
+@pytest.mark.parametrize("git", ["git checkout team -- a.go", "git stash pop"])
+def test_a_folder_that_is_removed_beside_a_source_that_never_had_it(box, agent, git):
+    teammate_commits(box, "echo more >> a.go")
+    box.commit({"src/feature/f.go": "one\n"})
+    box.sh("echo note > notes.txt && git stash -qu")
+    agent.bash(f"{git} && rm -r src/feature")
+    assert is_paused(agent)
+
+
+def test_an_ignored_counterpart_settles(box, agent):
+    box.remember("lint", triggers=[], check=lint_first(if_changed=["src/**"], unless_changed=["src/*.pb"]))
+    box.commit({".gitignore": "*.pb\n", "generate.sh": "echo new > src/a.pb\n"})
+    agent.edit("src/a.go", "one", "1")
+    agent.bash("sh generate.sh")
+    assert not is_paused(agent)

@@ -54,7 +54,7 @@ if TYPE_CHECKING:
         inherited: NotRequired[set[int]]  # the work that earlier sessions left
         shared: NotRequired[dict[str, set[int]]]  # by memory: the work that is left for later sessions
         told: NotRequired[dict[str, set[tuple[str, str]]]]  # to the person, by memory: paths and origins
-        looked_at: tuple[int, str]  # how many changes a simulation had made then, and the branch
+        looked_at: tuple[int, str]  # in a simulation: the number of changes then, and the branch
 
 
 _MOST_VERSIONS = 30  # of one file
@@ -178,24 +178,49 @@ class Account:
     def look(self, *, after_git: bool = False) -> None:
         """Find out which work the files have now. Only those that have changed are read."""
         movement = self._movement(after_git)
-        debts = self.stored["debts"].values()
-        for path in self._paths_to_look_at():
-            for debt in debts:
-                if path in debt["work"]:
-                    self.locate(path, debt["work"][path], movement)
+        changed = self._paths_to_look_at()
+        for path in changed:
+            for versions in self._versions_of(path):
+                self.locate(path, versions, movement)
+        if changed and self.around.tree.is_real:
+            self._undo_what_was_restored(changed)
         if movement.happened:
+            self._note_branch_of_work_here()
             self._take_in_merged_work(movement)
+
+    def _versions_of(self, path: str) -> list[list[Work]]:
+        """Those of each debt."""
+        return [debt["work"][path] for debt in self.stored["debts"].values() if path in debt["work"]]
+
+    def _work_here(self, paths: set[str]) -> list[tuple[str, Work]]:
+        found = [(path, version_here(versions)) for path in paths for versions in self._versions_of(path)]
+        return [(path, work) for path, work in found if work]
+
+    def _note_branch_of_work_here(self) -> None:
+        """A file that a checkout leaves untouched has come along to the new branch."""
+        for _, work in self._work_here(self._paths_with_work()):
+            work["branch"] = self.branch
+
+    def _undo_what_was_restored(self, paths: set[str]) -> None:
+        """The committed text is not the work's origin, if the person had changed the file before."""
+        vanished = []
+        for path, work in self._work_here(paths):
+            is_as_written = self.fingerprint(path) in (work["content"], UNKNOWN_CONTENT)
+            if is_open(work) and not is_as_written and not is_traceable_in(work, self.text(path)):
+                vanished.append((path, work))
+        committed = self._committed([path for path, _ in vanished])
+        for path, work in vanished:
+            if committed.get(path) == self.fingerprint(path):
+                work["whereabouts"] = "undone"
 
     def _paths_to_look_at(self) -> set[str]:
         """Of the files with work, those that may have changed since the last look."""
         changes = self.around.tree.changes()
-        seen, branch = self.stored["looked_at"]
-        self.stored["looked_at"] = (len(changes or ()), self.branch)
-        if branch != self.branch:  # work that has come along is now this branch's
-            return self._paths_with_work()
         if changes is None:
             return set(filter(self._has_a_new_stamp, self._paths_with_work()))
-        return set(changes[seen:])
+        seen, branch = self.stored["looked_at"]
+        self.stored["looked_at"] = (len(changes), self.branch)
+        return set(changes[seen:]) if branch == self.branch else self._paths_with_work()
 
     def _paths_with_work(self) -> set[str]:
         return {path for debt in self.stored["debts"].values() for path in debt["work"]} - {NO_FILE}
@@ -215,15 +240,6 @@ class Account:
 
     def locate(self, path: str, versions: list[Work], movement: Movement) -> None:
         locate(versions, self.fingerprint(path), lambda: self.text(path), movement)
-        work = version_here(versions)
-        if work and is_open(work) and self._was_restored(path, work):
-            work["whereabouts"] = "undone"
-
-    def _was_restored(self, path: str, work: Work) -> bool:
-        """To its committed text, which is not the work's origin if the person had changed it before."""
-        if not self.around.tree.is_real or self.fingerprint(path) in (work["content"], UNKNOWN_CONTENT):
-            return False
-        return not is_traceable_in(work, self.text(path)) and self._committed(path) == self.fingerprint(path)
 
     def _take_in_merged_work(self, movement: Movement) -> None:
         """What the session did in another worktree is owed for here too, once these files have it."""
@@ -257,17 +273,18 @@ class Account:
             return noted[path]
         if "edit" not in change.kinds:
             return ABSENT
-        committed = self._committed(path)
+        committed = self._committed([path]).get(path, UNKNOWN_CONTENT)
         # The call may have committed its own change.
         return UNKNOWN_CONTENT if committed == self.fingerprint(path) else committed
 
-    def _committed(self, path: str) -> str:
+    def _committed(self, paths: list[str]) -> dict[str, str]:
+        """Their fingerprints in HEAD, if git can tell."""
+        if not (paths and self.project.checkout and self.around.tree.is_real):
+            return {}
         from dd_hooks.state.git import GitError
 
-        if not (self.project.checkout and self.around.tree.is_real):
-            return UNKNOWN_CONTENT
         try:
-            contents = self.around.git_in(self.project).contents([("HEAD", path)])
+            contents = self.around.git_in(self.project).contents([("HEAD", path) for path in paths])
         except GitError:
-            return UNKNOWN_CONTENT
-        return fingerprint(contents.get(("HEAD", path)))
+            return {}
+        return {path: fingerprint(contents.get(("HEAD", path))) for path in paths}

@@ -9,6 +9,7 @@ from dd_hooks.checks.forms.obligation import excuses
 from dd_hooks.checks.forms.obligation.account import Account
 from dd_hooks.checks.forms.obligation.judging import ObligationForm
 from dd_hooks.checks.forms.obligation.work import Clock
+from dd_hooks.engine.globs import matches_any
 from dd_hooks.engine.keys import is_about
 from dd_hooks.engine.phrases import base_name
 
@@ -47,9 +48,10 @@ def is_file_of_hook(path: str) -> bool:
     return any(part in name for part in _IN_NAMES_OF_HOOKS)
 
 
-def _covers_any_name_beside(check: Check, path: str) -> bool:
-    """As `src/**` does. Such a check was not written with this file in mind."""
-    return is_about(check, path[: path.rfind("/") + 1] + "_")
+def _is_covered_by_chance(check: Check, path: str) -> bool:
+    """As `src/**` covers `src/a.pyc`: it would cover a file of any name there."""
+    any_name = path[: path.rfind("/") + 1] + "_"
+    return is_about(check, any_name) and not matches_any(check["counterparts"], path)
 
 
 class Books(FormState):
@@ -138,7 +140,7 @@ class Books(FormState):
             excuses.note_waivers_before(account, path, change.before)
         for name, part, fingerprint in parts:
             for each in ObligationForm.among(index.file_checks(name)):
-                if change.is_by_product and _covers_any_name_beside(each.check, name):
+                if change.is_by_product and _is_covered_by_chance(each.check, name):
                     continue
                 run = passed.get(each.check["memory"])
                 was_run = run is not None and path not in run["changed_later"]
