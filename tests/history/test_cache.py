@@ -4,6 +4,7 @@ import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -18,7 +19,11 @@ def files_of(box):
 
 
 def kept(box):
-    return b"".join(file.read_bytes() for file in files_of(box))
+    content = b""
+    for file in files_of(box):
+        with suppress(FileNotFoundError):  # a running writer's journal comes and goes
+            content += file.read_bytes()
+    return content
 
 
 def test_only_what_is_new_is_read(box, monkeypatch):
