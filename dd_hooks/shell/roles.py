@@ -160,42 +160,20 @@ def _is_dry_run(use: Use) -> bool:
 
 
 def copy(use: Use) -> None:
+    from dd_hooks.shell.copying import write_targets
+
     if _is_dry_run(use):
         return
-    sources = _write_targets(use)
+    sources = write_targets(use)
     if use.name != "ln":
         use.load(sources)
 
 
-def _write_targets(use: Use) -> list[Word]:
-    """Note the files written, and give the sources."""
-    folders = use.options.values(["-t", "--target-directory"])
-    sources, targets = (use.operands, folders) if folders else (use.operands[:-1], use.operands[-1:])
-    target = use.scope.path(targets[0].value) if sources and targets else None
-    use.line.writes_unnamed |= target is None or any(UNKNOWN in word.value for word in sources)
-    if target is None:
-        return sources
-    paths = use.paths(sources)
-    is_into_folder = bool(folders) or len(paths) > 1 or target.endswith("/") or os.path.isdir(target)
-    copies = [_place_in(target, path, use.name) if is_into_folder else target for path in paths]
-    use.change("write", list(map(Word, copies)) if is_into_folder else targets)
-    for path, copied in zip(paths, copies, strict=True):
-        if os.path.isdir(path):
-            from dd_hooks.shell.bulk_writes import note_overwritten_files
-
-            use.line.writes_unnamed = True
-            note_overwritten_files(use, path, copied)
-    return sources
-
-
-def _place_in(folder: str, source: str, program: str) -> str:
-    gives_its_content = source.endswith("/.") or (source.endswith("/") and program == "rsync")
-    return folder if gives_its_content else os.path.join(folder, os.path.basename(source.rstrip("/")))
-
-
 def move(use: Use) -> None:
+    from dd_hooks.shell.copying import write_targets
+
     if not _is_dry_run(use):
-        use.change("remove", _write_targets(use))
+        use.change("remove", write_targets(use))
 
 
 def remove(use: Use) -> None:
@@ -290,7 +268,7 @@ def patch(use: Use) -> None:
     mark_prose(word for word in use.operands if "\n" in word.value)
     use.line.writes_unnamed = True
     if use.name in ("apply_patch", "applypatch"):
-        from dd_hooks.shell.bulk_writes import note_patched_files
+        from dd_hooks.shell.patching import note_patched_files
 
         note_patched_files(use)
 
